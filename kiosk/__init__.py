@@ -1,0 +1,1 @@
+"""The games, the table that referees them, and the screen that shows them."""

@@ -1,0 +1,1 @@
+"""The `dice-kiosk` command: one module for each subcommand."""

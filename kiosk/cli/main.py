@@ -1,0 +1,58 @@
+"""The entry point: finds the subcommand, and turns bad input into one line and status 2."""
+
+import importlib
+import os
+import sys
+
+import click
+
+COMMANDS = (
+    "play",
+    "demo",
+    "read",
+    "replay",
+    "referee",
+    "calibrate",
+    "odds",
+    "doctor",
+    "export",
+    "bench",
+    "dice-sheet",
+)
+
+
+class Commands(click.Group):
+    """Imports a command only when it is run, so that `referee` never waits for OpenCV."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(importlib.import_module(f"kiosk.cli.{name}"), name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dice-kiosk")
+def cli() -> None:
+    """A camera-scored dice table. With no command, it plays."""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    # Both libraries chatter by default, which would spoil --json and the one-line errors.
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
+        arguments = ["play", *arguments]
+    try:
+        return cli.main(arguments, "dice-kiosk", standalone_mode=False) or 0
+    except click.ClickException as error:
+        click.echo(f"dice-kiosk: {' '.join(error.format_message().split())}", err=True)
+        return error.exit_code
+    except click.Abort:
+        return 130
