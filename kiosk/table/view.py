@@ -1,0 +1,266 @@
+"""All that a screen shows, as plain immutable data: two equal views look the same.
+
+Nothing here changes merely because time passes. Whatever runs (a ring, a countdown, a moment)
+carries its times on the main loop's clock, and the screen works out how far it has got.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+Game = Literal["ship", "airships"]
+Point = tuple[float, float]
+
+LIVE = "live"  # the key of the camera's newest frame
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    GOOD = "good"
+    WARNING = "warning"
+    BAD = "bad"
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of time that is drawn filling up or running down."""
+
+    start: float
+    end: float
+
+    def fraction(self, now: float) -> float:
+        if now >= self.end:
+            return 1.0
+        return max(0.0, now - self.start) / (self.end - self.start) if now > self.start else 0.0
+
+
+@dataclass(frozen=True)
+class DieView:
+    """A drawn die. `face` is 1 to 6, V, X, star, or ? for one that is not known yet."""
+
+    face: str
+    black: bool = False
+    scoring: bool = False
+    ringed: bool = False  # the die that is being asked about, fixed or typed in
+    note: str = ""  # a word under it: "ship", "cargo", "as X"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A die in a picture, in the camera frame's pixels. WARNING and BAD ones are ringed."""
+
+    x: float
+    y: float
+    size: float
+    label: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A camera frame by its key. The screen is handed the pixels separately, and may get none."""
+
+    key: str = LIVE
+    marks: tuple[Mark, ...] = ()
+    outline: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    """One choice in a menu. `colour` is a seat's colour, as in `Seat`."""
+
+    label: str
+    value: str = ""  # at the right: a setting's value, a tab, a price
+    dice: tuple[DieView, ...] = ()
+    colour: int | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a table of facts. It cannot be chosen."""
+
+    label: str
+    value: str = ""
+    tone: Tone = Tone.PLAIN
+    colour: int | None = None
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A player. `colour` indexes `kiosk.table.seats.COLOURS`, and is theirs for the sitting."""
+
+    name: str
+    colour: int
+    score: int = 0
+    tab: int | None = None  # None in points-only play
+    status: Literal["waiting", "playing", "done", "out", "joining", "winner"] = "waiting"
+    leading: bool = False
+
+
+@dataclass(frozen=True)
+class ShipTurn:
+    aboard: int = 0  # 0 to 3: ship, captain, crew
+    cargo: int | None = None
+    rolls_left: int = 3
+    roll_limit: int = 3
+    to_beat: int | None = None
+    leader: str | None = None
+
+
+@dataclass(frozen=True)
+class AirshipsTrip:
+    total: int = 0
+    target: int = 1000
+    opening: int | None = None  # what this trip must bank, in the opening round
+    buys_left: int = 0
+
+
+@dataclass(frozen=True)
+class Play:
+    """A deal in progress, or just won."""
+
+    game: Game
+    seats: tuple[Seat, ...]
+    turn: ShipTurn | AirshipsTrip
+    player: str | None = None  # None once there is a winner
+    winner: str | None = None
+    pot: int | None = None  # None in points-only play; after a win, what the winner took
+    carried: bool = False
+    headline: str = ""  # what to do next, or the question: "Ann: throw 2 dice"
+    detail: str = ""  # a smaller line: what just happened, or why
+    tone: Tone = Tone.PLAIN  # anything but PLAIN is said loudly
+    asking: bool = False  # the headline is a question that the two buttons answer
+    dice: tuple[DieView, ...] = ()  # the last roll, or the dice being asked about
+    dice_owner: str | None = None  # who threw them: not `player`, once the turn has passed
+    kept: tuple[DieView, ...] = ()  # set aside in the rolls before
+    tray: Picture = Picture()
+    hints: tuple[Row, ...] = ()  # odds, as Row("Bust", "21%"); none when the operator hides them
+    bets: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()  # counted by hand, ignored, typed in, fixed or undone; oldest first
+
+
+@dataclass(frozen=True)
+class Page:
+    """Any menu, question, text page or picture page: every part but the title may be left out."""
+
+    title: str
+    text: tuple[str, ...] = ()  # paragraphs, to be wrapped
+    tone: Tone = Tone.PLAIN  # of the first paragraph
+    dice: tuple[DieView, ...] = ()
+    rows: tuple[Row, ...] = ()
+    picture: Picture | None = None
+    items: tuple[Item, ...] = ()  # up to 100: the screen scrolls to the cursor
+    cursor: int = 0
+    step: tuple[int, int] | None = None  # (2, 4) is step or page 2 of 4
+    progress: float | None = None  # a bar, 0 to 1
+    countdown: Span | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A name or a PIN, spelt from a grid of keys. While it shows, K and S are letters."""
+
+    title: str
+    text: str
+    items: tuple[Item, ...]
+    cursor: int = 0
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Payment:
+    payer: str
+    payee: str
+    chips: int
+
+
+@dataclass(frozen=True)
+class Settle:
+    title: str
+    seats: tuple[Seat, ...]  # everyone with a tab, those who have left included
+    payments: tuple[Payment, ...]
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    text: tuple[str, ...] = ()
+    dice: tuple[DieView, ...] = ()
+    rows: tuple[Row, ...] = ()
+    game: Game | None = None  # None for the house records
+
+
+@dataclass(frozen=True)
+class Idle:
+    """The idle show. The screen keeps it moving, and dims it when told to."""
+
+    slide: Slide
+    step: tuple[int, int] = (1, 1)
+    dimmed: bool = False
+
+
+Body = Play | Page | Entry | Settle | Idle
+
+
+@dataclass(frozen=True)
+class ButtonView:
+    """What a button does now. With no label it does nothing, and its lamp is out."""
+
+    label: str = ""
+    hold_label: str = ""  # what holding it does: "menu", "back"
+    down: bool = False
+    ring: Span | None = None  # fills while it is held
+
+    @property
+    def lit(self) -> bool:
+        return bool(self.label)
+
+
+class Cue(StrEnum):
+    """What a moment marks."""
+
+    DEAL = "deal"
+    ROLL = "roll"
+    KEEP = "keep"
+    BANK = "bank"
+    BUST = "bust"
+    ALL_FIVE = "all five"
+    CREW = "crew"  # ship, captain and crew are all aboard
+    LEADER = "leader"
+    CARRIED = "carried"
+    WIN = "win"
+    CHIPS = "chips"  # a buy, or a side bet placed or settled
+    TURN = "turn"  # the turn passed sooner than its player may think
+    QUESTION = "question"
+    CORRECTION = "correction"
+    CLICK = "click"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Something to animate and sound, once. `serial` only ever rises; `text` may be empty."""
+
+    serial: int
+    cue: Cue
+    at: float
+    text: str = ""
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Banner:
+    """A fault or a passing notice, shown over any body."""
+
+    text: str
+    tone: Tone = Tone.WARNING
+
+
+@dataclass(frozen=True)
+class View:
+    body: Body
+    keep: ButtonView = ButtonView()
+    stand: ButtonView = ButtonView()
+    banners: tuple[Banner, ...] = ()
+    moments: tuple[Moment, ...] = ()  # those of the last few seconds, oldest first
