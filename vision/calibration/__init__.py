@@ -1,0 +1,1 @@
+"""Setting a table up, and noticing when the set-up has changed."""

@@ -1,0 +1,74 @@
+"""Finds the tray in a picture of the empty table."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.calibration.rings import Edges, Rings
+from vision.types import Array, Image
+
+WORKING_SIZE = 480  # px along the longer side
+RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
+WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
+STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
+
+
+@dataclass(frozen=True, eq=False)
+class FoundTray:
+    outline: Array  # N x 2, in pixels
+    cut_off: bool  # some of the floor lies outside the picture
+
+
+def find_outline(empty: Image) -> Array:
+    """A convex polygon (N x 2, pixels) round the tray's floor; the whole picture if no tray shows."""
+    tray = find_tray(empty)
+    return tray.outline if tray else whole_picture(empty)
+
+
+def whole_picture(image: Image) -> Array:
+    bottom, right = image.shape[0] - 1, image.shape[1] - 1
+    return np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
+
+
+def find_tray(empty: Image) -> FoundTray | None:
+    """The outline takes in the inner wall, in front of which a die at the edge shows its top face."""
+    scale = WORKING_SIZE / max(empty.shape[:2])
+    if min(empty.shape[:2]) * scale < WORKING_SIZE / 4:
+        return None
+    edges = Edges(cv2.resize(empty, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    for start in STARTS:
+        search = Rings(edges, np.array(start) * (edges.width, edges.height))
+        if rings := search.all():
+            break
+    else:
+        return None
+    # From the tray's own middle, its sides cross the rays more squarely.
+    outermost = search.points(rings[-1])
+    centred = Rings(edges, (outermost.min(axis=0) + outermost.max(axis=0)) / 2)
+    if again := centred.all():
+        search, rings = centred, again
+    rings = [ring for ring in rings if ring.mean() > (1 - WALL) * rings[-1].mean()]
+    polygon = search.points(np.minimum(_inside_rim(rings, search.reach), search.reach)) / scale
+    hull = cv2.convexHull(polygon.astype(np.float32))
+    outline = cv2.approxPolyDP(hull, 0.7 / scale, closed=True).reshape(-1, 2)
+    return FoundTray(outline, cut_off=search.cut_off(rings[0]) > 0.04)
+
+
+def _inside_rim(rings: list[Array], reach: Array) -> Array:
+    """Errs outwards: the innermost ring is often the edge of the wall's shadow on the floor."""
+    outer = rings[-1]
+    if len(rings) == 1:
+        return outer * (1 + RIM / 4)
+    inset = np.where(outer > reach - 3, outer, outer * (1 - RIM))
+    ring: Array = (
+        np.maximum(rings[1], rings[0] * (1 + RIM / 2)) if len(rings) > 2 else np.maximum(rings[0], inset)
+    )
+    return ring
+
+
+def resized(outline: Array, share: float) -> Array:
+    """The outline grown (or, if negative, shrunk) about its middle by a share of its size."""
+    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
+    grown: Array = (middle + (outline - middle) * (1 + share)).astype(np.float32)
+    return grown
