@@ -1,0 +1,26 @@
+"""Pi, USB and file cameras behind one protocol, and a feed that keeps one running."""
+
+from hardware.cameras.base import Camera, CameraAbsent, CameraError, Controls, Frame
+from hardware.cameras.choose import CameraInfo, is_device, list_cameras, open_camera
+from hardware.cameras.containers import is_video
+from hardware.cameras.feed import CameraFeed
+from hardware.cameras.supervisor import CameraState, CameraStatus, Patience
+from hardware.cameras.video import VideoFile
+
+__all__ = [
+    "Camera",
+    "CameraAbsent",
+    "CameraError",
+    "CameraFeed",
+    "CameraInfo",
+    "CameraState",
+    "CameraStatus",
+    "Controls",
+    "Frame",
+    "Patience",
+    "VideoFile",
+    "is_device",
+    "is_video",
+    "list_cameras",
+    "open_camera",
+]

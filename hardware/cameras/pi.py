@@ -1,0 +1,157 @@
+"""A Raspberry Pi ribbon camera, through picamera2. OpenCV can open these but reads nothing from them."""
+
+import functools
+import importlib.util
+import itertools
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+from hardware.cameras.base import FPS, CameraAbsent, CameraError, Controls, Frame, Image
+from hardware.cameras.controls import flicker_free, flicker_period_us, mains_frequency, number
+
+FRAME_TIMEOUT = 2.0  # after a cable fault, a capture with no timeout waits for ever
+SETTLE_FRAMES = (10, 90)  # at least, at most
+# libcamera's enumerations, by value
+FOCUS_MANUAL, FOCUS_CONTINUOUS = 0, 2
+FOCUS_SCANNING = 1
+FLICKER_MANUAL = 1
+
+Info = dict[str, Any]
+
+
+def _on_ribbon(cameras: list[Info]) -> list[Info]:
+    return [camera for camera in cameras if "/usb" not in camera["Id"]]
+
+
+@functools.cache  # ribbons are not plugged in while the Pi runs
+def pi_camera_models() -> tuple[str, ...]:
+    """Asks in another process, because libcamera can block and never lets go once loaded."""
+    if importlib.util.find_spec("picamera2") is None:
+        return ()
+    script = "import json, picamera2 as p; print(json.dumps(p.Picamera2.global_camera_info(), default=str))"
+    try:
+        answer = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=10, check=True)
+        return tuple(camera["Model"] for camera in _on_ribbon(json.loads(answer.stdout.splitlines()[-1])))
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError):
+        return ()
+
+
+def full_view_mode(modes: list[Info]) -> Info:
+    """The smallest mode that is fast enough and sees the most. Left alone, libcamera picks a cropped one."""
+    fast = [mode for mode in modes if mode["fps"] >= FPS - 1] or modes
+
+    def view(mode: Info) -> int:
+        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
+
+    widest = [mode for mode in fast if view(mode) >= 0.95 * max(map(view, fast))]
+    return min(widest, key=lambda mode: (mode["size"][0], abs(mode["bit_depth"] - 10)))
+
+
+def output_size(mode: Info) -> tuple[int, int]:
+    """About a megapixel in the sensor's own shape, since any other shape is cropped."""
+    width, height = mode["size"]
+    return (1280, 720) if width / height > 1.55 else (1024, 768)
+
+
+class PiCamera:
+    """The `position`th ribbon camera, counting from 0."""
+
+    live = True
+
+    def __init__(self, position: int = 0) -> None:
+        try:
+            from picamera2 import Picamera2
+        except ImportError as error:
+            raise CameraAbsent("The Pi camera's software is missing: install python3-picamera2.") from error
+        except ValueError as error:  # "numpy.dtype size changed"
+            raise CameraError("picamera2 clashes with a numpy from pip: run the installer again.") from error
+        cameras = _on_ribbon(Picamera2.global_camera_info())
+        if position >= len(cameras):
+            raise CameraAbsent("No Pi camera found. Switch off, then check both ends of its ribbon.")
+        try:
+            self._camera = Picamera2(cameras[position]["Num"])
+        except (RuntimeError, IndexError) as error:
+            raise CameraError("The Pi camera will not open. Is another program using it?") from error
+        self._count = itertools.count()
+        mode = full_view_mode(self._camera.sensor_modes)  # reconfigures the camera, so it comes first
+        self._camera.configure(
+            self._camera.create_video_configuration(
+                main={"size": output_size(mode), "format": "RGB888"},  # which is B, G, R in memory
+                sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
+            )
+        )
+        self._camera.start()
+
+    def read(self) -> Frame:
+        return Frame(self._capture()[0], time.monotonic(), next(self._count))
+
+    def lock(self, mains_hz: int) -> Controls:
+        self.apply({"mains_hz": mains_hz})
+        settled = self._settle()
+        exposure = flicker_free(settled["ExposureTime"], mains_hz)
+        controls: Controls = {
+            "kind": "pi",
+            "mains_hz": mains_hz,
+            "exposure_us": round(exposure),
+            "gain": settled["AnalogueGain"] * settled["ExposureTime"] / exposure,
+        }
+        if "ColourGains" in settled:
+            controls["red_gain"], controls["blue_gain"] = settled["ColourGains"]
+        if "LensPosition" in settled:
+            controls["lens_position"] = settled["LensPosition"]
+        self.apply(controls)
+        if abs(self._settle()["ExposureTime"] - exposure) > 0.05 * exposure + 50:
+            raise CameraError("The Pi camera would not hold its exposure.")
+        return controls
+
+    def apply(self, controls: Controls) -> None:
+        held = controls if controls.get("kind") == "pi" else {}
+        red, blue, lens = (number(held, key) for key in ("red_gain", "blue_gain", "lens_position"))
+        wanted: Info = {
+            "AeFlickerMode": FLICKER_MANUAL,
+            "AeFlickerPeriod": round(flicker_period_us(mains_frequency(controls))),
+            "ExposureTime": round(number(held, "exposure_us") or 0),  # 0 is automatic
+            "AnalogueGain": number(held, "gain") or 0.0,
+            "AwbEnable": not (red and blue),
+            "AfMode": FOCUS_CONTINUOUS if lens is None else FOCUS_MANUAL,
+        }
+        if red and blue:
+            wanted["ColourGains"] = (red, blue)
+        if lens is not None:
+            wanted["LensPosition"] = lens
+        # Setting a control that the module lacks, such as focus on a v2, raises.
+        known = self._camera.camera_controls
+        self._camera.set_controls({name: value for name, value in wanted.items() if name in known})
+
+    def close(self) -> None:
+        with suppress(RuntimeError):
+            self._camera.cancel_all_and_flush()  # or stop() queues behind a dead capture, and hangs
+            self._camera.stop()
+            self._camera.close()
+
+    def _capture(self) -> tuple[Image, Info]:
+        try:
+            request = self._camera.capture_request(wait=FRAME_TIMEOUT)
+        except TimeoutError as error:
+            raise CameraError("The Pi camera has stopped. Switch off, then check its ribbon.") from error
+        try:
+            return request.make_array("main"), request.get_metadata()
+        finally:
+            request.release()
+
+    def _settle(self) -> Info:
+        """A frame's metadata once it has stopped changing: new controls take some frames to arrive."""
+        least, most = SETTLE_FRAMES
+        steady, before = 0, 0.0
+        for _ in range(most):
+            metadata = self._capture()[1]
+            light = metadata["ExposureTime"] * metadata["AnalogueGain"]
+            calm = abs(light - before) <= 0.02 * light and metadata.get("AfState") != FOCUS_SCANNING
+            steady, before = (steady + 1, before) if calm else (0, light)
+            if steady >= least:
+                break
+        return metadata

@@ -1,0 +1,147 @@
+"""A USB webcam, through OpenCV's V4L2 backend."""
+
+import itertools
+import os
+import re
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+
+from hardware.cameras.base import FPS, CameraAbsent, CameraError, Controls, Frame, Image
+from hardware.cameras.controls import LONGEST_EXPOSURE_US, flicker_free, mains_frequency, number
+
+BY_ID = Path("/dev/v4l/by-id")  # on a Pi, /dev/video0 is seldom the webcam
+SIZE = (1280, 720)
+SETTLE_FRAMES = 45
+CHANGE_FRAMES = 6  # the queued buffers, and a few more for a new value to reach the sensor
+EXPOSURE_UNIT_US = 100
+# A held value: its own property, its automatic switch, and that switch's raw V4L2 values for off and on.
+HELD = {
+    "exposure": (cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_AUTO_EXPOSURE, 1, 3),
+    "white_balance": (cv2.CAP_PROP_WB_TEMPERATURE, cv2.CAP_PROP_AUTO_WB, 0, 1),
+    "focus": (cv2.CAP_PROP_FOCUS, cv2.CAP_PROP_AUTOFOCUS, 0, 1),
+}
+
+
+def usb_devices() -> list[Path]:
+    return sorted(BY_ID.glob("*-video-index0"))
+
+
+def usb_model(device: Path) -> str:
+    return re.sub(r"^usb-|-video-index0$", "", device.name).replace("_", " ")
+
+
+def _brightness(image: Image) -> float:
+    return max(float(image[::8, ::8].mean()), 1.0)
+
+
+def _sharpness(image: Image) -> float:
+    # Halving the picture first keeps sensor noise from passing for detail.
+    grey = cv2.pyrDown(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+    return float(cv2.Laplacian(grey, cv2.CV_32F).std()) / _brightness(image)
+
+
+class UsbCamera:
+    """The `position`th webcam, counting from 0. It is looked up afresh, as replugging renumbers it."""
+
+    live = True
+
+    def __init__(self, position: int = 0) -> None:
+        devices = usb_devices()
+        if position >= len(devices):
+            raise CameraAbsent("No USB camera found. Check that it is plugged in.")
+        self._device = devices[position].resolve()
+        if not os.access(self._device, os.R_OK | os.W_OK):
+            raise CameraError("The USB camera is barred to this user, who must join the 'video' group.")
+        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")  # a stall blocks for 10 s otherwise
+        self._capture = cv2.VideoCapture(str(self._device), cv2.CAP_V4L2)
+        if not self._capture.isOpened():
+            raise CameraError("The USB camera will not open. Is another program using it?")
+        self._count = itertools.count()
+        # In this order. Uncompressed, USB 2 cannot carry 720p at full rate.
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
+        self._capture.set(cv2.CAP_PROP_FPS, FPS)
+        self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+
+    def read(self) -> Frame:
+        for _ in range(2):  # one torn JPEG is no reason to reopen
+            with suppress(cv2.error):
+                got, image = self._capture.read()
+                if got:
+                    return Frame(image, time.monotonic(), next(self._count))
+        raise CameraError("The USB camera has stopped. Check that it is plugged in.")
+
+    def lock(self, mains_hz: int) -> Controls:
+        self.apply({"mains_hz": mains_hz})
+        automatic = self._after(SETTLE_FRAMES)
+        controls: Controls = {"kind": "usb", "mains_hz": mains_hz}
+        for key, (value, switch, off, _) in HELD.items():
+            if self._capture.set(switch, off) and (held := self._capture.get(value)) >= 0:
+                controls[key] = held
+        if "exposure" in controls:
+            controls |= self._match_light(_brightness(automatic), controls["exposure"], mains_hz)
+        self.apply(controls)
+        # Some webcams report a stale focus. Autofocus is better than a held blur.
+        if "focus" in controls and _sharpness(self._after(SETTLE_FRAMES // 2)) < 0.6 * _sharpness(automatic):
+            del controls["focus"]
+            self.apply(controls)
+        return controls
+
+    def apply(self, controls: Controls) -> None:
+        held = controls if controls.get("kind") == "usb" else {}
+        # A webcam remembers its last user's values, so automatic has to be asked for too.
+        for key, (value, switch, off, on) in HELD.items():
+            wanted = number(held, key)
+            self._capture.set(switch, on if wanted is None else off)
+            if wanted is not None:
+                self._capture.set(value, wanted)
+        if (gain := number(held, "gain")) is not None:
+            self._capture.set(cv2.CAP_PROP_GAIN, gain)
+        self._set_by_tool("power_line_frequency", 1 if mains_frequency(controls) == 50 else 2)
+        self._set_by_tool("exposure_dynamic_framerate", 0)  # or a dim pub halves the frame rate
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def _after(self, frames: int) -> Image:
+        for _ in range(frames - 1):
+            self.read()
+        return self.read().image
+
+    def _match_light(self, target: float, exposure: float, mains_hz: int) -> Controls:
+        """Finds values as bright as automatic was. Many webcams do not report the ones they were using."""
+        longest = LONGEST_EXPOSURE_US / EXPOSURE_UNIT_US
+        exposure = min(max(exposure, 1), longest)
+        for _ in range(6):
+            shortfall = target / self._try(cv2.CAP_PROP_EXPOSURE, exposure)
+            if abs(shortfall - 1) < 0.05 or (shortfall > 1 and exposure == longest):
+                break
+            exposure = min(max(exposure * shortfall**1.5, 1), longest)  # pixels are gamma-coded
+        exposure = round(flicker_free(exposure * EXPOSURE_UNIT_US, mains_hz) / EXPOSURE_UNIT_US)
+        found: Controls = {"exposure": exposure}
+        shortfall = target / self._try(cv2.CAP_PROP_EXPOSURE, exposure)
+        if (gain := self._capture.get(cv2.CAP_PROP_GAIN)) >= 0:
+            found["gain"] = self._match_gain(target, gain) if shortfall > 1.05 else gain
+        return found
+
+    def _match_gain(self, target: float, low: float) -> float:
+        high = 255.0  # the driver clamps a value past the camera's own range
+        for _ in range(6):
+            middle = (low + high) // 2
+            low, high = (middle, high) if self._try(cv2.CAP_PROP_GAIN, middle) < target else (low, middle)
+        return high
+
+    def _try(self, control: int, value: float) -> float:
+        self._capture.set(control, round(value))
+        return _brightness(self._after(CHANGE_FRAMES))
+
+    def _set_by_tool(self, control: str, value: int) -> None:
+        """For the controls that OpenCV has no property for. A camera without one works all the same."""
+        command = ["v4l2-ctl", "-d", str(self._device), "-c", f"{control}={value}"]
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(command, capture_output=True, timeout=1, check=False)
