@@ -1,0 +1,93 @@
+"""A deal from its ante to its win, tie or voiding, and whose turn comes next."""
+
+from dataclasses import replace
+
+from kiosk.rules import bets
+from kiosk.rules.dice import FIVE
+from kiosk.rules.events import Dealt, Event, NewLeader, PlayOff, Tie, Voided, WinBy, Won
+from kiosk.rules.state import MAX_ROLLS, NOTHING, State, Turn
+from kiosk.rules.tally import Tally
+
+
+def pay(state: State, name: str, chips: int) -> State:
+    """Moves chips from a tab into the pot."""
+    return replace(state, tabs=state.tabs.plus(name, -chips), paid=state.paid.plus(name, chips))
+
+
+def deal(state: State, events: list[Event]) -> State:
+    ante = state.rules.ante if state.rules.stakes else 0
+    carried = state.pot
+    for name in state.seats:
+        catching_up = 0 if name in state.order else state.anted
+        state = pay(state, name, ante + catching_up)
+    seat = (state.first_seat - 1) % len(state.seats) if state.deal else 0
+    first = state.seats[seat]
+    events.append(Dealt(state.game, state.deal + 1, first, state.pot, carried))
+    return replace(
+        _turn_of(state, first),
+        deal=state.deal + 1,
+        first_seat=seat,
+        first=first,
+        order=state.seats[seat:] + state.seats[:seat],
+        winner=None,
+        scores=Tally(dict.fromkeys(state.seats, 0)),
+        out=(),
+        round=1,
+        played=(),
+        roll_limit=MAX_ROLLS,
+        anted=state.anted + ante,
+        carried=carried,
+    )
+
+
+def score(state: State, player: str, points: int, events: list[Event]) -> State:
+    """Adds a finished turn to the scores."""
+    after = replace(state, scores=state.scores.plus(player, points), played=(*state.played, player))
+    if after.leaders == (player,) != state.leaders:
+        events.append(NewLeader(player, after.best))
+    return after
+
+
+def drop(state: State, names: set[str]) -> State:
+    return replace(state, out=tuple(name for name in state.seats if name in names or name in state.out))
+
+
+def move_on(state: State, events: list[Event]) -> State:
+    """Gives the dice to whoever is next, or finishes the round."""
+    for name in state.still_in:
+        if name not in state.played:
+            return _turn_of(state, name)
+    if state.game == "ship" or not state.still_in:
+        if len(state.leaders) == 1:
+            return win(state, state.leaders[0], "highest", events)
+        events.append(Tie(state.leaders, state.pot))
+        return deal(bets.refund(state, events), events)
+    if state.best >= state.rules.target:
+        if len(state.leaders) == 1:
+            return win(state, state.leaders[0], "highest", events)
+        events.append(PlayOff(state.leaders))
+        state = drop(state, set(state.still_in) - set(state.leaders))
+    elif len(state.still_in) == 1:
+        return win(state, state.still_in[0], "last left", events)
+    return replace(_turn_of(state, state.still_in[0]), round=state.round + 1, played=())
+
+
+def win(state: State, winner: str, why: WinBy, events: list[Event]) -> State:
+    events.append(Won(winner, state.pot, state.scores[winner], why))
+    return _close(replace(state, winner=winner, tabs=state.tabs.plus(winner, state.pot)), events)
+
+
+def void(state: State, events: list[Event]) -> State:
+    events.append(Voided(state.pot))
+    tabs = state.tabs
+    for name, chips in state.paid.items():
+        tabs = tabs.plus(name, chips)
+    return _close(replace(state, tabs=tabs), events)
+
+
+def _close(state: State, events: list[Event]) -> State:
+    return replace(_turn_of(bets.refund(state, events), None), paid=NOTHING, anted=0, carried=0)
+
+
+def _turn_of(state: State, player: str | None) -> State:
+    return replace(state, player=player, turn=Turn(FIVE[state.game]))

@@ -1,0 +1,224 @@
+"""What a move caused, for the table to announce. `str(event)` says it in a sentence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kiosk.rules.house import TITLES, Game
+from kiosk.rules.moves import Bet, Move, Roll
+from kiosk.rules.refusal import counted, listed
+
+TurnEnd = Literal["stood", "last roll", "roll limit", "bust", "skipped"]
+WinBy = Literal["highest", "target", "last left"]
+
+
+@dataclass(frozen=True)
+class Dealt:
+    game: Game
+    deal: int
+    first: str
+    pot: int
+    carried: int
+
+    def __str__(self) -> str:
+        pot = f" for a pot of {self.pot}" if self.pot else ""
+        return f"Deal {self.deal}, {TITLES[self.game]}: {self.first} starts{pot}."
+
+
+@dataclass(frozen=True)
+class Rolled:
+    player: str
+    roll: Roll
+
+    def __str__(self) -> str:
+        return f"{self.player} rolls {self.roll.text}."
+
+
+@dataclass(frozen=True)
+class Crewed:
+    player: str
+    cargo: int
+
+    def __str__(self) -> str:
+        return f"Ship, captain and crew, with a cargo of {self.cargo}."
+
+
+@dataclass(frozen=True)
+class AllFive:
+    player: str
+    total: int
+
+    def __str__(self) -> str:
+        return f"All five have scored: {self.player} throws them again with {self.total} at risk."
+
+
+@dataclass(frozen=True)
+class Bust:
+    player: str
+    at_stake: int
+    can_buy: bool
+
+    def __str__(self) -> str:
+        return f"Bust, with {self.at_stake} at stake." if self.at_stake else "Bust."
+
+
+@dataclass(frozen=True)
+class Bought:
+    player: str
+    price: int
+
+    def __str__(self) -> str:
+        price = f" for {counted(self.price, 'chip')}" if self.price else ""
+        return f"{self.player} buys the dice back{price}."
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    player: str
+    score: int
+    why: TurnEnd
+
+    def __str__(self) -> str:
+        score = self.score or "nothing"
+        return {
+            "stood": f"{self.player} stands on {score}.",
+            "last roll": f"{self.player} scores {score}.",
+            "roll limit": f"{self.player} is at the roll limit and scores {score}.",
+            "bust": f"{self.player} loses the trip.",
+            "skipped": f"{self.player} is skipped.",
+        }[self.why]
+
+
+@dataclass(frozen=True)
+class RollLimit:
+    player: str
+    rolls: int
+
+    def __str__(self) -> str:
+        return f"Everyone after {self.player} has only {counted(self.rolls, 'roll')}."
+
+
+@dataclass(frozen=True)
+class NewLeader:
+    player: str
+    score: int
+
+    def __str__(self) -> str:
+        return f"{self.player} leads with {self.score}."
+
+
+@dataclass(frozen=True)
+class Dropped:
+    player: str
+
+    def __str__(self) -> str:
+        return f"{self.player} missed the opening score and is out."
+
+
+@dataclass(frozen=True)
+class LastRound:
+    player: str
+
+    def __str__(self) -> str:
+        return f"{self.player} has reached the target: this is the last round."
+
+
+@dataclass(frozen=True)
+class PlayOff:
+    players: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{listed(self.players)} are level and play another round."
+
+
+@dataclass(frozen=True)
+class Tie:
+    """`players` is empty when nobody scored, or nobody made the opening score."""
+
+    players: tuple[str, ...]
+    pot: int
+
+    def __str__(self) -> str:
+        tie = f"{listed(self.players)} tie" if self.players else "Nobody scored"
+        return f"{tie}: the pot of {self.pot} is carried." if self.pot else f"{tie}: all play again."
+
+
+@dataclass(frozen=True)
+class Won:
+    player: str
+    pot: int
+    score: int
+    why: WinBy
+
+    def __str__(self) -> str:
+        pot = f" the pot of {self.pot}" if self.pot else ""
+        how = "as the last player left" if self.why == "last left" else f"with {self.score}"
+        return f"{self.player} wins{pot} {how}."
+
+
+@dataclass(frozen=True)
+class BetPlaced:
+    bet: Bet
+
+    def __str__(self) -> str:
+        bet = self.bet
+        stakes = f"{bet.backer} bets {bet.stake} to {bet.layer}'s {bet.lay}"
+        return f"{stakes} that {bet.player} reaches {bet.amount}."
+
+
+@dataclass(frozen=True)
+class BetSettled:
+    bet: Bet
+    winner: str
+
+    def __str__(self) -> str:
+        bet = self.bet
+        if self.winner == bet.backer:
+            return f"{bet.player} reached {bet.amount}: {bet.backer} wins {bet.lay} from {bet.layer}."
+        return f"{bet.player} fell short of {bet.amount}: {bet.layer} wins {bet.stake} from {bet.backer}."
+
+
+@dataclass(frozen=True)
+class BetRefunded:
+    bet: Bet
+
+    def __str__(self) -> str:
+        return f"The bet between {self.bet.backer} and {self.bet.layer} is refunded."
+
+
+@dataclass(frozen=True)
+class Joined:
+    player: str
+
+    def __str__(self) -> str:
+        return f"{self.player} joins from the next deal."
+
+
+@dataclass(frozen=True)
+class Left:
+    player: str
+
+    def __str__(self) -> str:
+        return f"{self.player} leaves."
+
+
+@dataclass(frozen=True)
+class Voided:
+    pot: int
+
+    def __str__(self) -> str:
+        return f"The deal is void, and the pot of {self.pot} goes back." if self.pot else "The deal is void."
+
+
+@dataclass(frozen=True)
+class Undone:
+    move: Move
+
+    def __str__(self) -> str:
+        return f"Taken back: {self.move}."
+
+
+Event = (
+    Dealt | Rolled | Crewed | AllFive | Bust | Bought | TurnEnded | RollLimit | NewLeader | Dropped
+    | LastRound | PlayOff | Tie | Won | BetPlaced | BetSettled | BetRefunded | Joined | Left | Voided
+    | Undone
+)  # fmt: skip

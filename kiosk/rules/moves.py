@@ -1,0 +1,121 @@
+"""Everything that can be done at the table. `str(move)` is its line of notation."""
+
+from dataclasses import dataclass
+
+from kiosk.rules.dice import STAR, Due
+from kiosk.rules.house import Game
+from kiosk.rules.names import quoted
+
+
+@dataclass(frozen=True)
+class Roll:
+    """The dice just thrown. Ship's dice all go in `white`."""
+
+    white: tuple[str, ...]
+    black: str | None = None
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return (*self.white, self.black) if self.black else self.white
+
+    @property
+    def due(self) -> Due:
+        return Due(len(self.white), self.black is not None)
+
+    @property
+    def text(self) -> str:
+        black = [self.black if self.black == STAR else f"b{self.black}"] if self.black else []
+        return " ".join([*self.white, *black])
+
+    def __str__(self) -> str:
+        return f"roll {self.text}"
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Go on. `face` calls the star, or names the cargo die that stays."""
+
+    face: str | None = None
+
+    def __str__(self) -> str:
+        return f"keep {self.face}" if self.face else "keep"
+
+
+@dataclass(frozen=True)
+class Bet:
+    """`backer` puts `stake` against the `lay` of `layer` that the next trip of `player` reaches `amount`."""
+
+    backer: str
+    layer: str
+    player: str
+    amount: int
+    stake: int
+    lay: int
+
+    @property
+    def people(self) -> tuple[str, str, str]:
+        return self.backer, self.layer, self.player
+
+    def __str__(self) -> str:
+        return f"bet {' '.join(map(quoted, self.people))} {self.amount} {self.stake} {self.lay}"
+
+
+@dataclass(frozen=True)
+class Next:
+    """Deal again, perhaps another game or with some house rules changed."""
+
+    game: Game | None = None
+    changes: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        game = [self.game] if self.game else []
+        return " ".join(["next", *game, *(f"{name}={value}" for name, value in self.changes)])
+
+
+@dataclass(frozen=True)
+class Join:
+    name: str
+
+    def __str__(self) -> str:
+        return f"join {quoted(self.name)}"
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
+
+    def __str__(self) -> str:
+        return f"leave {quoted(self.name)}"
+
+
+@dataclass(frozen=True)
+class _OneWord:
+    def __str__(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Stand(_OneWord):
+    """End the turn and take its score."""
+
+
+class Buy(_OneWord):
+    """Pay to throw the dice of a bust again."""
+
+
+class Pass(_OneWord):
+    """Accept a bust."""
+
+
+class Skip(_OneWord):
+    """End an absent player's turn with nothing."""
+
+
+class End(_OneWord):
+    """Void the deal."""
+
+
+class Undo(_OneWord):
+    """Take back the last move that still stands."""
+
+
+Move = Roll | Keep | Stand | Buy | Pass | Bet | Next | Join | Leave | Skip | End | Undo

@@ -1,0 +1,32 @@
+"""Settling up: who pays whom."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kiosk.rules.refusal import Refused
+
+
+class Payment(NamedTuple):
+    payer: str
+    payee: str
+    chips: int
+
+
+def payments(tabs: Mapping[str, int]) -> tuple[Payment, ...]:
+    """Payments that clear every tab: always fewer of them than there are players."""
+    if sum(tabs.values()):
+        raise Refused("chips are still in play: finish or end the deal before settling up")
+    owes = {name: -tab for name, tab in tabs.items() if tab < 0}
+    owed = {name: tab for name, tab in tabs.items() if tab > 0}
+    plan = []
+    while owes:
+        # A debt that equals a credit clears two tabs at once; failing that, the largest go first.
+        matches = ((payer, payee) for payer in owes for payee in owed if owes[payer] == owed[payee])
+        payer, payee = next(matches, (max(owes, key=owes.__getitem__), max(owed, key=owed.__getitem__)))
+        chips = min(owes[payer], owed[payee])
+        plan.append(Payment(payer, payee, chips))
+        for side, name in ((owes, payer), (owed, payee)):
+            side[name] -= chips
+            if not side[name]:
+                del side[name]
+    return tuple(plan)
