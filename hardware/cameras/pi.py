@@ -41,13 +41,14 @@ def pi_camera_models() -> tuple[str, ...]:
 
 
 def full_view_mode(modes: list[Info]) -> Info:
-    """The smallest mode that is fast enough and sees the most. Left alone, libcamera picks a cropped one."""
-    fast = [mode for mode in modes if mode["fps"] >= FPS - 1] or modes
+    """Of the modes fast and sharp enough, the smallest that sees it all. libcamera would pick a crop."""
+    fit = [mode for mode in modes if mode["fps"] >= FPS - 1 and mode["size"][0] >= output_size(mode)[0]]
+    fit = fit or modes
 
     def view(mode: Info) -> int:
         return int(mode["crop_limits"][2] * mode["crop_limits"][3])
 
-    widest = [mode for mode in fast if view(mode) >= 0.95 * max(map(view, fast))]
+    widest = [mode for mode in fit if view(mode) >= 0.95 * max(map(view, fit))]
     return min(widest, key=lambda mode: (mode["size"][0], abs(mode["bit_depth"] - 10)))
 
 

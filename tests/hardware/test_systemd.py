@@ -1,0 +1,77 @@
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from hardware.service import POWER_OFF_FILE
+from tests.hardware.support import need
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ROOT / "systemd"
+UNITS = sorted([*FOLDER.glob("*.service"), *FOLDER.glob("*.path")])
+SERVICE = (FOLDER / "dice-kiosk.service").read_text()
+INSTALLER = (FOLDER / "install.sh").read_text()
+
+
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def verify(folder, old="", new=""):
+    analyze = need(shutil.which("systemd-analyze"), "systemd")
+    for unit in UNITS:
+        # The program has to exist, and nothing is installed here.
+        text = unit.read_text().replace("/opt/dice-kiosk/current/bin/dice-kiosk", sys.executable)
+        (folder / unit.name).write_text(text.replace(old, new))
+    # Without this flag, a misspelt key still exits with 0.
+    return run(analyze, "verify", "--recursive-errors=no", *(folder / unit.name for unit in UNITS))
+
+
+def test_systemd_accepts_the_units_and_would_notice_a_slip(tmp_path):
+    result = verify(tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert verify(tmp_path, "WatchdogSec", "WatchdogSecs").returncode != 0
+
+
+def test_the_kiosk_is_restarted_without_limit_and_keeps_its_devices():
+    unit, service = SERVICE.split("\n[Service]\n")
+    assert "\nStartLimitIntervalSec=0\n" in unit
+    settings = dict(re.findall(r"^(\w+)=(.*)$", service, re.M))
+    assert {"Type": "notify", "Restart": "always", "User": "dice-kiosk"}.items() <= settings.items()
+    assert not settings.keys() & {
+        *("PrivateDevices", "DeviceAllow", "PrivateUsers", "PrivateNetwork"),
+        *("ProtectClock", "ProcSubset", "MemoryDenyWriteExecute"),
+    }
+
+
+def test_the_shutdown_request_goes_where_it_is_watched_for():
+    request = re.search(rf"{POWER_OFF_FILE}=(\S+)", SERVICE)[1]
+    assert f"PathExists={request}\n" in (FOLDER / "dice-kiosk-power-off.path").read_text()
+    assert f"rm -f {request}\n" in (FOLDER / "dice-kiosk-power-off.service").read_text()
+
+
+def test_the_installer_takes_every_dependency_from_apt():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    names = {re.match(r"[\w-]+", line)[0] for line in listed} - {"pytest"}
+    debian = {"opencv-python-headless": "opencv", "pillow": "pil"}
+    packages = re.search(r"^PACKAGES=\((.*?)\)", INSTALLER, re.M | re.S)[1].split()
+    assert {f"python3-{debian.get(name, name)}" for name in names} <= set(packages)
+
+
+def test_the_scripts_pass_shellcheck():
+    result = run(need(shutil.which("shellcheck"), "shellcheck"), *FOLDER.glob("*.sh"))
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(("option", "words"), [("--remove", "unknown option"), ("--purge", "only with")])
+def test_a_mistyped_install_is_refused_in_one_line(tmp_path, option, words):
+    # Only the part that reads options: were that broken, this test must not install anything.
+    script = tmp_path / "install.sh"
+    script.write_text(INSTALLER[: INSTALLER.index("((EUID == 0))")])
+    result = run("bash", script, option)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert words in result.stderr

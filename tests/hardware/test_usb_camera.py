@@ -1,0 +1,142 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.cameras import CameraAbsent, CameraError, list_cameras, open_camera, usb
+
+CHECKS = np.kron(np.indices((6, 8)).sum(axis=0) % 2, np.ones((8, 8))) + 0.5
+
+
+class Webcam:
+    """A V4L2 capture that, like many, reports stale values for whatever is on automatic."""
+
+    def __init__(self):
+        self.light, self.true_focus, self.plugged_in, self.torn = 1.0, 30, True, 0
+        self.values = {
+            cv2.CAP_PROP_AUTO_EXPOSURE: 3,
+            cv2.CAP_PROP_EXPOSURE: 40,
+            cv2.CAP_PROP_GAIN: 0,
+            cv2.CAP_PROP_AUTO_WB: 1,
+            cv2.CAP_PROP_WB_TEMPERATURE: 3400,
+            cv2.CAP_PROP_AUTOFOCUS: 1,
+            cv2.CAP_PROP_FOCUS: 30,
+        }
+        self.sets = []
+
+    def __call__(self, device, backend):
+        self.opened = (device, backend)
+        return self
+
+    def isOpened(self):
+        return self.plugged_in
+
+    def get(self, control):
+        return self.values.get(control, -1)
+
+    def set(self, control, value):
+        self.sets.append(control)
+        if control in self.values:
+            self.values[control] = value
+        return control in self.values
+
+    def read(self):
+        if self.torn or not self.plugged_in:
+            self.torn = 0
+            return False, None
+        level = 110
+        if self.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1:
+            light = self.light * self.get(cv2.CAP_PROP_EXPOSURE) * (1 + self.get(cv2.CAP_PROP_GAIN) / 64)
+            level *= (light / 270) ** (1 / 2.2)
+        image = np.dstack([np.clip(CHECKS * level, 0, 255)] * 3).astype(np.uint8)
+        if self.get(cv2.CAP_PROP_AUTOFOCUS) == 0 and self.get(cv2.CAP_PROP_FOCUS) != self.true_focus:
+            image = cv2.GaussianBlur(image, (0, 0), 4)
+        return True, image
+
+
+def plug_in(node, name="usb-Acme_Webcam_C1"):
+    device = usb.BY_ID.parent / node
+    device.touch()
+    for index in (0, 1):
+        link = usb.BY_ID / f"{name}-video-index{index}"
+        link.unlink(missing_ok=True)
+        link.symlink_to(device)
+    return str(device.resolve())
+
+
+@pytest.fixture
+def webcam(monkeypatch, tool):
+    monkeypatch.setattr(cv2, "VideoCapture", Webcam())
+    plug_in("video8")
+    return cv2.VideoCapture
+
+
+def test_a_webcam_is_found_by_name_wherever_it_is_replugged(webcam):
+    assert [(info.name, info.label) for info in list_cameras()] == [("usb:0", "USB camera Acme Webcam C1")]
+    device = plug_in("video21")
+    open_camera("auto")
+    assert webcam.opened == (device, cv2.CAP_V4L2)
+    assert webcam.sets[:4] == [
+        cv2.CAP_PROP_FOURCC,
+        cv2.CAP_PROP_FRAME_WIDTH,
+        cv2.CAP_PROP_FRAME_HEIGHT,
+        cv2.CAP_PROP_FPS,
+    ]
+    with pytest.raises(CameraAbsent, match="No USB camera"):
+        open_camera("usb:1")
+
+
+def test_real_opencv_refuses_a_device_that_is_no_camera():
+    plug_in("video8")
+    with pytest.raises(CameraError, match="will not open"):
+        open_camera("usb")
+
+
+def test_one_torn_frame_is_skipped_but_unplugging_is_an_error(webcam):
+    camera = open_camera("usb")
+    webcam.torn = 1
+    assert camera.read().index == 0
+    webcam.plugged_in = False
+    with pytest.raises(CameraError, match="plugged in"):
+        camera.read()
+
+
+@pytest.mark.parametrize(("light", "exposures"), [(1, [200]), (0.4, [300]), (8, range(30, 39))])
+def test_a_lock_is_as_bright_as_automatic_was(webcam, light, exposures):
+    webcam.light = light
+    camera = open_camera("usb")
+    before = camera.read().image.mean()
+    assert camera.lock(50)["exposure"] in exposures
+    assert webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1
+    assert camera.read().image.mean() == pytest.approx(before, rel=0.06)
+
+
+def test_stored_controls_are_held_after_replugging_and_can_be_let_go(webcam):
+    stored = json.dumps(open_camera("usb").lock(50))
+    locked, webcam.values = webcam.values, Webcam().values
+    camera = open_camera("usb")
+    camera.apply(json.loads(stored))
+    assert webcam.values == locked
+    switches = (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTO_WB, cv2.CAP_PROP_AUTOFOCUS)
+    assert [webcam.get(switch) for switch in switches] == [1, 0, 0]
+    camera.apply({})
+    assert [webcam.get(switch) for switch in switches] == [3, 1, 1]
+
+
+def test_a_focus_that_blurs_the_tray_is_not_held(webcam):
+    webcam.true_focus = 90
+    assert "focus" not in open_camera("usb").lock(50)
+    assert webcam.get(cv2.CAP_PROP_AUTOFOCUS) == 1
+
+
+def test_a_webcam_with_no_controls_still_works(webcam):
+    webcam.values = {}
+    assert open_camera("usb").lock(60) == {"kind": "usb", "mains_hz": 60}
+
+
+@pytest.mark.parametrize(("mains_hz", "value"), [(50, 1), (60, 2)])
+def test_the_flicker_setting_reaches_the_webcam(webcam, tool, tmp_path, mains_hz, value):
+    tool("v4l2-ctl", f'echo "$@" >> "{tmp_path}/calls"')
+    open_camera("usb").apply({"mains_hz": mains_hz})
+    assert f"video8 -c power_line_frequency={value}\n" in (tmp_path / "calls").read_text()
