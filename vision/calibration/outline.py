@@ -48,6 +48,8 @@ def find_tray(empty: Image) -> FoundTray | None:
     centred = Rings(edges, (outermost.min(axis=0) + outermost.max(axis=0)) / 2)
     if again := centred.all():
         search, rings = centred, again
+    while len(rings) > 1 and _strays(search, rings[-2], rings[-1]):
+        rings.pop()
     rings = [ring for ring in rings if ring.mean() > (1 - WALL) * rings[-1].mean()]
     polygon = search.points(np.minimum(_inside_rim(rings, search.reach), search.reach)) / scale
     hull = cv2.convexHull(polygon.astype(np.float32))
@@ -55,15 +57,20 @@ def find_tray(empty: Image) -> FoundTray | None:
     return FoundTray(outline, cut_off=search.cut_off(rings[0]) > 0.04)
 
 
+def _strays(search: Rings, inner: Array, outer: Array) -> bool:
+    """Whether the outer ring follows the tray in part, then wanders off round a mat or along the grain."""
+    gaps = (outer - inner) / inner
+    bulges = gaps.min() < 2 * RIM and np.percentile(gaps, 95) > WALL
+    return bool(bulges and search.support(outer) < min(0.9, search.support(inner)))
+
+
 def _inside_rim(rings: list[Array], reach: Array) -> Array:
     """Errs outwards: the innermost ring is often the edge of the wall's shadow on the floor."""
-    outer = rings[-1]
-    if len(rings) == 1:
-        return outer * (1 + RIM / 4)
-    inset = np.where(outer > reach - 3, outer, outer * (1 - RIM))
-    ring: Array = (
-        np.maximum(rings[1], rings[0] * (1 + RIM / 2)) if len(rings) > 2 else np.maximum(rings[0], inset)
-    )
+    if len(rings) > 2:
+        opening = rings[1]
+    else:
+        opening = np.where(rings[-1] > reach - 3, rings[-1], rings[-1] * (1 - RIM))
+    ring: Array = np.maximum(opening * (1 + RIM / 3), rings[0] * (1 + RIM * 2 / 3))
     return ring
 
 

@@ -16,6 +16,7 @@ NEAREST = 0.16  # of the picture's short side: smaller rings are stains and coas
 GAP_PX = 4.0  # edges closer than this are one edge
 BORDER = 0.45  # the picture's edge stands in for a tray's, but any real edge is better
 SEEN = 0.4  # evidence at which an edge counts as seen
+SUPPORTED = 0.72  # the share of a ring that must be seen; wood grain gives only two sides of one
 FORBIDDEN = -1e3
 
 ANGLES = np.arange(RAYS) * 2 * np.pi / RAYS
@@ -74,6 +75,16 @@ class Rings:
         """The share of the ring that is the edge of the picture."""
         return float(self._edges.on_border(self.points(ring)).mean())
 
+    def support(self, ring: Array) -> float:
+        """The share of the ring's length, within the picture, along which an edge shows."""
+        points = self.points(ring)
+        along = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
+        normals = np.arctan2(-along[:, 0], along[:, 1])
+        nearby = np.stack([self.points(ring + offset) for offset in (-3, -2, -1, 0, 1)])
+        seen = self._edges.across(nearby, normals).max(axis=0) > SEEN
+        lengths = np.linalg.norm(along, axis=1) * ~self._edges.on_border(points)
+        return float(lengths[seen].sum() / lengths.sum())
+
     def all(self) -> list[Array]:
         """Every ring, innermost first."""
         return self._between(np.zeros(RAYS), self.reach + GAP_PX)
@@ -87,7 +98,7 @@ class Rings:
             return []
         path = self._best_path(allowed)
         ring = self._convex(path)
-        if not self._supported(ring):
+        if self.cut_off(ring) > 0.65 or self.support(ring) < SUPPORTED:
             return []
         return [*self._between(inner, path), ring, *self._between(np.maximum(ring, path), outer)]
 
@@ -113,13 +124,3 @@ class Rings:
         nearness = DIRECTIONS @ (normals / (normals * corners).sum(axis=1, keepdims=True)).T
         ring: Array = 1 / nearness.max(axis=1)
         return ring
-
-    def _supported(self, ring: Array) -> bool:
-        """Whether the picture shows an edge along most of the ring. Wood grain gives only two sides."""
-        points = self.points(ring)
-        along = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
-        normals = np.arctan2(-along[:, 0], along[:, 1])
-        nearby = np.stack([self.points(ring + offset) for offset in (-3, -2, -1, 0, 1)])
-        seen = self._edges.across(nearby, normals).max(axis=0) > SEEN
-        inside = ~self._edges.on_border(points)
-        return bool(inside.mean() > 0.35 and seen[inside].mean() > 0.72)
