@@ -1,0 +1,135 @@
+"""A sheet of parchment with any of paragraphs, dice and rows of facts on it."""
+
+from dataclasses import dataclass
+
+from kiosk.screens import dice, tokens
+from kiosk.screens.box import Box
+from kiosk.screens.canvas import SMALLEST, Canvas
+from kiosk.screens.lettering import LEADING
+from kiosk.screens.plates import PARCHMENT
+from kiosk.screens.theme import INK, ON_PARCHMENT, SEPIA, SIGNS
+from kiosk.table.view import DieView, Row, Tone
+
+_PADDING = (18, 12)
+_SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15, 14, SMALLEST)
+_ROW = 1.45  # the height of a row of facts, in text sizes
+_BETWEEN = 0.45  # and the space between paragraphs
+_SIGN = 1.5  # and the room for the first paragraph's sign
+_TURNS_PAGES = 16  # rows do not shrink the text below this: they turn pages instead
+_RULE = (204, 180, 130)
+
+
+@dataclass(frozen=True)
+class Card:
+    text: tuple[str, ...] = ()
+    tone: Tone = Tone.PLAIN
+    dice: tuple[DieView, ...] = ()
+    rows: tuple[Row, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.dice or self.rows)
+
+    def height(self, canvas: Canvas, width: float, size: float) -> float:
+        """How tall the sheet must be for text of that size."""
+        width -= 2 * _PADDING[0]
+        parts = self._parts(canvas, width, size) + [sum(self._row_heights(canvas, width, size))] * bool(
+            self.rows
+        )
+        return sum(parts) + size * _BETWEEN * (len(parts) - 1) + 2 * _PADDING[1]
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        canvas.plate(box, PARCHMENT)
+        size = self._size(canvas, box)
+        room = box.centred(box.w, min(box.h, self.height(canvas, box.w, size))).inset(*_PADDING)
+        heights = self._parts(canvas, room.w, size)
+        # Only text far past any page's length is squashed, and then cut short.
+        spare = room.h - size * _BETWEEN * len(heights) - (3 * size * _ROW if self.rows else -size * _BETWEEN)
+        squash = (
+            min(1, max(spare, room.h / 2) / max(1, sum(heights))) if self._overflows(canvas, box, size) else 1
+        )
+        for number, height in enumerate(heights):
+            part, room = room.cut_top(height * squash, size * _BETWEEN)
+            if number < len(self.text):
+                self._draw_paragraph(canvas, number, part, size)
+            else:
+                dice.draw_row(canvas, self.dice, part, SEPIA)
+        if self.rows:
+            self._draw_rows(canvas, room, size)
+
+    def _overflows(self, canvas: Canvas, box: Box, size: float) -> bool:
+        return self.height(canvas, box.w, size) > box.h
+
+    def _size(self, canvas: Canvas, box: Box) -> float:
+        fitting = [size for size in _SIZES if not self._overflows(canvas, box, size)]
+        if len(self.rows) > 3 and max(fitting, default=0) < _TURNS_PAGES:
+            return min(_TURNS_PAGES, Card(self.text, self.tone, self.dice, self.rows[:3])._size(canvas, box))
+        return max(fitting, default=SMALLEST)
+
+    def _indent(self, number: int, size: float) -> float:
+        return size * _SIGN if number == 0 and self.tone is not Tone.PLAIN else 0
+
+    def _parts(self, canvas: Canvas, width: float, size: float) -> list[float]:
+        """The height of each paragraph, and then of the dice."""
+        heights = [
+            canvas.lines_needed(paragraph, size, width - self._indent(number, size)) * size * LEADING + 2
+            for number, paragraph in enumerate(self.text)
+        ]
+        if self.dice:
+            notes = dice.NOTE * any(die.note for die in self.dice)
+            heights.append(min(size * 3.4, width / len(self.dice)) + notes)
+        return heights
+
+    def _draw_paragraph(self, canvas: Canvas, number: int, box: Box, size: float) -> None:
+        ink = ON_PARCHMENT[self.tone] if number == 0 else INK
+        if indent := self._indent(number, size):
+            sign, box = box.cut_left(indent)
+            canvas.art(SIGNS[self.tone], Box(sign.x, sign.y, size * 1.1, size * LEADING), ink)
+        canvas.text(self.text[number], box, size, ink, lines=40)
+
+    def _row_heights(self, canvas: Canvas, width: float, size: float) -> list[float]:
+        heights = []
+        for row in self.rows:
+            label, value = _share(canvas, row, width, size)
+            lines = max(
+                canvas.lines_needed(row.label, size, label), canvas.lines_needed(row.value, size, value)
+            )
+            heights.append(size * (_ROW + LEADING * (min(4, max(1, lines)) - 1)))
+        return heights
+
+    def _draw_rows(self, canvas: Canvas, box: Box, size: float) -> None:
+        heights = self._row_heights(canvas, box.w, size)
+        footer, room = box.cut_bottom(16) if sum(heights) > box.h + 1 else (None, box)
+        pages: list[list[tuple[Row, float]]] = [[]]
+        for row, height in zip(self.rows, heights, strict=True):
+            if pages[-1] and sum(each for _, each in pages[-1]) + height > room.h + 1:
+                pages.append([])
+            pages[-1].append((row, min(height, room.h)))
+        page = canvas.turn_page(len(pages), seconds=6)
+        for number, (row, height) in enumerate(pages[page]):
+            line, room = room.cut_top(height)
+            if number or self.text or self.dice:
+                canvas.rule(Box(line.x, line.y, line.w, 0.7), _RULE)
+            _draw_row(canvas, row, line, size)
+        if footer and len(pages) > 1:
+            canvas.text(f"{page + 1} of {len(pages)}", footer, SMALLEST, SEPIA, align="right")
+
+
+def _share(canvas: Canvas, row: Row, width: float, size: float) -> tuple[float, float]:
+    """The room for a row's label and for its value: the shorter of them gets all that it needs."""
+    width -= size * (1.2 * (row.colour is not None) + 1.2 * (row.tone is not Tone.PLAIN) + 0.6)
+    label, value = canvas.measure(row.label, size), canvas.measure(row.value, size)
+    value = min(value, max(width * 0.55, width - label))
+    return width - value, value
+
+
+def _draw_row(canvas: Canvas, row: Row, box: Box, size: float) -> None:
+    label, value = _share(canvas, row, box.w, size)
+    ink = ON_PARCHMENT[row.tone]
+    if row.colour is not None:
+        badge, box = box.cut_left(size * 0.9, size * 0.3)
+        tokens.draw_badge(canvas, "", row.colour, badge)
+    if row.tone is not Tone.PLAIN:
+        sign, box = box.cut_right(size * 0.9, size * 0.3)
+        canvas.art(SIGNS[row.tone], sign, ink)
+    canvas.text(row.label, box.cut_left(label)[0], size, SEPIA if row.value else ink, lines=4)
+    canvas.text(row.value, box.cut_right(value)[0], size, ink, align="right", lines=4)

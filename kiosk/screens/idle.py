@@ -1,0 +1,78 @@
+"""The idle show. Nothing bright in it stays still, so that it cannot burn in."""
+
+import math
+
+from pygame import Surface
+
+from kiosk.screens import tokens
+from kiosk.screens.box import Box, around
+from kiosk.screens.cache import cached
+from kiosk.screens.canvas import Canvas
+from kiosk.screens.card import Card
+from kiosk.screens.page import draw_title
+from kiosk.screens.theme import GOLD, seat_colour
+from kiosk.table.view import Idle, Slide
+
+_FRAME = 1 / 20
+_DIMMED_FRAME = 1 / 8
+_SHADE = 150  # of 255
+# What crosses the sky: its picture, height, share of the way down, speed and colour.
+_TRAFFIC = (
+    ("cloud", 50, 0.3, 5, 0),
+    ("cloud", 70, 0.68, 8, 0),
+    ("airship", 30, 0.24, 13, 2),
+    ("airship", 40, 0.74, 19, 3),
+)
+
+
+def wander(canvas: Canvas, idle: Idle, area: Box) -> Box:
+    """The room for the whole show, buttons included. Its two swings never fall into step."""
+    canvas.animate(_DIMMED_FRAME if idle.dimmed else _FRAME)
+    across, down = (area.w * 0.06, area.h * 0.06) if idle.dimmed else (6, 5)
+    x, y = across * math.sin(canvas.now / 23), down * math.sin(canvas.now / 14.3)
+    # Whole pixels, so that the parts move together.
+    return area.inset(across, down).moved(canvas.px(x) / canvas.scale, canvas.px(y) / canvas.scale)
+
+
+def draw_idle(canvas: Canvas, idle: Idle, area: Box) -> None:
+    for name, height, down, speed, colour in _TRAFFIC:
+        x = (canvas.now * speed + down * 700) % (canvas.area.w + 240) - 120
+        canvas.art(
+            name, around(x, area.y + area.h * down, height * 3, height), seat_colour(colour), alpha=170
+        )
+    slide = idle.slide
+    area = draw_title(canvas, slide.title, area, idle.step if idle.step[1] > 1 else None)
+    if canvas.portrait:
+        picture, sheet = area.cut_top(area.h * 0.36, 8)
+    else:
+        picture, sheet = area.cut_left(area.w * 0.39, 10)
+    _draw_emblem(canvas, slide, picture)
+    if card := Card(slide.text, dice=slide.dice, rows=slide.rows):
+        card.draw(canvas, sheet.centred(sheet.w, min(sheet.h, card.height(canvas, sheet.w, 30) + 16)))
+
+
+def _draw_emblem(canvas: Canvas, slide: Slide, box: Box) -> None:
+    def afloat(place: Box, phase: float) -> Box:
+        return place.moved(4 * math.sin(canvas.now * 0.6 + phase), 4 * math.sin(canvas.now * 1.1 + phase))
+
+    box = box.inset(5).fitting(1.2)
+    if slide.game == "ship":
+        canvas.art("ship", afloat(box, 0), seat_colour(0))
+    elif slide.game == "airships":
+        canvas.art("airship", afloat(Box(box.x, box.y, box.w * 0.5, box.h * 0.34), 2), seat_colour(1))
+        canvas.art("airship", afloat(box.cut_bottom(box.h * 0.68)[0], 0), seat_colour(0))
+    else:
+        crown, pile = box.cut_top(box.h * 0.28)
+        canvas.art("crown", afloat(crown, 0), GOLD)
+        tokens.draw_pile(canvas, tokens.FULL_PILE, pile)
+
+
+@cached
+def _shade(size: tuple[int, int]) -> Surface:
+    shade = Surface(size, 0, 32)
+    shade.set_alpha(_SHADE)
+    return shade
+
+
+def dim(canvas: Canvas) -> None:
+    canvas.surface.blit(_shade(canvas.surface.get_size()), (0, 0))

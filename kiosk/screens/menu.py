@@ -1,0 +1,71 @@
+"""A list of choices that keeps its cursor in sight."""
+
+from dataclasses import replace
+
+from kiosk.screens import dice, tokens
+from kiosk.screens.box import Box
+from kiosk.screens.canvas import Canvas, Scroll
+from kiosk.screens.plates import CHOSEN, ITEM
+from kiosk.screens.theme import BRASS, GOLD, INK, MIST
+from kiosk.table.view import Item
+
+SHORTEST, TALLEST, BETWEEN = 38, 62, 5
+_FOOTER = 30
+_COLUMN = 330  # the narrowest that each of two columns may be
+
+
+def height_for(count: int, each: float) -> float:
+    return count * (each + BETWEEN) - BETWEEN
+
+
+def draw_menu(canvas: Canvas, items: tuple[Item, ...], cursor: int, box: Box) -> None:
+    rows = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN)))
+    columns = 2 if len(items) > rows and box.w >= 2 * _COLUMN else 1
+    first, count = 0, len(items)
+    if count > rows * columns:
+        # Whole pages, so that what is under a finger stays put while the cursor moves.
+        footer, box = box.cut_bottom(_FOOTER, 2)
+        count = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN))) * columns
+        cursor = min(max(0, cursor), len(items) - 1)
+        first = cursor // count * count
+        _draw_footer(canvas, cursor, count, len(items), footer)
+    elif columns == 1:
+        box = box.centred(min(box.w, 600), min(box.h, height_for(count, TALLEST)))
+    cells = box.cells(count, columns, (8, BETWEEN), TALLEST)
+    for index, cell in zip(range(first, len(items)), cells, strict=False):
+        _draw_item(canvas, items[index], index == cursor, cell)
+        canvas.touchable(cell.inset(0, -BETWEEN / 2), index)
+
+
+def _draw_footer(canvas: Canvas, cursor: int, count: int, total: int, box: Box) -> None:
+    first = cursor // count * count
+    up, words, down = box.centred(min(box.w, 360), box.h).columns(3, 6)
+    canvas.text(f"{first + 1}–{min(total, first + count)} of {total}", words, 17, MIST, align="centre")
+    for sign, place, index in (("up", up, first - 1), ("down", down, first + count)):
+        if 0 <= index < total:
+            canvas.plate(place, ITEM)
+            canvas.art(sign, place.inset(4), BRASS)
+            canvas.touchable(place, Scroll(index - cursor))
+
+
+def _draw_item(canvas: Canvas, item: Item, chosen: bool, box: Box) -> None:
+    plate = CHOSEN if chosen else ITEM
+    canvas.plate(box, plate)
+    size = min(30, box.h * 0.6)
+    pointer, inside = box.inset(9, 2).cut_left(16, 7)
+    if chosen:
+        canvas.art("pointer", pointer, INK)
+    if item.colour is not None:
+        badge, inside = inside.cut_left(min(34, box.h - 12), 9)
+        tokens.draw_badge(canvas, item.label, item.colour, badge)
+    if item.dice:
+        row, inside = inside.cut_right(min(inside.w * 0.55, inside.h * len(item.dice)), 8)
+        dice.draw_row(canvas, [replace(die, note="") for die in item.dice], row)
+    if item.value:
+        wanted = canvas.measure(item.value, size * 0.9)
+        spare = inside.w - canvas.measure(item.label, size) - 16
+        value, inside = inside.cut_right(min(wanted, max(inside.w * 0.42, spare)) + 4, 10)
+        canvas.text(
+            item.value, value.inset(2, 0), size * 0.9, INK if chosen else GOLD, align="right", lines=2
+        )
+    canvas.text(item.label, inside, size, plate.ink, lines=2)

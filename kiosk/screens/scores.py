@@ -1,0 +1,88 @@
+"""The scoreboard and the pot."""
+
+from kiosk.screens import tokens
+from kiosk.screens.box import Box
+from kiosk.screens.canvas import Canvas
+from kiosk.screens.lettering import Face
+from kiosk.screens.plates import PANEL, enamel
+from kiosk.screens.theme import BRASS, CREAM, GOLD, MIST, SLATE, seat_colour
+from kiosk.table.view import Play, Seat
+
+ONE_COLUMN = 8  # more players than this stand in two
+ROW = 52  # the tallest that a player's row gets
+PADDING = 9
+_TWO_LINES = 40  # a row this tall has the tab under the name
+
+
+def signed(chips: int) -> str:
+    return f"{chips:+}".replace("-", "−") if chips else "0"
+
+
+def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
+    canvas.plate(box, PANEL)
+    shown = canvas.glide("pot", pot)
+    inside = box.inset(10, 4)
+    pile, words = inside.cut_left(min(inside.w * 0.45, inside.h * 1.3), 4)
+    tokens.draw_pile(canvas, tokens.pile_size(shown), pile)
+    title = "POT WON" if play.winner else "CARRIED POT" if play.carried else "POT"
+    if words.w > 150:
+        label, number = words.cut_left(68, 2)
+        canvas.text(title, label, 22, BRASS, Face.SERIF, "centre", lines=2)
+    else:
+        label, number = words.centred(words.w, min(words.h, 76)).cut_top(20)
+        canvas.text(title.removesuffix(" POT"), label, 16, BRASS, Face.SERIF, "centre")
+    canvas.text(str(round(shown)), number, 56, GOLD, Face.SERIF, "centre")
+
+
+def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
+    canvas.plate(box, PANEL)
+    count = len(play.seats)
+    inside = box.inset(PADDING if count <= ONE_COLUMN else 6, PADDING)
+    columns = 1 if count <= ONE_COLUMN else 2
+    inside = inside.centred(inside.w, min(inside.h, ROW * -(-count // columns)))
+    scores = [_score(play, seat) for seat in play.seats]
+    digits = max((len(score) for score in scores if score.isdigit()), default=1)
+    for seat, score, cell in zip(play.seats, scores, inside.cells(count, columns, (3, 0), ROW), strict=True):
+        _draw_seat(canvas, seat, score, digits, cell)
+
+
+def _score(play: Play, seat: Seat) -> str:
+    if seat.status == "out":
+        return "out"
+    if seat.status == "joining":
+        return "next"
+    to_come = play.game == "ship" and seat.status in ("waiting", "playing") and not seat.score
+    return "–" if to_come else str(seat.score)
+
+
+def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, box: Box) -> None:
+    marked = seat.status in ("playing", "winner")
+    absent = seat.status in ("out", "joining")
+    narrow = box.w < 200
+    if marked:
+        canvas.plate(box, enamel(seat_colour(seat.colour)))
+    inside = box.inset(3 if narrow else 6, 0)
+    badge, inside = inside.cut_left(min(14 if narrow else 34, box.h - 6), 4 if narrow else 7)
+    if seat.status == "playing" and badge.w < 26:
+        canvas.art("pointer", badge, seat_colour(seat.colour))
+    else:
+        tokens.draw_badge(canvas, seat.name, seat.colour, badge)
+
+    size = min(19 if narrow else 38, box.h * 0.8)
+    if absent:
+        number, inside = inside.cut_right(canvas.measure(score, min(size, 18)), 3)
+        canvas.text(score, number, min(size, 18), MIST, align="right")
+    else:
+        number, inside = inside.cut_right(size * 0.6 * (len(score) if narrow else digits) + 2, 3)
+        canvas.text(score, number, size, GOLD if seat.leading else CREAM, Face.SERIF, "right")
+    if seat.leading or seat.status == "winner":
+        crown, inside = inside.cut_right(min(13 if narrow else 22, box.h * 0.7), 2)
+        canvas.art("crown", crown, GOLD)
+
+    if box.h >= _TWO_LINES and seat.tab is not None:
+        tab, inside = inside.inset(0, 2).cut_bottom(17)
+        canvas.text(f"tab {signed(seat.tab)}", tab, 14, MIST)
+    elif not narrow and seat.tab is not None:
+        tab, inside = inside.cut_right(50, 3)
+        canvas.text(f"tab {signed(seat.tab)}", tab, 13, MIST, align="right")
+    canvas.text(seat.name, inside, 18 if narrow else 26, SLATE if absent else CREAM, smallest=14)

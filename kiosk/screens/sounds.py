@@ -1,0 +1,62 @@
+"""Plays each moment's sound once. With no sound device the kiosk is silent, and nothing else changes."""
+
+import pygame
+
+from kiosk.screens import synth
+from kiosk.table.view import Cue, Moment, View
+
+RETRY = 30.0  # seconds between looks for a device: HDMI sound appears only with its screen
+STALE = 1.0  # a moment older than this has missed its sound
+
+
+class Sounds:
+    """`volume` runs from 0 to 1, and may be changed at any time."""
+
+    def __init__(self, volume: float = 0.7) -> None:
+        self.volume = volume
+        self.available = False
+        self._sounds: dict[Cue, pygame.mixer.Sound] = {}
+        self._heard: tuple[Moment, ...] = ()
+        self._retry_at = float("-inf")
+
+    def open(self) -> bool:
+        if not self.available:
+            try:
+                # With no changes allowed, SDL converts to whatever the device wants.
+                pygame.mixer.init(synth.RATE, -16, 1, 512, allowedchanges=0)
+                self.available = True
+            except (pygame.error, NotImplementedError):  # the second: a pygame built with no mixer
+                pass
+        return self.available
+
+    def close(self) -> None:
+        self._sounds.clear()
+        if self.available:
+            pygame.mixer.quit()
+        self.available = False
+
+    def follow(self, view: View, now: float) -> list[Cue]:
+        """Sounds the moments that are new in this view, and says which they were."""
+        if not self.available and self.volume > 0 and now >= self._retry_at:
+            self._retry_at = now + RETRY
+            self.open()
+        fresh = [moment for moment in view.moments if now - moment.at < STALE]
+        new = [moment for moment in fresh if moment not in self._heard]
+        self._heard = (*(moment for moment in self._heard if now - moment.at < STALE), *new)
+        cues = list(dict.fromkeys(moment.cue for moment in new))
+        # Two tunes at once are a din, and the later moment is the greater news.
+        return [cue for cue in cues[-1:] if self.available and self.play(cue)]
+
+    def play(self, cue: Cue) -> bool:
+        """Says whether there was a device to play it on."""
+        if not self.open():
+            return False
+        try:
+            if cue not in self._sounds:
+                self._sounds[cue] = pygame.mixer.Sound(buffer=synth.samples(cue).tobytes())
+            # Squared, so that equal steps of the setting sound about equal.
+            self._sounds[cue].set_volume(min(1.0, max(0.0, self.volume)) ** 2)
+            self._sounds[cue].play()
+        except pygame.error:
+            self.close()
+        return self.available
