@@ -1,0 +1,5 @@
+"""The virtual table: a camera that draws what it is told to do, and never says what the dice show."""
+
+from vision.synthetic.virtual.table import VirtualTable
+
+__all__ = ["VirtualTable"]

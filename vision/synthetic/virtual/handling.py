@@ -1,0 +1,190 @@
+"""What hands do with dice, other than throw them."""
+
+import cmath
+import math
+from dataclasses import replace
+
+from vision.reading import DiceSet
+from vision.synthetic.camera import turn
+from vision.synthetic.hand import Hand
+from vision.synthetic.virtual.physics import UP, Flight, moved_to, skid
+from vision.synthetic.virtual.world import Piece, Script, Wanted, World
+
+OFFSTAGE = 17.0  # die edges from the centre
+GRIP = 0.4  # how far past a die's centre the fingertips go
+SKINS = ((0.52, 0.62, 0.82), (0.66, 0.73, 0.92), (0.3, 0.42, 0.6), (0.19, 0.26, 0.4))
+SLEEVES = ((0.35, 0.22, 0.16), (0.16, 0.14, 0.45), (0.2, 0.2, 0.2), (0.72, 0.75, 0.76), None)
+
+
+def someone(world: World) -> Hand:
+    rng = world.rng
+    skin, sleeve = SKINS[rng.integers(len(SKINS))], SLEEVES[rng.integers(len(SLEEVES))]
+    return Hand(0, 0, 2, rng.uniform(0, 360), 0.5, rng.uniform(0.75, 0.95), rng.random() < 0.2, skin, sleeve)
+
+
+def eased(share: float) -> float:
+    return share * share * (3 - 2 * share)
+
+
+class Arm:
+    """A hand that starts out of view, on its owner's side of the table."""
+
+    def __init__(self, world: World, owner: Hand | None = None, name: str = "player") -> None:
+        self._world, self._name = world, name
+        self._hand = owner or world.player
+        self.side = cmath.rect(1, math.radians(self._hand.bearing))
+        self.place = self._home = self.side * min(OFFSTAGE, world.walls.reach(self.side) + 7)
+
+    def move(self, to: complex, seconds: float, curl: float = 0.5, height: float = 1.4) -> Script:
+        start, was = self.place, self._hand
+        for share in map(eased, self._world.during(seconds)):
+            self.place = start + (to - start) * share
+            self._hand = replace(
+                was,
+                x=self.place.real,
+                y=self.place.imag,
+                curl=was.curl + (curl - was.curl) * share,
+                height=was.height + (height - was.height) * share,
+            )
+            self._world.hands[self._name] = self._hand
+            yield
+
+    def reach(self, place: complex) -> Script:
+        to = place - GRIP * self.side
+        yield from self.move(to, 0.12 + 0.02 * abs(to - self.place))
+
+    def carry(self, piece: Piece, to: complex, seconds: float, lift: float = 0.0) -> Script:
+        piece.moving = True
+        for _ in self.move(to - GRIP * self.side, seconds):
+            piece.pose = moved_to(piece.pose, self.place + GRIP * self.side, lift)
+            yield
+        piece.pose, piece.moving = moved_to(piece.pose, to), False
+
+    def leave(self, seconds: float = 0.3, curl: float = 0.7) -> Script:
+        yield from self.move(self._home, seconds, curl, height=2.5)
+        self._world.hands.pop(self._name, None)
+
+
+def fly(world: World, flights: dict[Piece, Flight]) -> Script:
+    seconds = 0.0
+    while any(piece.pose is not flight.rest or not seconds for piece, flight in flights.items()):
+        seconds += world.tick
+        for piece, flight in flights.items():
+            piece.pose = flight.at(seconds)
+            piece.moving = piece.pose is not flight.rest
+        yield
+
+
+def pick_up(world: World, pieces: list[Piece]) -> Script:
+    if not pieces:
+        return
+    arm = Arm(world)
+    while pieces:
+        piece = min(pieces, key=lambda each: abs(each.place - arm.place) - each.pose.centre[2] * 9)
+        yield from arm.reach(piece.place)
+        pieces.remove(piece)
+        world.pieces.remove(piece)
+    yield from arm.leave()
+
+
+def slide(world: World, pieces: list[Piece], *, far: bool) -> Script:
+    arm = Arm(world)
+    wall = arm.side * 1j * (world.walls.reach(arm.side * 1j) - 1)
+    for piece in pieces:
+        to = world.free_place(wall, 1.0, piece) if far else world.free_place(piece.place, 0.7, piece)
+        yield from arm.reach(piece.place)
+        piece.pose = replace(piece.pose, rotation=turn(UP, world.rng.normal(0, 12)) @ piece.pose.rotation)
+        yield from arm.carry(piece, to, 0.15 + 0.03 * abs(to - piece.place))
+    yield from arm.leave()
+
+
+def turn_over(world: World, dice: DiceSet, piece: Piece, to: Wanted) -> Script:
+    arm = Arm(world)
+    yield from arm.reach(piece.place)
+    rest = world.lying(dice, to._replace(black=piece.shows.black), world.free_place(piece.place, 0.4, piece))
+    path = [piece.place + (complex(*rest.centre[:2]) - piece.place) * step / 30 for step in range(31)]
+    yield from fly(world, {piece: skid(path, piece.pose, rest)})
+    yield from arm.leave()
+
+
+def set_down(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
+    arm = Arm(world)
+    for each in wanted:
+        to = world.free_place()
+        yield from arm.reach(to + arm.side)
+        piece = Piece(world.lying(dice, each, to + arm.side))
+        world.pieces.append(piece)
+        yield from arm.carry(piece, to, 0.12, lift=0.3)
+    yield from arm.leave()
+
+
+def cup(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
+    """Slam a cup down, mouth first, and lift it off the dice."""
+    arm = Arm(world)
+    spots = [0j, *(world.any_direction() * world.rng.uniform(0, 3) for _ in range(40))]
+    centre = max(spots, key=lambda spot: min([3.5, *(abs(spot - each.place) for each in world.pieces)]))
+    grip = 1.5 * arm.side
+    for _ in arm.move(centre + grip, 0.35, height=4):
+        world.cup = arm.place - grip, abs(arm.place - grip - centre) / 4
+        yield
+    start = world.any_direction()
+    for number, each in enumerate(wanted):
+        place = centre + start * cmath.rect(1.25, number * math.tau / max(5, len(wanted)))
+        world.pieces.append(Piece(world.lying(dice, each, place)))
+    yield from arm.move(arm.place, 0.5, height=4)
+    for _ in arm.leave(0.5):
+        world.cup = arm.place - grip, min(3, abs(arm.place - grip - centre))
+        yield
+    world.cup = None
+
+
+def pass_over(world: World) -> Script:
+    arm = Arm(world, someone(world))
+    yield from arm.move(-3 * arm.side - 3j * arm.side, 0.4, curl=0, height=3)
+    yield from arm.move(-3 * arm.side + 3j * arm.side, 0.4, curl=0, height=3)
+    yield from arm.leave(curl=0)
+
+
+def cover(world: World, seconds: float) -> Script:
+    arm = Arm(world)
+    over = world.pieces[-1].place if world.pieces else 0j
+    yield from arm.move(over - 4 * arm.side, 0.35, curl=0.3, height=2)
+    yield from arm.move(arm.place, seconds, curl=0.3, height=2)
+    yield from arm.leave()
+
+
+def rest_on_rim(world: World, seconds: float) -> Script:
+    """An onlooker leans on the tray, and never quite keeps still."""
+    arm = Arm(world, replace(someone(world), bearing=world.player.bearing + 110), "onlooker")
+    rim = arm.side * (world.walls.reach(arm.side) + 0.9)
+    yield from arm.move(rim, 0.3)
+    for _ in range(math.ceil(seconds / 0.4)):
+        yield from arm.move(rim + 0.2 * world.any_direction(), 0.4, curl=world.rng.uniform(0.4, 0.6))
+    yield from arm.leave()
+
+
+def bump(world: World) -> Script:
+    """Every die hops a little way, and keeps its face."""
+    push = world.any_direction() * world.rng.uniform(0.3, 0.6)
+    flights = {}
+    for piece in world.pieces:
+        to = piece.place + push * world.rng.uniform(0.7, 1)
+        if world.is_free(to, piece, room=1.0) and piece.pose.centre[2] < 0.55:
+            rotation = turn(UP, world.rng.normal(0, 10)) @ piece.pose.rotation
+            path = [piece.place + (to - piece.place) * step / 18 for step in range(19)]
+            flights[piece] = skid(path, piece.pose, replace(moved_to(piece.pose, to), rotation=rotation))
+    yield from fly(world, flights)
+
+
+def drop_coin(world: World) -> Script:
+    arm, place = Arm(world), world.free_place(spread=4)
+    yield from arm.reach(place - 2 * arm.side)
+    world.coins.append(place)
+    yield from arm.leave()
+
+
+def walk_by(world: World, seconds: float) -> Script:
+    for share in world.during(seconds):
+        world.shadow = share
+        yield
+    world.shadow = None
