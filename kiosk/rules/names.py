@@ -40,7 +40,7 @@ def quoted(name: str) -> str:
     """A name as one word of a move."""
     if name.isalnum():
         return name
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + " ".join(name.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def seated(text: str, seats: Iterable[str]) -> str:

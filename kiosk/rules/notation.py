@@ -61,7 +61,7 @@ def parse_move(line: str) -> Move | None:
 
 
 def _words(line: str) -> list[str]:
-    words = []
+    words: list[str] = []
     for found in _WORD.finditer(line[: MAX_LINE + 1]):
         kind = found.lastgroup or ""
         if kind == "comment":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 
 class Tally(Mapping[str, int]):
@@ -10,8 +10,8 @@ class Tally(Mapping[str, int]):
 
     __slots__ = ("_counts",)
 
-    def __init__(self, counts: Mapping[str, int] | None = None) -> None:
-        self._counts = dict(counts or {})
+    def __init__(self, counts: Mapping[str, int] | Iterable[tuple[str, int]] = ()) -> None:
+        self._counts = dict(counts)
 
     def plus(self, name: str, amount: int) -> Tally:
         return Tally({**self._counts, name: self._counts.get(name, 0) + amount})

@@ -1,0 +1,103 @@
+"""What lay behind the moves: readings, questions and pictures. Only the latest are kept."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from kiosk.store import records
+
+MAX_NOTES = 20_000
+MAX_TEXT = 500
+MAX_DETAIL = 8_000
+MAX_PICTURES = 100
+MAX_PICTURE_BYTES = 512_000
+
+
+@dataclass(frozen=True)
+class Note:
+    """`detail` is anything that JSON can hold, and `picture` a JPEG. Either is left out if too large."""
+
+    kind: str
+    text: str = ""
+    detail: Mapping[str, Any] = field(default_factory=dict)
+    picture: bytes | None = None
+
+
+class Logged(NamedTuple):
+    id: int
+    kind: str
+    text: str
+    detail: dict[str, Any]
+    move: str | None
+    at: int
+    has_picture: bool
+
+
+def add(db: sqlite3.Connection, note: Note, deal: tuple[int, int] | None, move: int | None, at: int) -> int:
+    """`deal` is the sitting's number and the deal's."""
+    # A stray type in the evidence must never cost the move that it comes with.
+    detail = json.dumps(dict(note.detail), separators=(",", ":"), default=str)
+    added = db.execute(
+        "INSERT INTO notes (sitting, deal, move, kind, text, detail, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            *(deal or (None, None)),
+            move,
+            note.kind,
+            _storable(note.text),
+            detail if len(detail) <= MAX_DETAIL else "{}",
+            at,
+        ),
+    )
+    number = added.lastrowid or 0
+    records.count(db, f"notes.{note.kind}")
+    for table, column in (("notes", "id"), ("pictures", "note")):
+        db.execute(f"DELETE FROM {table} WHERE {column} <= ?", (number - MAX_NOTES,))
+    if note.picture and len(note.picture) <= MAX_PICTURE_BYTES:
+        db.execute("INSERT INTO pictures VALUES (?, ?)", (number, note.picture))
+        too_old = "SELECT note FROM pictures ORDER BY note DESC LIMIT 1 OFFSET ?"
+        db.execute(f"DELETE FROM pictures WHERE note <= ({too_old})", (MAX_PICTURES,))
+    return number
+
+
+def latest(
+    db: sqlite3.Connection, limit: int, kind: str | None, pictures_only: bool, deal: tuple[int, int] | None
+) -> list[Logged]:
+    tests: list[str] = ["1"]
+    values: list[object] = []
+    if kind:
+        tests.append("kind = ?")
+        values.append(kind)
+    if pictures_only:
+        tests.append("notes.id IN (SELECT note FROM pictures)")
+    if deal:
+        tests.append("notes.sitting = ? AND deal = ?")
+        values.extend(deal)
+    rows = db.execute(
+        "SELECT notes.id, kind, notes.text, detail, moves.text, notes.at, pictures.note FROM notes"
+        " LEFT JOIN moves ON moves.id = move LEFT JOIN pictures ON pictures.note = notes.id"
+        f" WHERE {' AND '.join(tests)} ORDER BY notes.id DESC LIMIT ?",
+        (*values, limit),
+    )
+    return [
+        Logged(number, its_kind, text, from_json(detail, {}), move, at, picture is not None)
+        for number, its_kind, text, detail, move, at, picture in rows
+    ]
+
+
+def picture(db: sqlite3.Connection, note: int) -> bytes | None:
+    row = db.execute("SELECT jpeg FROM pictures WHERE note = ?", (note,)).fetchone()
+    return row[0] if row else None
+
+
+def from_json(text: str, default: Any) -> Any:
+    """SQLite's checks do not look inside a value, so one may be spoilt."""
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError):
+        return default
+
+
+def _storable(text: str) -> str:
+    return text[:MAX_TEXT].encode(errors="replace").decode()
