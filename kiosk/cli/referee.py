@@ -1,0 +1,145 @@
+"""`dice-kiosk referee`: referees moves typed or piped in."""
+
+import codecs
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BufferedIOBase
+from itertools import chain
+from pathlib import Path
+from typing import cast
+
+import click
+
+from kiosk.cli.common import BadInput, data_option, json_option, print_json
+from kiosk.rules import HouseRules, Refused, Sitting, parse_move
+from kiosk.rules.house import find_game
+from kiosk.rules.names import clean_players
+from kiosk.rules.report import answer, standing
+from kiosk.store import Opening, Store, StoreError
+from kiosk.store.script import read_header
+from kiosk.text import decode
+
+# Long enough for a header with twenty long names. The rest of a longer line is dropped as it comes.
+_MAX_LINE = 10_000
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--players", metavar="A,B", help="2 to 20 names, clockwise. The first starts.")
+@click.option("--rule", "settings", multiple=True, metavar="NAME=VALUE", help="Set a house rule.")
+@data_option
+@click.option("--new", is_flag=True, help="With --data, end this command's sitting and start another.")
+@json_option
+def referee(
+    game: str | None,
+    players: str | None,
+    settings: tuple[str, ...],
+    data: Path | None,
+    new: bool,
+    as_json: bool,
+) -> None:
+    """Referee GAME (ship or airships) from moves on standard input.
+
+    Moves are one to a line: roll 6 5 4 1 2, keep, stand, buy, pass, bet, next, join, leave, skip, end, undo.
+    With --data each is stored before it is answered, and the same command resumes the sitting.
+    An exported sitting brings its own game, players and house rules.
+    """
+    try:
+        # Checked before any input is awaited.
+        chosen = find_game(game) if game is not None else None
+        seats = clean_players(players.split(",")) if players is not None else None
+        rules = HouseRules.parse(settings)
+        exported, lines = _header(_lines(cast(BufferedIOBase, sys.stdin.buffer)))
+        if exported:
+            opening = replace(exported, rules=HouseRules.parse(settings, exported.rules))
+            if not opening.same_as(Opening(chosen or opening.game, seats or opening.players, opening.rules)):
+                raise Refused(f"these moves begin as {opening.game} for {', '.join(opening.players)}")
+        elif chosen and seats:
+            opening = Opening(chosen, seats, rules)
+        else:
+            raise Refused("name the players: --players A,B" if chosen else "name the game: ship or airships")
+        with Store(data) as store:
+            sitting = _take_up(store, opening, resume=not exported, new=new)
+            _referee(store, sitting, lines, as_json)
+    except (Refused, StoreError) as error:
+        raise BadInput(str(error)) from error
+
+
+def _take_up(store: Store, opening: Opening, resume: bool, new: bool) -> Sitting:
+    sitting = store.resume(opening) if resume else None
+    if new:
+        store.finish()
+    if new or sitting is None:
+        last = next(store.sittings(), None)
+        if last and not last.ended:
+            _warn(f"Starting a new sitting. Sitting {last.number} stays as it is.")
+        sitting = opening.start()
+        store.begin(sitting)
+    for notice in store.notices:
+        _warn(notice)
+    return sitting
+
+
+def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool) -> None:
+    if not as_json:
+        click.echo(" ".join(map(str, sitting.events)) or f"Resuming deal {sitting.state.deal}.")
+        click.echo(f"  {standing(sitting.state)}")
+    start = sitting
+    for line in lines:
+        if read_header(line):
+            raise Refused("a second exported sitting begins here: give one at a time")
+        error = None
+        try:
+            move = parse_move(line)
+            if move is None:
+                continue
+            sitting = store.play(move)
+        except Refused as refused:
+            error = str(refused)
+        if as_json:
+            print_json(answer(sitting, error))
+        elif error:
+            click.echo(f"Refused: {error}.")
+        else:
+            click.echo(" ".join(map(str, sitting.events)) or f"{sitting.state.player} goes on.")
+            click.echo(f"  {standing(sitting.state)}")
+    if sitting is not start:
+        try:
+            store.backup()
+        except StoreError as trouble:
+            _warn(f"The moves are stored, but no backup was made: {trouble}.")
+
+
+def _warn(notice: str) -> None:
+    click.echo(f"dice-kiosk: {notice}", err=True)
+
+
+def _header(lines: Iterator[str]) -> tuple[Opening | None, Iterator[str]]:
+    """An export's opening, if one comes before the first move, and the lines that follow."""
+    if sys.stdin.isatty():
+        return None, lines
+    for line in lines:
+        if opening := read_header(line):
+            return opening, lines
+        if line.strip()[:1] not in ("", "#"):
+            return None, chain([line], lines)
+    return None, lines
+
+
+def _lines(stream: BufferedIOBase) -> Iterator[str]:
+    """Each line as soon as it has arrived, in any encoding that `decode` reads."""
+    chunk = stream.read1()
+    wide = chunk[:1] in (b"\xff", b"\xfe")
+    if wide:
+        chunk += stream.read(len(chunk) % 2)
+        wide = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    utf16 = codecs.getincrementaldecoder("utf-16")(errors="replace")
+    rest = b""
+    while chunk:
+        *whole, rest = re.split(rb"[\r\n]", rest + (utf16.decode(chunk).encode() if wide else chunk))
+        yield from (decode(line[:_MAX_LINE]) for line in whole)
+        rest = rest[:_MAX_LINE]
+        chunk = stream.read1()
+    yield decode(rest)
