@@ -46,7 +46,7 @@ def _grains(width: int, height: int) -> list[Image]:
 def _reflection(width: int, height: int) -> Image:
     rows, columns = np.indices((height, width), np.float32)
     away = ((columns - 0.56 * width) ** 2 + (rows - 0.45 * height) ** 2) / (0.22 * height) ** 2
-    return cv2.cvtColor((255 * np.minimum(1, 1.6 * np.exp(-away))).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    return np.dstack([cv2.convertScaleAbs(np.exp(-away), alpha=400)] * 3)
 
 
 class Optics:

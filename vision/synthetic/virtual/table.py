@@ -140,7 +140,8 @@ class VirtualTable:
         else:
             wanted = self._wanted(faces)
         held_back = [wanted.pop(wanted.index(each)) for each in self._wanted(late)]
-        which = [wanted.index(self._wanted(word)[0]) if word else None for word in (cocked, stacked, spinning, lost)]  # fmt: skip
+        named = (cocked, stacked, spinning, lost)
+        which = [wanted.index(self._wanted(word)[0]) if word else None for word in named]
         hit, tipped = (self._wanted(word)[0] if word else None for word in (knock, knock_to))
         mishaps = throwing.Mishaps(which[0], which[1], which[2], which[3], hit, tipped, careless)
         self._queue.append(throwing.throw(self._world, self.dice, wanted, mishaps))
@@ -257,11 +258,15 @@ class VirtualTable:
         self._meanwhile(self._later(after, self._jolt(0j, blur=0.05)))
 
     def repeat_frames(self, count: int, after: float = 0) -> None:
-        self._meanwhile(self._later(after, (setattr(self, "_repeats", count) for _ in range(1))))
+        self._meanwhile(self._later(after, self._stutter(repeats=count)))
 
     def drop_frames(self, seconds: float, after: float = 0) -> None:
-        count = round(seconds * self.fps)
-        self._meanwhile(self._later(after, (setattr(self, "_drops", count) for _ in range(1))))
+        self._meanwhile(self._later(after, self._stutter(drops=round(seconds * self.fps))))
+
+    def _stutter(self, repeats: int = 0, drops: int = 0) -> Script:
+        self._repeats += repeats
+        self._drops += drops
+        yield
 
     def _later(self, seconds: float, script: Script) -> Script:
         yield from (None for _ in self._world.during(seconds))

@@ -99,7 +99,8 @@ def _go_wrong(world: World, rests: list[Pose], others: list[complex], mishaps: M
         ways = [cmath.rect(1, math.tau * step / 24) for step in range(24)]
         walls = [way * (world.walls.reach(way) - 0.7) for way in ways]
         free = [spot for spot in walls if all(abs(spot - other) > 1.6 for other in rest_but(index))]
-        spot = min(free, key=lambda each: abs(each - place_of(rests[index])))
+        stopped = place_of(rests[index])
+        spot = min(free, key=lambda each: abs(each - stopped))
         bearing = math.degrees(cmath.phase(spot)) + 90
         flat = Pose.lying(rests[index].style, rests[index].face, spot.real, spot.imag, bearing)
         rests[index] = flat.tilted(bearing, -38)
