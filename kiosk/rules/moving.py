@@ -76,7 +76,7 @@ def _check_dice(state: State, player: str, roll: Roll) -> None:
         if face not in faces_of(state.game):
             raise Refused(f"the dice of {title} have no {face}")
     if roll.due not in state.dues:
-        raise Refused(f"{player} must throw {listed(map(str, state.dues), 'or')}, not {roll.due}")
+        raise Refused(f"{player} must throw {', or '.join(map(str, state.dues))}, not {roll.due}")
 
 
 def _keep(state: State, face: str | None) -> State:

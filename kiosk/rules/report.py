@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from kiosk.rules.refusal import counted, listed
+from kiosk.rules.refusal import counted
 from kiosk.rules.settle import payments
 from kiosk.rules.sitting import Sitting
 from kiosk.rules.state import Phase, State
@@ -51,4 +51,4 @@ def _choices(state: State) -> str:
         price = f" for {counted(state.price, 'chip')}" if state.price else ""
         return f"{state.player}: buy{price}, or pass."
     stand = f"stand on {state.stand_score}, or " if state.stand_score else ""
-    return f"{state.player}: {stand}roll {listed(map(str, state.dues), 'or')}."
+    return f"{state.player}: {stand}roll {', or '.join(map(str, state.dues))}."

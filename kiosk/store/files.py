@@ -17,6 +17,7 @@ _SUSPECT = "log.suspect"
 # Reading a larger log from an SD card would hold up the first screen. It is checked at each backup.
 CHECK_AT_START_BYTES = 24 << 20
 _BUSY_SECONDS = 2.0
+_HEADER_BYTES = 100
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
@@ -57,7 +58,7 @@ def suspect(folder: Path) -> None:
 def _open_or_set_aside(folder: Path) -> sqlite3.Connection:
     path = folder / LOG
     backed_up = any((folder / name).exists() for name in BACKUPS)
-    if backed_up and path.exists() and not path.stat().st_size:
+    if backed_up and path.exists() and path.stat().st_size < _HEADER_BYTES:  # SQLite would take it as new
         raise _set_aside(path)
     db = connect(path)
     try:
@@ -127,6 +128,7 @@ def _restore(folder: Path) -> str:
             continue
         copy = _scratch(folder)
         shutil.copyfile(backup, copy)
+        _flush(copy)
         _put_in_place(copy, folder / LOG)
         return "The last backup was restored."
     return "There was no good backup, so a new log was started."
@@ -141,6 +143,7 @@ def back_up(folder: Path) -> None:
             target.execute("PRAGMA journal_mode = DELETE")
             schema.check(target, folder / LOG)
             _verify(target, "quick_check")
+        _flush(copy)
         newer, older = (folder / name for name in BACKUPS)
         with suppress(FileNotFoundError):
             newer.replace(older)
@@ -155,9 +158,12 @@ def _scratch(folder: Path) -> Path:
     return folder / f"log.{uuid4().hex}.tmp"
 
 
-def _put_in_place(copy: Path, path: Path) -> None:
+def _flush(copy: Path) -> None:
     with copy.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def _put_in_place(copy: Path, path: Path) -> None:
     copy.replace(path)
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)

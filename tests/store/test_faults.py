@@ -1,0 +1,162 @@
+import errno
+import os
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from kiosk.store import Damaged, Note, Store, StoreError, files
+from tests.rules.playing import BANK_30, BUST, play, start
+from tests.store.logging_moves import log, resumed
+
+FIRST = start("airships", target=100)
+BACKED_UP = play(FIRST, BANK_30).state
+
+
+@pytest.fixture
+def log_file(store, folder):
+    """A closed log with one more move than its backup."""
+    log(store, BANK_30)
+    store.backup()
+    log(store, "join Cy")
+    store.close()
+    return folder / "log.db"
+
+
+def spoil_table(path, table):
+    with closing(sqlite3.connect(path)) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xaa" * 4096)
+
+
+def run_sql(path, *statements):
+    with closing(sqlite3.connect(path)) as db, db:
+        for statement in statements:
+            db.execute(statement)
+
+
+DAMAGE = {
+    "emptied": lambda path: path.write_bytes(b""),
+    "one byte": lambda path: path.write_bytes(b"S"),
+    "overwritten": lambda path: path.write_bytes(Random(1).randbytes(9000)),
+    "cut short": lambda path: os.truncate(path, 10_000),
+    "a page lost": lambda path: spoil_table(path, "moves"),
+    "a table lost": lambda path: run_sql(path, "DROP TABLE wins"),
+    "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_log_is_set_aside_and_the_backup_restored(log_file, folder, damage):
+    for number in (1, 2):
+        DAMAGE[damage](log_file)
+        spoilt = log_file.read_bytes()
+        sitting, notices = resumed(folder)
+        assert sitting.state == BACKED_UP
+        assert f"kept as log.damaged-{number}.db. The last backup was restored" in notices
+        assert (folder / f"log.damaged-{number}.db").read_bytes() == spoilt
+    assert resumed(folder)[1] == ""
+
+
+def test_a_missing_log_is_restored(log_file, folder):
+    log_file.unlink()
+    assert resumed(folder)[0].state == BACKED_UP
+
+
+def test_a_damaged_backup_gives_way_to_the_older_one(log_file, folder):
+    with Store(folder) as store:
+        store.backup()
+    DAMAGE["overwritten"](log_file)
+    spoil_table(folder / "log.backup.db", "moves")
+    assert resumed(folder)[0].state == BACKED_UP
+    assert len(list(folder.glob("log.damaged-*.db"))) == 2
+
+
+def test_with_no_backup_a_new_log_is_started(folder):
+    folder.mkdir()
+    DAMAGE["overwritten"](folder / "log.db")
+    sitting, notices = resumed(folder)
+    assert (sitting, "new log was started" in notices) == (None, True)
+
+
+def test_damage_in_a_log_too_large_to_check_at_start_is_met_on_resuming(log_file, folder, monkeypatch):
+    monkeypatch.setattr(files, "CHECK_AT_START_BYTES", 0)
+    spoil_table(log_file, "moves")
+    assert resumed(folder)[0].state == BACKED_UP
+
+
+def test_a_damaged_log_never_replaces_a_good_backup(log_file, folder, monkeypatch):
+    monkeypatch.setattr(files, "CHECK_AT_START_BYTES", 0)
+    spoil_table(log_file, "pictures")
+    with Store(folder) as store, pytest.raises(Damaged):
+        store.backup()
+    assert resumed(folder)[0].state == BACKED_UP
+    assert not list(folder.glob("*.tmp*"))
+
+
+def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
+    run_sql(log_file, "PRAGMA user_version = 2")
+    before = log_file.read_bytes()
+    with pytest.raises(StoreError, match="newer dice-kiosk"):
+        Store(folder)
+    assert log_file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'stand', 4, 0)",
+        "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'skip', 9, 0)",
+        "UPDATE sittings SET opening = '[]'",
+    ],
+)
+def test_a_sitting_that_cannot_be_replayed_is_set_aside_once(log_file, folder, change):
+    run_sql(log_file, change)
+    sitting, notices = resumed(folder)
+    assert (sitting, "Sitting 1 could not be resumed" in notices) == (None, True)
+    assert resumed(folder) == (None, "")
+
+
+def test_a_sitting_that_keeps_crashing_can_be_set_aside_with_its_moves(log_file, folder):
+    with Store(folder) as store:
+        store.set_aside()
+        assert store.resume() is None
+        assert list(store.moves(store.find(1)))[-1] == "join Cy"
+
+
+@pytest.mark.parametrize(
+    ("fault", "mend", "words"),
+    [
+        ("max_page_count = 1", "max_page_count = 9999", "disk is full"),
+        ("query_only = ON", "query_only = OFF", "read-only"),
+    ],
+)
+def test_a_full_or_read_only_disk_stores_nothing_until_it_is_mended(store, folder, fault, mend, words):
+    move = (FIRST.play(BUST), [Note("throw", picture=bytes(100_000))])
+    store._db.execute(f"PRAGMA {fault}")
+    with pytest.raises(StoreError, match=words):
+        store.append(*move)
+    assert resumed(folder)[0].state == FIRST.state
+    store._db.execute(f"PRAGMA {mend}")
+    store.append(*move)
+    assert resumed(folder)[0].state.out == ("Ann",)
+
+
+def test_a_backup_that_fills_the_disk_keeps_the_last_one(log_file, folder, monkeypatch):
+    def full(file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = (folder / "log.backup.db").read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with Store(folder) as store, pytest.raises(StoreError, match="disk is full"):
+        store.backup()
+    assert (folder / "log.backup.db").read_bytes() == before
+
+
+def test_a_file_is_not_a_data_folder(folder):
+    folder.touch()
+    with pytest.raises(StoreError, match="is not a folder"):
+        Store(folder)

@@ -1,0 +1,142 @@
+import shutil
+import sqlite3
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from kiosk.rules import Refused, Sitting
+from kiosk.rules.moves import Undo
+from kiosk.rules.sitting import UNDO_DEPTH
+from kiosk.store import Note, Store, StoreError, checkpoints, notes
+from kiosk.store.log import CHECKPOINT_EVERY
+from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
+from tests.store.logging_moves import log, resumed
+
+FIRST = start("airships", target=100)
+
+
+def test_commits_are_durable(store):
+    assert store._db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+    assert store._db.execute("PRAGMA synchronous").fetchone() == (2,)
+
+
+def test_an_evening_resumes_where_it_was_with_its_undos(store, folder):
+    steps = list(evening(FIRST, Random(5), 1200))
+    for end in range(100, len(steps) + 1, 100):
+        store.append(steps[end - 100 : end])
+        sitting, _ = resumed(folder)
+        assert sitting.state == steps[end - 1].state
+        past = steps[end - 1].past
+        assert sitting.past[-len(past) :] == past
+
+
+def test_any_state_survives_as_a_checkpoint():
+    for step in evening(FIRST, Random(6), 400):
+        assert checkpoints.load(checkpoints.dump(step.state)) == step.state
+    assert checkpoints.load(checkpoints.dump(step.state).replace("Ann", "Anx")) is None
+
+
+def test_resuming_replays_only_the_end_of_a_long_sitting(store, monkeypatch):
+    store.append(list(evening(FIRST, Random(7), 1500)))
+    played = []
+    really_play = Sitting.play
+    monkeypatch.setattr(Sitting, "play", lambda self, move: played.append(move) or really_play(self, move))
+    store.resume()
+    assert UNDO_DEPTH <= len(played) < UNDO_DEPTH + CHECKPOINT_EVERY
+
+
+def test_the_store_can_undo_to_the_first_move():
+    with Store(None) as store:
+        store.begin(FIRST)
+        states = [FIRST.state] + [log(store, "skip").state for _ in range(3 * UNDO_DEPTH)]
+        assert [store.play(Undo()).state for _ in states[1:]] == states[-2::-1]
+        with pytest.raises(Refused, match="nothing to undo"):
+            store.play(Undo())
+
+
+def test_a_settled_sitting_is_not_resumed(store, folder):
+    log(store, "end")
+    store.finish()
+    assert resumed(folder) == (None, "")
+    with pytest.raises(StoreError, match="no sitting is in play"):
+        log(store, "next")
+
+
+def test_moves_cannot_be_changed_or_removed(store):
+    log(store, BUST)
+    for change in ("DELETE FROM moves", "UPDATE moves SET text = 'skip'"):
+        with pytest.raises(sqlite3.IntegrityError, match="only added"):
+            store._db.execute(change)
+
+
+def test_a_gap_in_the_moves_is_refused_and_nothing_is_stored(store):
+    with pytest.raises(StoreError, match="does not follow"):
+        store.append([FIRST.play("skip"), play(FIRST, BANK_30)])
+    assert store.audit()["moves"] == 0
+    with pytest.raises(StoreError, match="just started"):
+        store.begin(FIRST.play("skip"))
+
+
+def test_two_programs_cannot_both_add_to_a_sitting(store, folder):
+    with Store(folder) as other:
+        other.resume()
+        log(other, "skip")
+    with pytest.raises(StoreError, match="another program"):
+        log(store, BUST)
+
+
+def test_house_records_follow_play_and_undo(store):
+    assert store.records() == (None, None, None)
+    log(store, BANK_30, BUST, "next; skip; skip", BANK_30, BUST, "next", BANK_100)
+    assert store.records() == (("Bo", 100), ("Ann", 20), ("Ann", 2))
+    log(store, *["undo"] * 4)
+    assert store.records() == (("Ann", 30), ("Ann", 10), ("Ann", 1))
+    assert store.audit() == {"sittings": 1, "games": 1, "moves": 16, "throws": 5, "undos": 4}
+
+
+def test_records_start_again_after_a_reset(store):
+    log(store, BANK_100)
+    store.reset_records()
+    log(store, "undo; undo", BUST, BANK_30)
+    assert store.records() == (("Bo", 30), ("Bo", 10), ("Bo", 1))
+
+
+def test_notes_and_memory_are_committed_with_their_move(store, folder):
+    note = Note("throw", "Ann'); DROP TABLE notes; --", {"faces": ["X"]}, b"jpeg")
+    store.append(FIRST.play(BUST), [note], {"dice": [1, 2]})
+    store.note(Note("question", "Did Ann stand?"))
+    with Store(folder) as again:
+        question, throw = again.notes()
+        assert (question.move, question.has_picture) == (None, False)
+        assert throw[1:5] == ("throw", note.text, note.detail, BUST)
+        assert again.picture(throw.id) == b"jpeg"
+        assert again.notes(pictures_only=True) == again.notes(kind="throw") == [throw]
+        assert (again.recall("dice"), again.recall("crashes", 0)) == ([1, 2], 0)
+
+
+def test_this_deals_notes_end_with_the_deal(store):
+    store.note(Note("fixed"))
+    assert len(store.notes(this_deal=True)) == 1
+    log(store, "end; next")
+    assert store.notes(this_deal=True) == []
+
+
+def test_notes_and_pictures_are_capped_but_still_counted(store, monkeypatch):
+    monkeypatch.setattr(notes, "MAX_NOTES", 5)
+    monkeypatch.setattr(notes, "MAX_PICTURES", 2)
+    numbers = [store.note(Note("throw", picture=b"jpeg")) for _ in range(8)]
+    store.note(Note("throw", detail={"long": "x" * 9000}, picture=bytes(notes.MAX_PICTURE_BYTES + 1)))
+    assert [number for number in numbers if store.picture(number)] == numbers[-2:]
+    assert [(note.detail, note.has_picture) for note in store.notes(1)] == [({}, False)]
+    assert (len(store.notes()), store.audit()["notes.throw"]) == (5, 9)
+
+
+def test_the_first_log_format_still_opens(folder):
+    folder.mkdir()
+    shutil.copy(Path(__file__).parent / "samples/log-1.db", folder / "log.db")
+    with Store(folder) as store:
+        assert store.resume().state.tabs == {"Ann": -5, "Bo": -9, "Zoë M": 14}
+        assert store.records().best_trip == ("Zoë M", 100)
+        assert log(store, "next").state.pot == 6
+        assert store.notices == []
