@@ -1,0 +1,1 @@
+"""Printable Airships faces, to stick on blank dice."""
