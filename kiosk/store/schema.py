@@ -23,6 +23,7 @@ _TABLES = {
     "counts": "name TEXT PRIMARY KEY, count INTEGER NOT NULL",
     "memory": "key TEXT PRIMARY KEY, value TEXT NOT NULL",
 }
+_CREATE_TABLES = [f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()]
 _EXTRAS = (
     "INDEX moves_by_sitting ON moves (sitting)",
     "INDEX notes_by_kind ON notes (kind)",
@@ -42,8 +43,8 @@ def create(db: sqlite3.Connection) -> None:
         db.execute("BEGIN IMMEDIATE")
         if not is_blank(db):  # another program got there first
             return
-        for name, columns in _TABLES.items():
-            db.execute(f"CREATE TABLE {name} ({columns})")
+        for table in _CREATE_TABLES:
+            db.execute(table)
         for extra in _EXTRAS:
             db.execute(f"CREATE {extra}")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -56,6 +57,6 @@ def check(db: sqlite3.Connection, name: object) -> None:
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
         raise StoreError(f"{name} is from a newer dice-kiosk (format {version}, not {VERSION}): upgrade")
-    tables = {table for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    if not tables >= _TABLES.keys():
-        raise Damaged(f"{name} has lost a table")
+    # SQLite's own checks pass a spoilt column name, which would fail every write from then on.
+    if not {sql for (sql,) in db.execute("SELECT sql FROM sqlite_master")}.issuperset(_CREATE_TABLES):
+        raise Damaged(f"{name} has lost a table or a column")

@@ -45,6 +45,7 @@ DAMAGE = {
     "cut short": lambda path: os.truncate(path, 10_000),
     "a page lost": lambda path: spoil_table(path, "moves"),
     "a table lost": lambda path: run_sql(path, "DROP TABLE wins"),
+    "a column misspelt": lambda path: path.write_bytes(path.read_bytes().replace(b"detail", b"detaXl")),
     "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
 }
 
