@@ -84,6 +84,11 @@ class Die:
         return "black" if self.darkness > 0.5 else "white"
 
     @property
+    def label(self) -> str:
+        """The face, after a `b` if the die is black, as in a move."""
+        return f"b{self.face}" if self.colour == "black" and self.face != "star" else self.face
+
+    @property
     def flat(self) -> bool:
         return self.doubt not in (Doubt.COCKED, Doubt.STACKED)
 

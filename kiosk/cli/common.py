@@ -27,5 +27,10 @@ def data_folder(given: Path | None) -> Path:
     return given or platformdirs.user_data_path("dice-kiosk")
 
 
+def complain(message: str) -> None:
+    """One line on standard error, whatever the message holds."""
+    click.echo(f"dice-kiosk: {click.format_filename(' '.join(message.split()))}", err=True)
+
+
 def print_json(line: Mapping[str, object]) -> None:
     click.echo(json.dumps(line))

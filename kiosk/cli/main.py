@@ -6,6 +6,8 @@ import sys
 
 import click
 
+from kiosk.cli.common import complain
+
 COMMANDS = (
     "play",
     "demo",
@@ -52,7 +54,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         return cli.main(arguments, "dice-kiosk", standalone_mode=False) or 0
     except click.ClickException as error:
-        click.echo(f"dice-kiosk: {' '.join(error.format_message().split())}", err=True)
+        complain(error.format_message())
         return error.exit_code
     except click.Abort:
         return 130

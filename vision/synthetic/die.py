@@ -146,7 +146,9 @@ def shade(
     glint = np.exp((lamp @ mirrored - 1) / width)
     # A flat face mirrors the lamp all over or not at all, and `glare` already decides how much.
     curved = np.clip((1 - np.abs(normals).max(0)) * 25, 0.06, 1)
-    veil = np.clip(upward, 0, 1) ** 8 * (1 + points[0] * 0.7) * np.float32(light.glare)
+    veil = (
+        np.clip(upward, 0, 1) ** 8 * (1 + points[0] * 0.7) * np.float32(light.glare / max(1, light.exposure))
+    )
     colour = colour + (glint * curved * np.float32(style.gloss * 1.3) + veil)
     shown = np.sqrt(np.maximum(colour, 0) * np.float32(light.exposure)) * 255
     return np.asarray(shown.T.reshape(*shape, 3))

@@ -51,7 +51,7 @@ def develop(picture: Image, die_size: float, rng: Generator) -> Image:
             picture, 1 + amount, soften(picture, die_size * rng.uniform(0.03, 0.08)), -amount, 0
         )
     cast = np.exp(rng.normal(0, 0.25 if rng.random() < 0.15 else 0.06, 3))
-    gain = rng.uniform(0.2, 0.6) if rng.random() < 0.18 else rng.uniform(0.7, 1.2)
+    gain = rng.uniform(0.25, 0.65) if rng.random() < 0.14 else rng.uniform(0.8, 1.25)
     haze = rng.uniform(0, 0.2) * gain if rng.random() < 0.2 else 0.0
-    picture = expose(picture, gain * cast / cast.max(), rng.uniform(0.8, 1.4), haze)
+    picture = expose(picture, gain * cast / cast.max(), rng.uniform(0.75, 1.3), haze)
     return compress(add_noise(picture, 0.5 + 6 * rng.random() ** 2, rng), int(rng.integers(55, 96)))

@@ -1,6 +1,6 @@
 """Any pub's table and dice, and the ways in which thrown dice lie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -88,17 +88,18 @@ def overlap(one: Pose, other: Pose) -> bool:
 def scatter(
     rng: Generator,
     styles: Sequence[DieStyle],
-    look: Look,
-    anywhere: Callable[[], Array] | None = None,
+    stage: Stage,
     mixed_sizes: bool = False,
 ) -> list[Pose]:
     """Dice at rest on random faces: apart, touching, or flush in rows and blocks."""
     huddle, flush = rng.choice([0, 0.3, 0.9]), rng.choice([0, 0.3, 1], p=[0.5, 0.3, 0.2])
+    look, camera = stage.look, stage.camera
+    frame = np.array([camera.width, camera.height])
     lying: list[tuple[Pose, float]] = []
     for style in styles:
         face, edge = style.faces[rng.integers(6)], rng.uniform(0.75, 1.3) if mixed_sizes else 1.0
         for _ in range(200):
-            spot = anywhere() if anywhere else rng.uniform(-1, 1, 2) * look.outline().max(0)
+            spot = camera.on_floor(*rng.random(2) * frame, 1)[:2]
             yaw = rng.uniform(0, 360)
             if lying and rng.random() < huddle:
                 other, other_yaw = lying[rng.integers(len(lying))]
@@ -110,7 +111,10 @@ def scatter(
                 spot = other.centre[:2] + step * (edge + other.edge) / 2
             pose = Pose.lying(style, face, spot[0], spot[1], yaw, edge)
             clear = look.shape is None or look.holds(spot[0], spot[1], 0.66 * edge)
-            if clear and not any(overlap(pose, other) for other, _ in lying):
+            seen = (
+                np.abs(camera.project(np.array([*spot, 1])) - frame / 2) < frame / 2 - camera.die_size * 0.4
+            )
+            if clear and seen.all() and not any(overlap(pose, other) for other, _ in lying):
                 lying.append((pose, yaw))
                 break
     return [pose for pose, _ in lying]

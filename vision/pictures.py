@@ -1,0 +1,51 @@
+"""Opens pictures as people have them, and gives them as they are displayed."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageOps, UnidentifiedImageError
+
+from vision.types import Image, VisionError
+
+MAX_PIXELS = 80_000_000
+MAX_BYTES = 400_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+
+
+def load_picture(path: Path | str) -> Image:
+    """BGR, 8 bits, turned as its EXIF data says. A picture past the limits is refused before it is decoded."""
+    too_large = VisionError(f"{path}: larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+    try:
+        length = Path(path).stat().st_size
+        if length > MAX_BYTES:
+            raise VisionError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
+        if not length:
+            raise VisionError(f"{path}: the file is empty")
+        with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as opened:
+            if opened.width * opened.height > MAX_PIXELS:
+                raise too_large
+            return _as_bgr(ImageOps.exif_transpose(opened) or opened)
+    except VisionError:
+        raise
+    except Pillow.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError as error:
+        raise VisionError(f"{path}: not a picture (JPEG, PNG, WebP, BMP, TIFF, GIF or PPM)") from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        cause = getattr(error, "strerror", None) or "the picture is cut short or damaged"
+        raise VisionError(f"{path}: {cause}") from error
+
+
+def _as_bgr(picture: Pillow.Image) -> Image:
+    if picture.mode.startswith(("I", "F")):
+        # Deep grey files often use only 10 or 12 of their bits.
+        deep = np.nan_to_num(np.asarray(picture, np.float32))
+        return cv2.cvtColor(
+            cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-6)), cv2.COLOR_GRAY2BGR
+        )
+    if "A" in picture.mode.upper() or "transparency" in picture.info:
+        picture = Pillow.alpha_composite(Pillow.new("RGBA", picture.size, "grey"), picture.convert("RGBA"))
+    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)

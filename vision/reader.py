@@ -1,0 +1,122 @@
+"""Reads the dice in one still picture."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision import spots
+from vision.crops import Pyramid
+from vision.profile import Profile
+from vision.reading import FACES, DiceSet, Reading
+from vision.sightings import Sighting, inspect
+from vision.spots import Candidate, Glance
+from vision.types import Array, Image, VisionError
+from vision.verdict import dice_among, judge
+
+HAND = "a hand is over the tray"
+TOO_DARK = "the picture is too dark or too blank to read"
+OTHER_CAMERA = "the picture is not the shape that the profile was made for"
+
+# A top face is a die's height nearer the camera than the floor, so it can show well outside the floor's outline.
+_OVERHANG = 0.75
+
+
+class Reader:
+    """Reads one dice set. With a profile it is quicker, and looks only in that table's tray."""
+
+    def __init__(self, dice: DiceSet = "standard", profile: Profile | None = None) -> None:
+        if dice not in FACES:
+            raise VisionError(f"no dice set is called {dice!r}: choose {' or '.join(FACES)}")
+        self.dice = dice
+        self.profile = profile
+        self._fitted = profile
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        """`size` is a die's edge in pixels. With neither that nor a profile, every size is tried."""
+        pyramid, profile = Pyramid(image), self._profile_for(image)
+        if self.profile and not profile:
+            return Reading(problem=OTHER_CAMERA)
+        sightings, glance = self.sight(pyramid, size)
+        dice = tuple(judge(pyramid, sightings, self.dice, profile))
+        if glance and _hand_is_over(glance, sightings, image, profile):
+            return Reading(dice, HAND)
+        return Reading(dice, TOO_DARK if not dice and image[::8, ::8].max() < 24 else None)
+
+    def glance(self, image: Image, size: float) -> Glance:
+        """The detector alone: much quicker than reading, and it finds moving dice too."""
+        return self._glance(Pyramid(image), size)
+
+    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Sighting], Glance | None]:
+        """The things that are probably dice, before any verdict, and the glance at their size."""
+        profile = self._profile_for(pyramid.image)
+        size = size or (profile.die_size if profile else None)
+        if size:
+            glance = self._glance(pyramid, size)
+            candidates = [
+                one for one in glance.candidates if not profile or _is_new(one, pyramid.image, profile)
+            ]
+            return dice_among(inspect(pyramid, candidates), size), glance
+        glances = spots.search(pyramid)
+        candidates = spots.distinct([one for glance in glances.values() for one in glance.candidates])
+        sightings = dice_among(inspect(pyramid, candidates, thorough=True), None)
+        if not sightings:
+            return [], None
+        usual = np.median([one.size for one in sightings])
+        return sightings, glances[min(glances, key=lambda tried: abs(np.log(tried / usual)))]
+
+    def _glance(self, pyramid: Pyramid, size: float) -> Glance:
+        profile = self._profile_for(pyramid.image)
+        if not profile:
+            return spots.glance(pyramid, size)
+        frame = np.array(pyramid.image.shape[1::-1])
+        left, top = np.clip(profile.outline.min(0) - size, 0, frame - 2).astype(int).tolist()
+        right, bottom = (
+            np.clip(profile.outline.max(0) + size, (left + 2, top + 2), frame).astype(int).tolist()
+        )
+        return spots.glance(pyramid, size, (left, top, right, bottom))
+
+    def _profile_for(self, image: Image) -> Profile | None:
+        if self.profile and (not self._fitted or self._fitted.empty.shape != image.shape):
+            self._fitted = self.profile.fitted(image.shape[1], image.shape[0])
+        return self._fitted
+
+
+def _is_new(candidate: Candidate, image: Image, profile: Profile) -> bool:
+    """Whether this is in the tray, and was not there when the tray was empty."""
+    place = (candidate.x, candidate.y)
+    if cv2.pointPolygonTest(profile.outline.astype(np.float32), place, True) < -_OVERHANG * profile.die_size:
+        return False
+    side = (round(profile.die_size * 1.1),) * 2
+    now, then = (_small_grey(cv2.getRectSubPix(picture, side, place)) for picture in (image, profile.empty))
+    return float((now * then).sum()) < 0.85 * float(np.linalg.norm(now) * np.linalg.norm(then)) + 1e-6
+
+
+def _small_grey(patch: Image) -> Array:
+    grey = cv2.resize(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (12, 12), interpolation=cv2.INTER_AREA)
+    return np.asarray(grey - grey.mean())
+
+
+def _hand_is_over(glance: Glance, dice: Sequence[Sighting], image: Image, profile: Profile | None) -> bool:
+    """With a profile, anywhere over the floor; without one, near enough to the dice to be hiding one."""
+    hand = glance.hand > 0.8
+    if not hand.any():
+        return False
+    zoom = hand.shape[1] / image.shape[1]
+    over = np.zeros(hand.shape, np.uint8)
+    if profile:
+        size = profile.die_size
+        cv2.fillPoly(over, [np.round(profile.outline * zoom).astype(np.int32)], (1,))
+        # A floor may look like skin, but then it looked so when it was empty.
+        now, then = (
+            cv2.resize(picture, hand.shape[::-1]) + np.float32(8) for picture in (image, profile.empty)
+        )
+        change = np.log(now / then)
+        hand &= np.abs(change - np.median(change, (0, 1))).max(2) > 0.15
+    else:
+        size = max((die.size for die in dice), default=0.0)
+        for die in dice:
+            cv2.circle(
+                over, (round(die.x * zoom), round(die.y * zoom)), round(2.5 * die.size * zoom), (1,), -1
+            )
+    return np.count_nonzero(hand & (over > 0)) > 2 * (size * zoom) ** 2

@@ -1,0 +1,100 @@
+"""The first stage of reading: where dice and hands seem to be."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision import nets, outputs
+from vision.crops import SPOT_SIZE, STRIDE, Pyramid
+from vision.types import Array
+
+# Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
+_FAINTEST = 0.1
+_MOST = 80
+_SMALLEST_DIE = 16  # pixels
+_LARGEST_SEARCH = 760  # pixels along the longer side of the finest level searched
+_SCALE_STEP = 1.45
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    strength: float
+
+
+class Candidate(NamedTuple):
+    x: float
+    y: float
+    size: float
+    strength: float
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """What the detector alone makes of a frame, for dice of one size."""
+
+    candidates: tuple[Candidate, ...]
+    frame: tuple[int, int]  # width and height
+    _hand_logits: Array
+    _corner: Array  # of the part that was looked at
+    _cell: Array  # frame pixels across and down a cell of the maps
+
+    @property
+    def spots(self) -> list[Spot]:
+        """Each thing that is like a die, blurred and tumbling ones too, strongest first."""
+        return [Spot(x, y, strength) for x, y, _, strength in self.candidates]
+
+    @cached_property
+    def hand(self) -> Array:
+        """The chance of a hand, over the whole frame at a low resolution."""
+        width, height = np.maximum(np.round(self.frame / self._cell), 1).astype(int)
+        move = np.column_stack([np.eye(2), self._corner / self._cell])
+        return cv2.warpAffine(nets.chance(self._hand_logits), move, (width, height))
+
+    def hand_at(self, x: float, y: float) -> float:
+        height, width = self.hand.shape
+        row, column = int(y * height / self.frame[1]), int(x * width / self.frame[0])
+        return float(self.hand[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
+
+
+def glance(pyramid: Pyramid, size: float, box: tuple[int, int, int, int] | None = None) -> Glance:
+    """Looks for dice of about this size, in the whole picture or in its left, top, right and bottom."""
+    height, width = pyramid.image.shape[:2]
+    left, top, right, bottom = box or (0, 0, width, height)
+    part = Pyramid(pyramid.image[top:bottom, left:right]) if box else pyramid
+    small, steps = part.shrunk(size / SPOT_SIZE)
+    maps, corner = nets.detect(small), np.array([left, top])
+    heat = nets.chance(maps[outputs.HEAT])
+    rows, columns = np.nonzero((heat > _FAINTEST) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE
+    sizes = np.exp(maps[outputs.CELL_LOG_SIZE, rows, columns].clip(-0.6, 0.6)) * SPOT_SIZE * steps.mean()
+    found = np.column_stack([places * steps + corner - 0.5, sizes, heat[rows, columns]]).tolist()
+    candidates = distinct([Candidate(*row) for row in found if row[0] < right and row[1] < bottom])
+    return Glance(tuple(candidates), (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
+
+
+def search(pyramid: Pyramid) -> dict[float, Glance]:
+    """A glance for each size of die, from a fiftieth of the picture to most of it."""
+    size = max(_SMALLEST_DIE * 1.1, max(pyramid.image.shape[:2]) * SPOT_SIZE / _LARGEST_SEARCH)
+    glances = {size: glance(pyramid, size)}
+    while (size := size * _SCALE_STEP) < min(pyramid.image.shape[:2]) * 0.9:
+        glances[size] = glance(pyramid, size)
+    return glances
+
+
+def distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """Strongest first, without those that are the same thing found again."""
+    kept: list[Candidate] = []
+    for one in sorted(candidates, key=lambda candidate: -candidate.strength):
+        if not any(
+            0.62 < one.size / other.size < 1.6
+            and np.hypot(one.x - other.x, one.y - other.y) < 0.4 * other.size
+            for other in kept
+        ):
+            kept.append(one)
+            if len(kept) == _MOST:
+                break
+    return kept

@@ -1,0 +1,153 @@
+"""Learns a table's profile from its empty tray and a shot of five dice on each face."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vision.calibration.outline import find_outline
+from vision.crops import Pyramid
+from vision.level import fit_level
+from vision.outputs import FOREIGN, MARKS
+from vision.pictures import load_picture
+from vision.profile import Profile
+from vision.reader import Reader
+from vision.reading import DiceSet, Face
+from vision.sightings import Sighting
+from vision.taught import Taught, face_picture, likeness
+from vision.types import Array, Image, VisionError
+from vision.verdict import SURE_FACE
+
+DICE = 5
+# The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
+SHOTS: dict[DiceSet, tuple[Face, ...]] = {
+    "standard": ("1", "2", "3", "4", "5", "6"),
+    "airships": ("1", "2", "3", "4", "V", "X"),
+}
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_TWINS = 0.9  # the likeness at which two faces cannot be told apart
+
+
+@dataclass(frozen=True)
+class _Shot:
+    dice: list[Sighting]
+    faces: list[Taught]
+
+
+class Lesson:
+    """Collects shots. Showing a face again replaces its earlier shot."""
+
+    def __init__(self, empty: Image, outline: Array) -> None:
+        self._empty, self._outline = empty, np.asarray(outline, float)
+        self._shots: dict[tuple[DiceSet, Face], _Shot] = {}
+
+    def show(self, dice: DiceSet, face: Face, image: Image) -> None:
+        """Learns from one shot, or raises VisionError with what is wrong with it."""
+        if image.shape != self._empty.shape:
+            raise VisionError("the picture is not the same size as the one of the empty tray")
+        pyramid = Pyramid(image)
+        size = self._die_size() if self._shots else self._measure(pyramid)
+        seen = Reader(dice, Profile(self._empty, self._outline, size)).sight(pyramid)[0] if size else []
+        if len(seen) != DICE:
+            raise VisionError(
+                f"{len(seen)} {'die' if len(seen) == 1 else 'dice'} seen in the tray, not {DICE}"
+            )
+        dark = [die for die in seen if die.darkness > 0.5]
+        if dice == "airships" and len(dark) != 1:
+            raise VisionError(f"{len(dark)} black dice seen, where Airships has one")
+        faces = []
+        for is_dark, group in ((False, [die for die in seen if die not in dark]), (True, dark)):
+            if group:
+                due: Face = "star" if is_dark and (dice, face) == ("airships", "1") else face
+                faces.append(_learn(pyramid, group, dice, due, is_dark))
+        self._shots[dice, face] = _Shot(seen, faces)
+
+    def profile(self) -> Profile:
+        if not self._shots:
+            raise VisionError("no dice were shown")
+        faces = [taught for shot in self._shots.values() for taught in shot.faces]
+        for odd in (taught for taught in faces if taught.odd):
+            others = [one for one in faces if (one.dice, one.dark) == (odd.dice, odd.dark) and one is not odd]
+            for other, score in zip(others, likeness(odd.picture, others), strict=True):
+                if score > _TWINS:
+                    shot = "1" if odd.face == "star" else odd.face
+                    raise VisionError(f"{odd.dice}-{shot}: the {odd.face} looks the same as the {other.face}")
+        return Profile(self._empty, self._outline, self._die_size(), tuple(faces), fit_level(self._dice()))
+
+    def _dice(self) -> list[Sighting]:
+        return [die for shot in self._shots.values() for die in shot.dice]
+
+    def _die_size(self) -> float:
+        return float(np.median([die.size for die in self._dice()]))
+
+    @staticmethod
+    def _measure(pyramid: Pyramid) -> float | None:
+        sizes = [die.size for die in Reader().sight(pyramid)[0]]
+        return float(np.median(sizes)) if sizes else None
+
+
+def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> Taught:
+    """One face, from the dice of one colour that should all show it."""
+    # An emblem may resemble a letter or a single pip. Anything else read with confidence is a mistake.
+    allowed = {due, "1", "V", "X"} if due == "star" else {due}
+    if dice == "standard" and due in ("1", "6"):
+        allowed.add("star" if len(group) > 1 else due)  # a maker's badge in place of the pips
+    read = Counter(
+        MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.marks[:FOREIGN].max() > SURE_FACE
+    )
+    for shown, count in read.most_common():
+        if shown not in allowed:
+            raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
+    pictures = [face_picture(pyramid, die) for die in group]
+    odd = 2 * read[due] <= len(group)
+    options = [Taught(dice, due, dark, odd, picture) for picture in pictures]
+    scores = np.array([likeness(picture, options) for picture in pictures])
+    typical = int(scores.sum(0).argmax())
+    if odd and scores[:, typical].min() < 0.55:
+        raise VisionError(f"the dice do not all show the same face, which should be {due}")
+    return options[typical]
+
+
+def _pictures_in(folder: Path) -> dict[str, Path]:
+    try:
+        return {
+            path.stem.lower(): path for path in sorted(folder.iterdir()) if path.suffix.lower() in _SUFFIXES
+        }
+    except OSError as error:
+        raise VisionError(f"{folder}: {error.strerror}") from error
+
+
+def from_folder(folder: Path) -> Profile:
+    """From `empty.jpg` and `teach/<dice>-<face>.jpg`, in any letter case. A whole set may be left out."""
+    empty_path = _pictures_in(folder).get("empty")
+    if not empty_path:
+        raise VisionError(f"{folder / 'empty.jpg'} is missing")
+    teach = next((path for path in folder.iterdir() if path.name.lower() == "teach"), folder / "teach")
+    found = _pictures_in(teach)
+    due = [
+        (dice, face) for dice in SHOTS if any(name.startswith(dice) for name in found) for face in SHOTS[dice]
+    ]
+    if not due:
+        raise VisionError(f"{teach} has no shots, such as standard-1.jpg or airships-1.jpg")
+    missing = [f"{dice}-{face}.jpg" for dice, face in due if f"{dice}-{face}".lower() not in found]
+    if missing:
+        raise VisionError(f"{teach} lacks {', '.join(missing)}")
+    empty = load_picture(empty_path)
+    if sum(not die.doubt for die in Reader().read(empty).dice) >= DICE - 1:
+        raise VisionError(f"{empty_path}: there are dice in the tray")
+    try:
+        lesson = Lesson(empty, find_outline(empty))
+    except VisionError as error:
+        raise VisionError(f"{empty_path}: {error}") from error
+    refusals = []
+    for dice, face in due:
+        path = found[f"{dice}-{face}".lower()]
+        image = load_picture(path)
+        try:
+            lesson.show(dice, face, image)
+        except VisionError as error:
+            refusals.append(f"{path.name}: {error}")
+    if refusals:
+        raise VisionError(f"{teach}: {'; '.join(refusals)}")
+    return lesson.profile()

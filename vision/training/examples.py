@@ -1,0 +1,185 @@
+"""Small crowded pictures with exact labels: the only thing that the networks ever learn from."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.outputs import FOREIGN, MARKS, Lie
+from vision.synthetic import Camera, DieStyle, Pose, Stage, clutter, scenes
+from vision.synthetic.film import develop
+from vision.synthetic.paint import clouds, scale
+from vision.synthetic.style import random_style
+from vision.synthetic.surfaces import random_surface
+from vision.types import Array, Image
+
+SIDE = 272
+SHARD = 500
+EITHER = -1  # a label that would be unfair to insist on
+_UP = np.array([0, 0, 1.0])
+_FACE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
+
+LABEL = np.dtype(
+    [
+        ("at", "f4", 2),
+        ("size", "f4"),
+        ("mark", "i4"),
+        ("lie", "i4"),
+        ("dark", "f4"),
+        ("lean", "f4", 2),
+        ("seen", "f4"),
+    ]
+)
+
+
+@dataclass
+class Example:
+    picture: Image
+    die_size: float
+    dice: Array  # of LABEL; `seen` is the share of the face that is in view
+    hand: Array | None  # its cover, at a reduced size
+    decoys: Array  # x, y and size of places that look like a die and are not
+
+
+def _view_angle(camera: Camera, point: Array, normal: Array = _UP) -> float:
+    back = camera.position - point
+    return float(np.degrees(np.arccos(np.clip(normal @ back / np.linalg.norm(back), -1, 1))))
+
+
+def _stage(rng: Generator) -> Stage:
+    look = replace(scenes.random_look(rng), mats=0)
+    if rng.random() < 0.6:
+        look = replace(look, shape=None, floor=random_surface(rng) if rng.random() < 0.8 else look.floor)
+    while True:
+        size, centre = rng.uniform(23, 38), rng.uniform(-0.8, 0.8, 2) * look.outline().max(0)
+        slant = rng.uniform(0, 32) * rng.choice([0.4, 1])
+        camera = Camera(
+            SIDE, SIDE, size, rng.uniform(13, 40), slant, rng.uniform(0, 360), tuple(-centre * size)
+        )
+        if _view_angle(camera, camera.on_floor(SIDE / 2, SIDE / 2)) < 33:
+            return Stage(look, camera)
+
+
+def _styles(rng: Generator) -> list[DieStyle]:
+    if rng.random() < 0.5:
+        styles = scenes.random_dice(rng, "airships")[2:]
+        # The emblem is the most varied face and the rarest, so one die has it on three sides.
+        styles[0] = replace(
+            styles[2], faces=("star", "V", "star", "X", "star", "1"), maker=int(rng.integers(2**62))
+        )
+    else:
+        styles = [random_style(rng, dark=False), random_style(rng, dark=rng.random() < 0.7)]
+    if rng.random() < 0.2:
+        styles.append(replace(random_style(rng, dark=rng.random() < 0.5), foreign=True))
+    return styles
+
+
+def _upset(rng: Generator, stage: Stage, poses: list[Pose]) -> list[Lie]:
+    """Cock, stack or smear some of the dice, in place."""
+    lies = [Lie.FLAT] * len(poses)
+    for index, pose in enumerate(poses):
+        chance = rng.random()
+        others = [
+            other for other, lie in zip(poses, lies, strict=True) if other is not pose and lie == Lie.FLAT
+        ]
+        near = min(others, key=lambda other: float(np.linalg.norm(other.centre - pose.centre)), default=None)
+        by_wall = stage.look.shape and not stage.look.holds(pose.centre[0], pose.centre[1], 1.0)
+        by_die = near and np.linalg.norm(near.centre - pose.centre) < 1.45
+        if any(other.centre[2] > 1 and np.hypot(*(other.centre - pose.centre)[:2]) < 0.6 for other in poses):
+            continue
+        if chance < (0.2 if by_wall else 0.09 if by_die else 0.02):
+            prop = near.centre[:2] if near and by_die else pose.centre[:2] * 2
+            poses[index], lies[index] = scenes.cocked(rng, pose, rng.uniform(20, 48), prop), Lie.COCKED
+        elif chance > 0.97 and near:
+            poses[index], lies[index] = scenes.stacked(rng, pose, near), Lie.STACKED
+        elif 0.91 < chance < 0.97:
+            angle, length = rng.uniform(0, 6.3), 0.24 + rng.random() ** 2
+            if rng.random() < 0.5:
+                pose = pose.tilted(rng.uniform(0, 360), rng.uniform(0, 50))
+            poses[index] = replace(pose, smear=(length * np.cos(angle), length * np.sin(angle)))
+            lies[index] = Lie.MOVING
+    return lies
+
+
+def _share_seen(stage: Stage, pose: Pose, normal: Array, poses: list[Pose], hand: Array | None) -> float:
+    camera = stage.camera
+    sides = pose.rotation.T[np.abs(pose.rotation.T @ normal) < 0.5]
+    points = camera.project(pose.centre + (normal / 2 + _FACE_POINTS @ sides) * pose.edge)
+    hidden = np.array([pose.centre[2] < stage.look.wall and stage.behind_rim(*point) for point in points])
+    if hand is not None:
+        columns, rows = np.clip(points * hand.shape[0] / SIDE, 0, hand.shape[0] - 1).astype(int).T
+        hidden |= hand[rows, columns] > 128
+    depth = np.linalg.norm(camera.position - pose.centre)
+    for other in poses:
+        if (
+            np.linalg.norm(other.centre - pose.centre) < 2.2
+            and np.linalg.norm(camera.position - other.centre) < depth
+        ):
+            hull = cv2.convexHull(camera.project(other.skin).astype(np.float32))
+            hidden |= [cv2.pointPolygonTest(hull, (x, y), False) > 0 for x, y in points]
+    return float(1 - hidden.mean())
+
+
+def _label(stage: Stage, pose: Pose, lie: int, poses: list[Pose], hand: Array | None) -> tuple[object, ...]:
+    camera = stage.camera
+    face, normal = pose.facing(camera.position - pose.centre if lie in (Lie.COCKED, Lie.MOVING) else _UP)
+    top = pose.centre + normal * pose.edge / 2
+    at, size = camera.project(top), camera.size_at(top) * pose.edge
+    seen, angle = _share_seen(stage, pose, normal, poses, hand), _view_angle(camera, top, normal)
+    mark = FOREIGN if pose.style.foreign else MARKS.index(face)
+    if lie == Lie.MOVING or seen < 0.8 or angle > 42 or min(*at, *(SIDE - at)) < 0.4 * size:
+        mark = EITHER
+    if lie == Lie.FLAT and seen < 0.99:
+        lie = Lie.COVERED if seen < 0.8 else EITHER
+    if lie == Lie.FLAT and angle > 40:
+        lie = EITHER
+    return at, size, mark, lie, pose.style.dark, (at - camera.project(pose.centre)) * 2 / size, seen
+
+
+def _example(rng: Generator, stage: Stage, styles: list[DieStyle]) -> Example:
+    camera, picture = stage.camera, stage.empty.copy()
+
+    decoys = rng.uniform(0, SIDE, (rng.choice([0, 0, 1, 2, 4]), 2))
+    for at in decoys:
+        clutter.ANY[rng.integers(len(clutter.ANY))](picture, at, camera.die_size, rng)
+    chosen = [styles[index] for index in rng.integers(len(styles), size=rng.integers(3, 12))]
+    poses = scenes.scatter(rng, chosen, stage, mixed_sizes=rng.random() < 0.15)
+    lies = _upset(rng, stage, poses)
+    picture = stage.draw(poses, on=picture)
+    hand = None
+    if rng.random() < 0.2:
+        hand = stage.draw_hand(picture, scenes.random_hand(rng, *camera.on_floor(*rng.random(2) * SIDE)[:2]))
+        creases = clouds(rng, SIDE, SIDE, rng.uniform(3, 20), rng.uniform(3, 20)) * rng.uniform(0, 0.08)
+        scale(picture, 1 + creases * cv2.resize(hand, (SIDE, SIDE)) / 255)
+    labels = np.array(
+        [_label(stage, pose, lie, poses, hand) for pose, lie in zip(poses, lies, strict=True)], LABEL
+    )
+    sized = np.column_stack([decoys, np.full(len(decoys), camera.die_size)])
+    return Example(develop(picture, camera.die_size, rng), camera.die_size, labels, hand, sized)
+
+
+def draw_shard(seed: int, number: int) -> Iterator[Example]:
+    # Seeds of three parts: no other code that draws pictures makes one, so its dice are never seen here.
+    rng = np.random.default_rng([seed, number, 0xD1CE])
+    for _ in range(SHARD // 2):
+        stage, styles = _stage(rng), _styles(rng)
+        yield _example(rng, stage, styles)
+        yield _example(rng, stage, styles)
+
+
+def save_shard(folder: Path, seed: int, number: int) -> None:
+    """Draws a shard, unless an earlier run has."""
+    path = folder / f"shard-{number:03}.pickle"
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(pickle.dumps(list(draw_shard(seed, number))))
+        partial.replace(path)
+
+
+def load_shards(folder: Path, count: int) -> list[Example]:
+    paths = sorted(folder.glob("shard-*.pickle"))[:count]
+    return [example for path in paths for example in pickle.loads(path.read_bytes())]
