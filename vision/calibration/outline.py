@@ -11,6 +11,8 @@ from vision.types import Array, Image
 WORKING_SIZE = 480  # px along the longer side
 RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
 WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
+SHAPES = {"rectangular": 4, "octagonal": 8, "round": 48}  # corners
+SMALLEST = 0.15  # of the picture, for an adjusted outline
 STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 
@@ -18,6 +20,9 @@ STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 class FoundTray:
     outline: Array  # N x 2, in pixels
     cut_off: bool  # some of the floor lies outside the picture
+
+    def holds(self, x: float, y: float) -> bool:
+        return cv2.pointPolygonTest(self.outline, (float(x), float(y)), False) >= 0
 
 
 def find_outline(empty: Image) -> Array:
@@ -79,3 +84,31 @@ def resized(outline: Array, share: float) -> Array:
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
     grown: Array = (middle + (outline - middle) * (1 + share)).astype(np.float32)
     return grown
+
+
+def adjusted(
+    outline: Array,
+    picture: tuple[int, ...],
+    wider: float = 0,
+    taller: float = 0,
+    right: float = 0,
+    down: float = 0,
+) -> Array:
+    """The outline stretched and moved by shares of its size, unless that would lose it from the picture."""
+    frame = np.array(picture[1::-1])
+    middle, size = (outline.min(axis=0) + outline.max(axis=0)) / 2, np.ptp(outline, axis=0)
+    stretch, centre = 1 + np.array([wider, taller]), middle + size * (right, down) / 2
+    too_small = (stretch < 1) & (size < SMALLEST * frame)
+    if (too_small | (size * stretch > 2 * frame) | (centre < 0) | (centre > frame)).any():
+        return outline
+    changed: Array = (centre + (outline - middle) * stretch).astype(np.float32)
+    return changed
+
+
+def reshaped(outline: Array, shape: str) -> Array:
+    """One of `SHAPES`, as wide and as tall as the outline."""
+    corners = SHAPES[shape]
+    angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
+    unit = np.stack([np.cos(angles), np.sin(angles)], axis=1) / np.cos(np.pi / corners)
+    polygon: Array = (outline.min(axis=0) + (unit + 1) / 2 * np.ptp(outline, axis=0)).astype(np.float32)
+    return polygon
