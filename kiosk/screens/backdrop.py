@@ -9,6 +9,7 @@ from pygame import Surface
 
 from kiosk.screens import svg
 from kiosk.screens.cache import cached
+from vision.types import Array
 
 _DEEP, _SHALLOW, _LAND = (7, 22, 36), (17, 56, 76), (34, 62, 68)
 _SHORE, _SOUNDING, _RHUMB = (88, 100, 84), (26, 64, 82), (38, 64, 72)
@@ -17,17 +18,13 @@ _COARSE = 4  # the wash and the coasts are worked out at a quarter of the size
 _SUBPIXEL = 4  # OpenCV takes coordinates with this many binary places
 
 
-def _heights(width: int, height: int) -> cv2.typing.MatLike:
+def _heights(width: int, height: int) -> Array:
     """A landscape that is under water in the middle, where the game is, and above 0 near the edges."""
     random = np.random.RandomState(11)
-    ys, xs = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)  # type: ignore[misc]
+    xs, ys = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
     land = (xs**2 + ys**2) * 0.75 - 0.95
     for cells, weight in ((5, 0.3), (11, 0.14), (23, 0.07), (47, 0.035)):
-        shape = (
-            (max(2, cells * height // width), cells)
-            if width > height
-            else (cells, cells * width // height + 1)
-        )
+        shape = [max(2, cells * side // max(width, height)) for side in (height, width)]
         noise = random.standard_normal(shape).astype(np.float32)
         land += weight * cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
     return np.asarray(land, np.float32)

@@ -1,22 +1,29 @@
-"""What every screen draws with. It works in layout units, and notes what was drawn where."""
+"""What every screen draws with. It turns layout units into strokes, and notes what is where."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pygame import Rect, Surface
 
 from kiosk.screens import lettering, svg
+from kiosk.screens.backdrop import chart
 from kiosk.screens.box import Box
-from kiosk.screens.glide import Glides
+from kiosk.screens.cache import cached
 from kiosk.screens.lettering import LEADING, Face
+from kiosk.screens.memory import Memory
 from kiosk.screens.plates import Plate, plate_image
+from kiosk.screens.strokes import Area, Stroke
 from kiosk.screens.theme import BRASS, CREAM, Colour
 from kiosk.table.inputs import Button, Key
-from kiosk.table.view import Picture, Span
+from kiosk.table.view import Span
 from vision.types import Image
 
+Size = tuple[int, int]
 Align = Literal["left", "centre", "right"]
+Painter = Callable[[Plate, Size, float], Surface]
 Pictures = Callable[[str], Image | None]
 
 SMALLEST = 13  # no text is shrunk below this many units
@@ -46,35 +53,36 @@ class Written(NamedTuple):
         return self.image.get_bounding_rect(64).move(self.at)
 
 
-class Shown(NamedTuple):
-    """A camera frame as it was drawn, so that a newer one can be painted in its place."""
-
-    picture: Picture
-    frame: Image | None
-    box: Box
-    close_up: bool
+@cached
+def _on_chart(paint: Painter, plate: Plate, at: Size, size: Size, scale: float, screen: Size) -> Surface:
+    image = Surface(size, 0, 32)
+    image.blit(chart(screen), (0, 0), (at, size))
+    image.blit(paint(plate, size, scale), (0, 0))
+    return image
 
 
 class Canvas:
-    def __init__(self, surface: Surface, now: float, pictures: Pictures, glides: Glides) -> None:
-        width, height = surface.get_size()
-        self.surface = surface
+    def __init__(self, size: Size, now: float, pictures: Pictures, memory: Memory) -> None:
+        width, height = self.size = size
         self.now = now
         self.pictures = pictures
         self.scale = min(max(width, height) / 800, min(width, height) / 480)
         self.area = Box(0, 0, width / self.scale, height / self.scale)
         self.portrait = height > width
         self.written: list[Written] = []
-        self.shown: list[Shown] = []
+        self.strokes: list[Stroke] = []
+        self.frames: dict[str, Image | None] = {}  # the pictures that were asked for
         self.targets: list[tuple[Rect, Target]] = []
         self.stale_at = math.inf  # when the same view will look different
-        self._glides = glides
+        self.wandering = False  # nothing stays in one place
+        self.memory = memory
+        self._clip: Area | None = None
 
     def px(self, units: float) -> int:
         return round(units * self.scale)
 
     def rect(self, box: Box) -> Rect:
-        return Rect(self.px(box.x), self.px(box.y), max(1, self.px(box.w)), max(1, self.px(box.h)))
+        return _rect(box, self.scale)
 
     def animate(self, wait: float = FRAME) -> None:
         self.stale_at = min(self.stale_at, self.now + wait)
@@ -85,31 +93,55 @@ class Canvas:
         return span.fraction(self.now)
 
     def glide(self, key: Hashable, value: float) -> float:
-        shown = self._glides.towards(key, value, self.now)
+        shown = self.memory.towards(key, value, self.now)
         if shown != value:
             self.animate()
         return shown
 
-    def turn_page(self, pages: int, seconds: float = 4) -> int:
-        """Which page is showing, of something too long to show at once."""
-        if pages > 1:
-            self.animate(seconds - self.now % seconds)
-        return int(self.now // seconds) % max(1, pages)
+    def turn_page(self, content: Hashable, pages: int, seconds: float = 4) -> int:
+        """Which page is showing, of content too long to show at once. New content starts at the first."""
+        if pages <= 1:
+            return 0
+        age = self.memory.age(content, self.now)
+        self.animate(seconds - age % seconds)
+        return int(age // seconds) % pages
 
     def touchable(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))
 
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        self._clip = _area(self.rect(box))
+        yield
+        self._clip = None
+
+    def cover(self, box: Box) -> None:
+        """Something is about to hide the text there, on purpose."""
+        rect = self.rect(box)
+        self.written = [line for line in self.written if not rect.colliderect(line.at, line.image.get_size())]
+
+    def blit(self, image: Surface, at: Size) -> None:
+        self.strokes.append(Stroke(image, at + image.get_size(), self._clip))
+
     def place(self, image: Surface, x: float, y: float) -> None:
         """Draws an image with its middle at a point."""
         left, top = x * self.scale - image.get_width() / 2, y * self.scale - image.get_height() / 2
-        self.surface.blit(image, (round(left), round(top)))
+        self.blit(image, (round(left), round(top)))
 
     def plate(self, box: Box, plate: Plate) -> None:
         rect = self.rect(box)
-        self.surface.blit(plate_image(plate, rect.size, self.scale), rect)
+        self.blit(plate_image(plate, rect.size, self.scale), rect.topleft)
+
+    def panel(self, box: Box, plate: Plate, paint: Painter = plate_image) -> None:
+        """A plate with only the chart under it. The two are blended once, and then only copied."""
+        rect = self.rect(box)
+        if self.wandering:
+            self.blit(paint(plate, rect.size, self.scale), rect.topleft)
+        else:
+            self.blit(_on_chart(paint, plate, rect.topleft, rect.size, self.scale, self.size), rect.topleft)
 
     def rule(self, box: Box, colour: Colour) -> None:
-        self.surface.fill(colour, self.rect(box))
+        self.strokes.append(Stroke(colour, _area(self.rect(box)), self._clip))
 
     def art(
         self, name: str, box: Box, tint: Colour = BRASS, hide: tuple[str, ...] = (), alpha: int = 255
@@ -136,18 +168,46 @@ class Canvas:
         smallest: float = SMALLEST,
     ) -> Box:
         """Draws text as near to `size` as fits the box, and gives the room that it took."""
-        room = self.rect(box)
-        setting = lettering.fit(text, face, room.size, self.px(size), self.px(smallest), lines)
-        pitch = setting.size * LEADING
-        share = {"left": 0, "centre": 0.5, "right": 1}[align]
-        widest = 0
-        for number, line in enumerate(setting.lines):
-            image = lettering.line_image(line, face, setting.size, colour, room.width)
-            middle = room.centery + (number - (len(setting.lines) - 1) / 2) * pitch
-            left = room.left + (room.width - image.get_width()) * share
-            at = (round(left), round(middle - image.get_height() / 2))
-            self.surface.blit(image, at)
-            self.written.append(Written(line, image, at, setting.size / self.scale, setting.cut))
-            widest = max(widest, image.get_width())
-        taken = widest / self.scale
-        return Box(box.x + (box.w - taken) * share, box.y, taken, box.h)
+        placed, taken = _set(text, box, size, face, align, lines, smallest, self.scale)
+        for line, pixels, room, left, middle, cut in placed:
+            image = lettering.line_image(line, face, pixels, colour, room)
+            at = (left, middle - image.get_height() // 2)
+            self.blit(image, at)
+            self.written.append(Written(line, image, at, pixels / self.scale, cut))
+        return taken
+
+
+def _area(rect: Rect) -> Area:
+    return rect.x, rect.y, rect.w, rect.h
+
+
+def _rect(box: Box, scale: float) -> Rect:
+    x, y, w, h = box
+    return Rect(round(x * scale), round(y * scale), max(1, round(w * scale)), max(1, round(h * scale)))
+
+
+class _Line(NamedTuple):
+    text: str
+    size: int
+    room: int
+    left: int
+    middle: int
+    cut: bool
+
+
+@lru_cache(maxsize=512)
+def _set(
+    text: str, box: Box, size: float, face: Face, align: Align, lines: int, smallest: float, scale: float
+) -> tuple[tuple[_Line, ...], Box]:
+    """Where each line goes, in pixels, and the part of the box that they take."""
+    room = _rect(box, scale)
+    setting = lettering.fit(text, face, room.size, round(size * scale), round(smallest * scale), lines)
+    share = {"left": 0, "centre": 0.5, "right": 1}[align]
+    widths = [min(room.w, lettering.width(line, face, setting.size)) for line in setting.lines]
+    placed = []
+    for number, (line, width) in enumerate(zip(setting.lines, widths, strict=True)):
+        left = room.left + (room.w - width) * share
+        middle = room.centery + (number - (len(widths) - 1) / 2) * setting.size * LEADING
+        placed.append(_Line(line, setting.size, width, round(left), round(middle), setting.cut))
+    taken = max(widths, default=0) / scale
+    return tuple(placed), Box(box.x + (box.w - taken) * share, box.y, taken, box.h)

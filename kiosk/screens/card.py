@@ -1,13 +1,14 @@
-"""A sheet of parchment with any of paragraphs, dice and rows of facts on it."""
+"""A sheet with any of paragraphs, dice and rows of facts on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from kiosk.screens import dice, tokens
 from kiosk.screens.box import Box
 from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.lettering import LEADING
-from kiosk.screens.plates import PARCHMENT
-from kiosk.screens.theme import INK, ON_PARCHMENT, SEPIA, SIGNS
+from kiosk.screens.plates import PANEL, PARCHMENT, Plate
+from kiosk.screens.theme import FOLD, MIST, ON_DARK, ON_PARCHMENT, SEPIA, SIGNS, SLATE, Colour
 from kiosk.table.view import DieView, Row, Tone
 
 _PADDING = (18, 12)
@@ -15,8 +16,18 @@ _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15, 14, SMALLEST)
 _ROW = 1.45  # the height of a row of facts, in text sizes
 _BETWEEN = 0.45  # and the space between paragraphs
 _SIGN = 1.5  # and the room for the first paragraph's sign
-_TURNS_PAGES = 16  # rows do not shrink the text below this: they turn pages instead
-_RULE = (204, 180, 130)
+_TURNS_PAGES = 18  # rows do not shrink the text below this: they turn pages instead
+
+
+class Sheet(NamedTuple):
+    plate: Plate
+    inks: dict[Tone, Colour]
+    faint: Colour
+    rule: Colour
+
+
+LIGHT = Sheet(PARCHMENT, ON_PARCHMENT, SEPIA, FOLD)
+DARK = Sheet(PANEL, ON_DARK, MIST, SLATE)
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Card:
     tone: Tone = Tone.PLAIN
     dice: tuple[DieView, ...] = ()
     rows: tuple[Row, ...] = ()
+    sheet: Sheet = LIGHT
 
     def __bool__(self) -> bool:
         return bool(self.text or self.dice or self.rows)
@@ -38,7 +50,7 @@ class Card:
         return sum(parts) + size * _BETWEEN * (len(parts) - 1) + 2 * _PADDING[1]
 
     def draw(self, canvas: Canvas, box: Box) -> None:
-        canvas.plate(box, PARCHMENT)
+        canvas.panel(box, self.sheet.plate)
         size = self._size(canvas, box)
         room = box.centred(box.w, min(box.h, self.height(canvas, box.w, size))).inset(*_PADDING)
         heights = self._parts(canvas, room.w, size)
@@ -52,7 +64,7 @@ class Card:
             if number < len(self.text):
                 self._draw_paragraph(canvas, number, part, size)
             else:
-                dice.draw_row(canvas, self.dice, part, SEPIA)
+                dice.draw_row(canvas, self.dice, part, self.sheet.faint)
         if self.rows:
             self._draw_rows(canvas, room, size)
 
@@ -62,7 +74,7 @@ class Card:
     def _size(self, canvas: Canvas, box: Box) -> float:
         fitting = [size for size in _SIZES if not self._overflows(canvas, box, size)]
         if len(self.rows) > 3 and max(fitting, default=0) < _TURNS_PAGES:
-            return min(_TURNS_PAGES, Card(self.text, self.tone, self.dice, self.rows[:3])._size(canvas, box))
+            return min(_TURNS_PAGES, replace(self, rows=self.rows[:3])._size(canvas, box))
         return max(fitting, default=SMALLEST)
 
     def _indent(self, number: int, size: float) -> float:
@@ -80,7 +92,7 @@ class Card:
         return heights
 
     def _draw_paragraph(self, canvas: Canvas, number: int, box: Box, size: float) -> None:
-        ink = ON_PARCHMENT[self.tone] if number == 0 else INK
+        ink = self.sheet.inks[self.tone if number == 0 else Tone.PLAIN]
         if indent := self._indent(number, size):
             sign, box = box.cut_left(indent)
             canvas.art(SIGNS[self.tone], Box(sign.x, sign.y, size * 1.1, size * LEADING), ink)
@@ -104,14 +116,14 @@ class Card:
             if pages[-1] and sum(each for _, each in pages[-1]) + height > room.h + 1:
                 pages.append([])
             pages[-1].append((row, min(height, room.h)))
-        page = canvas.turn_page(len(pages), seconds=6)
+        page = canvas.turn_page(self.rows, len(pages), seconds=6)
         for number, (row, height) in enumerate(pages[page]):
             line, room = room.cut_top(height)
             if number or self.text or self.dice:
-                canvas.rule(Box(line.x, line.y, line.w, 0.7), _RULE)
-            _draw_row(canvas, row, line, size)
+                canvas.rule(Box(line.x, line.y, line.w, 0.7), self.sheet.rule)
+            _draw_row(canvas, row, line, size, self.sheet)
         if footer and len(pages) > 1:
-            canvas.text(f"{page + 1} of {len(pages)}", footer, SMALLEST, SEPIA, align="right")
+            canvas.text(f"{page + 1} of {len(pages)}", footer, SMALLEST, self.sheet.faint, align="right")
 
 
 def _share(canvas: Canvas, row: Row, width: float, size: float) -> tuple[float, float]:
@@ -122,14 +134,14 @@ def _share(canvas: Canvas, row: Row, width: float, size: float) -> tuple[float, 
     return width - value, value
 
 
-def _draw_row(canvas: Canvas, row: Row, box: Box, size: float) -> None:
+def _draw_row(canvas: Canvas, row: Row, box: Box, size: float, sheet: Sheet) -> None:
     label, value = _share(canvas, row, box.w, size)
-    ink = ON_PARCHMENT[row.tone]
+    ink = sheet.inks[row.tone]
     if row.colour is not None:
         badge, box = box.cut_left(size * 0.9, size * 0.3)
         tokens.draw_badge(canvas, "", row.colour, badge)
     if row.tone is not Tone.PLAIN:
         sign, box = box.cut_right(size * 0.9, size * 0.3)
         canvas.art(SIGNS[row.tone], sign, ink)
-    canvas.text(row.label, box.cut_left(label)[0], size, SEPIA if row.value else ink, lines=4)
+    canvas.text(row.label, box.cut_left(label)[0], size, sheet.faint if row.value else ink, lines=4)
     canvas.text(row.value, box.cut_right(value)[0], size, ink, align="right", lines=4)

@@ -39,7 +39,9 @@ _MARKINGS = {
     "?": f'<path d="M35 37 C35 18 66 18 66 37 C66 49 50 47 50 61" {_STROKE} stroke-width="9"/>'
     '<circle cx="50" cy="77" r="5.5"/>',
 }
-_HALO = '<rect x="-6" y="-6" width="112" height="112" rx="23" fill="none" stroke-width="{}" stroke="{}" {}/>'
+_HALO = (
+    '<rect x="-4.5" y="-4.5" width="109" height="109" rx="22" fill="none" stroke-width="{}" stroke="{}" {}/>'
+)
 
 
 def _marking(face: str, colour: str) -> str:
@@ -70,15 +72,15 @@ def die_image(face: str, black: bool, scoring: bool, ringed: bool, edge: int) ->
         f'<rect x="3" y="2.5" width="94" height="93" rx="16" fill="url(#top)"/>{_marking(face, ink)}'
     )
     if ringed:
-        body += _HALO.format(7, "#ff6a3c", 'stroke-dasharray="19 10.2"')
+        body += _HALO.format(7, "#ff6a3c", 'stroke-dasharray="18.5 10"')
     elif scoring:
-        body += _HALO.format(6, "#ffc93c", "")
+        body += _HALO.format(5.5, "#ffc93c", "")
     return _render(body, edge)
 
 
 @cached
-def _outline_image(face: str, edge: int) -> Surface:
-    colour = svg.css(SLATE)
+def _outline_image(face: str, ink: Colour, edge: int) -> Surface:
+    colour = svg.css(ink)
     body = (
         f'<rect x="2" y="2" width="96" height="96" rx="18" fill="#000" fill-opacity=".2" stroke="{colour}" '
         'stroke-width="3" stroke-dasharray="9 7"/>'
@@ -91,9 +93,9 @@ def draw_die(canvas: Canvas, die: DieView, box: Box) -> None:
     canvas.place(image, box.cx, box.cy)
 
 
-def draw_outline(canvas: Canvas, face: str, box: Box) -> None:
+def draw_outline(canvas: Canvas, face: str, box: Box, ink: Colour = SLATE) -> None:
     """The place for a die that has not been thrown yet, with the face that is wanted there, if any."""
-    canvas.place(_outline_image(face, canvas.px(box.h)), box.cx, box.cy)
+    canvas.place(_outline_image(face, ink, canvas.px(box.h)), box.cx, box.cy)
 
 
 def draw_note(canvas: Canvas, die: DieView, place: Box, colour: Colour | None = None) -> None:

@@ -22,7 +22,7 @@ def draw_entry(canvas: Canvas, entry: Entry, area: Box) -> None:
     problem, area = area.cut_top(44 if canvas.portrait else 26, 2)
     canvas.text(entry.problem, problem, 20, ON_DARK[Tone.BAD], align="centre", lines=2)
 
-    across = 6 if canvas.portrait or len(entry.items) <= _KEYPAD else 10
+    across = 5 if len(entry.items) <= _KEYPAD else 6 if canvas.portrait else 10
     rows = _rows(entry.items, across)
     area = area.centred(min(area.w, across * 92), area.h)
     for row, line in zip(rows, area.rows(len(rows), 5, tallest=76), strict=True):

@@ -1,7 +1,5 @@
 """What surrounds every screen: banners above, and the two buttons below."""
 
-from dataclasses import replace
-
 from kiosk.screens import tokens
 from kiosk.screens.box import Box
 from kiosk.screens.canvas import Canvas
@@ -28,7 +26,7 @@ def _draw_button(canvas: Canvas, button: Button, shown: ButtonView, box: Box) ->
     lamp = _LAMPS[button]
     shades = (0.5, 0.62) if shown.down else (0.7, 0.84)
     lit = Plate(mix(lamp, NIGHT, shades[0]), mix(lamp, NIGHT, shades[1]), rim=2, radius=12)
-    canvas.plate(box, lit if shown.lit else _UNLIT)
+    canvas.panel(box, lit if shown.lit else _UNLIT)
     canvas.touchable(box, button)
 
     inside = box.inset(9, 4).moved(0, 1.5 if shown.down else 0)
@@ -46,25 +44,28 @@ def _draw_button(canvas: Canvas, button: Button, shown: ButtonView, box: Box) ->
 
     name, corner = top.cut_left(66, 4)
     canvas.text(button.name, name, 16, GOLD if shown.lit else SLATE, Face.SERIF)
-    canvas.text(shown.label, label, 27, CREAM, lines=2)
+    if shown.lit:
+        canvas.text(shown.label, label, 27, CREAM, lines=2)
+    else:
+        canvas.text("Not needed now", label, 19, SLATE)
     if shown.hold_label:
         words_held = f"hold: {shown.hold_label}"
         tag = corner.cut_right(min(corner.w, canvas.measure(words_held, 15) + 12))[0]
-        canvas.plate(tag.centred(tag.w, 19), replace(TAG, opacity=0.55))
+        canvas.plate(tag.centred(tag.w, 19), TAG._replace(opacity=0.55))
         canvas.text(words_held, tag.inset(5, 0), 15, CREAM if shown.ring else MIST, align="centre")
         if shown.hold_label.lower() in _ESCAPES:
             canvas.touchable(tag.inset(-3), Key.ESCAPE)
 
 
-def draw_banners(canvas: Canvas, banners: tuple[Banner, ...], area: Box) -> Box:
-    """Banners push the screen down and hide nothing. Past two, the rest take turns in the second place."""
-    if len(banners) > 2:
-        banners = (banners[0], banners[1 + canvas.turn_page(len(banners) - 1)])
+def draw_banners(canvas: Canvas, banners: tuple[Banner, ...], places: int, area: Box) -> Box:
+    """Banners push the screen down and hide nothing. Too many take turns in the last place."""
+    if waiting := banners[places - 1 :]:
+        banners = (*banners[: places - 1], waiting[-1 - canvas.turn_page(waiting, len(waiting))])
     for banner in banners:
         lines = min(3 if canvas.portrait else 2, canvas.lines_needed(banner.text, 16, area.w - 50))
         strip, area = area.cut_top(max(28, 4 + 18 * lines), 4)
-        plate = replace(LOUD[banner.tone], rivets=False, radius=6)
-        canvas.plate(strip, plate)
+        plate = LOUD[banner.tone]._replace(rivets=False, radius=6)
+        canvas.panel(strip, plate)
         words = strip.inset(10, 1)
         if banner.tone is not Tone.PLAIN:
             sign, words = words.cut_left(20, 8)

@@ -8,14 +8,14 @@ from kiosk.screens import tokens
 from kiosk.screens.box import Box, around
 from kiosk.screens.cache import cached
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.card import Card
+from kiosk.screens.card import DARK, LIGHT, Card
 from kiosk.screens.page import draw_title
 from kiosk.screens.theme import GOLD, seat_colour
 from kiosk.table.view import Idle, Slide
 
 _FRAME = 1 / 20
 _DIMMED_FRAME = 1 / 8
-_SHADE = 150  # of 255
+_SHADE = 125  # of 255
 # What crosses the sky: its picture, height, share of the way down, speed and colour.
 _TRAFFIC = (
     ("cloud", 50, 0.3, 5, 0),
@@ -27,6 +27,7 @@ _TRAFFIC = (
 
 def wander(canvas: Canvas, idle: Idle, area: Box) -> Box:
     """The room for the whole show, buttons included. Its two swings never fall into step."""
+    canvas.wandering = True
     canvas.animate(_DIMMED_FRAME if idle.dimmed else _FRAME)
     across, down = (area.w * 0.06, area.h * 0.06) if idle.dimmed else (6, 5)
     x, y = across * math.sin(canvas.now / 23), down * math.sin(canvas.now / 14.3)
@@ -47,7 +48,7 @@ def draw_idle(canvas: Canvas, idle: Idle, area: Box) -> None:
     else:
         picture, sheet = area.cut_left(area.w * 0.39, 10)
     _draw_emblem(canvas, slide, picture)
-    if card := Card(slide.text, dice=slide.dice, rows=slide.rows):
+    if card := Card(slide.text, dice=slide.dice, rows=slide.rows, sheet=DARK if idle.dimmed else LIGHT):
         card.draw(canvas, sheet.centred(sheet.w, min(sheet.h, card.height(canvas, sheet.w, 30) + 16)))
 
 
@@ -75,4 +76,4 @@ def _shade(size: tuple[int, int]) -> Surface:
 
 
 def dim(canvas: Canvas) -> None:
-    canvas.surface.blit(_shade(canvas.surface.get_size()), (0, 0))
+    canvas.blit(_shade(canvas.size), (0, 0))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +16,12 @@ from kiosk.screens.theme import Colour
 LEADING = 1.2  # the distance between lines, in font sizes
 LONGEST = 1500  # characters; no screen could hold more
 _CAP_HEIGHT = 0.7
+_LADDER = sorted({round(6 * 1.06**step) for step in range(70)}, reverse=True)
+_HOPELESS = 0.9  # a size is not worth trying if even this share of the text is too long at it
 _TIGHTEST = 0.72  # a line may be squeezed this narrow before it loses its end
 
 
-class Face(Enum):
+class Face(StrEnum):
     SERIF = "Vollkorn-ExtraBold-Lining.ttf"  # titles, names and numbers
     SANS = "RobotoCondensed-Medium.ttf"
 
@@ -42,6 +44,7 @@ def _font(face: Face, size: int) -> pygame.font.Font:
     return pygame.font.Font(str(Path(__file__).parent / "fonts" / face.value), size)
 
 
+@lru_cache(maxsize=512)
 def printable(text: str) -> str:
     """Without what would crash the font library, turn the line round or pile up over its neighbours."""
     kept: list[str] = []
@@ -68,9 +71,11 @@ def width(text: str, face: Face, size: int) -> int:
 @lru_cache(maxsize=256)
 def wrap(text: str, face: Face, size: int, room: int) -> tuple[str, ...]:
     """Breaks at spaces only: a word wider than the room gets a line to itself."""
-    font = _font(face, size)
+    font, text = _font(face, size), printable(text)
+    if text and width(text, face, size) <= room:
+        return (text,)
     lines: list[str] = []
-    for word in printable(text).split():
+    for word in text.split():
         if lines and font.size(f"{lines[-1]} {word}")[0] <= room:
             lines[-1] += f" {word}"
         else:
@@ -80,18 +85,20 @@ def wrap(text: str, face: Face, size: int, room: int) -> tuple[str, ...]:
 
 def sizes(largest: int, smallest: int) -> list[int]:
     """The sizes worth trying, on one ladder for all text so that few fonts are ever open."""
-    ladder = sorted({round(6 * 1.06**step) for step in range(70)}, reverse=True)
-    return [size for size in ladder if smallest <= size <= largest] or [max(1, largest)]
+    return [size for size in _LADDER if smallest <= size <= largest] or [max(1, largest)]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def fit(text: str, face: Face, room: tuple[int, int], largest: int, smallest: int, lines: int) -> Setting:
     """Shrinks the text to fit; failing that squeezes it, and only then cuts it short."""
     across, down = room
     largest = min(largest, int(down / LEADING))
     ladder = sizes(largest, min(smallest, largest))
+    length = width(text, face, ladder[0]) / ladder[0]  # in font sizes
     for size in ladder:
         allowed = max(1, min(lines, int(down / (size * LEADING))))
+        if length * size * _HOPELESS > across * allowed:
+            continue
         wrapped = wrap(text, face, size, across)
         if len(wrapped) <= allowed and all(width(line, face, size) <= across for line in wrapped):
             return Setting(size, wrapped)
@@ -120,11 +127,12 @@ def _shortened(line: str, face: Face, size: int, room: int) -> str:
 def line_image(line: str, face: Face, size: int, colour: Colour, room: int) -> Surface:
     """One line, squeezed into `room` if need be, with the middle of its capitals half way down."""
     font = _font(face, size)
-    if not font.size(line)[0]:
+    if not width(line, face, size):
         return Surface((1, 1), pygame.SRCALPHA, 32)
     letters = font.render(line, True, colour)
     # A tall accent makes the font library lower the whole line.
-    baseline = max([font.get_ascent(), *(glyph[3] for glyph in font.metrics(line) if glyph)])
+    tops = () if line.isascii() else [glyph[3] for glyph in font.metrics(line) if glyph]
+    baseline = max([font.get_ascent(), *tops])
     half = round(size * 0.8)
     image = Surface((letters.get_width(), 2 * half), pygame.SRCALPHA, 32)
     image.fill((*colour, 0))

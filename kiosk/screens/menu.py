@@ -1,5 +1,6 @@
 """A list of choices that keeps its cursor in sight."""
 
+import math
 from dataclasses import replace
 
 from kiosk.screens import dice, tokens
@@ -25,7 +26,9 @@ def draw_menu(canvas: Canvas, items: tuple[Item, ...], cursor: int, box: Box) ->
     if count > rows * columns:
         # Whole pages, so that what is under a finger stays put while the cursor moves.
         footer, box = box.cut_bottom(_FOOTER, 2)
-        count = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN))) * columns
+        rows = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN)))
+        pages = math.ceil(len(items) / (rows * columns))
+        count = math.ceil(len(items) / (pages * columns)) * columns
         cursor = min(max(0, cursor), len(items) - 1)
         first = cursor // count * count
         _draw_footer(canvas, cursor, count, len(items), footer)

@@ -3,13 +3,12 @@
 import math
 import random
 from collections.abc import Iterable
-from dataclasses import replace
 
 from kiosk.screens import tokens
-from kiosk.screens.box import Box
+from kiosk.screens.box import Box, around
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.glide import ease
 from kiosk.screens.lettering import Face
+from kiosk.screens.memory import ease
 from kiosk.screens.plates import LOUD
 from kiosk.table.view import Cue, Moment, Span, Tone
 
@@ -35,42 +34,39 @@ def running(canvas: Canvas, moments: Iterable[Moment], cue: Cue, seconds: float)
     return canvas.progress(Span(max(starts), max(starts) + seconds)) if starts else None
 
 
-def draw_moments(canvas: Canvas, moments: tuple[Moment, ...], box: Box) -> None:
-    canvas.surface.set_clip(canvas.rect(box.inset(2)))
-    for cue, count in _COINS.items():
-        fraction = running(canvas, moments, cue, SECONDS * (1.5 if cue is Cue.WIN else 1))
-        if fraction is not None:
-            _draw_coins(canvas, count, fraction, box)
-    # A win has the whole picture to itself already.
-    told = [m for m in moments if m.text and m.cue is not Cue.WIN and canvas.now < m.at + SECONDS]
-    if told and not any(moment.cue is Cue.WIN and moment.at >= told[-1].at for moment in moments):
-        _draw_ribbon(canvas, told[-1], box)
-    canvas.surface.set_clip(None)
+def draw_coins(canvas: Canvas, moments: tuple[Moment, ...], box: Box) -> None:
+    with canvas.clipped(box.inset(2)):
+        for cue, count in _COINS.items():
+            fraction = running(canvas, moments, cue, SECONDS * (1.5 if cue is Cue.WIN else 1))
+            if fraction is not None:
+                _draw_fountain(canvas, count, fraction, box)
+
+
+def draw_ribbon(canvas: Canvas, moments: tuple[Moment, ...], box: Box) -> None:
+    """The newest moment that has words rises from the foot of the picture, and sinks again."""
+    told = [moment for moment in moments if moment.text and canvas.now < moment.at + SECONDS]
+    if told:
+        with canvas.clipped(box.inset(2)):
+            _draw_ribbon(canvas, told[-1], box)
 
 
 def _draw_ribbon(canvas: Canvas, moment: Moment, box: Box) -> None:
     fraction = canvas.progress(Span(moment.at, moment.at + SECONDS))
     away = 1 - ease(min(fraction, 1 - fraction) / _SLIDE)
     tone, sign = _RIBBONS.get(moment.cue, (Tone.PLAIN, "compass"))
-    plate = replace(LOUD[tone], rim=2.5)
-    ribbon = box.inset(8).cut_bottom(min(56, box.h - 16))[0].moved(0, away * 66)
-    covered = canvas.rect(ribbon)
-    canvas.written[:] = [
-        line for line in canvas.written if not covered.colliderect(line.image.get_rect(topleft=line.at))
-    ]
+    plate = LOUD[tone]._replace(rim=2.5)
+    width = min(box.w - 12, canvas.measure(moment.text, 32, Face.SERIF) + 110)
+    ribbon = around(box.cx, box.bottom - 29 + away * 56, width, 46)
+    canvas.cover(ribbon)
     canvas.plate(ribbon, plate)
-    left, words = ribbon.inset(16, 3).cut_left(26, 8)
-    right, words = words.cut_right(26, 8)
+    left, words = ribbon.inset(14, 3).cut_left(24, 8)
+    right, words = words.cut_right(24, 8)
     for side in (left, right):
         canvas.art(sign, side, plate.ink)
-    before = len(canvas.written)
-    canvas.text(moment.text, words, 34, plate.ink, Face.SERIF, "centre", lines=2)
-    if away:
-        del canvas.written[before:]  # half out of sight, on purpose
+    canvas.text(moment.text, words, 32, plate.ink, Face.SERIF, "centre", lines=2)
 
 
-def _draw_coins(canvas: Canvas, count: int, fraction: float, box: Box) -> None:
-    """A fountain from the foot of the picture."""
+def _draw_fountain(canvas: Canvas, count: int, fraction: float, box: Box) -> None:
     chance = random.Random(count)
     for _ in range(count):
         delay, across, up, spin = (

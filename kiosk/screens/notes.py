@@ -17,7 +17,7 @@ def draw_notes(canvas: Canvas, title: str, notes: tuple[str, ...], area: Box) ->
         return area
     lines = 2 if canvas.portrait else 1
     strip, rest = area.cut_bottom(3 + 18 * lines, 4)
-    canvas.plate(strip, TAG)
+    canvas.panel(strip, TAG)
     label, words = strip.inset(8, 0).cut_left(58, 4)
     count, words = words.cut_right(52, 4)
     pages: list[str] = []
@@ -27,7 +27,7 @@ def draw_notes(canvas: Canvas, title: str, notes: tuple[str, ...], area: Box) ->
         else:
             pages.append(note)
     canvas.text(title, label, 14, BRASS, Face.SERIF)
-    canvas.text(pages[canvas.turn_page(len(pages))], words, _SIZE, CREAM, lines=lines)
+    canvas.text(pages[canvas.turn_page(notes, len(pages))], words, _SIZE, CREAM, lines=lines)
     if len(pages) > 1:
         canvas.text(f"{len(notes)} in all", count, 14, MIST, align="right")
     return rest

@@ -54,7 +54,7 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
             place, area = area.cut_top(min(area.w * 0.68, area.h * 0.45), _GAP)
         elif card or page.items:
             place, area = area.cut_left(area.w * 0.54, _GAP)
-        draw_picture(canvas, page.picture, place)
+        draw_picture(canvas, page.picture, place, "whole")
     if card and page.items:
         sheet, choices = _share(canvas, card, len(page.items), area)
         card.draw(canvas, sheet)
@@ -88,9 +88,8 @@ def _draw_bar(canvas: Canvas, fraction: float, box: Box) -> None:
     canvas.plate(box, ITEM)
     inside = box.inset(2.5)
     # The whole bar is drawn once and uncovered, so that no width of it needs a picture of its own.
-    canvas.surface.set_clip(canvas.rect(inside.cut_left(inside.w * min(1, max(0, fraction)))[0]))
-    canvas.plate(inside, CHOSEN)
-    canvas.surface.set_clip(None)
+    with canvas.clipped(inside.cut_left(inside.w * min(1, max(0, fraction)))[0]):
+        canvas.plate(inside, CHOSEN)
 
 
 def _draw_countdown(canvas: Canvas, span: Span, box: Box) -> None:

@@ -1,81 +1,71 @@
 """Camera frames in a brass surround, with the dice marked."""
 
-import math
+from typing import Literal
 
-import cv2
 import numpy as np
-import pygame
 from pygame import Rect, Surface
 
 from kiosk.screens import svg
 from kiosk.screens.box import Box, around
 from kiosk.screens.cache import cached
-from kiosk.screens.canvas import Canvas, Shown
+from kiosk.screens.canvas import Canvas
+from kiosk.screens.feed import Shot
 from kiosk.screens.plates import TAG, Plate
 from kiosk.screens.theme import GOLD, MIST, NIGHT, ON_DARK, SLATE
-from kiosk.table.view import Mark, Picture, Tone
+from kiosk.table.view import Mark, Picture, Point, Tone
 from vision.types import Image
+
+Framing = Literal["whole", "tray", "dice"]  # how much of a frame to show
 
 _SURROUND = Plate(NIGHT, NIGHT, radius=7)
 _RINGED = (Tone.WARNING, Tone.BAD)
-_MARGIN = 0.04  # of a close-up, round the tray's outline
-_LABELLED = 150  # a picture lower than this has no room for labels
+_MARGIN = 0.04  # of a close-up, on each side
+_ROUND_A_DIE = 1.6  # in die edges: room for its ring and its label
+_LABELLED = 130  # a picture lower than this has no room for labels
 
 
 def has_rings(picture: Picture) -> bool:
     return any(mark.tone in _RINGED for mark in picture.marks)
 
 
-def draw_picture(canvas: Canvas, picture: Picture, box: Box, close_up: bool = False) -> None:
-    """A `close_up` shows only the tray, if its outline is known; otherwise the outline is drawn."""
-    frame = canvas.pictures(picture.key)
-    canvas.shown.append(Shown(picture, frame, box, close_up))
-    canvas.plate(box, _SURROUND)
-    paint_frame(canvas, canvas.shown[-1])
-
-
-def paint_frame(canvas: Canvas, shown: Shown) -> None:
-    """Everything inside the surround."""
-    picture, frame, box, close_up = shown
+def draw_picture(canvas: Canvas, picture: Picture, box: Box, framing: Framing) -> None:
+    """The tray's outline is drawn only on a whole frame: closer in, it says where to look."""
+    canvas.panel(box, _SURROUND)
     inside = box.inset(4)
-    canvas.rule(inside, NIGHT)
+    frame = canvas.frames[picture.key] = canvas.pictures(picture.key)
     if frame is None or not frame.size:
         words, sign = inside.centred(inside.w, min(inside.h, 70)).cut_bottom(20)
         canvas.art("camera", sign.inset(3), SLATE)
         canvas.text("No picture", words, 15, MIST, align="centre")
         return
-    crop = _crop(picture, frame, inside.w / inside.h) if close_up else Rect(0, 0, *frame.shape[1::-1])
-    place = inside.fitting(crop.w / crop.h)
-    rect = canvas.rect(place).clip(canvas.rect(inside))
-    pixels = _resized(frame[crop.top : crop.bottom, crop.left : crop.right], rect.size)
-    if len(picture.outline) > 2 and not close_up:
-        corners = (np.array(picture.outline) * rect.w / crop.w).astype(np.int32)
-        for colour, thickness in ((NIGHT, 4), (GOLD, 2)):
-            cv2.polylines(pixels, [corners], True, colour[::-1], max(1, canvas.px(thickness)), cv2.LINE_AA)
-    canvas.surface.blit(pygame.image.frombuffer(pixels.tobytes(), rect.size, "BGR"), rect)
-    canvas.surface.set_clip(rect)
-    _draw_marks(canvas, picture.marks, crop, place)
-    canvas.surface.set_clip(None)
+    crop = _crop(_subject(picture, framing), frame, inside.w / inside.h)
+    place, room = inside.fitting(crop.w / crop.h), canvas.rect(inside)
+    size = (min(room.w, canvas.rect(place).w), min(room.h, canvas.rect(place).h))
+    outline = picture.outline if framing == "whole" else ()
+    shot = Shot(picture.key, (crop.x, crop.y, crop.w, crop.h), size, room.size, outline, max(1, canvas.px(2)))
+    canvas.blit(canvas.memory.feed(shot, frame).image, room.topleft)
+    with canvas.clipped(inside):
+        _draw_marks(canvas, picture.marks, crop, place)
 
 
-def _crop(picture: Picture, frame: Image, aspect: float) -> Rect:
-    """The tray, and as much round it as fills a box of that shape."""
+def _subject(picture: Picture, framing: Framing) -> tuple[Point, ...]:
+    """The points that must be in sight, or none for the whole frame."""
+    if framing == "dice" and picture.marks:
+        reaches = [(mark, side * mark.size * _ROUND_A_DIE) for mark in picture.marks for side in (-1, 1)]
+        return tuple((mark.x + reach, mark.y + reach) for mark, reach in reaches)
+    return () if framing == "whole" else picture.outline
+
+
+def _crop(subject: tuple[Point, ...], frame: Image, aspect: float) -> Rect:
+    """The subject, and as much round it as fills a box of that shape."""
     whole = Rect(0, 0, frame.shape[1], frame.shape[0])
-    if len(picture.outline) < 3:
+    if not subject:
         return whole
-    (left, top), (right, bottom) = np.min(picture.outline, axis=0), np.max(picture.outline, axis=0)
+    (left, top), (right, bottom) = np.min(subject, axis=0), np.max(subject, axis=0)
     height = max(bottom - top, (right - left) / aspect) * (1 + 2 * _MARGIN)
     crop = Rect(0, 0, min(whole.w, round(height * aspect)), min(whole.h, round(height)))
     crop.center = (round((left + right) / 2), round((top + bottom) / 2))
     return crop.clamp(whole) if crop.w > 1 and crop.h > 1 else whole
-
-
-def _resized(frame: Image, size: tuple[int, int]) -> Image:
-    """Averaging a whole frame is slow and sampling it makes pips flicker, so sample at twice the size."""
-    if frame.shape[1] > 2 * size[0]:
-        frame = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
-    frame = cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
-    return frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR)
 
 
 @cached
@@ -102,12 +92,11 @@ def _draw_marks(canvas: Canvas, marks: tuple[Mark, ...], crop: Rect, place: Box)
     zoom = place.w / crop.w
     spots: list[tuple[Mark, Box]] = []
     for mark in marks:
-        if math.isfinite(mark.x + mark.y + mark.size):
-            side = min(place.h, mark.size * zoom * (2 if mark.tone in _RINGED else 1.4) + 8)
-            spot = around(place.x + (mark.x - crop.x) * zoom, place.y + (mark.y - crop.y) * zoom, side)
-            line = canvas.scale * (1.7 if place.h >= _LABELLED else 1.1)
-            canvas.place(_mark_image(mark.tone, max(4, canvas.px(side)), line), spot.cx, spot.cy)
-            spots.append((mark, spot))
+        side = min(place.h, mark.size * zoom * (2 if mark.tone in _RINGED else 1.4) + 8)
+        spot = around(place.x + (mark.x - crop.x) * zoom, place.y + (mark.y - crop.y) * zoom, side)
+        line = canvas.scale * (1.7 if place.h >= _LABELLED else 1.1)
+        canvas.place(_mark_image(mark.tone, max(4, canvas.px(side)), line), spot.cx, spot.cy)
+        spots.append((mark, spot))
     if place.h >= _LABELLED:
         _draw_labels(canvas, spots, place)
 

@@ -1,6 +1,7 @@
 """The panels that everything sits on: enamel, parchment or polished metal, in a brass rim."""
 
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import pygame
 from pygame import Surface
@@ -11,8 +12,7 @@ from kiosk.screens.theme import CREAM, INK, NIGHT, Colour, mix
 from kiosk.table.view import Tone
 
 
-@dataclass(frozen=True)
-class Plate:
+class Plate(NamedTuple):
     """Its face shades from `top` to `bottom`. The rim is brass unless given a colour."""
 
     top: Colour
@@ -25,12 +25,13 @@ class Plate:
     rivets: bool = False
 
 
-PANEL = Plate((13, 33, 49), (8, 21, 33), opacity=0.9, rivets=True)
-SKY = Plate((15, 42, 72), (44, 98, 120), rivets=True)
+PANEL = Plate((13, 33, 49), (8, 21, 33), opacity=0.8, rivets=True)
+SKY = Plate((12, 30, 62), (62, 118, 140))
 PARCHMENT = Plate((250, 240, 210), (226, 204, 156), INK, rivets=True)
 ITEM = Plate((22, 50, 68), (13, 32, 47), rim=1, rim_colour=(72, 96, 104), radius=7)
 CHOSEN = Plate((255, 232, 160), (218, 168, 72), INK, rim=2, rim_colour=(255, 246, 214), radius=7)
 TAG = Plate(NIGHT, NIGHT, rim=0, radius=4, opacity=0.85)
+GAUGE = Plate((16, 32, 46), NIGHT, rim=1, radius=6, opacity=0.92)
 LOUD = {
     Tone.PLAIN: PARCHMENT,
     Tone.GOOD: Plate((30, 116, 72), (14, 74, 46), rivets=True),
@@ -39,6 +40,7 @@ LOUD = {
 }
 
 
+@cache
 def enamel(colour: Colour) -> Plate:
     """Dark enough for cream lettering, whatever the colour."""
     return Plate(mix(colour, NIGHT, 0.6), mix(colour, NIGHT, 0.78), rim=1.5, rim_colour=colour, radius=6)

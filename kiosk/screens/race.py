@@ -4,8 +4,9 @@ from kiosk.screens import svg, tokens
 from kiosk.screens.box import Box, around
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.lettering import Face
-from kiosk.screens.plates import flat
-from kiosk.screens.theme import CREAM, GOLD, INK, MIST, NIGHT, mix, seat_colour
+from kiosk.screens.plates import TAG, flat
+from kiosk.screens.sky import SEA
+from kiosk.screens.theme import CREAM, GOLD, INK, NIGHT, mix, seat_colour
 from kiosk.table.view import AirshipsTrip, Play, Seat
 
 _CLOUDS = ((0.3, 0.2, 70), (0.72, 0.48, 96), (0.42, 0.82, 58))  # across, down, width
@@ -13,36 +14,39 @@ _LINE = (78, 122, 142)
 
 
 def draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None:
-    scale, sky = box.cut_bottom(17)
+    scale, sky = box.cut_bottom(SEA - 5, 3)
     for across, down, width in _CLOUDS:
         canvas.art("cloud", around(sky.x + sky.w * across, sky.y + sky.h * down, width, sky.h / 3))
     flying = [seat for seat in play.seats if seat.status not in ("out", "joining")]
-    height = min(46, sky.h * 0.6, max(22, sky.h / max(1, len(flying)) * 1.15))
-    length = height * svg.aspect("airship")
+    largest = min(44, sky.h * 0.6)
+    height = min(largest, max(21, sky.h / max(1, len(flying)) * 1.15))
     # An airship's nose marks its score.
-    course = Box(sky.x + length, sky.y + height / 2, sky.w - length - 22, sky.h - height)
-    _draw_course(canvas, trip.target, course, sky, scale)
-    lanes = [(seat, (lane + 0.5) / 2 if len(flying) == 2 else 0.5) for lane, seat in enumerate(flying)]
-    if len(flying) > 2 or sky.h < 2.6 * height:
-        lanes = [(seat, lane / max(1, len(flying) - 1)) for lane, seat in enumerate(flying)]
-    for seat, down in sorted(lanes, key=lambda lane: lane[0].name == play.player):
-        lane = Box(course.x, course.y + course.h * down - height / 2, course.w, height)
-        _draw_airship(
-            canvas, seat, trip, lane, seat.name == play.player, lettered=len(flying) * height < sky.h * 1.5
-        )
+    length = largest * svg.aspect("airship")
+    course = Box(sky.x + length - 6, sky.y, sky.w - length - 14, sky.h)
+    _draw_course(canvas, trip.target, course, scale)
+    spread = min(sky.h - height, (len(flying) - 1) * height * 1.3)
+    for lane, seat in sorted(enumerate(flying), key=lambda pair: pair[1].name == play.player):
+        playing = seat.name == play.player
+        tall = max(height, min(largest, 34)) if playing else height
+        middle = sky.cy + spread * (lane / max(1, len(flying) - 1) - 0.5)
+        top = min(max(sky.y, middle - tall / 2), sky.bottom - tall)
+        roomy = spread >= (len(flying) - 1) * height * 0.75
+        _draw_airship(canvas, seat, trip, Box(course.x, top, course.w, tall), playing, roomy)
 
 
-def _draw_course(canvas: Canvas, target: int, course: Box, sky: Box, scale: Box) -> None:
+def _draw_course(canvas: Canvas, target: int, course: Box, scale: Box) -> None:
     for share in (0, 0.5, 1):
         x = course.x + course.w * share
-        canvas.rule(Box(x, sky.y + 2, 1.5 if share == 1 else 0.7, sky.h - 2), GOLD if share == 1 else _LINE)
-        label = around(x, scale.cy, 44, scale.h)
-        canvas.text(str(round(target * share)), label, 14, GOLD if share == 1 else MIST, align="centre")
-    canvas.art("flag", Box(course.right - 4, sky.y, 24, 24), CREAM)
+        canvas.rule(Box(x, course.y, 1.5 if share == 1 else 0.7, course.h + 2), GOLD if share == 1 else _LINE)
+        points = str(round(target * share))
+        label = around(x, scale.cy, canvas.measure(points, 14) + 8, 18)
+        canvas.plate(label.inset(0, 1), TAG)
+        canvas.text(points, label, 14, GOLD if share == 1 else CREAM, align="centre")
+    canvas.art("flag", Box(course.right - 4, course.y, 24, 24), CREAM)
 
 
 def _draw_airship(
-    canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, playing: bool, lettered: bool
+    canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, playing: bool, roomy: bool
 ) -> None:
     def reach(points: float) -> float:
         return lane.x + lane.w * min(1, max(0, points) / max(1, trip.target))
@@ -52,14 +56,14 @@ def _draw_airship(
     nose = reach(canvas.glide(("score", seat.name), seat.score))
     axis = lane.y + lane.h * 0.36
     ship = Box(nose - length, lane.y, length, lane.h)
-    if ship.x > lane.x - length + 2:
-        canvas.rule(Box(lane.x - length, axis - 0.7, nose - lane.x + 2, 1.4), mix(colour, NIGHT, 0.3))
+    if (roomy or playing) and ship.x > lane.x:
+        canvas.rule(Box(lane.x, axis - 0.7, ship.x - lane.x + 2, 1.4), mix(colour, NIGHT, 0.3))
     if playing and trip.total:
         # Where the trip would take it, if it were banked.
         ahead = reach(seat.score + canvas.glide("trip", trip.total))
         canvas.art("airship", ship.moved(ahead - nose, 0), colour, alpha=90)
         canvas.plate(around(ahead, axis, 6), flat(GOLD))
     canvas.art("airship", ship, colour)
-    if lettered and lane.h >= 28:
+    if (roomy or playing) and lane.h >= 28:
         letter = around(ship.x + length * 0.59, axis, length * 0.26, lane.h * 0.62)
         canvas.text(tokens.initial(seat.name), letter, lane.h * 0.5, INK, Face.SERIF, "centre")

@@ -9,9 +9,13 @@ from kiosk.screens.theme import BRASS, CREAM, GOLD, MIST, SLATE, seat_colour
 from kiosk.table.view import Play, Seat
 
 ONE_COLUMN = 8  # more players than this stand in two
-ROW = 52  # the tallest that a player's row gets
+ROW = 56  # the tallest that a player's row gets
 PADDING = 9
 _TWO_LINES = 40  # a row this tall has the tab under the name
+
+
+def is_crowded(play: Play) -> bool:
+    return len(play.seats) > ONE_COLUMN
 
 
 def signed(chips: int) -> str:
@@ -19,7 +23,7 @@ def signed(chips: int) -> str:
 
 
 def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
-    canvas.plate(box, PANEL)
+    canvas.panel(box, PANEL)
     shown = canvas.glide("pot", pot)
     inside = box.inset(10, 4)
     pile, words = inside.cut_left(min(inside.w * 0.45, inside.h * 1.3), 4)
@@ -35,14 +39,13 @@ def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
 
 
 def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
-    canvas.plate(box, PANEL)
+    canvas.panel(box, PANEL)
     count = len(play.seats)
-    inside = box.inset(PADDING if count <= ONE_COLUMN else 6, PADDING)
-    columns = 1 if count <= ONE_COLUMN else 2
+    inside, columns = (box.inset(7), 2) if is_crowded(play) else (box.inset(PADDING), 1)
     inside = inside.centred(inside.w, min(inside.h, ROW * -(-count // columns)))
     scores = [_score(play, seat) for seat in play.seats]
     digits = max((len(score) for score in scores if score.isdigit()), default=1)
-    for seat, score, cell in zip(play.seats, scores, inside.cells(count, columns, (3, 0), ROW), strict=True):
+    for seat, score, cell in zip(play.seats, scores, inside.cells(count, columns, (5, 0), ROW), strict=True):
         _draw_seat(canvas, seat, score, digits, cell)
 
 
@@ -79,10 +82,9 @@ def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, box: Box) ->
         crown, inside = inside.cut_right(min(13 if narrow else 22, box.h * 0.7), 2)
         canvas.art("crown", crown, GOLD)
 
-    if box.h >= _TWO_LINES and seat.tab is not None:
-        tab, inside = inside.inset(0, 2).cut_bottom(17)
+    tall = box.h >= _TWO_LINES
+    if tall and seat.tab is not None and canvas.measure(seat.name, 15) < inside.w:
+        tab, inside = inside.inset(0, 3).cut_bottom(17)
         canvas.text(f"tab {signed(seat.tab)}", tab, 14, MIST)
-    elif not narrow and seat.tab is not None:
-        tab, inside = inside.cut_right(50, 3)
-        canvas.text(f"tab {signed(seat.tab)}", tab, 13, MIST, align="right")
-    canvas.text(seat.name, inside, 18 if narrow else 26, SLATE if absent else CREAM, smallest=14)
+    size = 18 if narrow else 28 if tall else 22
+    canvas.text(seat.name, inside, size, SLATE if absent else CREAM, lines=2, smallest=14)

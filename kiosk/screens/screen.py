@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import assert_never
 
+import PIL.Image
 import pygame
-from PIL import Image
 from pygame import Surface
 
 from kiosk.screens import idle, lettering
@@ -13,12 +13,14 @@ from kiosk.screens.backdrop import chart
 from kiosk.screens.canvas import Canvas, Pictures, Target, Written
 from kiosk.screens.entry import draw_entry
 from kiosk.screens.fittings import draw_banners, draw_buttons
-from kiosk.screens.glide import Glides
+from kiosk.screens.memory import Memory
 from kiosk.screens.page import draw_page
-from kiosk.screens.pictures import paint_frame
 from kiosk.screens.play import draw_play
+from kiosk.screens.scores import is_crowded
 from kiosk.screens.settle import draw_settle
+from kiosk.screens.strokes import Stroke, repaint
 from kiosk.table.view import Entry, Idle, Page, Play, Settle, View
+from vision.types import Image
 
 DEFAULT_SIZE = (1280, 720)
 LIVE_FRAME = 1 / 16  # the shortest wait between two frames of the live picture, in seconds
@@ -35,22 +37,30 @@ class Screen:
     def __init__(self, size: tuple[int, int] = DEFAULT_SIZE) -> None:
         self.surface = Surface(size, 0, 32)
         self.view: View | None = None
-        self._glides = Glides()
-        self._canvas = Canvas(self.surface, 0, no_pictures, self._glides)
-        self._painted = 0.0
+        self._memory = Memory()
+        self._canvas = Canvas(size, 0, no_pictures, self._memory)
+        self._strokes: list[Stroke] = []
+        self._looked = 0.0  # when the camera's pictures were last taken
 
     def draw(self, view: View, now: float, pictures: Pictures = no_pictures) -> bool:
         """Brings `surface` up to date, and says whether that changed it."""
-        last = self._canvas
-        if view == self.view and last.now <= now < last.stale_at:
-            return now >= self._painted + LIVE_FRAME and self._repaint_frames(now, pictures)
-        lettering.start()
-        self._glides.next_frame()
-        self._canvas = Canvas(self.surface, now, pictures, self._glides)
-        self.surface.set_clip(None)
-        _draw_view(self._canvas, view)
-        self.view, self._painted = view, now
-        return True
+        strokes = None
+        if view == self.view and self._canvas.now <= now < self._canvas.stale_at:
+            strokes = (
+                self._strokes if now < self._looked + LIVE_FRAME else self._with_new_frames(now, pictures)
+            )
+        if strokes is None:
+            lettering.start()
+            self._memory.next_frame()
+            canvas = Canvas(self.surface.get_size(), now, pictures, self._memory)
+            _draw_view(canvas, view)
+            self.view, self._canvas, self._looked, strokes = view, canvas, now, canvas.strokes
+        before, self._strokes = self._strokes, strokes
+        return repaint(self.surface, before, strokes)
+
+    def forget(self) -> None:
+        """The next `draw` paints every pixel."""
+        self.view, self._strokes = None, []
 
     @property
     def written(self) -> list[Written]:
@@ -64,29 +74,39 @@ class Screen:
         """What a touch there means."""
         return next((target for rect, target in self._canvas.targets[::-1] if rect.collidepoint(point)), None)
 
-    def _repaint_frames(self, now: float, pictures: Pictures) -> bool:
-        """A new camera frame needs only its own corner of the screen painted."""
-        changed = False
-        for number, shown in enumerate(self._canvas.shown):
-            frame = pictures(shown.picture.key)
-            if frame is not shown.frame:
-                self._canvas.shown[number] = shown._replace(frame=frame)
-                paint_frame(Canvas(self.surface, now, pictures, self._glides), self._canvas.shown[number])
-                changed, self._painted = True, now
-        return changed
+    def _with_new_frames(self, now: float, pictures: Pictures) -> list[Stroke] | None:
+        """The same strokes with the newest camera frames, or None if one of those needs another layout."""
+        strokes = self._strokes
+        frames = {key: pictures(key) for key in self._canvas.frames}
+        if any(_shape(frames[key]) != _shape(frame) for key, frame in self._canvas.frames.items()):
+            return None
+        for shot, old in list(self._memory.feeds.items()):
+            frame = frames[shot.key]
+            if frame is not None and frame is not old.frame:
+                new = self._memory.feed(shot, frame)
+                strokes = [
+                    each._replace(paint=new.image) if each.paint is old.image else each for each in strokes
+                ]
+                self._looked = now
+        return strokes
+
+
+def _shape(frame: Image | None) -> tuple[int, ...] | None:
+    return None if frame is None else frame.shape
 
 
 def _draw_view(canvas: Canvas, view: View) -> None:
     body = view.body
     dimmed = isinstance(body, Idle) and body.dimmed
     if dimmed:
-        canvas.surface.fill((0, 0, 0))
+        canvas.rule(canvas.area, (0, 0, 0))
     else:
-        canvas.surface.blit(chart(canvas.surface.get_size()), (0, 0))
+        canvas.blit(chart(canvas.size), (0, 0))
     area = canvas.area.inset(_MARGIN)
     if isinstance(body, Idle):
         area = idle.wander(canvas, body, area)
-    area = draw_buttons(canvas, view, draw_banners(canvas, view.banners, area))
+    places = 1 if isinstance(body, Play) and is_crowded(body) else 2
+    area = draw_buttons(canvas, view, draw_banners(canvas, view.banners, places, area))
     match body:
         case Play():
             draw_play(canvas, body, view.moments, area)
@@ -104,8 +124,8 @@ def _draw_view(canvas: Canvas, view: View) -> None:
         idle.dim(canvas)
 
 
-def as_image(surface: Surface) -> Image.Image:
-    return Image.frombytes("RGB", surface.get_size(), pygame.image.tostring(surface, "RGB"))
+def as_image(surface: Surface) -> PIL.Image.Image:
+    return PIL.Image.frombytes("RGB", surface.get_size(), pygame.image.tostring(surface, "RGB"))
 
 
 def screenshot(

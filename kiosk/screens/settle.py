@@ -7,12 +7,12 @@ from kiosk.screens.lettering import Face
 from kiosk.screens.page import draw_title
 from kiosk.screens.plates import PANEL, PARCHMENT
 from kiosk.screens.scores import signed
-from kiosk.screens.theme import BRASS, CREAM, GAP, INK, MIST, ON_DARK, SEPIA, Colour
+from kiosk.screens.theme import BRASS, CREAM, FOLD, GAP, INK, MIST, ON_DARK, SEPIA, Colour
 from kiosk.table.view import Payment, Seat, Settle, Tone
 
 _ONE_COLUMN = 8
 _TABS_A_PAGE = 20
-_SHORTEST, _TALLEST = 27, 50
+_SHORTEST, _TALLEST = 24, 56
 
 
 def draw_settle(canvas: Canvas, settle: Settle, area: Box) -> None:
@@ -30,14 +30,14 @@ def draw_settle(canvas: Canvas, settle: Settle, area: Box) -> None:
 
 def _heading(canvas: Canvas, title: str, pages: int, colour: Colour, box: Box) -> tuple[int, Box]:
     """Gives the page to show, and the room for it."""
-    page = canvas.turn_page(pages, seconds=8)
+    page = canvas.turn_page(title, pages, seconds=8)
     heading, room = box.inset(14, 8).cut_top(26, 2)
     canvas.text(title + f" · {page + 1} of {pages}" * (pages > 1), heading, 19, colour, Face.SERIF, "centre")
     return page, room
 
 
 def _draw_tabs(canvas: Canvas, seats: tuple[Seat, ...], box: Box) -> None:
-    canvas.plate(box, PANEL)
+    canvas.panel(box, PANEL)
     page, room = _heading(canvas, "TABS", -(-len(seats) // _TABS_A_PAGE), BRASS, box)
     columns = 1 if len(seats) <= _ONE_COLUMN else 2
     cells = room.cells(min(len(seats), _TABS_A_PAGE), columns, (14, 0), _TALLEST)
@@ -52,7 +52,7 @@ def _draw_tabs(canvas: Canvas, seats: tuple[Seat, ...], box: Box) -> None:
 
 
 def _draw_payments(canvas: Canvas, payments: tuple[Payment, ...], box: Box) -> None:
-    canvas.plate(box, PARCHMENT)
+    canvas.panel(box, PARCHMENT)
     if not payments:
         canvas.text("All square: nobody pays", box.inset(24), 34, INK, Face.SERIF, "centre", lines=2)
         return
@@ -61,8 +61,8 @@ def _draw_payments(canvas: Canvas, payments: tuple[Payment, ...], box: Box) -> N
     count = -(-len(payments) // pages)
     page, room = _heading(canvas, "WHO PAYS WHOM", pages, SEPIA, box)
     for payment, line in zip(payments[page * count :], room.rows(count, 0, _TALLEST), strict=False):
-        canvas.rule(Box(line.x, line.y, line.w, 0.7), (204, 180, 130))
-        size = min(28, line.h * 0.72)
+        canvas.rule(Box(line.x, line.y, line.w, 0.7), FOLD)
+        size = min(28, line.h * 0.76)
         chips, names = line.cut_right(size * 2.4, 6)
         canvas.text(str(payment.chips), chips, size * 1.1, INK, Face.SERIF, "right")
         canvas.text(f"{payment.payer} pays {payment.payee}", names, size, INK, lines=2)

@@ -35,17 +35,17 @@ class Sounds:
             pygame.mixer.quit()
         self.available = False
 
-    def follow(self, view: View, now: float) -> list[Cue]:
-        """Sounds the moments that are new in this view, and says which they were."""
+    def follow(self, view: View, now: float) -> Cue | None:
+        """Sounds what is new in this view, and says which sound that was."""
         if not self.available and self.volume > 0 and now >= self._retry_at:
             self._retry_at = now + RETRY
             self.open()
         fresh = [moment for moment in view.moments if now - moment.at < STALE]
         new = [moment for moment in fresh if moment not in self._heard]
         self._heard = (*(moment for moment in self._heard if now - moment.at < STALE), *new)
-        cues = list(dict.fromkeys(moment.cue for moment in new))
-        # Two tunes at once are a din, and the later moment is the greater news.
-        return [cue for cue in cues[-1:] if self.available and self.play(cue)]
+        # Two tunes at once are a din, so only the greatest news is heard.
+        cue = max((moment.cue for moment in new), key=synth.BY_RANK.index, default=None)
+        return cue if cue and self.available and self.play(cue) else None
 
     def play(self, cue: Cue) -> bool:
         """Says whether there was a device to play it on."""

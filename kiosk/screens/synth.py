@@ -55,23 +55,23 @@ def _run(step: float, *notes: Array) -> Array:
     return wave
 
 
-# Each cue's loudness, and its sound. What comes with every throw is the quietest.
+# Each cue's loudness and its sound, from the least news to the greatest.
 _SOUNDS: dict[Cue, tuple[float, Callable[[], Array]]] = {
     Cue.CLICK: (0.2, lambda: _knock(1100)),
     Cue.KEEP: (0.35, lambda: _run(0.06, _knock(700), _knock(930))),
     Cue.ROLL: (0.35, lambda: _run(0.05, _knock(520), _bell(2 * _G, 0.2) * 0.5)),
-    Cue.DEAL: (0.6, lambda: _run(0.22, _bell(880, 0.9), _bell(880, 1.1))),
-    Cue.BANK: (0.55, lambda: _run(0.09, _bell(_G), _bell(2 * _C))),
-    Cue.CREW: (0.6, lambda: _run(0.1, _bell(_C), _bell(_E), _bell(_G, 0.8))),
-    Cue.ALL_FIVE: (0.7, lambda: _run(0.07, *(_bell(note) for note in (_C, _E, _G, 2 * _C, 2 * _E)))),
-    Cue.LEADER: (0.6, lambda: _run(0.14, _horn(_G / 2, 0.13), _horn(_C, 0.4))),
-    Cue.BUST: (0.6, lambda: _run(0.22, _horn(233, 0.2), _horn(208, 0.55, bend=0.72))),
     Cue.CHIPS: (0.45, lambda: _run(0.055, *(_chip(pitch) for pitch in (2300, 2650, 2450)))),
-    Cue.CARRIED: (0.6, lambda: _run(0.06, *(_chip(2000 + 130 * n) for n in range(7)), _bell(_E))),
-    Cue.TURN: (0.65, lambda: _run(0.2, _horn(_E / 2, 0.16), _horn(_E / 2, 0.3))),
-    Cue.QUESTION: (0.55, lambda: _run(0.16, _bell(_E, 0.4), _bell(932))),
-    Cue.CORRECTION: (0.55, lambda: _run(0.13, _bell(_G, 0.3), _bell(_C, 0.3), _bell(_G, 0.5))),
     Cue.REFUSED: (0.4, lambda: _run(0.11, _horn(147, 0.09), _horn(147, 0.12))),
+    Cue.BANK: (0.55, lambda: _run(0.09, _bell(_G), _bell(2 * _C))),
+    Cue.DEAL: (0.6, lambda: _run(0.22, _bell(880, 0.9), _bell(880, 1.1))),
+    Cue.CREW: (0.6, lambda: _run(0.1, _bell(_C), _bell(_E), _bell(_G, 0.8))),
+    Cue.TURN: (0.65, lambda: _run(0.2, _horn(_E / 2, 0.16), _horn(_E / 2, 0.3))),
+    Cue.LEADER: (0.6, lambda: _run(0.14, _horn(_G / 2, 0.13), _horn(_C, 0.4))),
+    Cue.CORRECTION: (0.55, lambda: _run(0.13, _bell(_G, 0.3), _bell(_C, 0.3), _bell(_G, 0.5))),
+    Cue.BUST: (0.6, lambda: _run(0.22, _horn(233, 0.2), _horn(208, 0.55, bend=0.72))),
+    Cue.ALL_FIVE: (0.7, lambda: _run(0.07, *(_bell(note) for note in (_C, _E, _G, 2 * _C, 2 * _E)))),
+    Cue.CARRIED: (0.6, lambda: _run(0.06, *(_chip(2000 + 130 * n) for n in range(7)), _bell(_E))),
+    Cue.QUESTION: (0.55, lambda: _run(0.16, _bell(_E, 0.4), _bell(932))),
     Cue.WIN: (
         0.8,
         lambda: _run(
@@ -81,6 +81,7 @@ _SOUNDS: dict[Cue, tuple[float, Callable[[], Array]]] = {
         ),
     ),
 }
+BY_RANK = list(_SOUNDS)
 
 
 def samples(cue: Cue) -> Array:

@@ -13,6 +13,7 @@ MIST: Colour = (164, 188, 198)  # second-rank text on a dark ground
 SLATE: Colour = (104, 130, 144)  # what is switched off, or not won yet
 INK: Colour = (38, 26, 14)
 SEPIA: Colour = (88, 62, 32)  # second-rank text on parchment
+FOLD: Colour = (204, 180, 130)  # a ruled line on parchment
 
 ON_DARK: dict[Tone, Colour] = {
     Tone.PLAIN: CREAM,

@@ -6,46 +6,54 @@ from kiosk.screens import dice, moments
 from kiosk.screens.box import Box
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.lettering import Face
-from kiosk.screens.plates import PANEL, flat
-from kiosk.screens.theme import BRASS, GOLD, MIST, SLATE
+from kiosk.screens.plates import GAUGE, PANEL, flat
+from kiosk.screens.theme import BRASS, CREAM, GOLD, SLATE
 from kiosk.table.view import Cue, DieView, Moment, Play, ShipTurn
 
 _KEPT = 0.72  # the size of a kept die, beside one just thrown
 _APART = 16
+_TAB = 17
 _SHELF = flat((28, 56, 72), 7)
 
 
 def draw_throw(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box) -> None:
-    canvas.plate(box, PANEL)
+    canvas.panel(box, PANEL)
     inside = box.inset(11, 4)
     if not play.winner:
-        worth, inside = inside.cut_right(min(112, box.w * 0.21), 10)
+        worth, inside = inside.cut_right(min(112, box.w * 0.2), 10)
         canvas.rule(Box(worth.x - 5, worth.y + 8, 0.8, worth.h - 16), (70, 76, 64))
         _draw_worth(canvas, play, worth)
-    caption, room = inside.cut_top(18)
-    room = room.cut_bottom(dice.NOTE - 2)[1]
+    room = inside.cut_top(6)[1].cut_bottom(dice.NOTE - 3)[1]
     if not play.dice and not play.kept:
-        pitch = min(room.h + 8, room.w / 5)
+        pitch = min(room.h, room.w / 5)
         for cell in inside.centred(pitch * 5, pitch / dice.PITCH).columns(5):
             dice.draw_outline(canvas, "", cell)
         return
 
     apart = _APART if play.kept and play.dice else 0
     widths = len(play.kept) * _KEPT + len(play.dice)
+    if not any(die.note for die in play.kept + play.dice):
+        room = inside.moved(0, 2).centred(room.w, max(room.h, min(inside.h - 8, 64)))
     pitch = min(room.h, (room.w - apart) / widths)
     kept, thrown = room.centred(pitch * widths + apart, pitch).cut_left(len(play.kept) * _KEPT * pitch, apart)
+    free = Box(box.x + 12, box.y - _TAB / 2 + 3, box.w - 24, _TAB)
     if play.kept:
-        canvas.plate(Box(kept.x - 3, inside.y + 2, kept.w + 6, inside.h - 4), _SHELF)
-        canvas.text("kept", Box(kept.x, caption.y + 3, kept.w, caption.h), 15, MIST, align="centre")
+        canvas.plate(Box(kept.x - 3, inside.y + 1, kept.w + 6, inside.h - 2), _SHELF)
         _draw_dice(canvas, play.kept, kept, ())
-    if play.dice_owner and play.dice and play.dice_owner != play.player:
-        room = Box(thrown.x, caption.y, thrown.w, caption.h).inset(
-            0 if play.kept else (thrown.w - inside.w) / 2, 0
-        )
-        canvas.text(
-            f"{play.dice_owner} threw", room.inset(-6 if play.kept else 0, 0), 15, MIST, align="centre"
-        )
+        tab = _draw_tab(canvas, "kept", kept.cx, free)
+        free = free.cut_left(tab.right - free.x, 4)[1]
     _draw_dice(canvas, play.dice, thrown, recent)
+    if play.dice and play.dice_owner not in (None, play.player):
+        _draw_tab(canvas, f"{play.dice_owner} threw", thrown.cx, free)
+
+
+def _draw_tab(canvas: Canvas, text: str, middle: float, free: Box) -> Box:
+    """A label on the panel's top edge, as near to `middle` as the `free` room allows."""
+    width = min(free.w, canvas.measure(text, 15) + 14)
+    tab = Box(min(max(free.x, middle - width / 2), free.right - width), free.y, width, free.h)
+    canvas.plate(tab, GAUGE)
+    canvas.text(text, tab.inset(5, -1), 15, CREAM, align="centre")
+    return tab
 
 
 def _draw_dice(canvas: Canvas, row: tuple[DieView, ...], box: Box, recent: tuple[Moment, ...]) -> None:

@@ -25,7 +25,7 @@ RING_STEPS = 40
 
 def pile_size(chips: float) -> int:
     """How many chips to draw: every ante shows at first, and a huge pot still fits."""
-    return min(FULL_PILE, math.ceil(min(chips, 2.2 * math.sqrt(max(0, chips)))))
+    return min(FULL_PILE, math.ceil(min(chips, 2.8 * math.sqrt(max(0, chips)))))
 
 
 def _chip(x: float, y: float, colour: str) -> str:
@@ -80,11 +80,13 @@ def disc_image(colour: Colour, size: int) -> Surface:
 
 @cached
 def ring_image(steps: int, size: int) -> Surface:
-    around = math.tau * 44
+    """Filled clockwise from the top."""
+    angle = math.tau * min(0.999, max(0.01, steps / RING_STEPS))
+    x, y = 50 + 44 * math.sin(angle), 50 - 44 * math.cos(angle)
     body = (
         '<circle cx="50" cy="50" r="44" fill="none" stroke="#07111b" stroke-width="12"/>'
-        '<circle r="44" transform="translate(50 50) rotate(-90)" fill="none" stroke="#fff6d6" '
-        f'stroke-width="10" stroke-dasharray="{max(1, around * steps / RING_STEPS)} {around}"/>'
+        f'<path d="M50 6 A44 44 0 {int(angle > math.pi)} 1 {x:.2f} {y:.2f}" fill="none" stroke="#fff6d6" '
+        'stroke-width="10"/>'
     )
     return svg.render(body, (100, 100), (size, size))
 

@@ -1,0 +1,56 @@
+from importlib.resources import files
+
+import pygame
+import pytest
+
+from kiosk.screens import lettering
+from kiosk.screens.lettering import Face
+from tests.screens.looking import drawn
+from tests.screens.views import VIEWS
+
+
+def shape(text, face):
+    lettering.start()
+    return pygame.image.tostring(lettering.line_image(text, face, 30, (255, 255, 255), 999), "RGBA")
+
+
+@pytest.mark.parametrize("face", Face)
+def test_accented_greek_and_cyrillic_letters_have_shapes_of_their_own(face):
+    missing = shape("中", face)
+    assert missing == shape("文", face)
+    assert [letter for letter in "éÅßŁőșğễþΩάςЖяїЂ–−×…•·’°" if shape(letter, face) == missing] == []
+
+
+@pytest.mark.parametrize("face", Face)
+def test_a_tall_accent_does_not_lower_the_line(face):
+    lettering.start()
+    plain, tall = (lettering.line_image(text, face, 60, (9, 9, 9), 999) for text in ("E", "Ễ"))
+    assert abs(plain.get_bounding_rect(128).bottom - tall.get_bounding_rect(128).bottom) <= 1
+
+
+def test_an_accent_typed_apart_is_joined_to_its_letter():
+    assert lettering.printable("Zoe\u0308") == "Zoë"
+
+
+def test_text_shrinks_before_it_is_cut():
+    lettering.start()
+    roomy, tight, hopeless = (
+        lettering.fit("Featherstonehaugh", Face.SANS, (across, 40), 30, 14, 1) for across in (400, 130, 50)
+    )
+    assert roomy.size > tight.size
+    assert roomy.lines == tight.lines == ("Featherstonehaugh",)
+    assert hopeless.cut
+    assert hopeless.lines[0].startswith("Feath")
+    assert hopeless.lines[0].endswith("…")
+
+
+@pytest.mark.parametrize("face", Face)
+def test_each_font_comes_with_its_licence(face):
+    family = face.value.split("-")[0].removesuffix("Condensed")
+    assert "Copyright" in (files("kiosk.screens") / "fonts" / f"{family}-LICENSE.txt").read_text("utf-8")
+
+
+def test_drawing_goes_on_after_pygame_has_been_stopped():
+    drawn(VIEWS["ship"])
+    pygame.quit()
+    assert "Bo’s turn" in drawn(VIEWS["ship"], (802, 481)).text
