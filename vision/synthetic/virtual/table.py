@@ -66,6 +66,11 @@ class VirtualTable:
     def busy(self) -> bool:
         return bool(self._queue)
 
+    @property
+    def rolling(self) -> bool:
+        """Whether a die has yet to reach its rest: the mark that benchmarks time from."""
+        return any(piece.moving for piece in self._world.pieces)
+
     def frame(self) -> tuple[Image, float]:
         """The next frame, which must not be drawn on, and its time in seconds."""
         self._step()
@@ -141,7 +146,8 @@ class VirtualTable:
             wanted = self._wanted(faces)
         held_back = [wanted.pop(wanted.index(each)) for each in self._wanted(late)]
         named = (cocked, stacked, spinning, lost)
-        which = [wanted.index(self._wanted(word)[0]) if word else None for word in named]
+        last = {each: index for index, each in enumerate(wanted)}
+        which = [last[self._wanted(word)[0]] if word else None for word in named]
         hit, tipped = (self._wanted(word)[0] if word else None for word in (knock, knock_to))
         mishaps = throwing.Mishaps(which[0], which[1], which[2], which[3], hit, tipped, careless)
         self._queue.append(throwing.throw(self._world, self.dice, wanted, mishaps))

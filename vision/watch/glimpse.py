@@ -1,0 +1,43 @@
+"""What is remembered of a frame in which something moved."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from vision.types import Array
+from vision.watch import pixels
+
+SAME_PLACE = 0.35  # die edges
+
+
+def any_within(places: Iterable[complex], place: complex, reach: float) -> bool:
+    return any(abs(other - place) <= reach for other in places)
+
+
+@dataclass
+class Glimpse:
+    """Places are in the pixels of a small frame, and masks are half that size."""
+
+    seconds: float
+    spots: list[complex]  # everything like a die
+    shade: Array  # where a die would be hidden or touched by a hand or a cup
+    reached_into: bool  # something is over the tray's floor
+    after_gap: bool = False
+    busy: bool = False  # something other than a hand moved on the floor
+    rolling: list[complex] = field(default_factory=list)  # free spots that had moved on by the next glimpse
+
+    def hides(self, place: complex) -> bool:
+        height, width = self.shade.shape
+        row, column = int(place.imag / 2), int(place.real / 2)
+        return bool(self.shade[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
+
+    def shows(self, place: complex, edge: float) -> bool:
+        return any_within(self.spots, place, SAME_PLACE * edge)
+
+    def bare(self, place: complex, edge: float) -> bool:
+        """The place is in plain view, and no die lies there."""
+        return not self.shows(place, edge) and not self.hides(place)
+
+    def shift(self, by: complex) -> None:
+        self.spots = [spot + by for spot in self.spots]
+        self.rolling = [spot + by for spot in self.rolling]
+        self.shade = pixels.shifted(self.shade, by / 2)

@@ -1,0 +1,122 @@
+"""Reads from the glimpses how a die came to a place, and how one left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, permutations
+from math import inf
+
+from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
+
+LAST_ROLL = 0.3  # s: a thrown die is seen rolling no longer than this before it reaches its place
+WHOLE_ROLL = 0.6  # s before it reaches its place in which sightings count
+HIDDEN_ROLL = 2.5  # s for which a thrown die may lie under a hand before it is first seen
+LEAP = 3.0  # die edges that a knocked die may go between two glimpses
+CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must beat the next
+
+
+@dataclass(frozen=True)
+class Coming:
+    """A die came to its place after `bare` and by `seen`."""
+
+    bare: float
+    seen: float
+    rolling: tuple[float, ...]  # when dice were seen rolling on the way, if it was thrown
+    handled: bool  # a hand was over the place meanwhile
+    sudden: bool  # it came in a gap, or between one frame and the next with nothing else to see
+
+
+@dataclass(frozen=True)
+class Going:
+    """A die was first missed at `seconds`. If nobody took it, it was followed to `end`."""
+
+    seconds: float
+    handled: bool
+    end: complex | None = None
+    certain: bool = False
+
+
+def coming(glimpses: Sequence[Glimpse], place: complex, edge: float, resting: list[complex]) -> Coming:
+    """`resting` is where dice lie now: a spot there was not rolling, however it flickered."""
+    first = len(glimpses) - 1
+    index = first
+    while index >= 0 and not glimpses[index].bare(place, edge):
+        if glimpses[index].shows(place, edge):
+            first = index
+        index -= 1
+    seen = glimpses[first].seconds
+    # A place stays as it was glimpsed until the next glimpse.
+    bare = glimpses[min(index + 1, first)].seconds if index >= 0 else -inf
+    rolling = [
+        after.seconds
+        for glimpse, after in pairwise(glimpses[: first + 1])
+        if after.seconds >= max(bare - WHOLE_ROLL, seen - HIDDEN_ROLL)
+        for spot in glimpse.rolling
+        if not any_within(resting, spot, SAME_PLACE * edge)
+    ]
+    between = glimpses[max(index, 0) : first + 1]
+    handled = any(glimpse.hides(place) for glimpse in between)
+    thrown = len(rolling) >= (2 if handled else 1) and rolling[-1] >= bare - LAST_ROLL
+    fidgety = any(glimpse.busy for glimpse in glimpses[max(index - 1, 0) : index + 1])
+    sudden = any(glimpse.after_gap for glimpse in between[1:]) or not (handled or fidgety)
+    return Coming(bare, seen, tuple(rolling) if thrown else (), handled, sudden)
+
+
+def absence(glimpses: Sequence[Glimpse], place: complex, edge: float) -> float:
+    """For how many seconds a place was seen to be bare."""
+    return sum(after.seconds - each.seconds for each, after in pairwise(glimpses) if each.bare(place, edge))
+
+
+def going(glimpses: Sequence[Glimpse], place: complex, edge: float) -> Going:
+    """The first of the `glimpses` is that of the reading in which the die lay at `place`."""
+    left = len(glimpses) - 1
+    for index in range(1, len(glimpses)):
+        # One glimpse without it may be the detector's blink.
+        if glimpses[index].bare(place, edge) and not _stays(glimpses[index + 1 : index + 3], place, edge):
+            left = index
+            break
+    last = max((index for index in range(left) if glimpses[index].shows(place, edge)), default=0)
+    seconds = glimpses[min(last + 1, left)].seconds
+    if any(glimpse.hides(place) or glimpse.after_gap for glimpse in glimpses[last + 1 : left + 1]):
+        return Going(seconds, handled=True)
+    return _followed(glimpses[last:], place, edge, seconds)
+
+
+def _stays(glimpses: Sequence[Glimpse], place: complex, edge: float) -> bool:
+    return any(any_within(glimpse.spots, place, 0.15 * edge) for glimpse in glimpses)
+
+
+def _followed(glimpses: Sequence[Glimpse], place: complex, edge: float, seconds: float) -> Going:
+    certain, last = True, glimpses[0]
+    for glimpse in glimpses[1:]:
+        onward, lead = _next_place(place, last.spots, glimpse.spots, edge)
+        if onward is not None:
+            place, last = onward, glimpse
+            certain = certain and lead >= CLEAR_LEAD
+        elif glimpse.hides(place):
+            return Going(seconds, handled=True)
+        elif glimpse.seconds - last.seconds > LAST_ROLL and last is not glimpses[0]:
+            return Going(seconds, handled=False)
+        elif glimpse.seconds - seconds > 0.1 and last is glimpses[0]:
+            return Going(seconds, handled=False)
+    return Going(seconds, False, place if last is not glimpses[0] else None, certain)
+
+
+def _next_place(
+    place: complex, before: list[complex], after: list[complex], edge: float
+) -> tuple[complex | None, float]:
+    """Where the spot at `place` went, by the pairing of spots that moves them least, and its lead."""
+
+    def nearest(spots: list[complex]) -> list[complex]:
+        return sorted(spots, key=lambda spot: abs(spot - place))[:4]
+
+    def cost(start: complex, end: complex | None) -> float:
+        return LEAP**2 if end is None else (abs(end - start) / edge) ** 2
+
+    others = [spot for spot in nearest(before) if SAME_PLACE * edge < abs(spot - place) < 2 * LEAP * edge]
+    starts = [place, *others[:3]]
+    best: dict[complex | None, float] = {}
+    for ends in set(permutations([*nearest(after), *[None] * len(starts)], len(starts))):
+        total = sum(map(cost, starts, ends))
+        best[ends[0]] = min(total, best.get(ends[0], inf))
+    ranked = sorted(best, key=best.__getitem__)
+    return ranked[0], best[ranked[1]] - best[ranked[0]] if len(ranked) > 1 else inf
