@@ -10,6 +10,7 @@ import platformdirs
 from kiosk.settings.document import NotToml, edited, parse, template
 from kiosk.settings.schema import Settings, SettingsError
 from kiosk.text import TextError, read_text
+from vision.files import write_atomically
 
 LARGEST = 64 * 1024  # bytes
 
@@ -123,17 +124,4 @@ def _unused_name(path: Path) -> Path:
 
 
 def _write(path: Path, text: str) -> None:
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.new")
-    with draft.open("wb") as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    with contextlib.suppress(OSError):  # Windows cannot open a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    write_atomically(path.resolve(), text.encode())  # through a link, if it is one

@@ -60,7 +60,8 @@ class Baseline:
         """
         change = _light_logs(_back(thumb, warp, self._thumb.shape)) - self._logs
         levels = cv2.medianBlur(np.clip(change * LIGHT_LEVELS + 128.5, 0, 255).astype(np.uint8), 17)
-        return cv2.blur((levels.astype(np.float32) - 128) / LIGHT_LEVELS, (5, 5))
+        gain: Array = cv2.blur((levels.astype(np.float32) - 128) / LIGHT_LEVELS, (5, 5))
+        return gain
 
     def level(self, gain: Array) -> float:
         """The light on the tray, as a share of what it was."""
@@ -103,7 +104,7 @@ class Baseline:
         around = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], np.float32)
         middle = cv2.GaussianBlur(grey, (0, 0), 1.2)
         fine, coarse = (
-            np.abs(cv2.remap(detail, places[:, None] + around, None, cv2.INTER_NEAREST)).max(axis=1)  # type: ignore[call-overload]
+            np.abs(cv2.remap(detail, places[:, None] + around, None, cv2.INTER_NEAREST)).max(axis=1)
             for detail in (grey - middle, middle - cv2.blur(middle, (11, 11)))
         )
         sectors = np.array_split(np.arange(len(places)), SECTORS)

@@ -39,7 +39,7 @@ class Edges:
 
     def across(self, points: Array, normal: Array) -> Array:
         """The evidence at `points` (A x B x 2) of an edge whose normal is at the angle `normal`."""
-        sampled = cv2.remap(self._tensor, points.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        sampled = cv2.remap(self._tensor, points.astype(np.float32), None, cv2.INTER_LINEAR)
         xx, xy, yy = sampled[..., 0], sampled[..., 1], sampled[..., 2]
         cos, sin = np.cos(normal).astype(np.float32), np.sin(normal).astype(np.float32)
         crossing = np.maximum(xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin, 0)

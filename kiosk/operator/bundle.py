@@ -1,0 +1,97 @@
+"""A disputed throw as one zip file: its picture, what was read, and the profile that read it."""
+
+import io
+import json
+import tempfile
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from kiosk.store import Logged
+from vision.calibration.baseline import fit
+from vision.files import write_atomically
+from vision.pictures import load_picture
+from vision.profile import Profile
+from vision.reading import FACES, DiceSet
+from vision.types import Image, VisionError
+
+VERSION = 1
+FACTS, PICTURE, PROFILE = "bundle.json", "throw.jpg", "profile"
+LARGEST = 64_000_000  # bytes, of any part once unpacked
+KEPT = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    image: Image
+    dice: DiceSet
+    profile: Profile | None
+
+
+def decode(jpeg: bytes) -> Image | None:
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+
+
+def save_bundle(folder: Path, note: Logged, jpeg: bytes, profile: Profile | None) -> Path:
+    """Only the last few bundles are kept. The profile is fitted to the picture, as it was in play."""
+    image = decode(jpeg)
+    profile = fit(profile, image) if profile and image is not None else None
+    facts = {"version": VERSION, "text": note.text, "move": note.move, "at": note.at, "detail": note.detail}
+    facts["dice"] = note.detail.get("dice_set", "standard")
+    path = folder / f"throw-{note.id:06}.zip"
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
+        bundle.writestr(FACTS, json.dumps(facts, indent=1))
+        bundle.writestr(PICTURE, jpeg)
+        if profile:
+            bundle.writestr(PROFILE, profile.to_bytes())
+    try:
+        write_atomically(path, packed.getvalue())
+        others = sorted(set(folder.glob("throw-*.zip")) - {path}, key=lambda old: (old.stat().st_mtime, old))
+        for old in others[: 1 - KEPT]:
+            old.unlink()
+    except OSError as error:
+        raise VisionError(f"the throw cannot be saved: {error.strerror}") from error
+    return path
+
+
+def is_bundle(path: Path) -> bool:
+    """Whether the file starts as a zip does, so that a damaged bundle is still reported as one."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except OSError:
+        return False
+
+
+def open_bundle(path: Path) -> Bundle:
+    try:
+        with zipfile.ZipFile(path) as bundle, tempfile.TemporaryDirectory() as scratch:
+            facts = json.loads(_part(bundle, FACTS))
+            if facts["version"] > VERSION:
+                raise VisionError(f"version {facts['version']} is newer than this kiosk reads ({VERSION})")
+            if facts["dice"] not in FACES:
+                raise VisionError("it names an unknown set of dice")
+            profile = (
+                Profile.from_bytes(_part(bundle, PROFILE), PROFILE) if PROFILE in bundle.namelist() else None
+            )
+            picture = Path(scratch, PICTURE)  # as a file, it meets the same limits as any other picture
+            picture.write_bytes(_part(bundle, PICTURE))
+            try:
+                return Bundle(load_picture(picture), facts["dice"], profile)
+            except VisionError as error:
+                raise VisionError(str(error).replace(str(picture), PICTURE)) from None
+    except VisionError as error:
+        raise VisionError(f"{path}: {error}") from None
+    except (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        raise VisionError(f"{path}: not a saved throw, or a damaged one") from None
+
+
+def _part(bundle: zipfile.ZipFile, name: str) -> bytes:
+    if bundle.getinfo(name).file_size > LARGEST:
+        raise VisionError(f"{name} is larger than the limit of {LARGEST:,} bytes")
+    return bundle.read(name)

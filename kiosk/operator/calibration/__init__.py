@@ -1,0 +1,1 @@
+"""The guided calibration: aim, tray, dice, prove."""

@@ -1,0 +1,93 @@
+"""Step 1: choose the camera and point it."""
+
+from dataclasses import replace
+from functools import partial
+
+from hardware.cameras import CameraInfo
+from kiosk.operator.calibration.draft import STEPS, Draft, Step
+from kiosk.operator.calibration.survey import Survey
+from kiosk.operator.calibration.tray import EmptyTray, Lock
+from kiosk.operator.menus.options import stepper
+from kiosk.operator.screen import Choice, Desk, Job
+from kiosk.table.view import Page
+from vision.types import Image
+
+RELIST = 5.0  # seconds, so that a camera plugged in late is offered
+
+
+class Aim(Step):
+    """It lies under the later steps throughout, so it is what puts the camera back at the end."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, Draft(self))
+        self._old_camera, self._old_profile = self.services.camera_name, self.services.profiles.current
+        self._cameras: list[CameraInfo] = []
+        self._listing: Job[list[CameraInfo]] = Job(self.services)
+        self._listed = desk.now - RELIST
+        self.resume()
+
+    def resume(self) -> None:
+        self._look_through(self.services.camera_name)
+
+    def leave(self) -> None:
+        old = self._old_profile
+        if self.services.profiles.current is old:
+            self.services.use_camera(self._old_camera, dict(old.camera) if old else self._automatic)
+
+    def back(self) -> None:
+        self.ask_to_stop()
+
+    def see(self, image: Image) -> None:
+        self._survey.see(image)
+
+    def tick(self) -> None:
+        self._survey.tick()
+        if self.services.camera and not self._listing.busy and self.desk.now - self._listed >= RELIST:
+            self._listed = self.desk.now
+            self._listing.start(self.services.cameras)
+        if (cameras := self._listing.result()) is not None:
+            self._cameras = cameras
+
+    def page(self) -> Page:
+        return replace(self._survey.page("Aim the camera", "The picture is good."), step=(1, STEPS))
+
+    def choices(self) -> list[Choice]:
+        found = self._survey.findings
+        choices = (
+            []
+            if self._survey.blind
+            else [Choice("Go on", self._go_on, "anyway" if found and found.advice else "")]
+        )
+        if self.services.camera:
+            label = self._cameras[self._place].label if self._cameras else "none found"
+            mains = stepper(self, "mains_hz", " Hz")
+            choices += [
+                Choice("Camera", self._next_camera, label),
+                replace(mains, action=partial(self._change_mains, mains)),
+            ]
+        return [*choices, self.way_out]
+
+    @property
+    def _automatic(self) -> dict[str, int]:
+        return {"mains_hz": self.services.settings.settings.mains_hz}
+
+    @property
+    def _place(self) -> int:
+        """Which of the cameras is in use. "auto" is the first, and "usb" the first of its kind."""
+        name = self.services.camera_name
+        return next((n for n, camera in enumerate(self._cameras) if camera.name in (name, f"{name}:0")), 0)
+
+    def _next_camera(self) -> None:
+        if self._cameras:
+            self._look_through(self._cameras[(self._place + 1) % len(self._cameras)].name)
+
+    def _change_mains(self, mains: Choice) -> None:
+        mains.action()
+        self.resume()
+
+    def _look_through(self, name: str) -> None:
+        self.services.use_camera(name, self._automatic)
+        self._survey = Survey(self.desk)
+
+    def _go_on(self) -> None:
+        self.desk.open((Lock if self.services.camera else EmptyTray)(self.desk, self.draft))

@@ -1,0 +1,154 @@
+"""Step 2: lock the camera, picture the empty tray and agree its outline."""
+
+from functools import partial
+from itertools import cycle
+
+from hardware.cameras import Controls
+from kiosk.operator.calibration.dice import WhichDice
+from kiosk.operator.calibration.draft import CAMERA_NAME, STEPS, Draft, Step
+from kiosk.operator.calibration.survey import Findings, examine
+from kiosk.operator.screen import Choice, Desk, Job, points
+from kiosk.table.view import Cue, Mark, Page, Picture, Tone
+from vision.calibration.aim import Advice
+from vision.calibration.outline import SHAPES, adjusted, reshaped, whole_picture
+from vision.reading import Die
+from vision.types import Image
+
+STEP = (2, STEPS)
+NUDGE = 0.02  # of the outline's size
+
+ADJUSTMENTS = {
+    "Bigger": {"wider": NUDGE, "taller": NUDGE},
+    "Smaller": {"wider": -NUDGE, "taller": -NUDGE},
+    "Wider": {"wider": NUDGE},
+    "Narrower": {"wider": -NUDGE},
+    "Left": {"right": -NUDGE},
+    "Right": {"right": NUDGE},
+    "Up": {"down": -NUDGE},
+    "Down": {"down": NUDGE},
+}
+
+
+class Lock(Step):
+    """Done while the dice still lie there: they give the camera something to focus on."""
+
+    def __init__(self, desk: Desk, draft: Draft) -> None:
+        super().__init__(desk, draft)
+        self._job: Job[Controls] = Job(self.services)
+        self._lock()
+
+    def _lock(self) -> None:
+        assert self.services.camera
+        self._job.follow(self.services.camera.lock(self.services.settings.settings.mains_hz))
+
+    def tick(self) -> None:
+        if (controls := self._job.result()) is not None:
+            self.draft.controls = {**controls, CAMERA_NAME: self.services.camera_name}
+            self.desk.swap(EmptyTray(self.desk, self.draft))
+
+    def page(self) -> Page:
+        if self._job.busy:
+            text = (
+                "Keep your hands clear for a moment.",
+                "The camera is fixing its brightness, colour and focus.",
+            )
+            return Page("Setting the camera", text, picture=Picture(), step=STEP)
+        return Page("The camera would not set", (self._job.problem,), Tone.BAD, picture=Picture(), step=STEP)
+
+    def choices(self) -> list[Choice]:
+        return [self.way_out] if self._job.busy else [Choice("Try again", self._lock), *super().choices()]
+
+
+class EmptyTray(Step):
+    def __init__(self, desk: Desk, draft: Draft) -> None:
+        super().__init__(desk, draft)
+        self._job: Job[tuple[Image, Findings]] = Job(self.services)
+        self._left: tuple[Die, ...] = ()
+        self._insisted = False
+
+    def tick(self) -> None:
+        if not self._job.busy and (shot := self.shot()) is not None:
+            self._job.start(lambda: (shot, examine([shot])))
+        if result := self._job.result():
+            empty, findings = result
+            self._left = findings.dice
+            if self._insisted or not (findings.dice or findings.hand):
+                self.desk.sound(Cue.KEEP)
+                self.desk.swap(Outline(self.desk, self.draft, empty, findings))
+
+    def page(self) -> Page:
+        text = self._job.problem or "Take everything out of the tray, then take your hand away."
+        picture = Picture(marks=tuple(Mark(die.x, die.y, die.size, tone=Tone.WARNING) for die in self._left))
+        return Page("Empty the tray", (text, "The picture takes itself."), picture=picture, step=STEP)
+
+    def choices(self) -> list[Choice]:
+        # A crest printed on the floor may look like a die, and only the operator can say that it is not.
+        return [Choice("It is empty already", self._insist), *super().choices()]
+
+    def _insist(self) -> None:
+        if not self._job.busy:
+            self._insisted = True
+            self.hurry()
+
+
+class Outline(Step):
+    def __init__(self, desk: Desk, draft: Draft, empty: Image, findings: Findings) -> None:
+        super().__init__(desk, draft)
+        self.empty = empty
+        self.found = self.outline = findings.tray.outline if findings.tray else whole_picture(empty)
+        self._trouble = [
+            str(advice) for advice in findings.advice if advice in (Advice.CUT_OFF, Advice.GLARE)
+        ]
+        if findings.dice or findings.hand:
+            self._trouble = [
+                "Something seems to be in the tray. If so, take it out and take the picture again."
+            ]
+        elif findings.tray is None:
+            self._trouble = ["No tray was found, so the whole picture is used. Adjust the line to fit."]
+
+    def page(self) -> Page:
+        text = (
+            *self._trouble[:1],
+            "The line should take in all of the floor. Anything outside it is ignored.",
+        )
+        tone = Tone.WARNING if self._trouble else Tone.PLAIN
+        return Page("Is this the tray?", text, tone, picture=Picture(outline=points(self.outline)), step=STEP)
+
+    def choices(self) -> list[Choice]:
+        desk, draft = self.desk, self.draft
+        return [
+            Choice("Yes, go on", lambda: desk.open(WhichDice(desk, draft, self.empty, self.outline))),
+            Choice("Adjust the line", lambda: desk.open(Adjust(desk, draft, self))),
+            Choice("Take it again", lambda: desk.swap(EmptyTray(desk, draft))),
+            self.way_out,
+        ]
+
+
+class Adjust(Step):
+    def __init__(self, desk: Desk, draft: Draft, tray: Outline) -> None:
+        super().__init__(desk, draft)
+        self._tray = tray
+        self._shapes = cycle(SHAPES)
+        self._shape = ""
+
+    def page(self) -> Page:
+        text = ("A little of the rim inside the line does no harm.",)
+        return Page("Adjust the line", text, picture=Picture(outline=points(self._tray.outline)), step=STEP)
+
+    def choices(self) -> list[Choice]:
+        return [
+            Choice("Done", self.back),
+            *(Choice(label, partial(self._adjust, change)) for label, change in ADJUSTMENTS.items()),
+            Choice("Shape", self._reshape, self._shape),
+            Choice("As it was found", self._reset),
+        ]
+
+    def _adjust(self, change: dict[str, float]) -> None:
+        self._tray.outline = adjusted(self._tray.outline, self._tray.empty.shape, **change)
+
+    def _reshape(self) -> None:
+        self._shape = next(self._shapes)
+        self._tray.outline = reshaped(self._tray.outline, self._shape)
+
+    def _reset(self) -> None:
+        self._tray.outline, self._shape = self._tray.found, ""

@@ -1,0 +1,1 @@
+"""The pages under the operator's main menu."""

@@ -1,0 +1,102 @@
+"""The operator's main menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from hardware.service import PowerError
+from kiosk.operator.calibration.aim import Aim
+from kiosk.operator.calibration.draft import put_in_force
+from kiosk.operator.menus.devices import DeviceTests
+from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, Options
+from kiosk.operator.menus.pin import NewPin
+from kiosk.operator.menus.reports import Audits, HealthReport
+from kiosk.operator.menus.throws import Throws
+from kiosk.operator.screen import Choice, Confirm, Desk, Screen
+from kiosk.table.view import Page, Tone
+
+
+class Home(Screen):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.resume()
+
+    def resume(self) -> None:
+        self._restorable = self.services.profiles.previous
+
+    def page(self) -> Page:
+        return Page("Operator")
+
+    def choices(self) -> list[Choice]:
+        desk, services = self.desk, self.services
+        no_profile = "" if services.profiles.current else "not done yet"
+        no_pin = "" if services.settings.settings.pin else "not set"
+        rules = partial(Options, names=HOUSE_RULES, title="House rules")
+        comforts = partial(Options, names=SOUND_AND_SCREEN, title="Sound and screen")
+        pages = (
+            ("Calibrate", Aim, no_profile, "Show the kiosk this tray and these dice. It takes two minutes."),
+            ("Last throws", Throws, "", "See what the camera saw, to settle a dispute."),
+            ("House rules", rules, "", "Stakes, targets and options. They apply from the next deal."),
+            ("Sound and screen", comforts, "", "The volume, and which way up the picture is."),
+            ("Change PIN", NewPin, no_pin, "The PIN opens this menu from the table."),
+            ("Test the devices", DeviceTests, "", "Buttons, lamps, sound and camera."),
+            ("Health", HealthReport, "", "Camera, heat, power and storage."),
+            ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
+        )
+        choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
+        if self._restorable:
+            choices.append(
+                Choice("Old calibration", self._ask_restore, help="Go back to the one before this.")
+            )
+        choices.append(Choice("Reset the records", self._ask_reset, help="Start the house records afresh."))
+        if services.power_off:
+            choices.append(
+                Choice("Shut down", self._ask_shut_down, help="Do this before you unplug the kiosk.")
+            )
+        return [
+            *choices,
+            Choice("Back to the table", desk.close_all, help="Any game carries on where it was."),
+        ]
+
+    def _open(self, page: Callable[[Desk], Screen]) -> None:
+        self.desk.open(page(self.desk))
+
+    def _ask_restore(self) -> None:
+        text = "The one in use now is kept, so you can change back."
+        self.desk.open(Confirm(self.desk, "Use the old calibration?", text, "Yes, use it", self._restore))
+
+    def _restore(self) -> None:
+        if self._restorable:
+            put_in_force(self.services, self._restorable)
+            self.desk.say("The old calibration is in use.")
+            self.resume()
+
+    def _ask_reset(self) -> None:
+        text = "Best trip, biggest pot and most wins are wiped for good. Tabs and audits stay."
+        self.desk.open(Confirm(self.desk, "Reset the records?", text, "Yes, wipe them", self._reset))
+
+    def _reset(self) -> None:
+        self.services.store.reset_records()
+        self.desk.say("The house records start afresh.")
+
+    def _ask_shut_down(self) -> None:
+        text = "A game in progress will carry on when the kiosk is next switched on."
+        self.desk.open(Confirm(self.desk, "Shut down?", text, "Yes, shut down", self._shut_down))
+
+    def _shut_down(self) -> None:
+        assert self.services.power_off
+        try:
+            self.services.power_off()
+        except PowerError as error:
+            self.desk.say(str(error), Tone.BAD)
+        else:
+            self.desk.open(ShuttingDown(self.desk))
+
+
+class ShuttingDown(Screen):
+    def page(self) -> Page:
+        return Page(
+            "Shutting down", ("Wait until the screen has been dark for ten seconds, then switch off.",)
+        )
+
+    def choices(self) -> list[Choice]:
+        return []

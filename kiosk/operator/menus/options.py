@@ -1,0 +1,46 @@
+"""Menus of settings. Each change is saved as it is made."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.rules.house import RULES
+from kiosk.settings.schema import OPTIONS
+from kiosk.table.view import Cue, Page
+
+HOUSE_RULES = (*RULES, "throws", "hints")
+SOUND_AND_SCREEN = ("volume", "rotation")
+GAMES = {"ship": "Ship: ", "airships": "Airships: "}
+
+
+def stepper(screen: Screen, name: str, unit: str = "") -> Choice:
+    """A line that shows a setting, and moves it on to its next value."""
+    option, file = OPTIONS[name], screen.services.settings
+    shown = file.settings.text(name)
+    if shown.isdigit():  # one that was typed into the file may lie between the menu's
+        later = [choice for choice in option.choices if int(choice) > int(shown)]
+    else:
+        later = list(option.choices[option.choices.index(shown) + 1 :])
+    game = GAMES.get(RULES[name].game or "", "") if name in RULES else ""
+    step = partial(_change, screen.desk, name, (later or option.choices)[0])
+    return Choice(option.label, step, shown + unit, game + option.help)
+
+
+def _change(desk: Desk, name: str, value: str) -> None:
+    desk.services.settings.change(name, value)
+    if name == "volume":
+        desk.sound(Cue.BANK)
+
+
+class Options(Screen):
+    def __init__(self, desk: Desk, names: Sequence[str], title: str) -> None:
+        super().__init__(desk)
+        self._names, self._title = names, title
+
+    def page(self) -> Page:
+        return Page(self._title)
+
+    def choices(self) -> list[Choice]:
+        units = {"volume": "%", "rotation": "°"}
+        lines = [stepper(self, name, units.get(name, "")) for name in self._names]
+        return [*lines, Choice("Back", self.back, help="Your changes are saved.")]

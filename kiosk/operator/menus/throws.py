@@ -1,0 +1,74 @@
+"""The last throws with their pictures, for settling a dispute or reporting a misreading."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from kiosk.operator.bundle import decode, save_bundle
+from kiosk.operator.screen import Choice, Desk, Job, Screen
+from kiosk.store import Logged
+from kiosk.table.view import DieView, Mark, Page, Picture, Tone
+
+SHOWN = 50
+
+
+def _when(note: Logged) -> str:
+    return f"{datetime.fromtimestamp(note.at):%a %H:%M}"
+
+
+class Throws(Screen):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        notes = self.services.store.notes(SHOWN, pictures_only=True)
+        self._lines = [Choice(n.text or n.move or "A throw", partial(self._show, n), _when(n)) for n in notes]
+
+    def page(self) -> Page:
+        return Page("Last throws", ("Newest first." if self._lines else "No throws have been kept yet.",))
+
+    def choices(self) -> list[Choice]:
+        return [*self._lines, self.way_back]
+
+    def _show(self, note: Logged) -> None:
+        self.desk.open(Throw(self.desk, note))
+
+
+class Throw(Screen):
+    def __init__(self, desk: Desk, note: Logged) -> None:
+        super().__init__(desk)
+        self._note, self._key = note, f"operator-throw-{note.id}"
+        self._jpeg = self.services.store.picture(note.id) or b""
+        self._saving: Job[Path] = Job(self.services)
+        self._saved: Path | None = None
+        self._bare = False
+        if (image := decode(self._jpeg)) is not None:
+            desk.pictures[self._key] = image
+
+    def leave(self) -> None:
+        self.desk.pictures.pop(self._key, None)
+
+    def tick(self) -> None:
+        self._saved = self._saving.result() or self._saved
+
+    def page(self) -> Page:
+        dice = self._note.detail.get("dice", [])
+        text, tone = f"{self._note.text} ({_when(self._note)})", Tone.PLAIN
+        if self._saving.problem:
+            text, tone = self._saving.problem, Tone.BAD
+        elif self._saved:
+            text, tone = f"Saved as {self._saved}", Tone.GOOD
+        marks = () if self._bare else tuple(Mark(d["x"], d["y"], d["size"], d["face"]) for d in dice)
+        drawn = tuple(DieView(die["face"], die["colour"] == "black") for die in dice)
+        return Page("As the camera saw it", (text,), tone, drawn, picture=Picture(self._key, marks))
+
+    def choices(self) -> list[Choice]:
+        choices = [self.way_back, Choice("Labels", self._toggle, "off" if self._bare else "on")]
+        if self.services.folder and self._key in self.desk.pictures:
+            choices.append(Choice("Save for a bug report", partial(self._save, self.services.folder)))
+        return choices
+
+    def _toggle(self) -> None:
+        self._bare = not self._bare
+
+    def _save(self, folder: Path) -> None:
+        profile = self.services.profiles.current
+        self._saving.start(lambda: save_bundle(folder / "bundles", self._note, self._jpeg, profile))

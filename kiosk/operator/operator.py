@@ -1,0 +1,139 @@
+"""Runs operator mode: gestures in, a view out."""
+
+from kiosk.operator.calibration.aim import Aim
+from kiosk.operator.menus.devices import ButtonTest
+from kiosk.operator.menus.home import Home
+from kiosk.operator.menus.pin import Gate
+from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.services import Services
+from kiosk.store import StoreError
+from kiosk.table.gestures import Act, Gesture, Gestures
+from kiosk.table.inputs import Button, Input, Touch, Typed
+from kiosk.table.view import Cue, Page, Tone, View
+from vision.types import Image
+
+MOVES = {Act.KEEP: 1, Act.NEXT: 1, Act.PREVIOUS: -1}
+
+
+class Operator:
+    """Takes the Table's place in the main loop until it is `closed`."""
+
+    def __init__(
+        self,
+        services: Services,
+        gestures: Gestures,
+        now: float,
+        *,
+        ask_pin: bool = True,
+        calibrate: bool = False,
+    ) -> None:
+        self._desk = desk = Desk(services, now)
+        self._gestures = gestures
+        self._touched = now
+        self._shown: tuple[Screen, list[str]] | None = None
+        self._choices: list[Choice] = []
+        if calibrate:
+            desk.open(Aim(desk))
+        elif ask_pin and services.settings.settings.pin:
+            desk.open(Gate(desk, lambda: desk.swap(Home(desk))))
+        else:
+            desk.open(Home(desk))
+        self._refresh()
+
+    @property
+    def closed(self) -> bool:
+        return not self._desk.screens
+
+    @property
+    def screen(self) -> Screen | None:
+        return None if self.closed else self._desk.screens[-1]
+
+    def close(self) -> None:
+        """Leaves at once. An unfinished calibration is dropped, and the camera put back as it was."""
+        self._desk.close_all()
+
+    def see(self, image: Image, now: float) -> None:
+        self._desk.now = now
+        if screen := self.screen:
+            screen.see(image)
+
+    def handle(self, event: Input, now: float) -> None:
+        self._desk.now = now
+        for gesture in self._gestures.feed(event):
+            self._obey(gesture)
+
+    def tick(self, now: float) -> None:
+        self._desk.now = now
+        for gesture in self._gestures.tick(now):
+            self._obey(gesture)
+        if screen := self.screen:
+            screen.tick()
+            if now - self._touched > screen.patience:
+                self.close()
+        self._refresh()
+
+    def picture(self, key: str) -> Image | None:
+        return self._desk.pictures.get(key)
+
+    def view(self) -> View:
+        screen, desk = self.screen, self._desk
+        if screen is None:
+            return View(Page("Operator"))
+        if isinstance(screen, ButtonTest):
+            keep, stand = screen.labels
+        else:
+            keep = "Next" if len(self._choices) > 1 else ""
+            stand = "Choose" if len(self._choices) > 1 else "".join(choice.label for choice in self._choices)
+        return View(
+            screen.body(self._choices),
+            self._gestures.button_view(Button.KEEP, keep),
+            self._gestures.button_view(Button.STAND, stand, "back"),
+            self._gestures.banners + desk.notices,
+            (desk.moment,) if desk.moment else (),
+        )
+
+    def _obey(self, gesture: Gesture) -> None:
+        screen = self.screen
+        if screen is None:
+            return
+        self._touched = self._desk.now
+        try:
+            self._act(screen, gesture)
+        except StoreError as error:
+            self._desk.say(str(error), Tone.BAD)
+        self._refresh()
+
+    def _act(self, screen: Screen, gesture: Gesture) -> None:
+        if isinstance(gesture, Typed):
+            screen.type(gesture.text)
+        elif isinstance(gesture, Touch):
+            self._choose(screen, gesture.index)
+        elif isinstance(screen, ButtonTest) and gesture in (Act.KEEP, Act.STAND):
+            screen.count(Button.KEEP if gesture is Act.KEEP else Button.STAND)
+        elif gesture is Act.ERASE:
+            screen.type("\b")
+        elif gesture is Act.BACK:
+            screen.back()
+        elif gesture in (Act.STAND, Act.ENTER):
+            self._choose(screen, screen.cursor)
+        elif gesture in MOVES and self._choices:
+            screen.cursor = (screen.cursor + MOVES[gesture]) % len(self._choices)
+
+    def _choose(self, screen: Screen, index: int) -> None:
+        if 0 <= index < len(self._choices):
+            screen.cursor = index
+            self._desk.sound(Cue.CLICK)
+            self._choices[index].action()
+
+    def _refresh(self) -> None:
+        """New choices are a new prompt: a press that was meant for the old ones must not land on them."""
+        screen = self.screen
+        if screen is None:
+            return
+        self._choices = screen.choices()
+        shown = (screen, [choice.label for choice in self._choices])
+        if shown != self._shown:
+            if (self._shown and self._shown[0] is screen) or screen.cursor >= len(self._choices):
+                screen.cursor = 0
+            self._shown, self._touched = shown, self._desk.now
+            self._gestures.prompt(self._desk.now, menu=True)
