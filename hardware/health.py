@@ -75,14 +75,18 @@ class Health:
 
 def read_health(data: Path) -> Health:
     """The board now, and the disk that holds the `data` folder, which need not exist yet."""
-    data = Path(os.path.realpath(data))
-    folder = next(place for place in (data, *data.parents) if os.path.exists(place))  # noqa: PTH110
+    folder = nearest_existing(data)
     try:
         free = shutil.disk_usage(folder).free
     except OSError:
         free = None
     writable = folder.is_dir() and os.access(folder, os.W_OK)
     return Health(board_model(), _celsius(), _throttled(), free, _filesystem(folder), writable)
+
+
+def nearest_existing(path: Path) -> Path:
+    path = Path(os.path.realpath(path))
+    return next(place for place in (path, *path.parents) if os.path.exists(place))  # noqa: PTH110 - never raises
 
 
 def board_model() -> str | None:
