@@ -15,27 +15,27 @@ MODELS = Path(__file__).parent / "models"
 _loaded = threading.local()
 
 
-def _run(name: str, planes: Array) -> Array:
-    if not hasattr(_loaded, name):
+def _run(model: Path, planes: Array) -> Array:
+    networks = vars(_loaded)
+    if str(model) not in networks:
         try:
-            setattr(_loaded, name, cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8)))
+            networks[str(model)] = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
         except (OSError, cv2.error) as error:
-            raise VisionError(f"the {name} model is missing or damaged: install the kiosk again") from error
-    network = getattr(_loaded, name)
-    network.setInput(planes)
-    return np.array(network.forward())
+            raise VisionError(f"{model.name} is missing or damaged: install the kiosk again") from error
+    networks[str(model)].setInput(planes)
+    return np.array(networks[str(model)].forward())
 
 
-def detect(small: Image) -> Array:
+def detect(small: Image, model: Path | None = None) -> Array:
     """The detector's maps for a shrunken picture."""
-    height, width = small.shape[:2]
-    padded = cv2.copyMakeBorder(small, 0, max(-height % 8, 32 - height), 0, max(-width % 8, 32 - width), cv2.BORDER_REPLICATE)  # fmt: skip
-    return np.asarray(_run("detector", detector_input(padded)[None])[0])
+    below, beside = (max(-length % 8, 32 - length) for length in small.shape[:2])
+    padded = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+    return np.asarray(_run(model or MODELS / "detector.onnx", detector_input(padded)[None])[0])
 
 
 def classify(crops: list[Image]) -> Array:
     """A row for each crop."""
-    return _run("classifier", classifier_input(np.stack(crops))).reshape(len(crops), -1)
+    return _run(MODELS / "classifier.onnx", classifier_input(np.stack(crops))).reshape(len(crops), -1)
 
 
 def chance(logits: Array) -> Array:

@@ -14,6 +14,7 @@ from vision.types import Array
 # Each look's turn in degrees, zoom and mirroring.
 _LOOKS = [(0, 1, False), (135, 1, True), (200, 0.92, False), (290, 1.08, True), (65, 1.05, False), (340, 0.95, True), (250, 1, False), (160, 1.03, True)]  # fmt: skip
 _SETTLED = 0.985
+_SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by their neighbours
 _BATCH = 32
 
 
@@ -48,9 +49,8 @@ class Sighting:
 
     @property
     def settled(self) -> bool:
-        return bool(
-            min(self.marks.max(), self.lies[Lie.FLAT], max(self.darkness, 1 - self.darkness)) > _SETTLED
-        )
+        surest = min(self.marks.max(), self.real, max(self.darkness, 1 - self.darkness))
+        return bool(surest > _SETTLED and self.lies[Lie.FLAT] > _SETTLED_FLAT)
 
     def apart(self, other: "Sighting") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)

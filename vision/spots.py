@@ -1,5 +1,6 @@
 """The first stage of reading: where dice and hands seem to be."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 
 from vision import nets, outputs
 from vision.crops import SPOT_SIZE, STRIDE, Pyramid
-from vision.types import Array
+from vision.types import Array, Image
 
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
 _FAINTEST = 0.1
@@ -60,13 +61,18 @@ class Glance:
         return float(self.hand[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
 
 
-def glance(pyramid: Pyramid, size: float, box: tuple[int, int, int, int] | None = None) -> Glance:
+def glance(
+    pyramid: Pyramid,
+    size: float,
+    box: tuple[int, int, int, int] | None = None,
+    detect: Callable[[Image], Array] = nets.detect,
+) -> Glance:
     """Looks for dice of about this size, in the whole picture or in its left, top, right and bottom."""
     height, width = pyramid.image.shape[:2]
     left, top, right, bottom = box or (0, 0, width, height)
     part = Pyramid(pyramid.image[top:bottom, left:right]) if box else pyramid
     small, steps = part.shrunk(size / SPOT_SIZE)
-    maps, corner = nets.detect(small), np.array([left, top])
+    maps, corner = detect(small), np.array([left, top])
     heat = nets.chance(maps[outputs.HEAT])
     rows, columns = np.nonzero((heat > _FAINTEST) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
     places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE

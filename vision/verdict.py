@@ -30,14 +30,25 @@ def _evidence(one: Sighting) -> float:
     return 0.7 * one.real + 0.3 * min(1.0, one.strength / 0.6)
 
 
+def _usual_size(sightings: Sequence[Sighting]) -> float:
+    """The median size, in which one large clear die outweighs a carpet full of specks."""
+    ordered = sorted(sightings, key=lambda one: one.size)
+    weights = np.cumsum(
+        [one.size * (one.strength * one.real * one.marks[:FOREIGN].max()) ** 4 for one in ordered]
+    )
+    return ordered[int(np.searchsorted(weights, weights[-1] / 2))].size
+
+
 def dice_among(sightings: Sequence[Sighting], size: float | None) -> list[Sighting]:
-    """Drops what is surely not a die. The further a thing is from the size of the others, the more it must prove."""
-    clear = [one.size for one in sightings if _evidence(one) > 0.9 and one.marks[:FOREIGN].max() > SURE_FACE]
-    size = size or (float(np.median(clear)) if clear else None)
+    """Drops what is surely not a die. The further from the usual size a thing is, the more it must prove."""
+    if not sightings:
+        return []
+    size = size or _usual_size(sightings)
     dice = []
     for one in sightings:
-        odd = abs(np.log(one.size / size)) if size else 0.0
-        if _evidence(one) > float(np.interp(odd, (0.2, 0.45, 0.8), (_SURE_NOT_A_DIE, 0.8, 0.97))):
+        odd = abs(np.log(one.size / size))
+        proof = _evidence(one) * (1 if odd < 0.4 else one.marks[:FOREIGN].max())
+        if proof > np.interp(odd, (0.2, 0.45, 0.8, 1.2), (_SURE_NOT_A_DIE, 0.7, 0.95, 1)):
             dice.append(one)
     return dice
 

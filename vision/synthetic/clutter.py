@@ -47,21 +47,27 @@ def _raised(picture: Image, outline: Array, lift: float, paint: Paint) -> None:
     fill(picture, outline, bytes_of(paint))
 
 
-def _words(picture: Image, at: Array, size: float, rng: Generator, paint: Paint) -> None:
-    letters = list("ABCDEEGHIKLMNOOPRSSTTUVVWXXYZaeginorsvx0123468.:%*& ")
-    lines, length = int(rng.integers(1, 4)), int(rng.integers(2, 8))
+def _lettering(rng: Generator, lines: int, length: int) -> Array:
+    """Lines of type whose capitals are about 28 pixels tall."""
+    letters = list("AABBBCDEEGHIKLMNOOPRRSSTTUVVWXXYZabeginorsvx0123468.:%*& ")
     font, weight = int(rng.choice([0, 2, 3, 4])), int(rng.integers(1, 6))
-    mask = np.zeros((lines * 40 + 10, length * 30 + 20), np.uint8)
+    mask = np.zeros((lines * 40 + 10, length * 40 + 20), np.uint8)
     for line in range(lines):
         text = "".join(rng.choice(letters, length))
-        cv2.putText(mask, text, (10, 36 + line * 40), font, 1.3, (255,), weight, cv2.LINE_AA)
-    if weight > 3:
-        mask = cv2.dilate(mask, np.ones((2, 3), np.uint8))
+        width = cv2.getTextSize(text, font, 1.3, weight)[0][0]
+        cv2.putText(
+            mask, text, ((mask.shape[1] - width) // 2, 38 + line * 40), font, 1.3, (255,), weight, cv2.LINE_AA
+        )
+    return cv2.dilate(mask, np.ones((2, 3), np.uint8)) if weight > 4 else mask
+
+
+def _words(picture: Image, at: Array, size: float, rng: Generator, paint: Paint) -> None:
+    mask = _lettering(rng, int(rng.integers(1, 4)), int(rng.integers(2, 8)))
     _stamp(picture, mask, at, size / 28, rng.uniform(0, 6.3), paint)
 
 
 def print_(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
-    _words(picture, at, die_size * rng.uniform(0.25, 1.3), rng, any_paint(rng))
+    _words(picture, at, die_size * rng.uniform(0.25, 1.7), rng, any_paint(rng))
 
 
 def beer_mat(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
@@ -82,13 +88,15 @@ def beer_mat(picture: Image, at: Array, die_size: float, rng: Generator) -> None
 
 
 def _metal(rng: Generator) -> Paint:
-    return hsv(rng.uniform(0.04, 0.14), rng.choice([0.05, 0.45, 0.6]), rng.uniform(0.4, 0.9))
+    return hsv(rng.uniform(0.04, 0.14), rng.choice([0.05, 0.45, 0.6]), rng.uniform(0.4, 1))
 
 
 def coin(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
     radius, metal = die_size * rng.uniform(0.45, 0.95), _metal(rng)
     outline = ring_points(int(rng.choice([32, 32, 32, 12, 7])), rng.uniform(0, 1)) * radius
-    _raised(picture, outline + at, die_size * 0.06, metal)
+    dull = rng.uniform(0.4, 1)
+    _raised(picture, outline + at, die_size * 0.06, (metal[0] * dull, metal[1] * dull, metal[2] * dull))
+    fill(picture, outline * 0.94 + at, bytes_of(metal))
     if rng.random() < 0.3:
         fill(picture, ring_points(32) * radius * 0.68 + at, bytes_of(_metal(rng)))
     worn = rng.uniform(0.6, 0.95)
@@ -99,19 +107,34 @@ def coin(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
 
 def cap(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
     """A bottle cap, a chip or a button: round, and often with a mark that a die could have."""
-    radius, ink = die_size * rng.uniform(0.5, 1.15), any_paint(rng)
+    radius, body = die_size * rng.uniform(0.5, 1.15), any_paint(rng)
+    ink = any_paint(rng) if rng.random() < 0.5 else hsv(0.12, rng.uniform(0, 0.4), rng.uniform(0.7, 1))
     outline = ring_points(42, rng.uniform(0, 1)) * radius
     outline[::2] *= rng.choice([1, 0.88])
-    _raised(picture, outline + at, die_size * rng.uniform(0.06, 0.2), any_paint(rng))
-    if rng.random() < 0.6:
-        fill(picture, ring_points(32) * radius * 0.8 + at, bytes_of(any_paint(rng)))
-    kind = rng.integers(4)
+    dull = rng.uniform(0.4, 1)
+    _raised(
+        picture,
+        outline + at,
+        die_size * rng.uniform(0.06, 0.2),
+        (body[0] * dull, body[1] * dull, body[2] * dull),
+    )
+    top = ring_points(32)[np.arange(33) % 32] * radius * 0.82
+    at = at + rng.normal(0, 0.04, 2) * radius
+    fill(picture, top + at, bytes_of(body if rng.random() < 0.7 else any_paint(rng)))
+    if rng.random() < 0.5:
+        stroke(picture, top * rng.uniform(0.75, 0.95) + at, radius * rng.uniform(0.02, 0.09), bytes_of(ink))
+    kind, angle = rng.integers(6), rng.uniform(0, 6.3)
     if kind == 0:
-        for hole in ring_points(int(rng.choice([2, 4])), rng.uniform(0, 2)) * radius * 0.25:
+        for hole in ring_points(int(rng.choice([2, 4])), angle) * radius * 0.25:
             fill(picture, ring_points(12) * radius * 0.1 + hole + at, bytes_of(ink))
     elif kind < 3:
         logo = marks.emblem(rng) if kind == 1 else marks.foreign(rng)
-        _stamp(picture, logo, at, radius * 1.4 / marks.SIDE, rng.uniform(0, 6.3), ink)
+        _stamp(picture, logo, at, radius * 1.4 / marks.SIDE, angle, ink)
+    elif kind < 5:
+        length = int(rng.integers(2, 6))
+        _stamp(
+            picture, _lettering(rng, int(rng.integers(1, 3)), length), at, radius / (24 * length), angle, ink
+        )
 
 
 def stain(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
@@ -171,4 +194,4 @@ def wire(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
 
 Clutter = Callable[[Image, Array, float, Generator], None]
 SMALL: tuple[Clutter, ...] = (coin, cap, stain)
-ANY: tuple[Clutter, ...] = (*SMALL, beer_mat, beer_mat, print_, specks, stick, wire)
+ANY: tuple[Clutter, ...] = (*SMALL, coin, cap, cap, beer_mat, beer_mat, print_, specks, stick, wire)

@@ -55,7 +55,7 @@ def hand_layers(hand: Hand, camera: Camera, light: Light) -> tuple[Array, Array,
     shrink = max(1.0, camera.die_size / 14)
     shape = round(camera.height / shrink), round(camera.width / shrink)
     size = camera.size_at(np.array([hand.x, hand.y, hand.height])) / shrink
-    cover, shadow, sleeve, bulge = (np.zeros(shape, np.uint8) for _ in range(4))
+    cover, shadow, sleeve, bulge, nails = (np.zeros(shape, np.uint8) for _ in range(5))
     fall = np.array([*light.towards, 1.0]) * hand.height
     for number, (line, width) in enumerate(hand.limbs()):
         if number == 0 and hand.sleeve is None:
@@ -64,11 +64,15 @@ def hand_layers(hand: Hand, camera: Camera, light: Light) -> tuple[Array, Array,
         stroke(cover if number else sleeve, seen, width * size)
         stroke(shadow, camera.project(line - fall) / shrink, width * camera.die_size / shrink)
         stroke(bulge, seen, width * size * 0.62)
+        if number > 3 and hand.curl < 0.7:
+            back = (seen[-2] - seen[-1]) / np.linalg.norm(seen[-2] - seen[-1]) * size * hand.size
+            stroke(nails, np.array([seen[-1] - back * 0.05, seen[-1] + back * 0.2]), width * size * 0.55)
     relief = soften(bulge.astype(np.float32) / 255, size * 0.22)
     slope = sum(cv2.Sobel(relief, cv2.CV_32F, 1 - axis, axis) * light.towards[axis] for axis in (0, 1))
     lit = np.clip(0.58 + 0.45 * relief - slope * size * 0.03, 0.2, 1.15).astype(np.float32)
     worn = sleeve.astype(np.float32) / 255
     paints = zip(hand.skin, hand.sleeve or hand.skin, strict=True)
     colours = cv2.merge([lit * (worn * (255 * (cloth - skin)) + 255 * skin) for skin, cloth in paints])
+    colours += cv2.merge([nails * np.float32(paler) for paler in (0.17, 0.1, 0.06)])
     blur = (light.softness + 0.04) * (1 + hand.height) * camera.die_size / shrink
     return colours, np.maximum(cover, sleeve), soften(shadow, blur)

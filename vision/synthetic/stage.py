@@ -172,7 +172,7 @@ class Stage:
 
 
 def _nearest(picture: Array, x: float, y: float) -> tuple[int, int]:
-    return int(np.clip(y, 0, picture.shape[0] - 1)), int(np.clip(x, 0, picture.shape[1] - 1))
+    return min(max(int(y), 0), picture.shape[0] - 1), min(max(int(x), 0), picture.shape[1] - 1)
 
 
 def _streak(smear: Array) -> Array:

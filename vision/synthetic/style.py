@@ -130,6 +130,7 @@ def random_style(rng: Generator, dark: bool, like: DieStyle | None = None, black
         body = hsv(rng.uniform(0.08, 0.16), rng.uniform(0, 0.55) ** 2, rng.uniform(0.78, 0.97))
         if rng.random() < 0.08:
             body = hsv(rng.random(), rng.uniform(0.2, 0.6), rng.uniform(0.8, 0.97))
+        clear = rng.uniform(0.1, 0.3) if rng.random() < 0.08 else 0.0
         ink = hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.03, 0.25))
         if rng.random() < 0.2:
             ink = hsv(rng.choice([0, 0.6, 0.65, 0.36]), rng.uniform(0.6, 1), rng.uniform(0.3, 0.7))

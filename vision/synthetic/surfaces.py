@@ -9,7 +9,7 @@ from numpy.random import Generator
 from vision.synthetic.paint import Paint, any_paint, bytes_of, clouds, fill, hsv, ring_points
 from vision.types import Array, Image
 
-Material = Literal["felt", "wood", "leather", "plain", "carpet", "weave", "stone", "patchwork"]
+Material = Literal["felt", "wood", "leather", "plain", "carpet", "weave", "stone", "tweed", "patchwork"]
 MATERIALS: tuple[Material, ...] = get_args(Material)
 Surface = tuple[Material, Paint]
 
@@ -55,6 +55,12 @@ def _grain(material: Material, width: int, height: int, die_size: float, rng: Ge
         across, down = (np.sin(np.arange(count, dtype=np.float32) * pitch) for count in (width, height))
         threads = down[:, None] * across if rng.random() < 0.5 else np.maximum(down[:, None], across) - 0.4
         return np.asarray(threads * rng.uniform(0.08, 0.4) + noise(0.1) * rng.uniform(0.02, 0.15))
+    if material == "tweed":
+        knot, fibre = rng.uniform(0.08, 0.3), rng.uniform(0.01, 0.04)
+        yarn = noise(knot, knot * rng.uniform(0.6, 1.6)) + noise(
+            fibre, fibre * rng.uniform(1, 5)
+        ) * rng.uniform(0.2, 0.7)
+        return np.asarray(np.clip(yarn - rng.uniform(0, 1), 0, 1) * rng.uniform(0.6, 2) + yarn * 0.08 - 0.6)
     if material == "stone":
         flecks = np.clip(noise(rng.uniform(0.06, 0.3)) - rng.uniform(0.8, 2), 0, 0.4) * rng.uniform(-2, 2)
         return np.asarray(flecks + noise(0.6) * 0.07)

@@ -11,35 +11,46 @@ from torch.nn import functional
 from vision import outputs
 from vision.crops import Pyramid, classifier_input, turned
 from vision.outputs import Lie
-from vision.training.examples import EITHER, SIDE, Example
+from vision.training.examples import EITHER, Example
 from vision.training.fit import as_batch
 from vision.types import Array
 
-BATCH = 96
-_NOT_DICE = 18  # of each batch
+_DICE, _NOT_DICE = 72, 24  # in each batch
+
+
+class _Rota:
+    """Draws lessons at random, and more often those that went badly last time."""
+
+    def __init__(self, weights: Array) -> None:
+        self._weights, self._trouble = weights, np.full(len(weights), 0.3)
+
+    def draw(self, count: int, rng: Generator) -> Array:
+        offered = rng.integers(len(self._weights), size=count * 30)
+        chances = self._weights[offered] * (0.1 + self._trouble[offered])
+        return np.asarray(rng.choice(offered, count, p=chances / chances.sum()))
+
+    def mark(self, drawn: Array, losses: Tensor) -> None:
+        self._trouble[drawn] = (self._trouble[drawn] + losses.detach().clamp(max=1).numpy()) / 2
 
 
 class Lessons:
     def __init__(self, examples: Sequence[Example]) -> None:
         self._examples = examples
         self._dice = np.concatenate([example.dice for example in examples])
+        self._decoys = np.concatenate([example.decoys for example in examples])
         self._owners = np.repeat(np.arange(len(examples)), [len(example.dice) for example in examples])
-        self._decoys = [(owner, decoy) for owner, example in enumerate(examples) for decoy in example.decoys]
-        # Rare and hard cases come round more often.
-        weights = (self._dice["seen"] > 0.4) * np.where(
-            np.isin(self._dice["lie"], (Lie.COCKED, Lie.STACKED)), 1.3, 1
+        self._decoy_owners = np.repeat(
+            np.arange(len(examples)), [len(example.decoys) for example in examples]
         )
-        weights *= np.where(self._dice["mark"] >= 4, 1.5, 1) * np.where(
-            self._dice["lie"] == Lie.MOVING, 0.7, 1
-        )
-        self._draws = np.cumsum(weights) / weights.sum()
+        rare = np.isin(self._dice["lie"], (Lie.COCKED, Lie.STACKED))
+        self._dice_rota = _Rota((self._dice["seen"] > 0.4) * np.where(rare, 1.8, 1))
+        self._decoy_rota = _Rota(np.ones(len(self._decoys)))
 
-    def _die(self, rng: Generator) -> tuple[Array, list[float]]:
-        index = int(np.searchsorted(self._draws[:-1], rng.random()))
+    def _die(self, index: int, rng: Generator) -> tuple[Array, list[float]]:
         die = self._dice[index]
         zoom = rng.normal(0, 0.09) if rng.random() < 0.7 else rng.uniform(-0.35, 0.35)
         axes = turned(die["size"] * np.exp(zoom), rng.uniform(0, 6.3), rng.random() < 0.5)
-        if rng.random() < 0.2:
+        if rng.random() < 0.25:
             stretch = np.exp(rng.uniform(-0.19, 0.19))
             axes = np.diag([stretch, 1 / stretch]) @ axes
         offset = np.clip(rng.normal(0, 0.05 if rng.random() < 0.6 else 0.12, 2), -0.24, 0.24)
@@ -48,55 +59,37 @@ class Lessons:
         lean = np.linalg.solve(axes, die["lean"]) * die["size"] * np.exp(zoom)
         return crop, [die["mark"], die["lie"], die["dark"], *offset, -zoom, *lean]
 
-    def _not_a_die(self, rng: Generator) -> Array:
-        while True:
-            kind = rng.random()
-            owner, (x, y, size) = self._decoys[rng.integers(len(self._decoys))]
-            example = self._examples[owner]
-            if kind < 0.25 and len(example.dice):
-                # A side face, or the gap between two dice.
-                die = rng.choice(example.dice)
-                (x, y), size = die["at"] + turned(die["size"], rng.uniform(0, 6.3))[0] * rng.uniform(0.5, 0.95), die["size"]  # fmt: skip
-            elif kind < 0.37 and len(example.dice):
-                # A pip, or a whole huddle, taken for one die.
-                die = rng.choice(example.dice)
-                x, y = die["at"] + rng.normal(0, 0.2, 2) * die["size"]
-                size = die["size"] * (rng.uniform(0.25, 0.5) if kind < 0.33 else rng.uniform(1.9, 2.8))
-            elif kind < 0.45:
-                x, y = rng.uniform(0, SIDE, 2)
-            x, y, size = x + rng.normal(0, 0.07) * size, y + rng.normal(0, 0.07) * size, size * np.exp(rng.normal(0, 0.12))  # fmt: skip
-            if not is_die(example, x, y, size):
-                return Pyramid(example.picture).crop(
-                    x, y, turned(size, rng.uniform(0, 6.3), rng.random() < 0.5)
-                )
+    def _not_a_die(self, index: int, rng: Generator) -> Array:
+        example, (x, y, size) = self._examples[self._decoy_owners[index]], self._decoys[index]
+        x, y = rng.normal((x, y), 0.05 * size)
+        axes = turned(size * np.exp(rng.normal(0, 0.1)), rng.uniform(0, 6.3), rng.random() < 0.5)
+        return Pyramid(example.picture).crop(x, y, axes)
 
     def losses(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
-        count = BATCH - _NOT_DICE
-        crops, rows = zip(*(self._die(rng) for _ in range(count)), strict=True)
-        batch = np.stack([*crops, *(self._not_a_die(rng) for _ in range(_NOT_DICE))])
-        grey = rng.random(BATCH) < 0.06
-        batch[grey] = batch[grey] @ np.full((3, 3), [[0.114], [0.587], [0.299]])
+        dice, decoys = self._dice_rota.draw(_DICE, rng), self._decoy_rota.draw(_NOT_DICE, rng)
+        crops, rows = zip(*(self._die(index, rng) for index in dice), strict=True)
+        batch = np.stack([*crops, *(self._not_a_die(index, rng) for index in decoys)])
+        grey = rng.random(len(batch)) < 0.06
+        batch[grey] = (batch[grey] @ np.array([0.114, 0.587, 0.299]))[..., None]
         out = network(as_batch(classifier_input(batch))).flatten(1)
         truth = torch.tensor(np.array(rows, np.float32))
         lies = torch.cat([truth[:, 1].long(), torch.full((_NOT_DICE,), Lie.NOT_A_DIE)])
-        lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER)
-        out, clear = out[:count], truth[:, 0] != EITHER
-        mark = functional.cross_entropy(out[:, outputs.MARK], truth[:, 0].long(), ignore_index=EITHER)
-        dark = functional.binary_cross_entropy_with_logits(out[clear, outputs.DARK], truth[clear, 2])
+        lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER, reduction="none")
+        out, marks = out[:_DICE], truth[:, 0].long()
+        mark = functional.cross_entropy(out[:, outputs.MARK], marks, ignore_index=EITHER, reduction="none")
+        dark = functional.binary_cross_entropy_with_logits(
+            out[:, outputs.DARK], truth[:, 2], reduction="none"
+        )
         error = functional.smooth_l1_loss(
             out[:, outputs.OFFSET.start :], truth[:, 3:], reduction="none", beta=0.03
         )
+        clear = marks != EITHER
+        self._dice_rota.mark(dice, mark + dark * clear + out[:, outputs.LIE].softmax(1)[:, Lie.NOT_A_DIE])
+        self._decoy_rota.mark(decoys, lie[_DICE:])
         return {
-            "mark": mark * 1.5,
-            "lie": lie,
-            "dark": dark,
+            "mark": mark.mean() * 1.5,
+            "lie": lie.mean() * 1.5,
+            "dark": dark[clear].mean(),
             "place": error[:, :3].mean() * 4,
             "lean": error[clear, 3:].mean() * 3,
         }
-
-
-def is_die(example: Example, x: float, y: float, size: float) -> bool:
-    """Whether a crop of this place and size has a die's top face near enough to its middle."""
-    dice = example.dice[example.dice["seen"] > 0.1]
-    near = np.hypot(*(dice["at"] - (x, y)).T) < 0.45 * np.maximum(dice["size"], size)
-    return bool((near & (np.abs(np.log(dice["size"] / size)) < 0.58)).any())

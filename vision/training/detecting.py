@@ -24,12 +24,16 @@ _ROWS, _COLUMNS = np.indices((_CELLS, _CELLS), np.float32) + 0.5
 
 def _patch(example: Example, rng: Generator) -> tuple[Array, Array]:
     # Dice far too large are shown too, or their pips would be found as dice when the size is not known.
-    size = SPOT_SIZE * np.exp(rng.uniform(-0.33, 0.36)) if rng.random() < 0.9 else rng.uniform(30, 90)
+    size = (
+        SPOT_SIZE * np.exp(rng.uniform(-0.33, 0.36))
+        if rng.random() < 0.88
+        else 29 * np.exp(rng.uniform(0, 1.4))
+    )
     stretch = np.exp(rng.uniform(-0.18, 0.18)) if rng.random() < 0.2 else 1.0
     small, steps = Pyramid(example.picture).shrunk(example.die_size / size, stretch)
     spare = np.array(small.shape[1::-1]) - PATCH
     corner = np.round(rng.random(2) * (spare + 8) - 4)
-    if size > 29 and len(example.dice):
+    if size > 28 and len(example.dice):
         corner = np.round(rng.choice(example.dice["at"]) / steps - rng.random(2) * PATCH)
     move = np.column_stack([np.eye(2), -corner])
     patch = cv2.warpAffine(

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.outputs import FOREIGN, MARKS, Lie
-from vision.synthetic import Camera, DieStyle, Pose, Stage, clutter, scenes
+from vision.synthetic import Camera, DieStyle, Pose, Stage, clutter, scenes, turn
 from vision.synthetic.film import develop
 from vision.synthetic.paint import clouds, scale
 from vision.synthetic.style import random_style
-from vision.synthetic.surfaces import random_surface
+from vision.synthetic.surfaces import random_surface, texture
 from vision.types import Array, Image
 
 SIDE = 272
@@ -54,6 +54,9 @@ def _stage(rng: Generator) -> Stage:
     look = replace(scenes.random_look(rng), mats=0)
     if rng.random() < 0.6:
         look = replace(look, shape=None, floor=random_surface(rng) if rng.random() < 0.8 else look.floor)
+    if rng.random() < 0.08:
+        # White on white, and black on black.
+        look = replace(look, floor=("plain", (float(rng.choice([0.12, 0.8, 0.86, 0.92])),) * 3))
     while True:
         size, centre = rng.uniform(23, 38), rng.uniform(-0.8, 0.8, 2) * look.outline().max(0)
         slant = rng.uniform(0, 32) * rng.choice([0.4, 1])
@@ -97,7 +100,7 @@ def _upset(rng: Generator, stage: Stage, poses: list[Pose]) -> list[Lie]:
         elif chance > 0.97 and near:
             poses[index], lies[index] = scenes.stacked(rng, pose, near), Lie.STACKED
         elif 0.91 < chance < 0.97:
-            angle, length = rng.uniform(0, 6.3), 0.24 + rng.random() ** 2
+            angle, length = rng.uniform(0, 6.3), 0.2 + 0.7 * rng.random() ** 2
             if rng.random() < 0.5:
                 pose = pose.tilted(rng.uniform(0, 360), rng.uniform(0, 50))
             poses[index] = replace(pose, smear=(length * np.cos(angle), length * np.sin(angle)))
@@ -140,16 +143,33 @@ def _label(stage: Stage, pose: Pose, lie: int, poses: list[Pose], hand: Array | 
     return at, size, mark, lie, pose.style.dark, (at - camera.project(pose.centre)) * 2 / size, seen
 
 
+def _strew(picture: Image, count: int, die_size: float, rng: Generator) -> Array:
+    places = rng.uniform(0.05, 0.95, (count, 2)) * SIDE
+    for at in places:
+        clutter.ANY[rng.integers(len(clutter.ANY))](picture, at, die_size, rng)
+    return np.column_stack([places, np.full(count, die_size)])
+
+
+def _spinning(rng: Generator, stage: Stage, pose: Pose, picture: Image) -> Image:
+    """The picture with a die on it that turns while the shutter is open."""
+    axis = (0, 0, 1.0) if rng.random() < 0.4 else (rng.normal(), rng.normal(), rng.normal())
+    angles = np.linspace(-1, 1, 5) * rng.uniform(12, 35)
+    turning = (replace(pose, rotation=turn(axis, angle) @ pose.rotation, smear=(0.08, 0)) for angle in angles)
+    return np.asarray(np.mean([stage.draw([one], on=picture) for one in turning], 0), np.uint8)
+
+
 def _example(rng: Generator, stage: Stage, styles: list[DieStyle]) -> Example:
     camera, picture = stage.camera, stage.empty.copy()
-
-    decoys = rng.uniform(0, SIDE, (rng.choice([0, 0, 1, 2, 4]), 2))
-    for at in decoys:
-        clutter.ANY[rng.integers(len(clutter.ANY))](picture, at, camera.die_size, rng)
+    decoys = _strew(picture, rng.choice([0, 0, 1, 2, 4]), camera.die_size, rng)
     chosen = [styles[index] for index in rng.integers(len(styles), size=rng.integers(3, 12))]
     poses = scenes.scatter(rng, chosen, stage, mixed_sizes=rng.random() < 0.15)
     lies = _upset(rng, stage, poses)
-    picture = stage.draw(poses, on=picture)
+    spinning = [
+        pose for pose, lie in zip(poses, lies, strict=True) if lie == Lie.MOVING and rng.random() < 0.35
+    ]
+    for pose in spinning:
+        picture = _spinning(rng, stage, pose, picture)
+    picture = stage.draw([pose for pose in poses if pose not in spinning], on=picture)
     hand = None
     if rng.random() < 0.2:
         hand = stage.draw_hand(picture, scenes.random_hand(rng, *camera.on_floor(*rng.random(2) * SIDE)[:2]))
@@ -158,17 +178,31 @@ def _example(rng: Generator, stage: Stage, styles: list[DieStyle]) -> Example:
     labels = np.array(
         [_label(stage, pose, lie, poses, hand) for pose, lie in zip(poses, lies, strict=True)], LABEL
     )
-    sized = np.column_stack([decoys, np.full(len(decoys), camera.die_size)])
-    return Example(develop(picture, camera.die_size, rng), camera.die_size, labels, hand, sized)
+    for die in labels:
+        # A blur that hardly shows would teach that any smudge is a moving die.
+        now, then = (cv2.getRectSubPix(one, (15, 15), die["at"].tolist()) for one in (picture, stage.empty))
+        if die["lie"] == Lie.MOVING and cv2.absdiff(now, then).mean((0, 1)).max() < 35:
+            die["seen"] = 0.2
+    return Example(develop(picture, camera.die_size, rng), camera.die_size, labels, hand, decoys)
+
+
+def _no_dice(rng: Generator) -> Example:
+    """Clutter, or a surface so magnified that its grain is as large as a die."""
+    size = rng.uniform(23, 38)
+    picture = texture(random_surface(rng), SIDE, SIDE, size * np.exp(rng.uniform(0, 2)), rng)
+    decoys = _strew(picture, rng.choice([0, 5, 9]), size, rng)
+    return Example(develop(picture, size, rng), size, np.zeros(0, LABEL), None, decoys)
 
 
 def draw_shard(seed: int, number: int) -> Iterator[Example]:
-    # Seeds of three parts: no other code that draws pictures makes one, so its dice are never seen here.
+    # No other code that draws pictures makes a seed of this form, so tests never meet these dice.
     rng = np.random.default_rng([seed, number, 0xD1CE])
-    for _ in range(SHARD // 2):
-        stage, styles = _stage(rng), _styles(rng)
-        yield _example(rng, stage, styles)
-        yield _example(rng, stage, styles)
+    for _ in range(SHARD // 5):
+        yield _no_dice(rng)
+        for _ in range(2):
+            stage, styles = _stage(rng), _styles(rng)
+            yield _example(rng, stage, styles)
+            yield _example(rng, stage, styles)
 
 
 def save_shard(folder: Path, seed: int, number: int) -> None:
