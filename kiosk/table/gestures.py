@@ -1,5 +1,6 @@
 """Raw button edges, keys and touches in; what the person meant out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -50,6 +51,10 @@ class _Contact:
     since: float = 0.0
     spent: bool = False  # this press has done all that it will
     repeats: int = 0
+    prompted: float = float("-inf")  # when this button took on its present meaning
+
+    def answers(self, began: float) -> bool:
+        return began >= self.prompted + GUARD
 
 
 class Gestures:
@@ -61,13 +66,13 @@ class Gestures:
 
     def __init__(self) -> None:
         self._contacts = {button: _Contact() for button in Button}
-        self._prompted = float("-inf")
         self._in_menu = False
         self._now = float("-inf")
 
-    def prompt(self, now: float, *, menu: bool) -> None:
-        """A new prompt is showing. In a `menu`, holding KEEP repeats and holding STAND goes back."""
-        self._prompted = now
+    def prompt(self, now: float, *, menu: bool, buttons: Iterable[Button] = Button) -> None:
+        """These buttons have a new meaning. In a `menu`, holding KEEP repeats and holding STAND goes back."""
+        for button in buttons:
+            self._contacts[button].prompted = now
         if menu != self._in_menu:
             for contact in self._contacts.values():
                 contact.spent = True
@@ -75,6 +80,7 @@ class Gestures:
 
     def feed(self, event: Input) -> list[Gesture]:
         gestures = self.tick(event.at)
+        chooses = self._contacts[Button.STAND].answers(event.at)
         if isinstance(event, Edge):
             contact = self._contacts[event.button]
             if event.down != contact.closed:
@@ -84,10 +90,13 @@ class Gestures:
         elif isinstance(event, Typed):
             gestures.append(event)
         elif isinstance(event, KeyPress):
-            if event.key is not Key.ENTER or self._answers(event.at):
+            if event.key is not Key.ENTER or chooses:
                 gestures.append(_KEYS[event.key])
-        elif self._answers(event.at):
-            gestures.append(_TAPS[event.button] if isinstance(event, Tap) else event)
+        elif isinstance(event, Tap):
+            if self._contacts[event.button].answers(event.at):
+                gestures.append(_TAPS[event.button])
+        elif chooses:
+            gestures.append(event)
         return gestures
 
     def tick(self, now: float) -> list[Gesture]:
@@ -103,7 +112,7 @@ class Gestures:
     @property
     def pressing(self) -> bool:
         """Whether a finger has come down on a button since the prompt appeared."""
-        return any(c.down and self._answers(c.since) for c in self._contacts.values())
+        return any(c.down and c.answers(c.since) for c in self._contacts.values())
 
     @property
     def stuck(self) -> tuple[Button, ...]:
@@ -126,9 +135,6 @@ class Gestures:
         ring = Span(contact.since, contact.since + hold) if hold and filling else None
         return ButtonView(label, hold_label, contact.down, ring)
 
-    def _answers(self, began: float) -> bool:
-        return began >= self._prompted + GUARD
-
     def _hold_time(self, button: Button) -> float | None:
         if self._in_menu:
             return BACK_HOLD if button is Button.STAND else None
@@ -150,7 +156,7 @@ class Gestures:
         contact.down = False
         longest = LONGEST_TAP if button is Button.KEEP and not self._in_menu else LEANING
         tapped = contact.changed - contact.since <= longest and not contact.spent and not contact.repeats
-        return [_TAPS[button]] if tapped and self._answers(contact.since) else gestures
+        return [_TAPS[button]] if tapped and contact.answers(contact.since) else gestures
 
     def _held(self, button: Button, now: float) -> list[Gesture]:
         contact = self._contacts[button]
@@ -161,7 +167,7 @@ class Gestures:
         if hold is not None and held >= hold:
             contact.spent = True
             return [Act.BACK if self._in_menu else Act.MENU]
-        if self._in_menu and button is Button.KEEP and contact.since >= self._prompted:
+        if self._in_menu and button is Button.KEEP and contact.since >= contact.prompted:
             due = int((held - REPEAT_AFTER) // REPEAT_EVERY) + 1
             if due > contact.repeats:
                 contact.repeats = due

@@ -1,0 +1,92 @@
+"""What the table says aloud: the last move in words, moments to animate, and passing notices."""
+
+from collections.abc import Sequence
+
+from kiosk.rules import events as said
+from kiosk.rules.events import Event
+from kiosk.table.view import Banner, Cue, Moment, Tone
+
+MOMENT_SECONDS = 4.0
+NOTICE_SECONDS = 4.0
+LONGEST_NEWS = 120
+
+
+class Announcer:
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.news = ""
+        self.alarm = ""  # why the turn passed with no press, which is said loudly
+        self.moments: tuple[Moment, ...] = ()
+        self.notice: Banner | None = None
+        self._noticed = 0.0
+        self._serial = 0
+
+    def tick(self, now: float) -> None:
+        self.now = now
+        if self.moments and now - self.moments[0].at > MOMENT_SECONDS:
+            self.moments = tuple(moment for moment in self.moments if now - moment.at <= MOMENT_SECONDS)
+        if now - self._noticed > NOTICE_SECONDS:
+            self.notice = None
+
+    def cue(self, cue: Cue, text: str = "", player: str | None = None) -> None:
+        self._serial += 1
+        self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player))
+
+    def say(self, text: str, tone: Tone = Tone.WARNING, cue: Cue = Cue.REFUSED) -> None:
+        self.notice, self._noticed = Banner(text[:1].upper() + text[1:], tone), self.now
+        self.cue(cue)
+
+    def tell(self, events: Sequence[Event]) -> None:
+        if not events:
+            return
+        sentences = [str(event) for event in events if not isinstance(event, said.Rolled | said.Undone)]
+        while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
+            sentences.pop(0)
+        self.news, self.alarm = " ".join(sentences), ""
+        won = any(isinstance(event, said.Won) for event in events)
+        for event in events:
+            self.alarm = _alarm(event, self.alarm)
+            if (moment := _moment(event)) and not (won and isinstance(event, said.NewLeader)):
+                self.cue(*moment, getattr(event, "player", None))
+
+
+def _alarm(event: Event, so_far: str) -> str:
+    match event:
+        case said.Rolled():
+            return ""
+        case said.TurnEnded(why="roll limit"):
+            return "Roll limit!"
+        case said.TurnEnded(why="last roll"):
+            return "No rolls left!"
+        case said.Bust(can_buy=False):
+            return "Bust!"
+        case said.Tie():
+            return "A tie!"
+    return so_far
+
+
+def _moment(event: Event) -> tuple[Cue, str] | None:
+    match event:
+        case said.Dealt():
+            return Cue.DEAL, ""
+        case said.Rolled():
+            return Cue.ROLL, ""
+        case said.Crewed():
+            return Cue.CREW, "All aboard!"
+        case said.AllFive():
+            return Cue.ALL_FIVE, "All five!"
+        case said.Bust():
+            return Cue.BUST, "Bust!"
+        case said.TurnEnded(why="roll limit"):
+            return Cue.TURN, "Roll limit!"
+        case said.TurnEnded(score=score) if score:
+            return Cue.BANK, ""
+        case said.NewLeader(player):
+            return Cue.LEADER, f"{player} leads"
+        case said.Tie(pot=pot):
+            return Cue.CARRIED, "The pot is carried" if pot else "All play again"
+        case said.Won(player):
+            return Cue.WIN, f"{player} wins!"
+        case said.Bought() | said.BetPlaced() | said.BetSettled():
+            return Cue.CHIPS, ""
+    return None

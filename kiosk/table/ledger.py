@@ -1,0 +1,169 @@
+"""The sitting in progress. Nothing changes here until the sink has stored it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kiosk.rules import Refused, Sitting
+from kiosk.rules.events import Won
+from kiosk.rules.moves import End, Move, Next, Roll
+from kiosk.rules.sitting import Step
+from kiosk.rules.state import State
+from kiosk.table.announce import Announcer
+from kiosk.table.faces import Token
+from kiosk.table.log import LISTED, Note, Sink
+from kiosk.table.seats import colours_for
+from kiosk.table.view import Cue, Picture, Tone
+
+THROWS_SHOWN = 8
+MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class ReadDie:
+    token: Token
+    faces: tuple[str, ...]  # likeliest first
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A recent throw, scored or ignored, to look at again or to fix."""
+
+    text: str
+    dice: tuple[ReadDie, ...]
+    picture: Picture | None
+    roll: Roll | None = None
+
+
+class LastRoll(NamedTuple):
+    before: State
+    roll: Roll
+    since: tuple[Step, ...]
+
+
+class Ledger:
+    def __init__(self, sink: Sink | None, announcer: Announcer) -> None:
+        self._sink, self._announcer = sink, announcer
+        self.sitting: Sitting | None = None
+        self.finished: State | None = None  # the sitting before, whose tabs may still be wanted
+        self.failure: str | None = None
+        self.colours: dict[str, int] = {}
+        self.throws: deque[Throw] = deque(maxlen=THROWS_SHOWN)
+        self.played_at = 0.0
+        self.serial = 0  # rises with each change
+        self.prize = 0  # the pot that was last won
+        self._listed: deque[tuple[int, str]] = deque(maxlen=MOST_LISTED)
+
+    @property
+    def current(self) -> Sitting:
+        assert self.sitting is not None
+        return self.sitting
+
+    @property
+    def state(self) -> State:
+        return self.current.state
+
+    @property
+    def in_play(self) -> bool:
+        return self.sitting is not None and not self.state.over
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        return tuple(text for deal, text in self._listed if deal >= self.state.deal)
+
+    def begin(self, sitting: Sitting) -> bool:
+        if stored := self._store(lambda sink: sink.begin(sitting)):
+            self.resume(sitting)
+            self._announcer.tell(sitting.events)
+        return stored
+
+    def resume(self, sitting: Sitting, listed: Iterable[str] = ()) -> None:
+        self.colours = {}
+        self.throws.clear()
+        self._listed.clear()
+        self._listed.extend((sitting.state.deal, text) for text in listed)
+        self._announcer.news = self._announcer.alarm = ""
+        self._take([sitting])
+
+    def play(self, *moves: Move, notes: Sequence[Note] = ()) -> bool:
+        """Makes all of these moves, or none and says why."""
+        steps = [self.current]
+        try:
+            for move in moves:
+                steps.append(steps[-1].play(move))
+        except Refused as refused:
+            self._announcer.say(str(refused))
+            return False
+        if not self._store(lambda sink: sink.append(steps[1:], notes)):
+            return False
+        self._take(steps[1:])
+        self._announcer.tell([event for step in steps[1:] for event in step.events])
+        # A correction that ends a deal in a tie must still be seen, so it goes with the later deal.
+        self._list(notes, max(step.state.deal for step in steps))
+        return True
+
+    def note(self, *notes: Note) -> None:
+        """Lists what made no move. It is shown even if it cannot be stored, since no chips depend on it."""
+
+        def write(sink: Sink) -> None:
+            for note in notes:
+                sink.note(note)
+
+        self._store(write)
+        self._list(notes, self.state.deal)
+
+    def finish(self, why: str) -> bool:
+        """Ends the sitting, voiding a deal that is unfinished."""
+        if self.in_play and not self.play(End()):
+            return False
+        if stored := self._store(lambda sink: sink.finish(why)):
+            self.finished, self.sitting = self.state, None
+            self.serial += 1
+        return stored
+
+    def last_roll(self) -> LastRoll | None:
+        """The last roll of this deal, or of the tie before it, and the moves made since."""
+        past = self.current.past
+        for index in reversed(range(len(past))):
+            before, move = past[index]
+            if isinstance(move, Next | End):
+                break
+            if isinstance(move, Roll):
+                return LastRoll(before, move, past[index + 1 :])
+        return None
+
+    def _take(self, steps: list[Sitting]) -> None:
+        self.sitting = steps[-1]
+        self.colours = colours_for(self.state.tabs, self.colours)
+        self.played_at = self._announcer.now
+        self.serial += 1
+        self.prize = _prize(self.sitting)
+
+    def _list(self, notes: Sequence[Note], deal: int) -> None:
+        for note in notes:
+            if note.kind in LISTED:
+                self._listed.append((deal, note.text))
+                self._announcer.say(note.text, Tone.PLAIN, Cue.CORRECTION)
+
+    def _store(self, write: Callable[[Sink], None]) -> bool:
+        try:
+            if self._sink:
+                write(self._sink)
+        except Exception as error:  # whatever went wrong, the move was not stored and must not be shown
+            self.failure = f"That could not be saved, so it was not counted: {error}"
+            self._announcer.cue(Cue.REFUSED)
+            return False
+        self.failure = None
+        return True
+
+
+def _prize(sitting: Sitting) -> int:
+    """What the winner took, found by playing the winning move again."""
+    if sitting.state.winner:
+        for before, move in reversed(sitting.past):
+            if not before.over:
+                events = Sitting(before).play(move).events
+                return sum(event.pot for event in events if isinstance(event, Won))
+    return 0

@@ -1,0 +1,1 @@
+"""Set-up and the table menu. Each function opens one page."""

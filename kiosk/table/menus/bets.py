@@ -1,0 +1,92 @@
+"""A side bet in four choices: a fair preset, a backer, a layer, and the layer's yes."""
+
+from dataclasses import replace
+from functools import partial
+
+from kiosk.rules.moves import Bet
+from kiosk.rules.odds import Offer, bet_offers
+from kiosk.rules.refusal import counted
+from kiosk.rules.state import State
+from kiosk.table.context import Context
+from kiosk.table.sheets import Choice, Decision, Menu
+from kiosk.table.view import Item, Page
+
+
+def trips(state: State) -> list[str]:
+    """Whose next trip can be bet on, the soonest first."""
+    if state.game != "airships" or not state.rules.betting or state.player is None:
+        return []
+    at = state.still_in.index(state.player)
+    order = [*state.still_in[at:], *state.still_in[:at]]
+    return order[1:] if state.turn.rolls else order
+
+
+def presets(context: Context, player: str | None = None) -> None:
+    state = context.ledger.state
+    player = player or trips(state)[0]
+    choices = [
+        Choice(
+            Item(f"Reaches {offer.amount}", _terms(context, offer)), partial(_backer, context, player, offer)
+        )
+        for offer in bet_offers(state.rules)
+    ]
+    if len(trips(state)) > 1:
+        choices.append(Choice(Item("Another player's trip"), partial(_whose_trip, context)))
+    text = ("The stakes are fair, counting the buys allowed.",)
+    context.open(Menu(Page(f"Bet on {player}'s next trip", text, step=(1, 3)), lambda: choices))
+
+
+def _terms(context: Context, offer: Offer) -> str:
+    chance = f" ({offer.chance:.0%})" if context.options.hints else ""
+    return f"{offer.stake} wins {offer.lay}{chance}"
+
+
+def _person(context: Context, name: str) -> Item:
+    return Item(name, colour=context.ledger.colours[name])
+
+
+def _whose_trip(context: Context) -> None:
+    def choose(name: str) -> None:
+        del context.sheets[-2:]
+        presets(context, name)
+
+    choices = [Choice(_person(context, name), partial(choose, name)) for name in trips(context.ledger.state)]
+    context.open(Menu(Page("Whose trip?"), lambda: choices))
+
+
+def _layers(state: State, bet: Bet) -> list[str]:
+    return [name for name in state.seats if name not in (bet.backer, bet.player)]
+
+
+def _backer(context: Context, player: str, offer: Offer) -> None:
+    state = context.ledger.state
+    bets = [Bet(name, "", player, offer.amount, offer.stake, offer.lay) for name in state.seats]
+    choices = [
+        Choice(_person(context, bet.backer), partial(_layer, context, bet))
+        for bet in bets
+        if _layers(state, bet)
+    ]
+    text = (f"The backer stakes {counted(offer.stake, 'chip')} that {player} reaches {offer.amount}.",)
+    context.open(Menu(Page("Who backs it?", text, step=(2, 3)), lambda: choices))
+
+
+def _layer(context: Context, bet: Bet) -> None:
+    choices = [
+        Choice(_person(context, name), partial(_confirm, context, replace(bet, layer=name)))
+        for name in _layers(context.ledger.state, bet)
+    ]
+    text = (f"The layer stakes {counted(bet.lay, 'chip')} that {bet.player} falls short of {bet.amount}.",)
+    context.open(Menu(Page("Who lays it?", text, step=(3, 3)), lambda: choices))
+
+
+def _confirm(context: Context, bet: Bet) -> None:
+    def place() -> None:
+        context.close()
+        context.ledger.play(bet)
+
+    text = (
+        f"If {bet.player}'s next trip reaches {bet.amount}, you pay {bet.backer} {bet.lay}.",
+        f"If it falls short, {bet.backer} pays you {bet.stake}.",
+    )
+    page = Page(f"{bet.layer}, do you take the bet?", text)
+    context.open(Decision(page, ("No bet", context.close), ("Take the bet", place)))

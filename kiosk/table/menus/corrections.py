@@ -1,0 +1,199 @@
+"""Putting things right: fixing a die, undoing, typing in a roll, and looking back."""
+
+from dataclasses import replace
+from functools import partial
+
+from kiosk.rules import Sitting
+from kiosk.rules.dice import ORDINARY, faces_of
+from kiosk.rules.moves import Bet, Join, Leave, Move, Next, Roll, Undo
+from kiosk.rules.sitting import Step
+from kiosk.table import faces
+from kiosk.table.context import Context
+from kiosk.table.faces import Token
+from kiosk.table.ledger import ReadDie, Throw
+from kiosk.table.log import Note
+from kiosk.table.sheets import Book, Choice, Countdown, Decision, Menu
+from kiosk.table.stories import Plot, Story, call_words, stories
+from kiosk.table.view import DieView, Item, Page, Row
+
+ROWS_A_PAGE = 6
+
+
+def _drawn(dice: list[Token], ringed: int | None = None) -> tuple[DieView, ...]:
+    return tuple(die.drawn(ringed=index == ringed) for index, die in enumerate(dice))
+
+
+def fix(context: Context) -> None:
+    """Offers the dice of the last roll, the one that the reader was least sure of first."""
+    last = context.ledger.last_roll()
+    assert last is not None
+    before, roll, _ = last
+    throw = next((throw for throw in context.ledger.throws if throw.roll is roll), None)
+    if throw is None:
+        unread = (ReadDie(die, faces_of(before.game, die.black), 1.0) for die in faces.tokens(roll))
+        throw = Throw("", tuple(unread), None)
+    dice = [die.token for die in throw.dice]
+    choices = [
+        Choice(
+            Item(f"The {'black ' * dice[at].black}{dice[at].face}", dice=(dice[at].drawn(),)),
+            partial(_fix_face, context, throw, at),
+            "Fix this one",
+            _drawn(dice, at),
+        )
+        for at in sorted(range(len(dice)), key=lambda at: round(throw.dice[at].confidence, 2))
+    ]
+    page = Page("Which die is wrong?", (f"{before.player}'s roll",), picture=throw.picture)
+    context.open(Menu(page, lambda: choices))
+
+
+def _fix_face(context: Context, throw: Throw, at: int) -> None:
+    dice = [die.token for die in throw.dice]
+    wrong = dice[at]
+    choices = []
+    for face in throw.dice[at].faces:
+        if face != wrong.face:
+            fixed = [*dice[:at], wrong._replace(face=face), *dice[at + 1 :]]
+            item = Item(f"It is {faces.spoken(face)}", dice=(fixed[at].drawn(),))
+            choices.append(Choice(item, partial(_refit, context, throw, fixed), "Fix it", _drawn(fixed, at)))
+    if not wrong.black and any(die.black for die in dice):
+        fixed = [_recoloured(die, index == at) for index, die in enumerate(dice)]
+        choices.append(Choice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it"))
+    page = Page("What does it show?", dice=_drawn(dice, at), picture=throw.picture)
+    context.open(Menu(page, lambda: choices))
+
+
+def _recoloured(die: Token, black: bool) -> Token:
+    """The star and the 1 share a place on their dice."""
+    side = faces_of("airships", die.black).index(die.face)
+    return Token(faces_of("airships", black)[side], black)
+
+
+def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
+    """Takes back the roll and all since, rolls the right dice, and makes again what still makes sense."""
+    ledger = context.ledger
+    last = ledger.last_roll()
+    assert last is not None
+    before, wrong, since = last
+    roll = faces.roll_of(dice)
+    moves = [*[Undo()] * (len(since) + 1), roll, *_still_good(Sitting(before).play(roll), since)]
+    note = Note("fixed", f"Fixed {before.player}'s {wrong.text} to {roll.text}")
+    context.close()
+    if ledger.play(*moves, notes=[note]):
+        read = tuple(
+            replace(
+                die,
+                token=now,
+                faces=die.faces if now.black == die.token.black else faces_of("airships", now.black),
+            )
+            for die, now in zip(throw.dice, dice, strict=True)
+        )
+        ledger.throws.append(Throw(note.text, read, throw.picture, roll))
+
+
+def _still_good(sitting: Sitting, since: tuple[Step, ...]) -> list[Move]:
+    moves = []
+    for before, move in since:
+        anyones = isinstance(move, Bet | Join | Leave)
+        if (anyones or before.player == sitting.state.player) and sitting.allows(move):
+            sitting = sitting.play(move)
+            moves.append(move)
+    return moves
+
+
+def undoable(context: Context) -> str | None:
+    """The move that undo would take back, in words."""
+    if not context.ledger.sitting or not context.ledger.current.past:
+        return None
+    before, move = context.ledger.current.past[-1]
+    if isinstance(move, Next):
+        return "the new deal"
+    if isinstance(move, Bet):
+        return f"{move.backer}'s bet"
+    if isinstance(move, Join | Leave):
+        return f"{move.name} {'joining' if isinstance(move, Join) else 'leaving'}"
+    return f"{before.player}'s {move}"
+
+
+def undo(context: Context) -> None:
+    what = undoable(context)
+
+    def take_back() -> None:
+        context.close()
+        if context.ledger.play(Undo(), notes=[Note("undone", f"Undid {what}")]):
+            context.umpire.clear("a move was undone")
+
+    context.open(Countdown(Page(f"Undoing {what}"), context.announcer.now, take_back, context.close))
+
+
+def typeable(context: Context) -> list[Story]:
+    """One story for each roll that could be typed in now."""
+    found = [story for story in stories(context.ledger.current) if story.plot is Plot.ON]
+    return list({(story.due, story.moves): story for story in reversed(found)}.values())[::-1]
+
+
+def type_in(context: Context) -> None:
+    found = typeable(context)
+    if len(found) == 1:
+        _type_die(context, found[0], [])
+        return
+    choices = [
+        Choice(
+            Item(faces.due_words(story.due).capitalize(), call_words(story.call, context.ledger.state)),
+            partial(_type_die, context, story, []),
+        )
+        for story in found
+        if story.call
+    ]
+    context.open(Menu(Page("Which dice were thrown?"), lambda: choices))
+
+
+def _type_die(context: Context, story: Story, dice: list[Token]) -> None:
+    state, due = context.ledger.state, story.due
+    if len(dice) == due.count:
+        page = Page(f"Is this {state.player}'s roll?", dice=_drawn(dice))
+        count = partial(_count_typed, context, story, faces.roll_of(dice))
+        context.open(Decision(page, ("No: go back", context.back), ("Count it", count)))
+        return
+    black = len(dice) == due.white
+    blanks = [Token("?", index == due.white) for index in range(len(dice) + 1, due.count)]
+    ordinary = state.game == "airships" and faces.dice_set(state) == "standard"
+    choices = [
+        Choice(
+            Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),
+            partial(_type_die, context, story, [*dice, Token(face, black)]),
+            dice=_drawn([*dice, Token(face, black), *blanks], len(dice)),
+        )
+        for face, side in zip(faces_of(state.game, black), ORDINARY, strict=True)
+    ]
+    title = "The black die" if black else f"Type in {state.player}'s roll"
+    context.open(Menu(Page(title, step=(len(dice) + 1, due.count)), lambda: choices))
+
+
+def _count_typed(context: Context, story: Story, roll: Roll) -> None:
+    context.close()
+    note = Note("typed", f"Typed in for {context.ledger.state.player}: {roll.text}")
+    if context.ledger.play(*story.moves, roll, notes=[note]):
+        context.umpire.clear("a roll was typed in")
+        if context.camera_down:
+            context.umpire.tracker.distrust()
+
+
+def last_throws(context: Context) -> None:
+    pages = [
+        Page(
+            "The last throws",
+            (throw.text,),
+            dice=_drawn([die.token for die in throw.dice]),
+            picture=throw.picture,
+        )
+        for throw in reversed(context.ledger.throws)
+    ]
+    context.open(Book(pages, context.close))
+
+
+def listed(context: Context) -> None:
+    rows = tuple(map(Row, reversed(context.ledger.listed)))
+    pages = [
+        Page("By hand this deal", rows=rows[at : at + ROWS_A_PAGE]) for at in range(0, len(rows), ROWS_A_PAGE)
+    ]
+    context.open(Book(pages, context.close))

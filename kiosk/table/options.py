@@ -1,0 +1,28 @@
+"""What the operator has set, and what the players chose for their own game."""
+
+from dataclasses import dataclass, field, replace
+
+from kiosk.rules.house import Game, HouseRules
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: HouseRules = field(default_factory=HouseRules)
+    throws: str = "tumbled"  # or "any", where a cup is the custom of the house
+    hints: bool = True
+
+
+@dataclass
+class Lineup:
+    """The game that is dealt next. Whatever is None is left to the house."""
+
+    names: tuple[str, ...] = ()
+    game: Game = "ship"
+    target: int | None = None
+    cup: bool | None = None
+
+    def rules(self, options: Options) -> HouseRules:
+        return replace(options.rules, target=self.target) if self.target else options.rules
+
+    def uses_cup(self, options: Options) -> bool:
+        return options.throws == "any" if self.cup is None else self.cup

@@ -1,0 +1,29 @@
+"""What the play screen says, and what each button does about it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from kiosk.table.tracking import Piece
+from kiosk.table.view import DieView, Tone
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A button is guarded whenever its `meaning` changes, which stepping through choices does not do."""
+
+    label: str
+    act: Callable[[], object]
+    meaning: Hashable
+
+
+@dataclass(frozen=True)
+class Prompt:
+    headline: str
+    detail: str = ""
+    tone: Tone = Tone.PLAIN
+    keep: Answer | None = None
+    stand: Answer | None = None
+    asking: bool = False
+    dice: tuple[DieView, ...] | None = None  # shown in place of the last roll
+    ringed: tuple[Piece, ...] = ()
+    step: Callable[[int], None] | None = None  # for the arrow keys, where KEEP steps through choices

@@ -1,0 +1,294 @@
+"""The table: give it readings, presses and the time, and ask it what to show."""
+
+from collections.abc import Hashable, Iterable
+
+from kiosk.rules import Sitting
+from kiosk.rules.moves import Stand
+from kiosk.table import faces, turn_prompts
+from kiosk.table.announce import Announcer
+from kiosk.table.context import Context
+from kiosk.table.gestures import Act, Gesture, Gestures
+from kiosk.table.idle import idle_view
+from kiosk.table.inputs import Button, Input
+from kiosk.table.judge import Kind
+from kiosk.table.ledger import Ledger
+from kiosk.table.log import Sink
+from kiosk.table.menus import table_menu
+from kiosk.table.next_throw import NextThrow, next_throw
+from kiosk.table.options import Lineup, Options
+from kiosk.table.play_view import play_view
+from kiosk.table.prompt import Answer, Prompt
+from kiosk.table.questions import Question
+from kiosk.table.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
+from kiosk.table.umpire import Umpire
+from kiosk.table.view import Banner, Body, Cue, Row, Tone, View
+from vision.reading import DiceSet, Reading, Tray
+
+RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show
+
+
+class Table:
+    """Every `now` is in seconds, on one clock that never goes back."""
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        sink: Sink | None = None,
+        now: float = 0.0,
+        gestures: Gestures | None = None,
+    ) -> None:
+        self._announcer = Announcer()
+        self._announcer.tick(now)
+        self._ledger = Ledger(sink, self._announcer)
+        self._umpire = Umpire(self._ledger)
+        self._context = Context(options or Options(), self._announcer, self._ledger, self._umpire)
+        self._gestures = gestures or Gestures()
+        self.records: tuple[Row, ...] = ()
+        self._tray, self._problem = Tray.EMPTY, ""
+        self._paused = False
+        self._touched = now
+        self._meanings: dict[Button, Hashable] = {}
+        self._body: Body | None = None
+        self._prompt = Prompt("")
+        self._refresh()
+
+    @property
+    def options(self) -> Options:
+        return self._context.options
+
+    @options.setter
+    def options(self, options: Options) -> None:
+        """House rules apply from the next deal."""
+        if options.rules.target != self.options.rules.target:
+            self._context.lineup.target = None
+        if options.throws != self.options.throws:
+            self._context.lineup.cup = None
+        self._context.options, self._body = options, None
+
+    @property
+    def sitting(self) -> Sitting | None:
+        return self._ledger.sitting
+
+    @property
+    def dice_set(self) -> DiceSet:
+        """The dice that the reader should expect."""
+        return faces.dice_set(self._ledger.state) if self.sitting else "standard"
+
+    @property
+    def asking(self) -> str | None:
+        """What is being said about dice that have not been scored, if there are any."""
+        verdict = self._umpire.verdict
+        if verdict is None or verdict.kind is Kind.NOTHING:
+            return None
+        return verdict.why if verdict.kind is Kind.OFFER else self._prompt.headline
+
+    @property
+    def next_throw(self) -> NextThrow | None:
+        return next_throw(self._context)
+
+    @property
+    def cup(self) -> bool:
+        return self._context.cup
+
+    @property
+    def wants_operator(self) -> bool:
+        return self._context.wants_operator
+
+    @property
+    def pictures(self) -> set[str]:
+        """The keys of the frames that the table may still show or log."""
+        return {throw.picture.key for throw in self._ledger.throws if throw.picture} | self._umpire.pictures
+
+    def start(self, game: str, players: Iterable[str], now: float) -> None:
+        """Deals at once, setting aside any sitting that is open. Raises `Refused` for a bad game or names."""
+        self._announcer.tick(now)
+        state = Sitting.start(game, players, self.options.rules).state
+        if self.sitting:
+            self._umpire.clear("the sitting ended")
+        if not self.sitting or self._ledger.finish("set aside"):
+            self._context.lineup = Lineup(state.seats, state.game)
+            self._context.deal()
+        self._touched = now
+        self._refresh()
+
+    def resume(
+        self, sitting: Sitting, now: float, listed: Iterable[str] = (), cup: bool | None = None
+    ) -> None:
+        """Carries on with a stored sitting. The dice that lie in the tray are taken to be old ones."""
+        self._announcer.tick(now)
+        state, context = sitting.state, self._context
+        self._umpire.clear("the sitting ended")
+        self._ledger.resume(sitting, listed)
+        target = None if state.rules.target == self.options.rules.target else state.rules.target
+        context.lineup = Lineup(state.seats, state.game, target, cup)
+        context.cup = context.lineup.uses_cup(self.options)
+        context.close()
+        self._touched = now
+        self._refresh()
+
+    def pause(self, now: float) -> None:
+        """The operator has the screen and the buttons. Dice are still followed, but never scored."""
+        self._announcer.tick(now)
+        self._paused, self._context.wants_operator = True, False
+        self._context.close()
+
+    def unpause(self, now: float) -> None:
+        self._announcer.tick(now)
+        self._paused, self._meanings = False, {}
+        self._touched = self._ledger.played_at = now
+        self._umpire.tracker.distrust()
+        self._refresh()
+
+    def fault(self, name: str, text: str | None) -> None:
+        """Shows a banner until it is cleared with None. The name "camera" also offers typing in rolls."""
+        faults = self._context.faults
+        if faults.get(name) == text:
+            return
+        faults.pop(name, None)
+        if text is not None:
+            faults[name] = text
+        self._refresh()
+
+    def watch(self, tray: Tray, now: float) -> None:
+        if tray is not self._tray:
+            self._tray, self._body = tray, None
+        self.tick(now)
+
+    def see(self, reading: Reading, now: float, picture: str | None = None) -> None:
+        self.tick(now)
+        self._tray = Tray.STILL if reading.dice else Tray.EMPTY
+        self._problem = reading.problem or ""
+        hand = self._umpire.see(reading, picture, now)
+        if hand and not self._paused:
+            thrown = any(not piece.faint for piece in hand.thrown)
+            if not self._ledger.in_play:
+                if thrown:
+                    self._announcer.say("No game is on, so those dice do not count")
+                    self._touched = now
+            elif self._context.sheets:
+                self._umpire.turn_away(hand, cup=self.cup)
+            else:
+                self._umpire.take(hand, cup=self.cup)
+        self._refresh()
+
+    def handle(self, event: Input, now: float) -> None:
+        if not self._paused:
+            self._announcer.tick(now)
+            self._act(self._gestures.feed(event))
+            self.tick(now)
+
+    def tick(self, now: float) -> None:
+        self._announcer.tick(now)
+        if self._paused:
+            return
+        self._act(self._gestures.tick(now))
+        context, ledger = self._context, self._ledger
+        sheet = context.sheets[-1] if context.sheets else None
+        if isinstance(sheet, Countdown):
+            if now < sheet.span.end:
+                return
+            (sheet.cancel if self._gestures.pressing else sheet.act)()
+        elif sheet and now - self._touched >= (MENU_SECONDS if ledger.in_play else SLOW_SECONDS):
+            context.close()
+        elif ledger.sitting and not sheet and now - ledger.played_at >= 60 * ledger.state.rules.idle_minutes:
+            ledger.played_at = now  # if it cannot be stored, there is no hurry to try again
+            self._umpire.clear("nobody answered")
+            context.lineup.names = ledger.state.seats
+            ledger.finish("idle")
+        else:
+            return
+        self._refresh()
+
+    def view(self) -> View:
+        context, prompt, gestures = self._context, self._prompt, self._gestures
+        if context.sheets:
+            keep, stand = context.sheets[-1].labels()
+            holds = "", "back"
+        else:
+            keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
+            holds = "menu", ""
+        return View(
+            self._current_body(),
+            gestures.button_view(Button.KEEP, keep, holds[0]),
+            gestures.button_view(Button.STAND, stand, holds[1]),
+            self._banners(),
+            self._announcer.moments,
+        )
+
+    def _current_body(self) -> Body:
+        context, ledger = self._context, self._ledger
+        if not context.sheets and not ledger.in_play:
+            waited = self._announcer.now - max(self._touched, ledger.played_at)
+            if not ledger.sitting or waited >= RESULT_SECONDS:
+                return idle_view(self.options.rules, self.records, waited)
+        if self._body is None:
+            marked = self._tray is Tray.STILL and not context.camera_down
+            sheet = context.sheets[-1] if context.sheets else None
+            self._body = sheet.body() if sheet else play_view(context, self._prompt, marked=marked)
+        return self._body
+
+    def _banners(self) -> tuple[Banner, ...]:
+        faults = [*self._context.faults.values(), self._ledger.failure]
+        banners = [*(Banner(text, Tone.BAD) for text in faults if text), *self._gestures.banners]
+        if self._problem and not self._context.faults:
+            banners.append(Banner(f"The tray cannot be read: {self._problem}"))
+        return (*banners, self._announcer.notice) if self._announcer.notice else tuple(banners)
+
+    def _act(self, gestures: list[Gesture]) -> None:
+        context = self._context
+        for gesture in gestures:
+            self._touched = self._announcer.now
+            if not context.sheets:
+                self._answer(gesture, self._prompt)
+            else:
+                self._announcer.cue(Cue.CLICK)
+                context.back() if gesture is Act.BACK else context.sheets[-1].handle(gesture)
+            self._refresh()
+
+    def _answer(self, gesture: Gesture, prompt: Prompt) -> None:
+        enter = prompt.stand if prompt.step else None if self._ledger.in_play else prompt.keep
+        answers: dict[Gesture, Answer | None] = {
+            Act.KEEP: prompt.keep,
+            Act.STAND: prompt.stand,
+            Act.ENTER: enter,
+        }
+        if answer := answers.get(gesture):
+            answer.act()
+        elif gesture in (Act.MENU, Act.BACK):
+            self._announcer.cue(Cue.CLICK)
+            table_menu.show(self._context)
+        elif prompt.step and gesture in (Act.NEXT, Act.PREVIOUS):
+            prompt.step(1 if gesture is Act.NEXT else -1)
+        elif gesture is Act.STAND and self._ledger.in_play:
+            self._announcer.say(self._ledger.current.refusal(Stand()) or prompt.headline)
+
+    def _refresh(self) -> None:
+        """Scores what can be scored, then works out the prompt and guards the buttons that it changes."""
+        context, umpire = self._context, self._umpire
+        self._body = None
+        if self._paused:
+            return
+        if context.sheets:
+            self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
+            return
+        umpire.settle()
+        verdict = umpire.verdict
+        question = verdict and (
+            umpire.hand,
+            verdict.kind,
+            tuple(verdict.dice),
+            tuple(map(tuple, verdict.groups)),
+        )
+        if question != context.question:
+            context.question, context.choice = question, 0
+            if verdict and verdict.kind not in (Kind.NOTHING, Kind.OFFER):
+                self._announcer.cue(Cue.QUESTION)
+        usual = (turn_prompts.in_turn if self._ledger.in_play else turn_prompts.between_deals)(context)
+        self._prompt = prompt = Question(context, verdict, usual).prompt() if verdict else usual
+        answers = {Button.KEEP: prompt.keep, Button.STAND: prompt.stand}
+        self._guard({button: answer and answer.meaning for button, answer in answers.items()}, menu=False)
+
+    def _guard(self, meanings: dict[Button, Hashable], *, menu: bool) -> None:
+        changed = [button for button in Button if meanings[button] != self._meanings.get(button, "unset")]
+        self._meanings = meanings
+        self._gestures.prompt(self._announcer.now, menu=menu, buttons=changed)
