@@ -1,0 +1,242 @@
+"""The whole kiosk with no threads, devices or clock: sights, presses and the time go in, and a view comes out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+
+from kiosk.operator import Operator, Profiles, Services, Vitals
+from kiosk.runtime.exposure import Exposure
+from kiosk.runtime.eyes import Orders, Sight
+from kiosk.runtime.journal import LAST_FAULT, Journal
+from kiosk.runtime.notices import Notices, sentence
+from kiosk.runtime.unsaved import UnsavedQuestion
+from kiosk.settings import Settings, SettingsFile
+from kiosk.store import StoreError
+from kiosk.table import log
+from kiosk.table.gestures import Gestures
+from kiosk.table.inputs import Input
+from kiosk.table.options import Options
+from kiosk.table.table import Table
+from kiosk.table.view import LIVE, Row, Tone, View
+from vision.reading import Tray
+from vision.types import Image
+
+KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
+CUP = "cup"
+RECORDS = ("Best trip", "Biggest pot", "Most wins")
+
+
+@dataclass(frozen=True)
+class KeyTurned:
+    on: bool
+    at: float
+
+
+class Kiosk:
+    """Owns all the state, and is used from one thread. With no arguments it keeps nothing on disk.
+
+    It begins on the idle show: call `resume` or `start` for a game. `services` is what the operator may use.
+    """
+
+    def __init__(
+        self,
+        settings: SettingsFile | None = None,
+        journal: Journal | None = None,
+        profiles: Profiles | None = None,
+        now: float = 0.0,
+    ) -> None:
+        self.now = now
+        self.journal = journal = journal or Journal()
+        self.services = Services(
+            settings or SettingsFile(), profiles or Profiles(), journal.store, journal.folder
+        )
+        self.services.vitals = self._vitals
+        self.notices = Notices(self._record_fault)
+        self.notices.tick(now)
+        self.fps: float | None = None
+        self._gestures = Gestures()
+        self._exposure = Exposure(self.services)
+        self._front: Operator | UnsavedQuestion | None = None  # has the screen in the table's place
+        self._key = KeyTurned(False, -inf)
+        self._key_on = False
+        self._live: Image | None = None
+        self._sight = Sight()
+        self._read_ms: float | None = None
+        self._camera_problem = ""
+        self._restarts = 0
+        self._recorded: object = ()  # the sitting at which the records were last fetched
+        self.table = self._new_table()
+
+    @property
+    def settings(self) -> Settings:
+        return self.services.settings.settings
+
+    @property
+    def operator(self) -> Operator | None:
+        return self._front if isinstance(self._front, Operator) else None
+
+    @property
+    def orders(self) -> Orders:
+        profile, resting = self.services.profiles.current, self.operator is not None
+        return Orders(self.table.dice_set, profile, resting, self._restarts, self._exposure.changes)
+
+    def start(self, game: str, players: Sequence[str]) -> None:
+        self.table.start(game, players, self.now)
+
+    def resume(self, *, set_aside: bool = False) -> None:
+        """Starts afresh from the log: after a power cut, or an error that may have left things half done."""
+        if operator := self.operator:
+            with suppress(Exception):  # it may be the very thing that failed
+                operator.close()
+        self._front, self._gestures = None, Gestures()
+        self._restarts += 1
+        if set_aside or not self.journal.sitting:
+            self.journal.resume(set_aside=set_aside)
+        self.table = self._new_table()
+        self._take_up()
+
+    def open_operator(self, *, ask_pin: bool = False, calibrate: bool = False) -> None:
+        if not self.operator:
+            self.table.pause(self.now)
+            self._front = Operator(
+                self.services, self._gestures, self.now, ask_pin=ask_pin, calibrate=calibrate
+            )
+
+    def close(self) -> None:
+        if operator := self.operator:
+            operator.close()
+        self.journal.close()
+
+    # What comes in
+
+    def show(self, image: Image | None) -> None:
+        """The camera's newest frame, or None while it has none."""
+        if image is not None and image is not self._live and (operator := self.operator):
+            operator.see(image, self.now)
+        self._live = image
+
+    def camera_fault(self, problem: str) -> None:
+        """What is wrong with the camera, or "" once it works."""
+        if problem and problem != self._camera_problem:
+            self.notices.record("camera", problem)
+            self._restarts += 1
+            self._live = None
+        self._camera_problem = problem
+
+    def see(self, sight: Sight, now: float) -> None:
+        self._advance(now)
+        self._sight, self._read_ms = sight, sight.read_ms or self._read_ms
+        if sight.failure:
+            self.notices.record("reader", sight.failure)
+        if sight.reading:
+            album = self.journal.album
+            self.table.see(sight.reading, self.now, album.add(sight.jpeg) if sight.jpeg else None)
+            album.keep_only(self.table.pictures)
+        self.table.watch(sight.tray, self.now)
+
+    def handle(self, event: Input | KeyTurned, now: float) -> None:
+        self._advance(now)
+        if isinstance(event, KeyTurned):
+            self._key = event
+        else:
+            (self._front or self.table).handle(event, self.now)
+        self._choose_front()
+
+    def tick(self, now: float) -> None:
+        self._advance(now)
+        self.journal.tick(self.now)
+        self.services.store = self.journal.store
+        if self.journal.sitting and not self.table.sitting:  # the disk has come back, with a game on it
+            self._take_up()
+        if self.table.options != (options := self._options()):
+            self.table.options = options
+        self.table.tick(self.now)
+        if self._front:
+            self._front.tick(self.now)
+        self._follow_key()
+        self._choose_front()
+        quiet = self._sight.tray in (Tray.EMPTY, Tray.STILL) and not self._sight.reading
+        self._exposure.tick(self.now, wanted=self._sight.wants_exposure, quiet=quiet and not self._front)
+        self._keep_up()
+        self._report()
+
+    # What goes out
+
+    def view(self) -> View:
+        view = (self._front or self.table).view()
+        ours = () if isinstance(self._front, UnsavedQuestion) else self.notices.banners
+        return replace(view, banners=(*view.banners, *ours)) if ours else view
+
+    def picture(self, key: str) -> Image | None:
+        if key == LIVE:
+            return self._live
+        return operator.picture(key) if (operator := self.operator) else self.journal.album.image(key)
+
+    def _advance(self, now: float) -> None:
+        self.now = max(self.now, now)
+        self.notices.tick(self.now)
+
+    def _options(self) -> Options:
+        return Options(self.settings.rules, self.settings.throws, self.settings.hints)
+
+    def _new_table(self) -> Table:
+        self._recorded = ()
+        return Table(self._options(), self.journal, self.now, self._gestures)
+
+    def _take_up(self) -> None:
+        journal = self.journal
+        if journal.sitting:
+            self.table.resume(journal.sitting, self.now, journal.listed(), journal.recall(CUP))
+
+    def _follow_key(self) -> None:
+        if self._key.on != self._key_on and self.now - self._key.at >= KEY_STEADY:
+            self._key_on = self._key.on
+            if self._key_on:
+                self.open_operator()
+            elif operator := self.operator:
+                operator.close()
+
+    def _choose_front(self) -> None:
+        if self._front and self._front.closed:
+            self._front, self._recorded = None, ()
+            self.table.unpause(self.now)
+        if self.table.wants_operator:
+            self.open_operator(ask_pin=True)
+        elif not self._front and self.journal.refused and not self.journal.unsaved:
+            self.table.pause(self.now)
+            self._front = UnsavedQuestion(self.journal, self._gestures, self.now)
+
+    def _keep_up(self) -> None:
+        """Whatever follows from a move, and need not be stored before it is shown."""
+        sitting = self.table.sitting
+        if sitting is self._recorded:
+            return
+        self._recorded = sitting
+        if sitting and not sitting.state.over:
+            self.journal.remember(CUP, self.table.cup)
+            return
+        with suppress(StoreError):
+            held = zip(RECORDS, self.journal.store.records(), strict=True)
+            self.table.records = tuple(Row(name, f"{it.player}, {it.value}") for name, it in held if it)
+
+    def _report(self) -> None:
+        notices, journal, services = self.notices, self.journal, self.services
+        self.table.fault("camera", self._camera_problem or self._sight.failure)
+        notices.set("table", self._sight.notice, Tone.WARNING)
+        notices.set("settings", services.settings.problem, Tone.WARNING)
+        notices.set("profile", services.profiles.problem, Tone.WARNING)
+        trouble = "the log was damaged, and has lost track of this sitting" if journal.adrift else None
+        trouble = journal.trouble or trouble
+        notices.set("disk", trouble and f"Moves are not being saved. {sentence(trouble)}")
+        if journal.store.notices:
+            notices.tell("log", " ".join(journal.store.notices))
+            journal.store.notices.clear()
+
+    def _record_fault(self, text: str) -> None:
+        self.journal.note(log.Note("fault", text))
+        self.journal.remember(LAST_FAULT, text)
+
+    def _vitals(self) -> Vitals:
+        last_fault = self.journal.trouble or self.journal.recall(LAST_FAULT) or ""
+        return Vitals(self.fps, self._read_ms, str(last_fault), self._camera_problem)

@@ -1,0 +1,94 @@
+"""`dice-kiosk demo`: a short game that plays itself."""
+
+import os
+import tempfile
+import time
+from contextlib import closing, suppress
+from functools import cache, partial
+from pathlib import Path
+
+import click
+
+from kiosk.app import Kiosk
+from kiosk.cli.common import BadInput, json_option
+from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
+from kiosk.rules import Refused
+from kiosk.rules.house import Game, find_game
+from kiosk.runtime.eyes import Eyes
+from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.playback import Playback
+from kiosk.runtime.players import Players
+from kiosk.screens.controls import Command
+from kiosk.screens.display import Display, DisplayError
+from kiosk.screens.sounds import Sounds
+from kiosk.settings import SettingsFile
+from kiosk.table.inputs import Key, KeyPress
+from vision.synthetic.virtual import VirtualTable, calibrated
+
+PLAYERS = ("Ann", "Bo")
+TARGET = 100
+SCREENSHOT = "dice-kiosk-demo.png"
+APPLAUSE = 5.0  # seconds for which a window stays open on the winner
+LONGEST = 600.0  # seconds of table time
+# The dice are loaded, to make a short story. The kiosk is not told: it reads them from the pictures.
+THROWS: dict[Game, tuple[str, ...]] = {
+    "ship": ("6 5 1 2 2", "4 1 3", "5 3", "6 3 3 2 1", "5 4 6 5"),
+    "airships": ("X X X 2 b3", "X V 2 3 b4", "X 2 b3", "3 b2", "X bX", "X X X V b2"),
+}
+
+
+@click.command()
+@click.option("--game", default="ship", metavar="G", help="ship (the default) or airships.")
+@screenshot_option
+@json_option
+def demo(game: str, png: Path | None, as_json: bool) -> None:
+    """Watch a short game play itself on the virtual table.
+
+    With no display, it prints the play and saves a screenshot.
+    """
+    try:
+        chosen = find_game(game)
+    except Refused as error:
+        raise BadInput(str(error)) from error
+    check_screenshot(png)
+    settings = SettingsFile()
+    settings.change("target", TARGET)
+    with closing(Kiosk(settings)) as kiosk, closing(Fittings(Display("window"), Sounds())) as fittings:
+        with suppress(DisplayError):
+            fittings.display.open()
+        watched = fittings.display.is_open
+        _play(kiosk, chosen, fittings if watched else None, as_json)
+        if not png and not watched:
+            png = Path(SCREENSHOT) if os.access(".", os.W_OK) else Path(tempfile.gettempdir(), SCREENSHOT)
+        if png:
+            save_screenshot(kiosk, png)
+            click.echo(f"The screen is saved as {click.format_filename(png)}.", err=as_json)
+
+
+def _play(kiosk: Kiosk, game: Game, window: Fittings | None, as_json: bool) -> None:
+    table = VirtualTable(size=(960, 540)) if window else VirtualTable(size=(640, 360), fps=15)
+    playback = Playback(kiosk, Eyes(cache(partial(calibrated, table))))
+    players = Players(kiosk, table, playback.tap, THROWS[game], pause=1.2 if window else 0.6)
+    kiosk.start(game, PLAYERS)
+    kiosk.journal.on_move = lambda move: print_move(move, round(table.seconds * table.fps), as_json=as_json)
+    if not as_json and kiosk.table.sitting:
+        click.echo(" ".join(map(str, kiosk.table.sitting.events)))
+    end = LONGEST
+    while kiosk.now < end:
+        due = time.monotonic() + 1 / table.fps
+        playback.frame(*table.frame())
+        if (sitting := kiosk.table.sitting) and sitting.state.over:
+            end = min(end, kiosk.now + (APPLAUSE if window else 0))
+        else:
+            players.play()
+        if window:
+            window.present(kiosk)
+            if any(map(_leaves, window.controls(kiosk.now))):
+                return
+            time.sleep(max(0.0, due - time.monotonic()))
+    if not (sitting and sitting.state.over):
+        raise click.ClickException("the demo's dice could not be read: try `dice-kiosk doctor`")
+
+
+def _leaves(control: object) -> bool:
+    return control is Command.QUIT or (isinstance(control, KeyPress) and control.key is Key.ESCAPE)

@@ -1,0 +1,100 @@
+"""`dice-kiosk replay`: the whole kiosk on a recording."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from hardware.cameras import CameraError, VideoFile
+from kiosk.app import Kiosk
+from kiosk.cli.common import PATH, BadInput, complain, config_option, data_option, json_option
+from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
+from kiosk.operator import Profiles
+from kiosk.rules import Refused, Sitting
+from kiosk.rules.house import find_game, split_setting
+from kiosk.rules.names import clean_players
+from kiosk.runtime.journal import Journal
+from kiosk.runtime.playback import Playback
+from kiosk.runtime.presses import read_presses
+from kiosk.settings import SettingsError, SettingsFile, open_settings
+from kiosk.store import StoreError
+from kiosk.table.gestures import GUARD
+from kiosk.table.inputs import Button
+from kiosk.text import TextError
+from vision.profile import Profile
+from vision.types import VisionError
+
+
+@click.command()
+@click.argument("video", type=PATH)
+@click.option("--game", required=True, metavar="G", help="ship or airships.")
+@click.option("--players", required=True, metavar="A,B", help="2 to 20 names, clockwise. The first starts.")
+@click.option("--presses", type=PATH, metavar="FILE", help="Taps, one to a line, such as: 212 stand.")
+@click.option("--profile", type=PATH, metavar="P", help="A table profile from `calibrate`.")
+@click.option("--rule", "rules", multiple=True, metavar="NAME=VALUE", help="Set a house rule, or throws=any.")
+@screenshot_option
+@data_option
+@config_option
+@json_option
+def replay(
+    video: Path,
+    game: str,
+    players: str,
+    presses: Path | None,
+    profile: Path | None,
+    rules: tuple[str, ...],
+    png: Path | None,
+    data: Path | None,
+    config: Path | None,
+    as_json: bool,
+) -> None:
+    """Play VIDEO through the whole kiosk, on its own clock, and print each move.
+
+    Nothing is stored without --data, and no settings are read without --config.
+    """
+    try:
+        chosen, seats = find_game(game), clean_players(players.split(","))
+        settings = _settings(config, rules)
+        taps = read_presses(presses) if presses else {}
+        check_screenshot(png)
+        with VideoFile(video) as frames:
+            profiles = Profiles(None if profile else data)
+            if profile:
+                profiles.adopt(Profile.load(profile))
+            # The deal comes just before the film, so that a tap at its first frame is not too soon.
+            with closing(Kiosk(settings, Journal(data), profiles, now=-GUARD)) as kiosk:
+                kiosk.start(chosen, seats)
+                _play(kiosk, frames, taps, as_json)
+                if png:
+                    save_screenshot(kiosk, png)
+    except (Refused, SettingsError, TextError, CameraError, VisionError, StoreError) as error:
+        raise BadInput(str(error)) from error
+
+
+def _settings(config: Path | None, rules: tuple[str, ...]) -> SettingsFile:
+    settings = (open_settings(config) if config else SettingsFile()).settings
+    given = {name.lower(): value for name, value in map(split_setting, rules)}
+    if "throws" in given:
+        settings = settings.changed({"throws": given.pop("throws")})
+    in_memory = SettingsFile()
+    in_memory.settings = replace(settings, rules=settings.rules.changed(given))
+    return in_memory
+
+
+def _play(kiosk: Kiosk, video: VideoFile, taps: dict[int, list[Button]], as_json: bool) -> None:
+    playback = Playback(kiosk)
+    moves: list[Sitting] = []
+    kiosk.journal.on_move = moves.append
+    for frame in video:
+        playback.frame(frame.image, frame.seconds)
+        for button in taps.pop(frame.index, []):
+            playback.tap(button)
+        while moves:
+            print_move(moves.pop(0), frame.index, as_json=as_json)
+        if kiosk.journal.trouble:
+            raise StoreError(kiosk.journal.trouble)
+    if taps:
+        complain(f"the video ends before the press at frame {min(taps)}")
+    if question := kiosk.table.asking:
+        complain(f"the video ends with dice that are not scored: {question}")

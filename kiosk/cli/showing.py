@@ -1,0 +1,37 @@
+"""What `replay` and `demo` print and save."""
+
+from pathlib import Path
+
+import click
+
+from kiosk.app import Kiosk
+from kiosk.cli.common import PATH, BadInput, print_json
+from kiosk.rules import Sitting
+from kiosk.rules.report import answer
+from kiosk.screens.screen import screenshot
+
+screenshot_option = click.option(
+    "--screenshot", "png", type=PATH, metavar="PNG", help="Save the last screen."
+)
+
+
+def check_screenshot(png: Path | None) -> None:
+    """So that a slip is found before the play, and not after it."""
+    if png and png.is_dir():
+        raise BadInput(f"{png}: a folder, so the screenshot cannot be saved as that")
+    if png and not png.parent.is_dir():
+        raise BadInput(f"{png}: there is no folder {png.parent} to save the screenshot in")
+
+
+def save_screenshot(kiosk: Kiosk, png: Path) -> None:
+    try:
+        screenshot(kiosk.view(), png, kiosk.picture, now=kiosk.now)
+    except OSError as error:
+        raise BadInput(f"{png}: the screenshot cannot be saved: {error.strerror or error}") from error
+
+
+def print_move(sitting: Sitting, frame: int, *, as_json: bool) -> None:
+    if as_json:
+        print_json(answer(sitting) | {"frame": frame})
+    else:
+        click.echo(" ".join(map(str, sitting.events)) or f"{sitting.state.player} goes on.")

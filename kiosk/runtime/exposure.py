@@ -1,0 +1,29 @@
+"""Has the camera measure the light again when the day has moved far from its locked exposure."""
+
+from concurrent.futures import Future
+
+from hardware.cameras import Controls
+from kiosk.operator import Services
+
+LULL = 10.0  # seconds with nothing going on in the tray: the camera is blind while it measures
+PAUSE = 60.0  # seconds between tries
+
+
+class Exposure:
+    """`changes` counts the times that it has been done. Nothing is saved: a restart brings the old one back."""
+
+    def __init__(self, services: Services) -> None:
+        self.changes = 0
+        self._services = services
+        self._lock: Future[Controls] | None = None
+        self._not_before = 0.0
+
+    def tick(self, now: float, *, wanted: bool, quiet: bool) -> None:
+        camera = self._services.camera
+        if not quiet:
+            self._not_before = max(self._not_before, now + LULL)
+        if self._lock and self._lock.done():
+            self.changes += self._lock.exception() is None
+            self._lock, self._not_before = None, now + PAUSE
+        elif camera and wanted and not self._lock and now >= self._not_before:
+            self._lock = camera.lock(self._services.settings.settings.mains_hz)

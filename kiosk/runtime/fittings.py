@@ -1,0 +1,67 @@
+"""The screen, the speaker and the lamps. Each follows the view, and may be missing or come late."""
+
+import logging
+from math import inf
+
+from hardware.panel import Panel
+from hardware.sound import choose_output
+from kiosk.app import Kiosk
+from kiosk.screens.controls import Control
+from kiosk.screens.display import Display, DisplayError
+from kiosk.screens.sounds import Sounds
+from kiosk.table.view import Tone
+
+log = logging.getLogger(__name__)
+
+SCREEN_RETRY = 3.0  # seconds
+
+
+class Fittings:
+    def __init__(self, display: Display, sounds: Sounds | None = None, panel: Panel | None = None) -> None:
+        self.display, self.sounds, self.panel = display, sounds, panel
+        self.screen_problem: str | None = None
+        self._retry_at = -inf
+        self._speaker: str | None = None
+        self._silent = False
+
+    def controls(self, now: float) -> list[Control]:
+        if self.panel:
+            self.panel.poll()
+        return self.display.events(now)
+
+    def present(self, kiosk: Kiosk) -> None:
+        view, now = kiosk.view(), kiosk.now
+        self.display.rotation = kiosk.settings.rotation
+        try:
+            if not self.display.is_open and now >= self._retry_at:
+                self._retry_at = now + SCREEN_RETRY
+                self.display.open()
+                self.screen_problem = None
+            self.display.show(view, now, kiosk.picture)
+        except DisplayError as error:
+            if str(error) != self.screen_problem:
+                log.warning("%s", error)
+            self.screen_problem = str(error)
+        if self.panel:
+            self.panel.light(view.keep.lit, view.stand.lit)
+            kiosk.notices.set("buttons", self.panel.problem)
+        if self.sounds:
+            self._tune(self.sounds, kiosk)
+            self.sounds.follow(view, now)
+            silent = self.sounds.volume > 0 and not self.sounds.available
+            if silent and not self._silent:
+                kiosk.notices.tell("sound", "No speaker was found, so the table is silent.", Tone.PLAIN)
+            self._silent = silent
+
+    def close(self) -> None:
+        for part in (self.panel, self.sounds, self.display):
+            if part:
+                part.close()
+
+    def _tune(self, sounds: Sounds, kiosk: Kiosk) -> None:
+        sounds.volume = kiosk.settings.volume / 100
+        if kiosk.settings.sound_device != self._speaker:
+            self._speaker = kiosk.settings.sound_device
+            sounds.close()
+            choose_output(self._speaker)
+            sounds.open()

@@ -1,0 +1,153 @@
+"""Builds the live kiosk from real parts, runs it until it is told to stop, and puts them away."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from hardware.cameras import CameraFeed, VideoFile, is_device
+from hardware.gpio import is_raspberry_pi
+from hardware.health import read_health
+from hardware.panel import Panel, Pins
+from hardware.service import Notifier, can_power_off, power_off
+from kiosk.app import Kiosk
+from kiosk.operator import Profiles
+from kiosk.rules.house import Game
+from kiosk.runtime.cameras import VirtualFeed, VisionThread
+from kiosk.runtime.chores import Chores
+from kiosk.runtime.eyes import Eyes
+from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.journal import Journal
+from kiosk.runtime.loop import Events, Loop
+from kiosk.runtime.strikes import Strikes
+from kiosk.screens.display import Display
+from kiosk.screens.sounds import Sounds
+from kiosk.settings import SettingsError, SettingsFile
+from kiosk.store import Opening, StoreError
+from kiosk.table.seats import COLOURS
+from vision.synthetic.virtual import VirtualTable, calibrated
+
+VIRTUAL = "virtual"
+VIRTUAL_SIZE = (960, 540)
+DEFAULT_PLAYERS = tuple(name for name, _ in COLOURS[:2])
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the command line asked for."""
+
+    folder: Path
+    settings: SettingsFile
+    camera: str | None = None
+    game: Game | None = None
+    players: tuple[str, ...] | None = None
+    installed: bool = False
+    calibrate: bool = False
+
+
+def launch(plan: Plan) -> None:
+    """Raises CameraError, SettingsError or StoreError for bad input, and DisplayError with no desktop.
+
+    An installed kiosk raises none of the last two: it waits, and says why.
+    """
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    # The main loop gives up Python's lock at each drawing call, and waits this long to have it back.
+    sys.setswitchinterval(0.001)
+    with ExitStack() as parts:
+        loop = build(plan, parts)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            parts.callback(signal.signal, number, signal.getsignal(number))
+            signal.signal(number, lambda *_: setattr(loop, "stopping", True))
+        loop.vision.start()
+        loop.run()
+
+
+def build(plan: Plan, parts: ExitStack, display: Display | None = None) -> Loop:
+    """The kiosk, ready for its first step. `parts` closes it."""
+    camera = _camera(plan)
+    display = parts.enter_context(closing(display or Display("kiosk" if plan.installed else "window")))
+    if not plan.installed:
+        if plan.folder.exists() and not plan.folder.is_dir():
+            raise StoreError(f"{plan.folder} is not a folder")
+        display.open()
+    events = Events()
+    wired = plan.installed or is_raspberry_pi()
+    panel = Panel(Pins(**plan.settings.settings.pins), events.put) if wired else None
+    fittings = parts.enter_context(closing(Fittings(display, Sounds(), panel)))
+    background = _worker(parts, "chores")
+    journal = Journal(plan.folder, background)
+    # A calibration of the virtual table must never take the place of the real table's.
+    profiles = Profiles(plan.folder / VIRTUAL if camera == VIRTUAL else plan.folder)
+    kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, time.monotonic())))
+    if journal.trouble and not plan.installed:
+        raise StoreError(journal.trouble)
+    kiosk.services.worker = _worker(parts, "operator")
+    kiosk.services.power_off = power_off if can_power_off() else None
+    vision = parts.enter_context(closing(_vision(camera, kiosk, events)))
+    in_ram = os.environ.get("RUNTIME_DIRECTORY") if plan.installed else None
+    loop = Loop(
+        kiosk,
+        events,
+        vision,
+        fittings,
+        Chores(background, read_health if plan.installed else None),
+        parts.enter_context(closing(Notifier())),
+        Strikes(Path(in_ram, "failed-starts") if in_ram else None),
+        vision.feed.table if isinstance(vision.feed, VirtualFeed) else None,
+    )
+    loop.resume(kiosk.now)
+    _deal(plan, kiosk)
+    if plan.installed and not plan.camera and plan.settings.settings.camera == VIRTUAL:
+        kiosk.notices.tell("virtual", "An installed kiosk has no virtual table: using the camera.")
+    if plan.calibrate or (is_device(camera) and not profiles.current):
+        kiosk.open_operator(calibrate=True)
+    return loop
+
+
+def _camera(plan: Plan) -> str:
+    name = plan.camera or plan.settings.settings.camera or VIRTUAL
+    if name.lower() == VIRTUAL:
+        if plan.installed and plan.camera:
+            raise SettingsError("an installed kiosk needs a real camera: leave out --camera virtual")
+        return "auto" if plan.installed else VIRTUAL
+    if is_device(name):
+        return name.lower()
+    if plan.camera or not plan.installed:
+        VideoFile(name).close()
+    return name
+
+
+def _worker(parts: ExitStack, name: str) -> Executor:
+    worker = ThreadPoolExecutor(1, name)
+    parts.callback(worker.shutdown, cancel_futures=True)
+    return worker
+
+
+def _vision(camera: str, kiosk: Kiosk, events: Events) -> VisionThread:
+    if camera == VIRTUAL:
+        table = VirtualTable(seed=int.from_bytes(os.urandom(4)), size=VIRTUAL_SIZE)
+        return VisionThread(VirtualFeed(table), Eyes(cache(partial(calibrated, table))), events.put)
+    profile = kiosk.services.profiles.current
+    feed = CameraFeed(camera, dict(profile.camera) if profile else {"mains_hz": kiosk.settings.mains_hz})
+    if is_device(camera):
+        kiosk.services.camera, kiosk.services.camera_name = feed, camera
+    return VisionThread(feed, Eyes(), events.put)
+
+
+def _deal(plan: Plan, kiosk: Kiosk) -> None:
+    """Deals the game asked for, unless it is the one that was interrupted."""
+    if not (plan.game or plan.players):
+        return
+    if sitting := kiosk.table.sitting:
+        for opening in filter(None, (Opening.of(sitting.state), kiosk.journal.began_as())):
+            if opening.same_as(
+                Opening(plan.game or opening.game, plan.players or opening.players, opening.rules)
+            ):
+                return
+    kiosk.start(plan.game or "ship", plan.players or DEFAULT_PLAYERS)

@@ -1,0 +1,160 @@
+"""The main loop: takes what is on the queue, ticks the kiosk, presents it, and feeds the watchdog."""
+
+import logging
+import queue
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from hardware import panel
+from hardware.cameras import CameraState
+from hardware.service import Notifier
+from kiosk.app import KeyTurned, Kiosk
+from kiosk.runtime.cameras import VisionThread
+from kiosk.runtime.chores import Chores
+from kiosk.runtime.eyes import Sight
+from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.players import throw_what_is_due
+from kiosk.runtime.strikes import HOPELESS_AT, SET_ASIDE_AT, Strikes
+from kiosk.screens.controls import Command, Control
+from kiosk.table.inputs import Button, Edge
+from kiosk.table.view import Idle, Play, Tone
+from vision.synthetic.virtual import VirtualTable
+
+log = logging.getLogger(__name__)
+
+POLL = 0.008  # seconds: keys and touches are polled, and a bouncing contact is waited out
+READER_LATE = 20.0  # seconds of silence from the vision thread before the watchdog is left to bite
+
+Event = Sight | panel.Edge | Control
+Events = queue.SimpleQueue[Event]
+
+
+@dataclass
+class Loop:
+    """`virtual` is the table on which Space throws, if the camera is that."""
+
+    kiosk: Kiosk
+    events: Events
+    vision: VisionThread
+    fittings: Fittings
+    chores: Chores
+    notifier: Notifier = field(default_factory=Notifier)
+    strikes: Strikes = field(default_factory=Strikes)
+    virtual: VirtualTable | None = None
+    stopping: bool = False
+    _heard: tuple[int, float] = (-1, 0.0)  # the vision thread's last round, and when
+    _status: str = ""
+    _has_thrown: bool = False
+
+    def resume(self, now: float) -> None:
+        """Takes up the stored game. One that keeps crashing the kiosk is set aside."""
+        while True:
+            failed = self.strikes.begin(now)
+            try:
+                self.kiosk.resume(set_aside=failed == SET_ASIDE_AT)
+            except Exception:
+                if failed >= HOPELESS_AT:
+                    raise
+                log.exception("the game could not be resumed")
+            else:
+                return
+
+    def run(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.notifier.ready()
+        while not self.stopping:
+            waiting = []
+            with suppress(queue.Empty):
+                waiting.append(self.events.get(timeout=POLL))
+            self.step(clock(), *waiting)
+        self.notifier.stopping()
+        self.strikes.clear()
+
+    def step(self, now: float, *taken: Event) -> None:
+        """One pass. After an error, play goes on from the last move that was stored."""
+        try:
+            controls = self.fittings.controls(now)
+            for event in (*taken, *(self.events.get() for _ in range(self.events.qsize())), *controls):
+                self._take(event, now)
+            self._follow_camera(now)
+            self.kiosk.tick(now)
+            self.vision.orders = self.kiosk.orders
+            self._hint()
+            self.fittings.present(self.kiosk)
+            self.chores.tick(self.kiosk)
+        except Exception as error:
+            if self.strikes.count >= HOPELESS_AT:
+                raise
+            self._recover(error, now)
+        else:
+            self.strikes.tick(now)
+        self._notify(now)
+
+    def _take(self, event: Event, now: float) -> None:
+        try:
+            self._obey(event, now)
+        except Exception as error:
+            self.strikes.clear()  # a press that fails will not do so again by itself
+            self._recover(error, now)
+
+    def _obey(self, event: Event, now: float) -> None:
+        kiosk = self.kiosk
+        match event:
+            case Sight():
+                kiosk.see(event, now)
+            case panel.Edge(panel.Switch.KEY, on, at):
+                kiosk.handle(KeyTurned(on, at), now)
+            case panel.Edge(switch, down, at):
+                kiosk.handle(Edge(Button(switch), down, at), now)
+            case Command.QUIT:
+                self.stopping = True
+            case Command.OPERATOR:
+                kiosk.operator.close() if kiosk.operator else kiosk.open_operator()
+            case Command.THROW:
+                if self.virtual and not self.virtual.busy:
+                    self._has_thrown |= kiosk.table.sitting is not None and not kiosk.operator
+                    throw_what_is_due(kiosk, self.virtual)
+            case _:
+                kiosk.handle(event, now)
+
+    def _recover(self, error: Exception, now: float) -> None:
+        log.error("going back to the last stored move", exc_info=error)
+        self.resume(now)
+        cause = type(error).__name__
+        self.kiosk.notices.tell("error", f"Something went wrong ({cause}). Play goes on from the last move.")
+
+    def _follow_camera(self, now: float) -> None:
+        vision, status = self.vision, self.vision.feed.status
+        if vision.rounds != self._heard[0]:
+            self._heard = vision.rounds, now
+        starting = status.state is CameraState.STARTING
+        self.kiosk.notices.set("starting", status.message if starting else None, Tone.PLAIN)
+        problem = "" if starting else status.message
+        self.kiosk.camera_fault("The dice reader has stopped." if self._reader_is_late(now) else problem)
+        # The last frame of a video stays up. That of a dead camera would pass for a live one.
+        self.kiosk.show(vision.image if status.state in (CameraState.WORKING, CameraState.ENDED) else None)
+        self.kiosk.fps = vision.feed.fps
+
+    def _reader_is_late(self, now: float) -> bool:
+        return now - self._heard[1] > READER_LATE
+
+    def _hint(self) -> None:
+        if not self.virtual:
+            return
+        hint = None
+        if operator := self.kiosk.operator:
+            hint = "Space does what the screen asks." if getattr(operator.view().body, "step", None) else None
+        elif not self._has_thrown and isinstance(self.kiosk.table.view().body, Idle | Play):
+            hint = "This is the virtual table: K is KEEP, S is STAND, and Space throws the dice."
+        self.kiosk.notices.set("hint", hint, Tone.PLAIN)
+
+    def _notify(self, now: float) -> None:
+        # A thread cannot be killed, so the only cure for a stuck reader is to be restarted.
+        if not self._reader_is_late(now):
+            self.notifier.alive(now)
+        problems = (self.fittings.screen_problem, self.vision.feed.status.message, self.kiosk.journal.trouble)
+        status = " ".join(filter(None, problems)) or "Running"
+        if status != self._status:
+            self._status = status
+            self.notifier.status(status)

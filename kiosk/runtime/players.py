@@ -1,0 +1,101 @@
+"""Hands for the virtual table. They put dice before the camera, and the kiosk still has to read them."""
+
+import random
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from kiosk.app import Kiosk
+from kiosk.operator.virtual import oblige
+from kiosk.rules.dice import Due, ordinary_face
+from kiosk.rules.state import Phase, State
+from kiosk.table import faces
+from kiosk.table.faces import Token
+from kiosk.table.gestures import GUARD
+from kiosk.table.inputs import Button
+from kiosk.table.view import Play
+from vision.synthetic.virtual import VirtualTable
+
+GOOD_CARGO = 8
+GOOD_TRIP = 35
+
+
+def due_and_kept(state: State) -> tuple[Due, list[Token]]:
+    """The dice that the player throws next, and those that stay in the tray meanwhile."""
+    call = state.turn.call if state.turn.phase is Phase.CHOOSE else None
+    due = call.due if call else state.turn.due
+    kept = faces.set_aside(state) + (faces.tokens(call.keeps) if call else [])
+    return due, kept if due.count < 5 else []
+
+
+def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = None) -> None:
+    """What Space does. The dice fall at random, unless they are `loaded` to show certain faces."""
+    if operator := kiosk.operator:
+        oblige(operator, table)
+        return
+    sitting = kiosk.table.sitting
+    due, kept = Due(5, False), []
+    if sitting and not sitting.state.over:
+        due, kept = due_and_kept(sitting.state)
+        if sitting.state.game == "airships" and kiosk.table.dice_set == "standard":
+            kept = [Token(ordinary_face(die.face), die.black) for die in kept]
+    table.dice = kiosk.table.dice_set
+    table.pick_up(leave=faces.words(kept))
+    table.throw(loaded or due.count, black=due.black)
+
+
+def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
+    """What a steady player would tap now, or None to throw."""
+    sitting, view = kiosk.table.sitting, kiosk.view()
+    if not sitting or sitting.state.over:
+        return Button.KEEP
+    state = sitting.state
+    if kiosk.table.asking:
+        if isinstance(view.body, Play) and view.body.asking:
+            return Button.STAND
+        return Button.KEEP if view.keep.lit and luck.random() < 0.5 else None
+    if state.turn.phase is Phase.BUST:
+        return Button.KEEP if state.turn.total >= GOOD_TRIP / 2 and not state.turn.buys else Button.STAND
+    if state.stand_score and state.stand_score >= (GOOD_CARGO if state.game == "ship" else GOOD_TRIP):
+        return Button.STAND
+    # Naming the star's call first spares the question of which was meant.
+    return Button.KEEP if len(state.turn.distinct_calls) > 1 and not state.turn.called else None
+
+
+class Players:
+    """Play every turn by themselves. `loaded` are the faces of their first throws."""
+
+    def __init__(
+        self,
+        kiosk: Kiosk,
+        table: VirtualTable,
+        tap: Callable[[Button], None],
+        loaded: Iterable[str] = (),
+        pause: float = GUARD + 0.2,
+    ) -> None:
+        self._kiosk, self._table, self._tap, self._pause = kiosk, table, tap, pause
+        self._loaded = deque(loaded)
+        self._luck = random.Random(0)
+        self._stirred = kiosk.now
+        self._seen: object = None
+
+    def play(self) -> None:
+        """Call this after each frame. They act once they have had time to read the screen."""
+        kiosk = self._kiosk
+        seen = kiosk.table.sitting, kiosk.table.asking
+        if self._table.busy or seen != self._seen:
+            self._stirred, self._seen = kiosk.now, seen
+        if kiosk.now - self._stirred < self._pause:
+            return
+        self._stirred = kiosk.now
+        if button := choose_button(kiosk, self._luck):
+            self._tap(button)
+        else:
+            throw_what_is_due(kiosk, self._table, self._next_loaded())
+
+    def _next_loaded(self) -> str | None:
+        """If a throw had to be taken again, the rest may no longer fit."""
+        sitting = self._kiosk.table.sitting
+        if self._loaded and sitting and sitting.allows(f"roll {self._loaded[0]}"):
+            return self._loaded.popleft()
+        self._loaded.clear()
+        return None

@@ -1,0 +1,42 @@
+"""The question that is asked when a move cannot be stored."""
+
+from kiosk.runtime.journal import Journal
+from kiosk.runtime.notices import sentence
+from kiosk.table.gestures import Act, Gesture, Gestures
+from kiosk.table.inputs import Button, Input
+from kiosk.table.view import Page, Tone, View
+
+
+class UnsavedQuestion:
+    """Takes the table's place until the disk works again, or the players choose to do without it."""
+
+    def __init__(self, journal: Journal, gestures: Gestures, now: float) -> None:
+        self._journal, self._gestures = journal, gestures
+        gestures.prompt(now, menu=False)
+
+    @property
+    def closed(self) -> bool:
+        return self._journal.unsaved or not self._journal.trouble
+
+    def handle(self, event: Input, now: float) -> None:
+        self._answer(self._gestures.feed(event))
+
+    def tick(self, now: float) -> None:
+        self._answer(self._gestures.tick(now))
+
+    def view(self) -> View:
+        text = (
+            sentence(self._journal.trouble or "the disk is working again"),
+            "The last move has not been counted yet, and dice thrown now do not count.",
+            "Tell the landlord, and the game goes on as soon as it can be saved. "
+            "Or play on unsaved: a power cut would then lose those moves.",
+        )
+        return View(
+            Page("The game cannot be saved", text, Tone.BAD),
+            self._gestures.button_view(Button.KEEP, "Play on unsaved"),
+            self._gestures.button_view(Button.STAND, ""),
+        )
+
+    def _answer(self, gestures: list[Gesture]) -> None:
+        if Act.KEEP in gestures or Act.ENTER in gestures:
+            self._journal.unsaved = True
