@@ -6,13 +6,15 @@ from collections.abc import Callable
 
 from kiosk.doctor.finding import Finding, fail, ok, warn
 from vision.reader import Reader
+from vision.reading import Face
 from vision.synthetic.camera import Camera
 from vision.synthetic.die import Pose
 from vision.synthetic.stage import Look, Stage
 from vision.synthetic.style import dice_set
 
 DIE_PIXELS = 40
-THROW = (("1", -5, -2), ("2", -2, 2), ("4", 0, -1), ("5", 3, 2), ("6", 5, -2))  # face and place
+# Each die: its face and its place.
+THROW: list[tuple[Face, int, int]] = [("1", -5, -2), ("2", -2, 2), ("4", 0, -1), ("5", 3, 2), ("6", 5, -2)]
 READS = 7
 SLOWEST_MS = 200  # past this, players wait for their score
 
