@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from vision.calibration.alignment import filled
-from vision.calibration.outline import SHAPES, adjusted, find_outline, find_tray, reshaped, whole_picture
+from vision.calibration.outline import find_outline, find_tray, whole_picture
+from vision.calibration.shapes import SHAPES, adjusted, reshaped
 from vision.synthetic import Camera, Look, Stage
 from vision.synthetic.scenes import photograph, random_table
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.calibration.outline import resized
+from vision.calibration.shapes import resized
 from vision.types import Array, Image
 
 WIDTH = 256  # px of the thumbnails that are compared
@@ -16,6 +16,7 @@ FOUND = 0.55  # believed in a new place
 FAINT = 0.3  # believed in the old one, when no other fits better
 STRETCH = 0.12  # any more, and the dice no longer look as they were taught
 TURNS = (0, 5, -5, 10, -10, 15, -15, 22, -22)  # degrees
+ZOOMS = (0.9, 0.95, 1.05, 1.1)
 SEARCH = 0.2  # of the width, each way
 UNMOVED = np.eye(2, 3, dtype=np.float32)
 
@@ -117,7 +118,7 @@ class Rim:
         return float(then @ now / max(np.sqrt((then @ then) * (now @ now)), 1e-6))
 
     def _search(self, seen: Array) -> Array:
-        """Tries every shift at each of a few turns, on pictures of half the size."""
+        """Tries every shift at each of a few turns and sizes, on pictures of half the size."""
         pattern = cv2.pyrDown((self._relief - self._relief[self._band > 0].mean()) * self._band)
         margin = round(SEARCH * WIDTH / 2)
         field = cv2.copyMakeBorder(
@@ -125,13 +126,13 @@ class Rim:
         )
         middle = self.outline.mean(axis=0) / 2
         tries = []
-        for degrees in TURNS:
-            turn = cv2.getRotationMatrix2D((float(middle[0]), float(middle[1])), degrees, 1)
+        for degrees, zoom in [(degrees, 1.0) for degrees in TURNS] + [(0, zoom) for zoom in ZOOMS]:
+            turn = cv2.getRotationMatrix2D((float(middle[0]), float(middle[1])), degrees, zoom)
             turned = cv2.warpAffine(pattern, turn, pattern.shape[::-1])
             _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(field, turned, cv2.TM_CCORR))
             turn[:, 2] = 2 * (turn[:, 2] + place - margin)
             # A round tray fits at every turn, so the least is preferred.
-            tries.append((score * (1 - abs(degrees) / 200), turn.astype(np.float32)))
+            tries.append((score / zoom * (1 - abs(degrees) / 200), turn.astype(np.float32)))
         return max(tries, key=lambda tried: tried[0])[1]
 
     def _refine(self, seen: Array, start: Array) -> Match:

@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 
 from vision.calibration.rings import Edges, Rings
+from vision.calibration.shapes import tidied
 from vision.types import Array, Image
 
 WORKING_SIZE = 480  # px along the longer side
 RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
 WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
-SHAPES = {"rectangular": 4, "octagonal": 8, "round": 48}  # corners
-SMALLEST = 0.15  # of the picture, for an adjusted outline
 STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 
@@ -57,9 +56,7 @@ def find_tray(empty: Image) -> FoundTray | None:
         rings.pop()
     rings = [ring for ring in rings if ring.mean() > (1 - WALL) * rings[-1].mean()]
     polygon = search.points(np.minimum(_inside_rim(rings, search.reach), search.reach)) / scale
-    hull = cv2.convexHull(polygon.astype(np.float32))
-    outline = cv2.approxPolyDP(hull, 0.7 / scale, closed=True).reshape(-1, 2)
-    return FoundTray(outline, cut_off=search.cut_off(rings[0]) > 0.04)
+    return FoundTray(tidied(polygon), cut_off=search.cut_off(rings[0]) > 0.04)
 
 
 def _strays(search: Rings, inner: Array, outer: Array) -> bool:
@@ -71,44 +68,8 @@ def _strays(search: Rings, inner: Array, outer: Array) -> bool:
 
 def _inside_rim(rings: list[Array], reach: Array) -> Array:
     """Errs outwards: the innermost ring is often the edge of the wall's shadow on the floor."""
+    opening = np.where(rings[-1] > reach - 3, rings[-1], rings[-1] * (1 - RIM))
     if len(rings) > 2:
-        opening = rings[1]
-    else:
-        opening = np.where(rings[-1] > reach - 3, rings[-1], rings[-1] * (1 - RIM))
+        opening = np.minimum(rings[1], opening * (1 + RIM / 4))
     ring: Array = np.maximum(opening * (1 + RIM / 3), rings[0] * (1 + RIM * 2 / 3))
     return ring
-
-
-def resized(outline: Array, share: float) -> Array:
-    """The outline grown (or, if negative, shrunk) about its middle by a share of its size."""
-    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
-    grown: Array = (middle + (outline - middle) * (1 + share)).astype(np.float32)
-    return grown
-
-
-def adjusted(
-    outline: Array,
-    picture: tuple[int, ...],
-    wider: float = 0,
-    taller: float = 0,
-    right: float = 0,
-    down: float = 0,
-) -> Array:
-    """The outline stretched and moved by shares of its size, unless that would lose it from the picture."""
-    frame = np.array(picture[1::-1])
-    middle, size = (outline.min(axis=0) + outline.max(axis=0)) / 2, np.ptp(outline, axis=0)
-    stretch, centre = 1 + np.array([wider, taller]), middle + size * (right, down) / 2
-    too_small = (stretch < 1) & (size < SMALLEST * frame)
-    if (too_small | (size * stretch > 2 * frame) | (centre < 0) | (centre > frame)).any():
-        return outline
-    changed: Array = (centre + (outline - middle) * stretch).astype(np.float32)
-    return changed
-
-
-def reshaped(outline: Array, shape: str) -> Array:
-    """One of `SHAPES`, as wide and as tall as the outline."""
-    corners = SHAPES[shape]
-    angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
-    unit = np.stack([np.cos(angles), np.sin(angles)], axis=1) / np.cos(np.pi / corners)
-    polygon: Array = (outline.min(axis=0) + (unit + 1) / 2 * np.ptp(outline, axis=0)).astype(np.float32)
-    return polygon

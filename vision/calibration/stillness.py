@@ -27,16 +27,17 @@ class Stillness:
         if (
             self._anchor is None
             or grey.shape != self._anchor.shape
-            or self._changed(grey - self._anchor, image)
+            or self._changed(grey, self._anchor, image)
         ):
             self._anchor, self._since, self.still = grey, seconds, False
         elif not self.still and seconds - self._since >= REST:
             self.still = True
             self.rests += 1
 
-    def _changed(self, difference: Array, image: Image) -> bool:
-        # A flickering lamp shifts whole rows, which nothing in the tray does.
-        changed = np.abs(difference - np.median(difference[:, ::4], axis=1, keepdims=True)) > CHANGE
+    def _changed(self, grey: Array, anchor: Array, image: Image) -> bool:
+        # A flickering lamp dims whole rows, which nothing in the tray does.
+        flicker = np.median((grey[:, ::4] + 1) / (anchor[:, ::4] + 1), axis=1, keepdims=True)
+        changed = np.abs(grey - anchor * np.clip(flicker, 0.7, 1.4)) > CHANGE
         if self._outline is not None:
             changed &= filled(self._outline * (WIDTH / image.shape[1]), changed.shape) > 0
         return bool(changed.sum() > SPECKS)

@@ -37,10 +37,14 @@ def examine(frames: Sequence[Image], known: Findings | None = None) -> Findings:
         tray = find_tray(frames[-1])
         reading = Reader().read(frames[-1])
         hand = reading.problem == HAND
-        dice = tuple(
-            d for d in reading.dice if d.doubt is not Doubt.FAINT and (not tray or tray.holds(d.x, d.y))
-        )
+        dice = tuple(die for die in reading.dice if _in_play(die, tray, frames[-1]))
     return Findings(tray, dice, hand, judge(frames, tray, dice))
+
+
+def _in_play(die: Die, tray: FoundTray | None, image: Image) -> bool:
+    # Badly out of focus, the tray itself can pass for one huge die.
+    plausible = die.doubt is not Doubt.FAINT and die.size < min(image.shape[:2]) / 4
+    return plausible and (tray is None or tray.holds(die.x, die.y))
 
 
 class Survey:

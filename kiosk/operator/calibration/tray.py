@@ -10,7 +10,8 @@ from kiosk.operator.calibration.survey import Findings, examine
 from kiosk.operator.screen import Choice, Desk, Job, points
 from kiosk.table.view import Cue, Mark, Page, Picture, Tone
 from vision.calibration.aim import Advice
-from vision.calibration.outline import SHAPES, adjusted, reshaped, whole_picture
+from vision.calibration.outline import whole_picture
+from vision.calibration.shapes import SHAPES, adjusted, reshaped
 from vision.reading import Die
 from vision.types import Image
 
@@ -83,7 +84,7 @@ class EmptyTray(Step):
 
     def choices(self) -> list[Choice]:
         # A crest printed on the floor may look like a die, and only the operator can say that it is not.
-        return [Choice("It is empty already", self._insist), *super().choices()]
+        return [Choice("Look now", self.hurry), Choice("It is empty already", self._insist), self.way_out]
 
     def _insist(self) -> None:
         if not self._job.busy:

@@ -1,0 +1,172 @@
+from dataclasses import replace
+
+import pytest
+
+from kiosk.operator import Profiles
+from kiosk.settings import SettingsFile
+from tests.operator.landlord import Landlord, services_in, small_table
+from vision.calibration.aim import Advice
+from vision.synthetic.virtual import calibrated
+
+THROWS = ("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1")
+
+
+@pytest.fixture(scope="module")
+def old_profile():
+    return replace(calibrated(small_table(tray="round")), camera={"exposure": "old", "name": "pi:0"})
+
+
+@pytest.fixture
+def landlord(tmp_path):
+    return Landlord(services_in(tmp_path), small_table(), calibrate=True)
+
+
+@pytest.fixture
+def recalibrating(tmp_path, old_profile):
+    Profiles(tmp_path).adopt(old_profile)
+    landlord = Landlord(services_in(tmp_path, camera_name="pi:0"), small_table(), ask_pin=False)
+    landlord.services.settings.change("pin", "1234")
+    landlord.choose("Calibrate")
+    return landlord
+
+
+def on_disk(landlord):
+    """What a kiosk would find if the power went now."""
+    return Profiles(landlord.services.folder).current.camera
+
+
+@pytest.mark.parametrize(
+    ("verb", "amount", "advice"),
+    [
+        ("set_light", (0.1,), Advice.DARK),
+        ("set_glare", (1.0,), Advice.GLARE),
+        ("set_blur", (0.15,), Advice.BLURRED),
+        ("set_zoom", (0.6,), Advice.SMALL),
+        ("set_zoom", (1.5,), Advice.CUT_OFF),
+        ("shift_camera", (0.3, 0), Advice.CUT_OFF),
+    ],
+)
+def test_each_poor_set_up_gets_its_own_advice(landlord, verb, amount, advice):
+    landlord.table.lay("6 5 4 1 2")
+    getattr(landlord.table, verb)(*amount)
+    landlord.wait(1.2)
+    assert landlord.page.text == (advice,)
+
+
+def test_the_advice_goes_when_the_light_is_switched_on(landlord):
+    landlord.table.lay("6 5 4 1 2")
+    landlord.table.set_light(0.1)
+    landlord.wait_for("Too dark")
+    landlord.table.set_light(1)
+    landlord.wait_for("The picture is good", limit=3)
+
+
+def test_with_no_picture_another_camera_can_still_be_chosen(tmp_path):
+    landlord = Landlord(services_in(tmp_path), calibrate=True)
+    landlord.wait_for("No picture")
+    assert "Go on" not in landlord.labels
+    landlord.choose("Camera")
+    assert (landlord.services.camera.name, landlord.value("Camera")) == ("usb:0", "USB camera")
+    landlord.choose("Mains frequency")
+    assert landlord.services.camera.controls == {"mains_hz": 60}
+
+
+def test_a_camera_that_will_not_lock_can_be_tried_again(landlord):
+    landlord.table.lay("1 2 3 4 5")
+    landlord.services.camera.broken = True
+    landlord.choose("Go on")
+    assert "unplugged" in landlord.words
+    landlord.services.camera.broken = False
+    landlord.choose("Try again")
+    assert landlord.page.title == "Empty the tray"
+
+
+def test_the_tray_is_not_pictured_with_a_die_in_it_and_its_line_can_be_moved(landlord):
+    landlord.table.lay("3")
+    landlord.choose("Go on")
+    landlord.wait(2)
+    assert (landlord.page.title, len(landlord.page.picture.marks)) == ("Empty the tray", 1)
+    landlord.table.lay("")
+    landlord.wait_for("Is this the tray?")
+    found = landlord.page.picture.outline
+    landlord.choose("Adjust the line", "Right", "Done")
+    assert all(x > old_x for (x, _), (old_x, _) in zip(landlord.page.picture.outline, found, strict=True))
+    landlord.choose("Adjust the line", "Shape", "Shape")
+    assert len(landlord.page.picture.outline) == 8
+    landlord.choose("As it was found")
+    assert landlord.page.picture.outline == found
+
+
+def test_a_die_on_the_wrong_face_or_missing_is_named(landlord):
+    landlord.reach_the_dice()
+    landlord.wait(1)
+    assert len(landlord.page.text) == 1  # no complaint about the tray that was just emptied
+    landlord.table.lay("1 1 1 1 4")
+    landlord.wait_for("A die shows 4, not 1")
+    landlord.table.lay("1 1 1 1")
+    landlord.wait_for("4 dice")
+    landlord.show("1")
+    landlord.wait_for("Show five 2s")
+
+
+def test_a_failed_or_cancelled_calibration_keeps_the_old_one(recalibrating, old_profile):
+    landlord, camera = recalibrating, recalibrating.services.camera
+    landlord.choose("Camera")
+    landlord.reach_the_dice()
+    landlord.show("123456")
+    landlord.throw(THROWS[0])
+    landlord.choose("Yes, that is right")
+    landlord.table.pass_hand()
+    landlord.wait(3)
+    assert landlord.page.title == "Test throw 2 of 3"  # the same dice do not count twice
+    landlord.throw(THROWS[1])
+    landlord.choose("No, it is wrong")
+    assert "The old calibration has been kept" in landlord.words
+    assert on_disk(landlord) == old_profile.camera
+    assert (camera.name, camera.controls) == ("usb:0", {"exposure": 1 / 50})
+    landlord.choose("Stop calibrating", "Yes, stop")
+    assert landlord.page.title == "Operator"
+    assert (camera.name, camera.controls) == ("pi:0", old_profile.camera)
+    assert on_disk(landlord) == old_profile.camera
+
+
+def test_a_new_calibration_is_saved_with_its_camera_and_the_old_can_be_restored(recalibrating, old_profile):
+    landlord, services = recalibrating, recalibrating.services
+    landlord.choose("Camera")
+    landlord.reach_the_dice()
+    landlord.show("123456")
+    for faces in THROWS:
+        assert on_disk(landlord) == old_profile.camera
+        landlord.throw(faces)
+        assert sorted(die.face for die in landlord.page.dice) == sorted(faces.split())
+        landlord.choose("Yes, that is right")
+    landlord.choose("Finish")
+    assert on_disk(landlord) == services.camera.controls == {"exposure": 1 / 50, "name": "usb:0"}
+    assert SettingsFile(services.settings.path).settings.camera == "usb:0"
+    landlord.choose("Old calibration", "Yes, use it")
+    assert on_disk(landlord) == services.camera.controls == old_profile.camera
+    assert services.camera.name == services.settings.settings.camera == "pi:0"
+
+
+def test_turning_the_key_back_puts_the_camera_back(recalibrating, old_profile):
+    assert recalibrating.services.camera.controls == {"mains_hz": 50}
+    recalibrating.operator.close()
+    assert recalibrating.services.camera.controls == old_profile.camera
+
+
+def test_a_corrupt_profile_is_set_aside_and_its_backup_restored(tmp_path, old_profile):
+    Profiles(tmp_path).adopt(old_profile)
+    (tmp_path / "profile").write_bytes(b"\0" * 100)
+    profiles = Profiles(tmp_path)
+    assert profiles.current.camera == old_profile.camera
+    assert "backup is in use" in profiles.problem
+    assert (tmp_path / "profile.bad-1").read_bytes() == b"\0" * 100
+    assert Profiles(tmp_path).problem is None
+
+
+def test_a_profile_that_cannot_be_saved_is_still_used(tmp_path, old_profile):
+    (tmp_path / "file").touch()
+    profiles = Profiles(tmp_path / "file" / "data")
+    profiles.adopt(old_profile)
+    assert profiles.current is old_profile
+    assert "cannot be saved" in profiles.problem
