@@ -27,9 +27,9 @@ class Backdrop:
 
     def __init__(self, small: Image, seconds: float) -> None:
         self._recent = pixels.halve(small)  # each pixel as it was when it last changed
-        self._table = self._recent.astype(np.float32)
+        self._table: Array = self._recent.astype(np.float32)
         self._changed = np.full(self._table.shape[:2], float(seconds))
-        self._cover = np.zeros(self._table.shape[:2], np.uint8)
+        self._cover: Array = np.zeros(self._table.shape[:2], np.uint8)
 
     def shift(self, by: complex) -> None:
         self._table = pixels.shifted(self._table, by / 2)

@@ -23,12 +23,11 @@ class Glimpse:
     reached_into: bool  # something is over the tray's floor
     after_gap: bool = False
     busy: bool = False  # something other than a hand moved on the floor
+    stirring: list[complex] = field(default_factory=list)  # free spots that changed since the last glimpse
     rolling: list[complex] = field(default_factory=list)  # free spots that had moved on by the next glimpse
 
     def hides(self, place: complex) -> bool:
-        height, width = self.shade.shape
-        row, column = int(place.imag / 2), int(place.real / 2)
-        return bool(self.shade[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
+        return pixels.is_set(self.shade, place)
 
     def shows(self, place: complex, edge: float) -> bool:
         return any_within(self.spots, place, SAME_PLACE * edge)
@@ -39,5 +38,6 @@ class Glimpse:
 
     def shift(self, by: complex) -> None:
         self.spots = [spot + by for spot in self.spots]
+        self.stirring = [spot + by for spot in self.stirring]
         self.rolling = [spot + by for spot in self.rolling]
         self.shade = pixels.shifted(self.shade, by / 2)

@@ -10,6 +10,7 @@ from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
 LAST_ROLL = 0.3  # s: a thrown die is seen rolling no longer than this before it reaches its place
 WHOLE_ROLL = 0.6  # s before it reaches its place in which sightings count
 HIDDEN_ROLL = 2.5  # s for which a thrown die may lie under a hand before it is first seen
+BLINK = 0.15  # s for which the detector may lose a die
 LEAP = 3.0  # die edges that a knocked die may go between two glimpses
 CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must beat the next
 
@@ -46,19 +47,40 @@ def coming(glimpses: Sequence[Glimpse], place: complex, edge: float, resting: li
     seen = glimpses[first].seconds
     # A place stays as it was glimpsed until the next glimpse.
     bare = glimpses[min(index + 1, first)].seconds if index >= 0 else -inf
-    rolling = [
+    wandering = _wandering(glimpses[: index + 1], place, edge)
+    rolling = wandering + [
         after.seconds
         for glimpse, after in pairwise(glimpses[: first + 1])
         if after.seconds >= max(bare - WHOLE_ROLL, seen - HIDDEN_ROLL)
         for spot in glimpse.rolling
         if not any_within(resting, spot, SAME_PLACE * edge)
     ]
+    rolling.sort()
     between = glimpses[max(index, 0) : first + 1]
     handled = any(glimpse.hides(place) for glimpse in between)
     thrown = len(rolling) >= (2 if handled else 1) and rolling[-1] >= bare - LAST_ROLL
     fidgety = any(glimpse.busy for glimpse in glimpses[max(index - 1, 0) : index + 1])
     sudden = any(glimpse.after_gap for glimpse in between[1:]) or not (handled or fidgety)
     return Coming(bare, seen, tuple(rolling) if thrown else (), handled, sudden)
+
+
+def _wandering(glimpses: Sequence[Glimpse], place: complex, edge: float) -> list[float]:
+    """When a die crept or spun towards its place with no hand near, if it came from a way off."""
+    times, here = [], place
+    for glimpse in reversed(glimpses):
+        step = min(glimpse.stirring, key=lambda spot: abs(spot - here), default=None)
+        if step is not None and abs(step - here) < edge:
+            here = step
+            times.append(glimpse.seconds)
+        elif (
+            not glimpse.shows(here, edge)
+            or glimpse.hides(here)
+            or (times and times[-1] - glimpse.seconds > BLINK)
+        ):
+            break
+        if abs(here - place) > edge:
+            return times
+    return []
 
 
 def absence(glimpses: Sequence[Glimpse], place: complex, edge: float) -> float:
@@ -94,9 +116,9 @@ def _followed(glimpses: Sequence[Glimpse], place: complex, edge: float, seconds:
             certain = certain and lead >= CLEAR_LEAD
         elif glimpse.hides(place):
             return Going(seconds, handled=True)
-        elif glimpse.seconds - last.seconds > LAST_ROLL and last is not glimpses[0]:
-            return Going(seconds, handled=False)
-        elif glimpse.seconds - seconds > 0.1 and last is glimpses[0]:
+        elif last is glimpses[0] and not any_within(glimpse.spots, place, LEAP * edge):
+            return Going(seconds, handled=False)  # gone between two frames: a cut in the film
+        elif glimpse.seconds - max(last.seconds, seconds) > BLINK:
             return Going(seconds, handled=False)
     return Going(seconds, False, place if last is not glimpses[0] else None, certain)
 

@@ -13,26 +13,35 @@ from vision.watch.cover import Backdrop
 from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
 
 MEMORY = 450  # glimpses
-STILL = 0.96  # likeness of a die to itself a moment before
+STILL = 0.92  # likeness of a die to itself a moment before
 TOUCH = 0.8  # die edges from a die's centre to a hand that may be touching it
 WEAKEST_SPOT = 0.3
+
+
+class Sight:
+    """A glance in the pixels of a small frame, less whatever is outside the tray."""
+
+    def __init__(self, glance: Glance, scale: float, edge: float, floor: Array) -> None:
+        self.edge, self.floor, self.hand = edge, floor, glance.hand
+        places = [complex(x, y) * scale for x, y, strength in glance.spots if strength >= WEAKEST_SPOT]
+        self.spots = [place for place in places if pixels.is_set(floor, place)]
 
 
 class Lookout:
     """Turns the detector's glances into glimpses, and knows when each kind of thing last moved."""
 
-    def __init__(self, small: Image, seconds: float, backdrop: Backdrop | None = None) -> None:
-        self.anchor = small  # the frame in which a die last moved
+    def __init__(self, small: Image, seconds: float, table: Image | None = None) -> None:
         self.small = small  # the frame of the last glimpse
         self.glimpses: deque[Glimpse] = deque(maxlen=MEMORY)
         self.lying: list[complex] = []  # where dice have stopped, and have not been seen to leave
-        self.decoys: list[complex] = []  # spots that the reader found not to be dice
         self.stirred = seconds  # when a die last moved, came or went
         self.rolled = -inf  # when one was last seen rolling free
         self.fidgeted = -inf  # when something that is neither a die nor a hand last moved on the floor
         self.reached = -inf  # when a hand last moved over the floor
         self.unseen = 0.0  # floor, in die faces, that has been hidden ever since a die last rolled
-        self.backdrop = backdrop or Backdrop(small, seconds)
+        self._anchor = small  # the frame in which a die last moved
+        self._decoys: list[complex] = []  # spots that the reader found not to be dice
+        self._backdrop = Backdrop(small if table is None else table, seconds)
         self._hidden: Array = np.zeros(pixels.halve(small).shape[:2], np.uint8)
 
     @property
@@ -44,40 +53,45 @@ class Lookout:
         last = self.glimpses[-1]
         return last.reached_into and not last.busy and self.stirred < last.seconds
 
-    def shift(self, by: complex) -> None:
+    def shift(self, by: complex, seconds: float) -> None:
         """The camera has moved, and everything remembered moves with it."""
-        self.small = self.anchor = pixels.shifted(self.small, by)
-        self.backdrop.shift(by)
+        self.small, self.stirred = pixels.shifted(self.small, by), seconds
+        self._backdrop.shift(by)
         self.lying = [place + by for place in self.lying]
-        self.decoys = [place + by for place in self.decoys]
+        self._decoys = [place + by for place in self._decoys]
         for glimpse in self.glimpses:
             glimpse.shift(by)
 
     def look(
-        self, small: Image, moved: Array | None, seconds: float, sight: "Sight", *, after_gap: bool = False
+        self, small: Image, moved: Array | None, seconds: float, sight: Sight, *, after_gap: bool = False
     ) -> None:
         edge = sight.edge
-        cover = self.backdrop.cover(small, sight.hand, [*sight.spots, *self.lying], edge)
+        cover = self._backdrop.cover(small, sight.hand, [*sight.spots, *self.lying], edge)
         over_floor = cover & sight.floor
-        faces = (edge / 2) ** 2
-        reached_into = cv2.countNonZero(over_floor) > 1.5 * faces
-        glimpse = Glimpse(seconds, sight.spots, pixels.grow(cover, TOUCH * edge / 2), reached_into, after_gap)
-        if self.glimpses:
-            self._follow(self.glimpses[-1], glimpse, small, edge)
+        reached_into = _faces(over_floor, edge) > 1.5
+        now = Glimpse(seconds, sight.spots, pixels.grow(cover, TOUCH * edge / 2), reached_into, after_gap)
+        last = self.glimpses[-1] if self.glimpses else now
+        self._follow(last, now, small, edge)
         if moved is not None:
-            on_floor = (pixels.halve(moved * 4) > 1) & sight.floor
-            by_hand = pixels.grow(glimpse.shade | (self.glimpses[-1].shade if self.glimpses else 0), 2)
-            if cv2.countNonZero(on_floor & ~by_hand) > 0.2 * faces:
-                self.fidgeted, glimpse.busy = seconds, True
-            if reached_into and cv2.countNonZero(on_floor & by_hand) > 0.5 * faces:
-                self.reached = seconds
+            self._blame(np.minimum(pixels.halve(moved), sight.floor), last, now, edge)
         self._hidden = over_floor if self.rolled == seconds else self._hidden & over_floor
-        self.unseen = cv2.countNonZero(self._hidden) / faces
-        self.glimpses.append(glimpse)
+        self.unseen = _faces(self._hidden, edge)
+        self.glimpses.append(now)
         self.small = small
         if self.stirred == seconds:
-            self.anchor = small
-        self.backdrop.learn(small, seconds, wary=self.blocked or bool((sight.hand > 0.5).any()))
+            self._anchor = small
+        self._backdrop.learn(small, seconds, wary=self.blocked or float(sight.hand.max()) > 0.5)
+
+    def confirm(self, dice: list[complex], small: Image, seconds: float, edge: float) -> bool:
+        """Take the reader's word for where the dice are. False if one is under a hand, or has crept."""
+        last = self.glimpses[-1]
+        free = [spot for spot in last.spots if not last.hides(spot)]
+        self._decoys = [spot for spot in free if not any_within(dice, spot, SAME_PLACE * edge)]
+        self.lying = list(dice)
+        if any(pixels.likeness(self._anchor, small, place, edge) < STILL for place in dice):
+            self.stirred, self._anchor = seconds, small
+            return False
+        return not self.blocked
 
     def _follow(self, last: Glimpse, now: Glimpse, small: Image, edge: float) -> None:
         near = SAME_PLACE * edge
@@ -86,39 +100,38 @@ class Lookout:
             return pixels.likeness(self.small, small, place, edge) < STILL
 
         for spot in now.spots:
-            if now.hides(spot) or any_within(self.decoys, spot, near):
+            if now.hides(spot):
                 continue
             if changed(spot):
+                now.stirring.append(spot)
                 self.stirred = now.seconds
-            elif not any_within(self.lying, spot, near):
+            elif not any_within([*self.lying, *self._decoys], spot, near):
                 self.lying.append(spot)
-                self.stirred, self.anchor = max(self.stirred, last.seconds), self.small
+                if last.seconds > self.stirred:
+                    self.stirred, self._anchor = now.seconds, small
         for spot in last.spots:
             if now.bare(spot, edge) and not last.hides(spot) and changed(spot):
                 self.stirred = now.seconds
-                if not any_within([*self.lying, *self.decoys], spot, near):
+                if not any_within([*self.lying, *self._decoys], spot, near):
                     last.rolling.append(spot)
                     self.rolled = now.seconds
-        gone = [
-            place for place in self.lying if now.bare(place, edge) and (last.hides(place) or changed(place))
-        ]
-        if gone:
-            self.lying = [place for place in self.lying if place not in gone]
-            self.stirred = now.seconds
+        for place in list(self.lying):
+            if now.bare(place, edge) and (last.hides(place) or changed(place)):
+                self.lying.remove(place)
+                self.stirred = now.seconds
+
+    def _blame(self, moved: Array, last: Glimpse, now: Glimpse, edge: float) -> None:
+        """Put movement on the floor down to a hand, or else to something that the detector cannot see."""
+        by_hand = pixels.grow(now.shade | last.shade, 2)
+        if now.reached_into and _faces(moved & by_hand, edge) > 0.5:
+            self.reached = now.seconds
+        for place in self.lying:
+            cv2.circle(by_hand, (round(place.real / 2), round(place.imag / 2)), round(edge / 2), (1,), -1)
+        # Edges that a refocusing camera shifts are thin, and a blurred die is not.
+        if _faces(cv2.erode(moved & ~by_hand, np.ones((2, 2), np.uint8)), edge) > 0.15:
+            self.fidgeted, now.busy = now.seconds, True
 
 
-class Sight:
-    """A glance in the pixels of a small frame, less whatever is outside the tray."""
-
-    def __init__(self, glance: Glance, scale: float, edge: float, floor: Array) -> None:
-        self.edge = edge
-        self.floor = floor
-        self.hand = glance.hand
-        places = [complex(x, y) * scale for x, y, strength in glance.spots if strength >= WEAKEST_SPOT]
-        self.spots = [place for place in places if self._on_floor(place)]
-
-    def _on_floor(self, place: complex) -> bool:
-        row, column = int(place.imag / 2), int(place.real / 2)
-        return (
-            0 <= row < self.floor.shape[0] and 0 <= column < self.floor.shape[1] and self.floor[row, column]
-        )
+def _faces(mask: Array, edge: float) -> float:
+    """The area of a mask, in die faces."""
+    return cv2.countNonZero(mask) / (edge / 2) ** 2

@@ -34,6 +34,13 @@ def grow(mask: Array, by: float) -> Array:
     return cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (across, across)))
 
 
+def is_set(mask: Array, place: complex) -> bool:
+    """Look a place up in a mask of half a small frame's size."""
+    height, width = mask.shape
+    row, column = int(place.imag / 2), int(place.real / 2)
+    return bool(mask[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
+
+
 def strongest(image: Array) -> Array:
     blue, green, red = cv2.split(image)
     return cv2.max(cv2.max(blue, green), red)

@@ -130,6 +130,10 @@ def _follow_knocked(puzzle: _Puzzle, goings: dict[Found, Going]) -> None:
         return goings[old].end is not None and suspects(old) == [new]
 
     puzzle.pair(lambda old, new: led_to(old, new) and old.resembles(new))
+    if len(puzzle.new) <= sum(goings[old].end is not None for old in puzzle.old):
+        # No die came that could have struck them, and a bump does not send them far.
+        puzzle.pair(lambda old, new: led_to(old, new) and puzzle.apart(old, new) < TURN)
+        return
     puzzle.pair(tipped)
     puzzle.pair(only_suspect)
     for old in [old for old in puzzle.old if goings[old].end is not None]:

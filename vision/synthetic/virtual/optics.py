@@ -117,7 +117,7 @@ class Optics:
         if lens.blur:
             picture = soften(picture, lens.blur * self._camera.die_size)
         if (lens.light, lens.tint) != (1, (1, 1, 1)):
-            picture = film.expose(picture, lens.light * np.array(lens.tint))
+            picture = cv2.transform(picture, np.diag(lens.tint) * lens.light)
         return picture
 
 
