@@ -16,7 +16,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
 
 
 def load_picture(path: Path | str) -> Image:
-    """BGR, 8 bits, turned as its EXIF data says. A picture past the limits is refused before it is decoded."""
+    """BGR, 8 bits, turned as its EXIF data says. One past the limits is refused before it is decoded."""
     too_large = VisionError(f"{path}: larger than the limit of {MAX_PIXELS // 10**6} megapixels")
     try:
         length = Path(path).stat().st_size

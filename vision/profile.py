@@ -133,7 +133,7 @@ def _unpack_profile(stored: dict[str, Any]) -> Profile:
             bool(one["dark"]),
             bool(one["odd"]),
             _unpack(one["picture"], cv2.IMREAD_GRAYSCALE),
-        )  # fmt: skip
+        )
         for one in stored["faces"]
     )
     empty, outline = (

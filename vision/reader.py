@@ -18,7 +18,7 @@ HAND = "a hand is over the tray"
 TOO_DARK = "the picture is too dark or too blank to read"
 OTHER_CAMERA = "the picture is not the shape that the profile was made for"
 
-# A top face is a die's height nearer the camera than the floor, so it can show well outside the floor's outline.
+# A top face is nearer the camera than the floor is, so it can show well outside the floor's outline.
 _OVERHANG = 0.75
 
 

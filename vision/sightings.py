@@ -12,7 +12,16 @@ from vision.spots import Candidate
 from vision.types import Array
 
 # Each look's turn in degrees, zoom and mirroring.
-_LOOKS = [(0, 1, False), (135, 1, True), (200, 0.92, False), (290, 1.08, True), (65, 1.05, False), (340, 0.95, True), (250, 1, False), (160, 1.03, True)]  # fmt: skip
+_LOOKS = [
+    (0, 1, False),
+    (135, 1, True),
+    (200, 0.92, False),
+    (290, 1.08, True),
+    (65, 1.05, False),
+    (340, 0.95, True),
+    (250, 1, False),
+    (160, 1.03, True),
+]
 _SETTLED = 0.985
 _SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by their neighbours
 _BATCH = 32

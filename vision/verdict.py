@@ -67,7 +67,14 @@ def _taught_marks(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> 
     if first > _LIKE and first - second > _UNLIKE and (best.odd or one.marks @ matched > 0.4):
         return np.asarray(0.9 * matched + 0.1 * one.marks)
     # The classifier may be sure and wrong about an odd face, so one that comes close is worth a question.
-    rival = next((face for face, score in ((best, first), (runner_up, second)) if face.odd and first - score < _UNLIKE), None)  # fmt: skip
+    rival = next(
+        (
+            face
+            for face, score in ((best, first), (runner_up, second))
+            if face.odd and first - score < _UNLIKE
+        ),
+        None,
+    )
     if rival:
         return np.asarray((one.marks + np.eye(FOREIGN + 1)[MARKS.index(rival.face)]) / 2)
     return one.marks

@@ -86,7 +86,7 @@ def _rests(path: Path, reader: Reader) -> Iterator[Result]:
         for frame in video:
             start = time.perf_counter()
             reading = watcher.see(frame.image, frame.seconds)
-            # Dice that were only nudged, or left behind when others were picked up, have not come to rest anew.
+            # Dice that were nudged, or left behind when others were picked up, have not come to rest anew.
             if reading and any(die.arrival not in (Arrival.UNMOVED, Arrival.SLID) for die in reading.dice):
                 yield Result(frame.image, reading, time.perf_counter() - start, frame.index)
 

@@ -46,7 +46,7 @@ class Camera:
 
     @cached_property
     def centre(self) -> Array:
-        return np.array([self.width / 2, self.height / 2]) + self.shift
+        return np.array([self.width / 2 + self.shift[0], self.height / 2 + self.shift[1]])
 
     def project(self, points: Array) -> Array:
         """Pixels for points of the world, N x 3."""

@@ -72,7 +72,10 @@ def print_(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
 
 def beer_mat(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
     radius = die_size * rng.uniform(1.6, 3.3)
-    card, ink = hsv(rng.uniform(0.08, 0.16), rng.uniform(0, 0.3), rng.uniform(0.7, 0.97)), hsv(rng.random(), 0.8, rng.uniform(0.1, 0.7))  # fmt: skip
+    card, ink = (
+        hsv(rng.uniform(0.08, 0.16), rng.uniform(0, 0.3), rng.uniform(0.7, 0.97)),
+        hsv(rng.random(), 0.8, rng.uniform(0.1, 0.7)),
+    )
     if rng.random() < 0.3:
         card, ink = ink, card
     outline = ring_points(48 if rng.random() < 0.6 else 4, rng.uniform(0, 2))

@@ -13,7 +13,14 @@ from vision.synthetic.style import DieStyle
 from vision.types import Array
 
 _NORMALS = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
-_FACE_UP = [turn((0, 1, 0), -90), turn((0, 1, 0), 90), turn((1, 0, 0), 90), turn((1, 0, 0), -90), np.eye(3), turn((1, 0, 0), 180)]  # fmt: skip
+_FACE_UP = [
+    turn((0, 1, 0), -90),
+    turn((0, 1, 0), 90),
+    turn((1, 0, 0), 90),
+    turn((1, 0, 0), -90),
+    np.eye(3),
+    turn((1, 0, 0), 180),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +118,7 @@ _DOWN_AXIS = np.eye(3, dtype=np.float32)[:, [2, 2, 0, 0, 1, 1]]
 def shade(
     pose: Pose, camera: Camera, light: Light, floor: Array, corner: Array, shape: tuple[int, ...]
 ) -> Array:
-    """The die's colours, 0 to 255, over a box of the picture. `floor` is the colour that lights it from below."""
+    """The die's colours, 0 to 255, over a box of the picture. The `floor` colour lights it from below."""
     style = pose.style
     rows, columns = np.indices(shape).reshape(2, -1)
     rays = (pose.rotation.T @ camera.rays(columns + corner[0], rows + corner[1]) + 1e-7).astype(np.float32)

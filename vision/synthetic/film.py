@@ -39,7 +39,9 @@ def develop(picture: Image, die_size: float, rng: Generator) -> Image:
     """Any room and any camera: shadows, dim or coloured light, soft focus, sharpening, noise and JPEG."""
     height, width = picture.shape[:2]
     if rng.random() < 0.25:
-        outline = (ring_points(int(rng.integers(3, 9)), rng.uniform(0, 6)) * rng.uniform(0.2, 0.7, 2) + rng.random(2))  # fmt: skip
+        outline = ring_points(int(rng.integers(3, 9)), rng.uniform(0, 6)) * rng.uniform(
+            0.2, 0.7, 2
+        ) + rng.random(2)
         cast_shadow(
             picture, outline * (width, height), rng.uniform(0.2, 0.65), die_size * rng.uniform(0.2, 1) ** 2
         )

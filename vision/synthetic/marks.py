@@ -19,7 +19,7 @@ class Pen:
     """Draws on a face whose edge is 1 and whose centre is the origin."""
 
     def __init__(self) -> None:
-        self.mask = np.zeros((SIDE, SIDE), np.uint8)
+        self.mask: Array = np.zeros((SIDE, SIDE), np.uint8)
         self.place()
 
     def place(self, size: float = 1, x: float = 0, y: float = 0, angle: float = 0, ink: int = 255) -> "Pen":
@@ -139,7 +139,10 @@ def _anchor(pen: Pen, rng: Generator) -> None:
 def emblem(rng: Generator) -> Array:
     """A star and an anchor, in any of the ways that they can share a face."""
     pen = Pen()
-    kind = rng.choice(["above", "beside", "cut out", "on top", "pair", "star", "anchor"], p=[.22, .2, .2, .14, .1, .07, .07])  # fmt: skip
+    kind = rng.choice(
+        ["above", "beside", "cut out", "on top", "pair", "star", "anchor"],
+        p=[0.22, 0.2, 0.2, 0.14, 0.1, 0.07, 0.07],
+    )
     size, small = rng.uniform(0.68, 0.88), rng.uniform(0.2, 0.38)
     tilt = rng.uniform(-0.8, 0.8) if rng.random() < 0.35 else 0.0
     if kind == "above":

@@ -60,7 +60,13 @@ class Stage:
         self.empty = self._texture(look.table if look.shape else look.floor)
         if look.shape:
             for _ in range(look.mats):
-                beside = np.array([(look.outline()[:, 0].max() + 3.6) * self._rng.choice([-1, 1]), self._rng.uniform(-4, 4), 0])  # fmt: skip
+                beside = np.array(
+                    [
+                        (look.outline()[:, 0].max() + 3.6) * self._rng.choice([-1, 1]),
+                        self._rng.uniform(-4, 4),
+                        0,
+                    ]
+                )
                 clutter.beer_mat(self.empty, camera.project(beside), camera.die_size, self._rng)
             self._build_tray()
         patches = clouds(self._rng, camera.width, camera.height, camera.die_size * 9)
@@ -90,7 +96,10 @@ class Stage:
         if width:
             zoom_x, zoom_y = self.camera.width / cover.shape[1], self.camera.height / cover.shape[0]
             small = np.s_[top : top + height, left : left + width]
-            part = picture[round(top * zoom_y) : round((top + height) * zoom_y), round(left * zoom_x) : round((left + width) * zoom_x)]  # fmt: skip
+            part = picture[
+                round(top * zoom_y) : round((top + height) * zoom_y),
+                round(left * zoom_x) : round((left + width) * zoom_x),
+            ]
             opaque = cover[small] * np.float32(1 / 255)
             through = (1 - opaque) * (1 - shadow[small] * np.float32(self.look.light.shadow_depth / 255))
             kept = cv2.resize(cv2.merge([cv2.convertScaleAbs(through, alpha=255)] * 3), part.shape[1::-1])

@@ -61,7 +61,12 @@ def _patch(example: Example, rng: Generator) -> tuple[Array, Array]:
         target[outputs.CELL_OFFSET, near] = x - _COLUMNS[near], y - _ROWS[near]
         target[outputs.CELL_LOG_SIZE, near] = np.log(edge / SPOT_SIZE)
     if example.hand is not None:
-        cover = cv2.warpAffine(cv2.resize(example.hand, small.shape[1::-1]), move, (PATCH, PATCH), borderMode=cv2.BORDER_REPLICATE)  # fmt: skip
+        cover = cv2.warpAffine(
+            cv2.resize(example.hand, small.shape[1::-1]),
+            move,
+            (PATCH, PATCH),
+            borderMode=cv2.BORDER_REPLICATE,
+        )
         target[outputs.HAND_MAP] = cv2.resize(cover, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) / 255
 
     if rng.random() < 0.06:

@@ -1,0 +1,33 @@
+"""`dice-kiosk bench`: speed and endurance on this machine."""
+
+import importlib
+
+import click
+import cv2
+
+from kiosk.cli.common import json_option, print_json
+
+QUICK = ("reader", "watching", "drawing", "presses")
+LONG = ("throws", "players", "power-cuts", "soak")
+
+
+@click.command(epilog=f"With no NAME: {', '.join(QUICK)}. Slower, and run only by name: {', '.join(LONG)}.")
+@click.argument("names", nargs=-1, type=click.Choice(QUICK + LONG, case_sensitive=False), metavar="[NAME]...")
+@click.option("--size", type=click.IntRange(1, 1_000_000), help="How many frames, throws or cuts to try.")
+@json_option
+def bench(names: tuple[str, ...], size: int | None, as_json: bool) -> None:
+    """Measure the kiosk on this machine, on one thread."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        for name in names or QUICK:
+            measure = importlib.import_module(f"kiosk.bench.{name.replace('-', '_')}").measure
+            figures = {key: round(value, 3) for key, value in (measure(size) if size else measure()).items()}
+            if as_json:
+                print_json({"bench": name, **figures})
+            else:
+                click.echo(
+                    "\n".join([name, *(f"  {key:<34}{value:>12,g}" for key, value in figures.items())])
+                )
+    finally:
+        cv2.setNumThreads(threads)
