@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
+from kiosk.table.log import Note
 from kiosk.table.view import Banner, Cue, Moment, Tone
 
 MOMENT_SECONDS = 4.0
 NOTICE_SECONDS = 4.0
-LONGEST_NEWS = 120
+LONGEST_NEWS = 110
+
+_BY_HAND = {"counted": "Counted by hand", "typed": "Typed in", "fixed": "Fixed", "undone": "Undone"}
+_IN_THE_HEADLINE = (said.Rolled, said.Undone, said.AllFive, said.Bust)
 
 
 class Announcer:
@@ -36,17 +40,25 @@ class Announcer:
         self.notice, self._noticed = Banner(text[:1].upper() + text[1:], tone), self.now
         self.cue(cue)
 
+    def by_hand(self, note: Note) -> None:
+        """Dice that score nothing need their reason. The rest is in the list, and only needs pointing out."""
+        if note.kind == "ignored":
+            self.say(note.text, Tone.PLAIN, Cue.CORRECTION)
+        else:
+            self.cue(Cue.CORRECTION, _BY_HAND.get(note.kind, ""))
+
     def tell(self, events: Sequence[Event]) -> None:
         if not events:
             return
-        sentences = [str(event) for event in events if not isinstance(event, said.Rolled | said.Undone)]
+        won = any(isinstance(event, said.Won) for event in events)
+        events = [event for event in events if not (won and isinstance(event, said.NewLeader | said.Crewed))]
+        sentences = [str(event) for event in events if not isinstance(event, _IN_THE_HEADLINE)]
         while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
             sentences.pop(0)
         self.news, self.alarm = " ".join(sentences), ""
-        won = any(isinstance(event, said.Won) for event in events)
         for event in events:
             self.alarm = _alarm(event, self.alarm)
-            if (moment := _moment(event)) and not (won and isinstance(event, said.NewLeader)):
+            if moment := _moment(event):
                 self.cue(*moment, getattr(event, "player", None))
 
 

@@ -21,6 +21,10 @@ class Token(NamedTuple):
     def __str__(self) -> str:
         return f"b{self.face}" if self.black and self.face != STAR else self.face
 
+    @property
+    def name(self) -> str:
+        return f"black {self.face}" if self.black and self.face != STAR else self.face
+
     def drawn(self, *, ringed: bool = False) -> DieView:
         return DieView(self.face, self.black, ringed=ringed)
 
@@ -77,8 +81,13 @@ def among(some: Iterable[Token], others: Iterable[Token]) -> bool:
     return Counter(some) <= Counter(others)
 
 
-def words(dice: Iterable[Token]) -> str:
+def notation(dice: Iterable[Token]) -> str:
     return " ".join(map(str, dice))
+
+
+def words(dice: Iterable[Token]) -> str:
+    """Dice as a player would read them out, the black one last."""
+    return " ".join(die.name for die in sorted(dice, key=lambda die: die.black))
 
 
 def dice_words(count: int) -> str:

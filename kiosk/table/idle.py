@@ -20,4 +20,5 @@ def idle_view(rules: HouseRules, records: tuple[Row, ...], untouched: float) -> 
 @lru_cache(maxsize=2)
 def _slides(rules: HouseRules, records: tuple[Row, ...]) -> tuple[Slide, ...]:
     taught = (slide for game in GAMES for slide in lessons.slides(game, rules))
-    return (*taught, lessons.AT_THE_TABLE, *([Slide("House records", rows=records)] if records else []))
+    kept = [Slide("House records", rows=records)] if records else []
+    return (lessons.WELCOME, *taught, lessons.AT_THE_TABLE, *kept)

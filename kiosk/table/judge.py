@@ -109,6 +109,14 @@ class Judge:
         of_turn = faces.set_aside(self.state) + (faces.tokens(turn.roll) if turn.roll else [])
         return faces.among(self.tokens(dice), of_turn)
 
+    def from_cup(self, dice: list[Piece]) -> bool:
+        """Where a cup is used, dice set down are a throw unless they look like kept ones coming back."""
+        due = [story for story in self.fitting(dice) if story in self.own and self._picked_up(story)]
+        if not due:
+            return not self.put_back(dice)
+        away = Counter(faces.kept_with(due[0].call, self.state)) - Counter(self.tokens(self.hand.beside))
+        return Counter(self.tokens(dice)) != away
+
     def _without_litter(self, thrown: list[Piece]) -> list[Piece]:
         solid = [piece for piece in thrown if not piece.faint]
         return solid if (self.fitting(solid) or not solid) and not self.fitting(thrown) else thrown
@@ -124,12 +132,13 @@ class Judge:
         impossible = faces.translate(piece.read.face, self.token(piece).black, self.state) is None
         return not piece.said_face and (impossible or piece.read.doubt not in (None, Doubt.COLOUR))
 
-    def _picked_up(self, story: Story) -> bool:
-        """Whether all that still lies of the last roll is kept in this story."""
+    def _picked_up(self, story: Story, *, swapping: bool = False) -> bool:
+        """Whether all that still lies of the last roll is kept, or with `swapping` looks like a kept die."""
+        keeps = Counter(faces.kept_with(story.call, self.state)) if swapping else story.keeps
         left = [piece for piece in self.trail.pieces if piece in self.hand.beside]
         # Two dice slid together may have swapped tracks, so what they show now will do as well.
         as_seen = Counter(faces.token(piece.seen, self.state) for piece in left)
-        return Counter(self.tokens(left)) <= story.keeps or as_seen <= story.keeps
+        return Counter(self.tokens(left)) <= keeps or as_seen <= keeps
 
     def _sorted_out(self, story: Story) -> bool:
         """Whether the player was seen to part the last roll just as this story does."""
@@ -137,7 +146,7 @@ class Judge:
         return any(Counter(self.tokens(left)) in (story.keeps, rest) for left in self.trail.left if left)
 
     def _crowded(self, dice: list[Piece]) -> bool:
-        others = [piece for piece in self.hand.beside + self.hand.set_down if piece not in dice]
+        others = {*self.hand.beside, *self.hand.set_down} - set(dice)
         return len(dice) + sum(not piece.faint for piece in others) > FIVE[self.state.game].count
 
     def _set_down(self, dice: list[Piece]) -> Verdict:
@@ -209,6 +218,7 @@ class Judge:
                 return self._incomplete(dice)
             return Verdict(Kind.WHICH_CALL, dice, [next(filter(self._picked_up, fits), fits[0])])
         likely = [story for story in own if self._picked_up(story)]
+        likely = likely or [story for story in own if self._picked_up(story, swapping=True)]
         if not likely and not self.hand.vouched:
             return Verdict(Kind.OFFER, dice, own, why="The dice due were not picked up")
         likely = likely or own

@@ -14,7 +14,7 @@ from kiosk.table.announce import Announcer
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
 from kiosk.table.seats import colours_for
-from kiosk.table.view import Cue, Picture, Tone
+from kiosk.table.view import Cue, Picture
 
 THROWS_SHOWN = 8
 MOST_LISTED = 200
@@ -145,7 +145,7 @@ class Ledger:
         for note in notes:
             if note.kind in LISTED:
                 self._listed.append((deal, note.text))
-                self._announcer.say(note.text, Tone.PLAIN, Cue.CORRECTION)
+                self._announcer.by_hand(note)
 
     def _store(self, write: Callable[[Sink], None]) -> bool:
         try:

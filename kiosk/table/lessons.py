@@ -5,6 +5,11 @@ from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import POINTS
 from kiosk.table.view import DieView, Row, Slide
 
+WELCOME = Slide(
+    "Play dice here",
+    ("Two games, for 2 to 20 players. You throw real dice, and the camera keeps the score.",),
+    (*map(DieView, "654X"), DieView("star", black=True)),
+)
 AT_THE_TABLE = Slide(
     "Just throw the dice",
     (
@@ -50,8 +55,10 @@ def _airships(rules: HouseRules) -> tuple[Slide, ...]:
     star = (*[DieView("X", scoring=True)] * 2, DieView("star", True, True, note="as X"))
     table = (
         *(Row(f"1 to 5 {face}s", ", ".join(map(str, POINTS[face][1:]))) for face in "VX"),
-        Row("Three alike, in spots", "the spots on one"),
-        Row("Four or five alike", "twice or five times that"),
+        *(
+            Row(f"{word} 1s, 2s, 3s, 4s", ", ".join(str(POINTS[face][count]) for face in "1234"))
+            for count, word in enumerate(("Three", "Four", "Five"), 3)
+        ),
     )
     ordinary = ("On ordinary dice, 5 is V, 6 is X and the dark 1 is the star.",) * (rules.dice == "standard")
     risks = ["A roll that scores nothing loses the whole trip. If all five score, throw them all again."]

@@ -34,4 +34,4 @@ def next_throw(context: Context) -> NextThrow | None:
     if state.game == "airships" and faces.dice_set(state) == "standard":
         leave = [die._replace(face=ordinary_face(die.face)) for die in leave]
     black = story.due.black and not any(die.black for die in standing)
-    return NextThrow(faces.words(leave), story.due.count - len(standing), black)
+    return NextThrow(faces.notation(leave), story.due.count - len(standing), black)

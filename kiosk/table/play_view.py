@@ -38,7 +38,8 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         tray=Picture(marks=_marks(context, prompt) if marked else ()),
         hints=_hints(state) if context.options.hints and not state.over else (),
         bets=tuple(
-            f"{b.player} to reach {b.amount}: {b.backer} {b.stake} v {b.layer} {b.lay}" for b in state.bets
+            f"{b.backer} bets {b.layer} {b.stake} to {b.lay} that {b.player} reaches {b.amount}"
+            for b in state.bets
         ),
         listed=ledger.listed,
     )
@@ -68,9 +69,14 @@ def _trip(state: State) -> AirshipsTrip:
 
 def _hints(state: State) -> tuple[Row, ...]:
     if state.game == "ship":
-        return (Row(f"Beat {state.best}" if state.best else "Score", _percent(odds.beat_chance(state))),)
+        chance = odds.beat_chance(state)
+        return (
+            (Row("Chance to beat" if state.best else "Chance to score", _percent(chance)),)
+            if chance < 1
+            else ()
+        )
     call = state.turn.call
-    return (Row("Bust", _percent(odds.bust_chance(call.due if call else state.turn.due))),)
+    return (Row("Bust risk", _percent(odds.bust_chance(call.due if call else state.turn.due))),)
 
 
 def _percent(chance: float) -> str:

@@ -14,7 +14,7 @@ from kiosk.table.stories import Plot, Story, call_words
 from kiosk.table.tracking import Piece
 from kiosk.table.turn_prompts import due_now, price_words
 from kiosk.table.view import Cue, Tone
-from vision.reading import Arrival, Doubt
+from vision.reading import Arrival, Doubt, Reading
 
 Choice = tuple[str, Callable[[], object]]
 
@@ -55,13 +55,21 @@ class Question:
         return self._usual
 
     def _short(self) -> Prompt:
-        story, dice = self._verdict.stories[0], self._verdict.dice
-        wanted = story.due.count - len(dice)
-        if story.plot is not Plot.ON and not (story.plot is Plot.BUY and wanted):
-            return self._statement(f"{faces.dice_words(len(dice))}: not the dice due", self._due())
+        story, count, player = self._verdict.stories[0], len(self._verdict.dice), self._state.player
+        wanted = story.due.count - count
         last = "the last one" if wanted == 1 else f"the last {wanted}"
-        detail = "Throw the ringed one again too." if self._ringed else "The others stand."
-        return self._statement(f"{len(dice)} of {story.due.count} dice: throw {last}", detail)
+        if story.plot in (Plot.NEXT_PLAYER, Plot.OTHER_CALL):
+            other = f" If it is the next player's throw, throw {last}." * (story.plot is Plot.NEXT_PLAYER)
+            return self._statement("Those are not the dice due", self._due() + other)
+        so_far = f"{count} of {story.due.count} dice: throw {last}"
+        alarm = self._context.announcer.alarm
+        if alarm and not self._state.turn.rolls and wanted > 1:
+            # Likelier than two dice on the floor: the player before has not noticed, and thrown on.
+            return self._statement(
+                f"{alarm} {player} throws now", f"If these are {player}'s, it is {so_far}."
+            )
+        detail = "Throw the ringed one again too." if self._ringed else f"{player}'s others stand."
+        return self._statement(so_far, detail)
 
     def _cocked(self) -> Prompt:
         stacked = self._ringed[0].read.doubt is Doubt.STACKED
@@ -106,8 +114,10 @@ class Question:
         if piece.faint:
             choices.insert(1, ("not a die", partial(self._not_a_die, piece)))
         choices.append(("to be thrown again", partial(self._throw_again, piece)))
-        at = self._context.choice % len(choices)
-        prompt = self._stepping(f"Is the ringed die {choices[at][0]}?", "Its face is unclear.", choices)
+        at, why = self._context.choice % len(choices), Reading((piece.read,)).reason or "a face is unclear"
+        prompt = self._stepping(
+            f"Is the ringed die {choices[at][0]}?", f"The camera is unsure: {why}.", choices
+        )
         face = next((face for face in ranked if faces.spoken(face) == choices[at][0]), "?")
         return replace(
             prompt, dice=tuple(replace(d, face=face) if d.ringed else d for d in prompt.dice or ())
@@ -115,7 +125,7 @@ class Question:
 
     def _say_face(self, piece: Piece, face: str) -> None:
         piece.said_face = face
-        self._list(f"{self._state.player}'s unclear die was called {faces.spoken(face)}")
+        self._list(f"An unclear die was called {faces.spoken(face)}")
 
     def _not_a_die(self, piece: Piece) -> None:
         self._hand.pieces.remove(piece)
@@ -123,12 +133,12 @@ class Question:
 
     def _throw_again(self, piece: Piece) -> None:
         piece.pin(Doubt.COCKED)
-        self._hand.notes.append(Note("ignored", f"{self._state.player}'s unclear die was thrown again"))
+        self._hand.notes.append(Note("ignored", "An unclear die was thrown again"))
 
     def _colour(self) -> Prompt:
         def say(black: bool) -> None:
             self._ringed[0].said_black = black
-            self._list(f"{self._state.player}'s die was said to be {'black' if black else 'white'}")
+            self._list(f"A die was said to be {'black' if black else 'white'}")
 
         return self._ask(
             "Is the ringed die the black one?",

@@ -28,9 +28,11 @@ COLOURS: tuple[tuple[str, tuple[int, int, int]], ...] = (
 NAMES = tuple(name for name, _ in COLOURS)
 
 
-def free_names(taken: Iterable[str]) -> list[str]:
-    used = {name.casefold() for name in taken}
-    return [name for name in NAMES if name.casefold() not in used]
+def free_names(colours: dict[str, int]) -> list[str]:
+    """The ready-made names that nobody has, those whose colour is also free coming first."""
+    used = {name.casefold() for name in colours}
+    free = (name for name in NAMES if name.casefold() not in used)
+    return sorted(free, key=lambda name: NAMES.index(name) in colours.values())
 
 
 def colours_for(names: Iterable[str], given: dict[str, int] | None = None) -> dict[str, int]:

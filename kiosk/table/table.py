@@ -25,6 +25,7 @@ from kiosk.table.view import Banner, Body, Cue, Row, Tone, View
 from vision.reading import DiceSet, Reading, Tray
 
 RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show
+COVERED_SECONDS = 8.0
 
 
 class Table:
@@ -44,7 +45,7 @@ class Table:
         self._context = Context(options or Options(), self._announcer, self._ledger, self._umpire)
         self._gestures = gestures or Gestures()
         self.records: tuple[Row, ...] = ()
-        self._tray, self._problem = Tray.EMPTY, ""
+        self._tray, self._tray_since, self._problem = Tray.EMPTY, now, ""
         self._paused = False
         self._touched = now
         self._meanings: dict[Button, Hashable] = {}
@@ -151,11 +152,10 @@ class Table:
 
     def watch(self, tray: Tray, now: float) -> None:
         if tray is not self._tray:
-            self._tray, self._body = tray, None
-        self.tick(now)
+            self._tray, self._tray_since, self._body = tray, now, None
 
     def see(self, reading: Reading, now: float, picture: str | None = None) -> None:
-        self.tick(now)
+        self._announcer.tick(now)
         self._tray = Tray.STILL if reading.dice else Tray.EMPTY
         self._problem = reading.problem or ""
         hand = self._umpire.see(reading, picture, now)
@@ -175,9 +175,9 @@ class Table:
         if not self._paused:
             self._announcer.tick(now)
             self._act(self._gestures.feed(event))
-            self.tick(now)
 
     def tick(self, now: float) -> None:
+        """Call this once every input up to `now` has been handled, or a late release looks like a hold."""
         self._announcer.tick(now)
         if self._paused:
             return
@@ -232,6 +232,9 @@ class Table:
         banners = [*(Banner(text, Tone.BAD) for text in faults if text), *self._gestures.banners]
         if self._problem and not self._context.faults:
             banners.append(Banner(f"The tray cannot be read: {self._problem}"))
+        covered = self._tray is Tray.BLOCKED and self._announcer.now - self._tray_since >= COVERED_SECONDS
+        if covered and self._ledger.in_play:
+            banners.append(Banner("Something is covering the tray"))
         return (*banners, self._announcer.notice) if self._announcer.notice else tuple(banners)
 
     def _act(self, gestures: list[Gesture]) -> None:

@@ -5,13 +5,14 @@ from functools import partial
 
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
 from kiosk.rules.refusal import counted
-from kiosk.rules.state import Phase, State
+from kiosk.rules.scoring import Call
+from kiosk.rules.state import MAX_ROLLS, Phase, State
 from kiosk.table.context import Context
 from kiosk.table.faces import dice_words, due_words
 from kiosk.table.log import Note
-from kiosk.table.menus import corrections, setup
+from kiosk.table.menus import corrections, setup, table_menu
 from kiosk.table.prompt import Answer, Prompt
-from kiosk.table.stories import call_words, chosen_call
+from kiosk.table.stories import Plot, call_words, chosen_call
 from kiosk.table.view import Cue, Tone
 
 
@@ -22,7 +23,8 @@ def between_deals(context: Context) -> Prompt:
         again = Answer("Play again", context.deal, ("again", ledger.serial))
     change = Answer("New game", partial(setup.begin, context), ("new", ledger.serial))
     if not ledger.sitting:
-        return Prompt("", keep=again or change, stand=change)
+        learn = Answer("How to play", partial(table_menu.how_to_play, context), "learn")
+        return Prompt("", keep=again or learn, stand=change)
     winner = ledger.state.winner
     prize = f" {counted(ledger.prize, 'chip')}" if ledger.prize else ""
     headline = f"{winner} wins{prize}!" if winner else "The game was ended"
@@ -48,6 +50,9 @@ def in_turn(context: Context) -> Prompt:
         alarm = "" if turn.rolls else context.announcer.alarm
         if alarm:
             return Prompt(f"{alarm} {player} throws now", news, Tone.WARNING, typing)
+        if state.game == "ship" and state.roll_limit < MAX_ROLLS:
+            only = counted(state.roll_limit, "roll")
+            return Prompt(f"{player}: throw all five ({only} only)", news, Tone.WARNING, typing)
         return Prompt(f"{player}: throw {due_words(turn.due)}", news, keep=typing)
     return _after_roll(context, typing)
 
@@ -65,35 +70,44 @@ def due_now(state: State) -> str:
 
 
 def _after_roll(context: Context, typing: Answer | None) -> Prompt:
-    state, news = context.ledger.state, context.announcer.news
+    state, detail = context.ledger.state, context.announcer.news
     turn, player, score = state.turn, state.player, state.stand_score
-    calls, chosen = turn.distinct_calls, chosen_call(state)
-    keep = typing
-    if len(calls) > 1:
-        now_at = (
-            [(call.points, call.keeps) for call in calls].index((chosen.points, chosen.keeps))
-            if chosen
-            else -1
-        )
-        following = calls[(now_at + 1) % len(calls)]
+    keep, throw = typing, f"throw {due_now(state)}"
+    if len(turn.distinct_calls) > 1:
+        following = _next_call(state)
         keep = _answer(context, call_words(following, state), Keep(following.face))
-        news = f"{call_words(chosen, state)}. Tap KEEP to change." if chosen else news or _CHOICE[state.game]
+        if chosen := chosen_call(state):
+            detail = f"{call_words(chosen, state)}. Tap KEEP to change."
+        else:
+            throw, detail = "throw on", _open_call(state)
     elif not turn.kept and not typing:
-        keep = _answer(context, "Keep and go on", Keep())
-    stand = None if score is None else _answer(context, f"Stand on {score}", Stand())
-    if state.game == "airships" and all(call.all_five for call in calls):
-        return Prompt(f"All five score! {player} throws all five again", news, Tone.WARNING, keep)
-    if score is None and state.opening:
-        news = f"{news} The first trip must bank {state.opening}.".strip()
-    undecided = score is not None and not turn.kept
-    choice = f"stand on {score}, or throw" if undecided else "throw"
-    return Prompt(f"{player}: {choice} {due_now(state)}", news, keep=keep, stand=stand)
+        keep = _answer(context, "Keep and go on" if score else "Keep (or just throw)", Keep())
+    if state.game == "airships" and all(call.all_five for call in turn.calls):
+        at_risk = f"{turn.total + (turn.call.points if turn.call else 0)} points are at risk."
+        return Prompt(f"All five score! {player} throws all five again", at_risk, Tone.WARNING, keep)
+    if score is None:
+        needed = f"The first trip must bank {state.opening}." if state.opening else ""
+        both = len(turn.distinct_calls) > 1
+        return Prompt(
+            f"{player}: {throw}", f"{needed} {detail}".strip() if both else needed or detail, keep=keep
+        )
+    headline = f"{player}: {throw}" if turn.kept else f"{player}: stand on {score}, or {throw}"
+    return Prompt(headline, detail, keep=keep, stand=_answer(context, f"Stand on {score}", Stand()))
 
 
-_CHOICE = {
-    "airships": "The star is wild. Tap KEEP to call it, or just throw.",
-    "ship": "Throw both cargo dice, or either one.",
-}
+def _next_call(state: State) -> Call:
+    calls, chosen = state.turn.distinct_calls, chosen_call(state)
+    if chosen is None:
+        return calls[0]
+    at = [(call.points, call.keeps) for call in calls].index((chosen.points, chosen.keeps))
+    return calls[(at + 1) % len(calls)]
+
+
+def _open_call(state: State) -> str:
+    if state.game == "ship":
+        return "Throw both cargo dice, or leave one lying and throw the other."
+    best = state.turn.calls[0]
+    return f"{call_words(best, state)}: throw {due_words(best.due)}. KEEP has other calls."
 
 
 def _meaning(state: State, name: str) -> Hashable:
@@ -105,10 +119,21 @@ def _answer(context: Context, label: str, move: Move) -> Answer:
 
 
 def _play(context: Context, move: Move) -> None:
-    """A choice made with part of the next throw already in sight is allowed, but not quietly."""
-    umpire, notes = context.umpire, []
-    if umpire.verdict and umpire.hand.thrown and move != Keep():
-        thrown = dice_words(len(umpire.hand.thrown))
-        notes.append(Note("counted", f"{context.ledger.state.player} chose {move} with {thrown} thrown"))
-    if context.ledger.play(move, notes=notes) and isinstance(move, Keep):
+    """A choice made with the player's next throw partly in sight is allowed, but not quietly."""
+    umpire, player, notes = context.umpire, context.ledger.state.player, []
+    verdict = umpire.verdict
+    seen = verdict is not None and any(not piece.faint for piece in umpire.hand.thrown)
+    if seen and move != Keep():
+        notes.append(
+            Note("counted", f"{player} chose {move} with {dice_words(len(umpire.hand.thrown))} thrown")
+        )
+    if not context.ledger.play(move, notes=notes):
+        return
+    if isinstance(move, Keep):
         context.announcer.cue(Cue.KEEP)
+    elif (
+        isinstance(move, Stand | Pass)
+        and verdict
+        and any(s.plot is not Plot.NEXT_PLAYER for s in verdict.stories)
+    ):
+        umpire.discard(f"{player}'s turn ended")

@@ -112,9 +112,9 @@ class Umpire:
         self.ignore(self._hands.popleft(), why)
 
     def clear(self, why: str) -> None:
+        self.verdict, self.rewound = None, False
         while self._hands:
             self.discard(why)
-        self.verdict, self.rewound = None, False
 
     def ignore(self, hand: Handful, why: str, dice: list[Piece] | None = None) -> None:
         """Lists dice that will never be scored, if they were or might have been a throw."""
@@ -131,7 +131,7 @@ class Umpire:
 
     def _allow_cup(self, hand: Handful, cup: bool) -> None:
         placed = [piece for piece in hand.set_down if piece.read.arrival is Arrival.PLACED]
-        if cup and not self.judge(hand).put_back(placed):
+        if cup and self.judge(hand).from_cup(placed):
             for piece in placed:
                 piece.thrown = True
 
@@ -146,7 +146,7 @@ class Umpire:
             done = self._ledger.play(*self._undoing(), *story.moves, notes=hand.notes)
             hand.notes = [] if done else hand.notes
             return done
-        text = f"{before.state.player}: {roll.text}"
+        text = f"{before.state.player}: {faces.words(judge.tokens(dice))}"
         notes = [*hand.notes, evidence.logged("throw", text, judge, dice)]
         if self.rewound:
             notes.append(Note("fixed", f"A late die was added to make {text}"))
@@ -243,8 +243,8 @@ class Umpire:
             stays = lying
         elif judge.fitting(later.thrown):
             stays = []
-        elif (lying or again) and judge.with_room(standing + later.thrown):
-            stays = standing
+        elif (again or (lying and len(later.thrown) <= 1)) and judge.with_room(standing + later.thrown):
+            stays = standing  # a good die may be set aside while the last one is fetched
         else:
             stays = lying if judge.with_room(lying + later.thrown) else []
         loose = [piece for piece in self._unexplained(hand) if piece in later.beside]

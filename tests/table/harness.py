@@ -77,7 +77,7 @@ class Pub:
     def wait(self, seconds):
         end = self.now + seconds
         while self.now < end:
-            self.now = min(end, self.now + max(0.05, seconds / 100))
+            self.now = min(end, self.now + max(0.1, seconds / 20))
             self.table.tick(self.now)
 
     # The tray. Each verb but `take` ends with the tray at rest, and a second's pause.
@@ -99,7 +99,9 @@ class Pub:
         """The places in `dice` of these faces, the oldest die first."""
         found = []
         for word in faces.split():
-            found.append(next(i for i, die in enumerate(self.dice) if i not in found and _word(die) == word))
+            found.append(
+                next(i for i, die in enumerate(self.dice) if i not in found and word_for(die) == word)
+            )
         return found
 
     def show(self, problem=None, pause=1.0):
@@ -242,5 +244,5 @@ class Pub:
         return [(self.dice[index].x, self.dice[index].y) for index in self.find(faces)]
 
 
-def _word(die):
+def word_for(die):
     return f"b{die.face}" if die.colour == "black" and die.face != "star" else die.face

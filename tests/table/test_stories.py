@@ -129,7 +129,7 @@ def test_five_dice_are_void_if_she_did_not_stand_and_could_not_throw_five():
     pub.throw("X 2 3 4 b4")
     pub.tap(KEEP)
     assert (len(pub.moves), pub.table.asking) == (1, None)
-    assert pub.body.listed == ("Ignored X 2 3 4 b4: Ann had not finished",)
+    assert pub.body.listed == ("Ignored X 2 3 4 black 4: Ann had not finished",)
 
 
 def test_five_dice_are_hers_if_she_could_throw_five():
@@ -242,7 +242,7 @@ def test_a_throw_that_is_not_bought_is_listed():
     pub.throw("3 b4", leave="V V V")
     pub.tap(STAND)
     assert (pub.moves[-1], pub.table.asking) == ("pass", None)
-    assert pub.body.listed == ("Ignored 3 b4: Ann did not buy",)
+    assert pub.body.listed == ("Ignored 3 black 4: Ann did not buy",)
 
 
 def test_a_forgotten_pass_is_asked_about():

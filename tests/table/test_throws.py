@@ -4,7 +4,7 @@ import pytest
 
 from kiosk.table.view import Cue, Tone
 from tests.table.harness import KEEP, STAND, Pub
-from vision.reading import Arrival, Reading
+from vision.reading import Arrival, Reading, Tray
 
 
 def lifted(pub):
@@ -148,11 +148,28 @@ def test_a_cup_counts_at_once_where_the_table_uses_one():
     assert pub.body.listed == ()
 
 
-def test_a_cupful_that_looks_like_the_old_dice_put_back_is_only_offered():
+def test_a_cupful_that_looks_just_like_the_kept_dice_put_back_is_only_offered():
     pub = Pub("ship", throws="any")
     pub.cup("6 5 4 1 2")
-    pub.cup("1 2", leave="6 5 4")
+    pub.cup("5 4", leave="6")
     assert (len(pub.moves), pub.buttons[0]) == (1, "Count these")
+
+
+@pytest.mark.parametrize(("dice", "leave"), [("1 2", "6 5 4"), ("5 4", "6 5 4"), ("6 1", "")])
+def test_a_cupful_counts_though_it_shows_faces_of_the_roll_before(dice, leave):
+    pub = Pub("ship", throws="any")
+    pub.cup("6 5 4 1 2")
+    pub.cup(dice, leave=leave)
+    assert pub.moves[1:] == [f"roll {dice}"]
+
+
+def test_something_left_covering_the_tray_is_pointed_out():
+    pub = Pub("ship")
+    pub.table.watch(Tray.BLOCKED, pub.now)
+    pub.wait(3)
+    assert pub.banners == ""
+    pub.wait(10)
+    assert "covering the tray" in pub.banners
 
 
 def test_a_die_placed_among_thrown_ones_needs_a_press():
@@ -252,7 +269,7 @@ def test_standing_after_seeing_part_of_a_throw_is_listed():
     pub.throw("6 5 4 3 3")
     pub.throw("1", leave="6 5 4")
     pub.tap(STAND)
-    assert pub.body.listed == ("Ann chose stand with 1 die thrown",)
+    assert pub.body.listed == ("Ann chose stand with 1 die thrown", "Ignored 1: Ann's turn ended")
 
 
 @pytest.mark.parametrize(("sign", "word"), [("/", "cocked"), ("^", "on top")])
@@ -300,7 +317,7 @@ def test_an_unclear_face_is_ringed_and_offered_likeliest_first():
     assert pub.buttons == ("No: a 3?", "Yes: a 2")
     pub.tap(KEEP, STAND)
     assert pub.moves == ["roll 6 5 4 1 3"]
-    assert pub.body.listed == ("Ann's unclear die was called a 3",)
+    assert pub.body.listed == ("An unclear die was called a 3",)
 
 
 def test_an_unclear_face_that_clears_needs_no_answer():
@@ -375,6 +392,28 @@ def test_a_roll_limit_is_said_loudly_with_who_throws_now():
     pub.throw("6 5 1 1 2")
     assert (pub.body.headline, pub.body.tone) == ("Roll limit! Cy throws now", Tone.WARNING)
     assert Cue.TURN in [moment.cue for moment in pub.view.moments]
+
+
+def test_throwing_on_past_a_roll_limit_says_again_whose_turn_it_is():
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    assert pub.body.headline == "Bo: throw all five (1 roll only)"
+    pub.throw("6 5 1 1 2")
+    pub.throw("4 6 6", leave="6 5")
+    assert pub.body.headline == "Roll limit! Cy throws now"
+    pub.throw("1 2 3 4 5")
+    assert pub.moves[-1] == "roll 1 2 3 4 5"
+
+
+def test_two_throws_made_past_a_roll_limit_do_not_add_up_to_the_next_players():
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.throw("6 5 1 1 2")
+    pub.throw("4 1 1")
+    pub.throw("6 6", leave="4")
+    assert pub.moves[-1] == "roll 6 5 1 1 2"
 
 
 def test_all_five_scoring_is_said_loudly_and_cannot_be_stood_on():

@@ -38,7 +38,7 @@ def presets(context: Context, player: str | None = None) -> None:
 
 def _terms(context: Context, offer: Offer) -> str:
     chance = f" ({offer.chance:.0%})" if context.options.hints else ""
-    return f"{offer.stake} wins {offer.lay}{chance}"
+    return f"stake {offer.stake} to win {offer.lay}{chance}"
 
 
 def _person(context: Context, name: str) -> Item:

@@ -1,5 +1,6 @@
 """Putting things right: fixing a die, undoing, typing in a roll, and looking back."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -35,7 +36,7 @@ def fix(context: Context) -> None:
     dice = [die.token for die in throw.dice]
     choices = [
         Choice(
-            Item(f"The {'black ' * dice[at].black}{dice[at].face}", dice=(dice[at].drawn(),)),
+            Item(f"The {dice[at].name}", dice=(dice[at].drawn(),)),
             partial(_fix_face, context, throw, at),
             "Fix this one",
             _drawn(dice, at),
@@ -49,14 +50,15 @@ def fix(context: Context) -> None:
 def _fix_face(context: Context, throw: Throw, at: int) -> None:
     dice = [die.token for die in throw.dice]
     wrong = dice[at]
+    has_black = any(die.black for die in dice)
     choices = []
     for face in throw.dice[at].faces:
         if face != wrong.face:
             fixed = [*dice[:at], wrong._replace(face=face), *dice[at + 1 :]]
             item = Item(f"It is {faces.spoken(face)}", dice=(fixed[at].drawn(),))
             choices.append(Choice(item, partial(_refit, context, throw, fixed), "Fix it", _drawn(fixed, at)))
-    if not wrong.black and any(die.black for die in dice):
-        fixed = [_recoloured(die, index == at) for index, die in enumerate(dice)]
+    fixed = [_recoloured(die, index == at) for index, die in enumerate(dice) if has_black]
+    if fixed and sorted(fixed) != sorted(dice):
         choices.append(Choice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it"))
     page = Page("What does it show?", dice=_drawn(dice, at), picture=throw.picture)
     context.open(Menu(page, lambda: choices))
@@ -76,18 +78,18 @@ def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
     before, wrong, since = last
     roll = faces.roll_of(dice)
     moves = [*[Undo()] * (len(since) + 1), roll, *_still_good(Sitting(before).play(roll), since)]
-    note = Note("fixed", f"Fixed {before.player}'s {wrong.text} to {roll.text}")
+    was, now = Counter(faces.tokens(wrong)), Counter(dice)
+    old, new = faces.words((was - now).elements()), faces.words((now - was).elements())
+    note = Note("fixed", f"Fixed {before.player}'s {old} to {new}")
     context.close()
     if ledger.play(*moves, notes=[note]):
-        read = tuple(
-            replace(
-                die,
-                token=now,
-                faces=die.faces if now.black == die.token.black else faces_of("airships", now.black),
-            )
-            for die, now in zip(throw.dice, dice, strict=True)
-        )
+        read = tuple(map(_corrected, throw.dice, dice))
         ledger.throws.append(Throw(note.text, read, throw.picture, roll))
+
+
+def _corrected(die: ReadDie, right: Token) -> ReadDie:
+    ranked = die.faces if right.black == die.token.black else faces_of("airships", right.black)
+    return replace(die, token=right, faces=ranked)
 
 
 def _still_good(sitting: Sitting, since: tuple[Step, ...]) -> list[Move]:
@@ -107,6 +109,8 @@ def undoable(context: Context) -> str | None:
     before, move = context.ledger.current.past[-1]
     if isinstance(move, Next):
         return "the new deal"
+    if isinstance(move, Roll):
+        return f"{before.player}'s roll of {faces.words(faces.tokens(move))}"
     if isinstance(move, Bet):
         return f"{move.backer}'s bet"
     if isinstance(move, Join | Leave):
@@ -171,7 +175,7 @@ def _type_die(context: Context, story: Story, dice: list[Token]) -> None:
 
 def _count_typed(context: Context, story: Story, roll: Roll) -> None:
     context.close()
-    note = Note("typed", f"Typed in for {context.ledger.state.player}: {roll.text}")
+    note = Note("typed", f"Typed in for {context.ledger.state.player}: {faces.words(faces.tokens(roll))}")
     if context.ledger.play(*story.moves, roll, notes=[note]):
         context.umpire.clear("a roll was typed in")
         if context.camera_down:

@@ -38,7 +38,7 @@ def _play(context: Context, move: Move, *notes: Note) -> None:
 def _join(context: Context) -> None:
     ledger = context.ledger
     state = ledger.state
-    names = [*free_names(state.tabs)[:1], *(name for name in state.tabs if name not in state.seats)][:50]
+    names = [*free_names(ledger.colours)[:1], *(name for name in state.tabs if name not in state.seats)][:50]
     colours = colours_for(names, ledger.colours)
 
     def named(name: str) -> None:

@@ -31,7 +31,7 @@ def show(context: Context) -> None:
         if context.camera_down:
             entries.sort(key=lambda entry: entry[2] is not corrections.type_in)
     entries += [
-        (True, Item("How to play"), _how_to_play),
+        (True, Item("How to play"), how_to_play),
         (sitting, Item(settle.label(context) if sitting else ""), settle.show),
         (not sitting and ledger.finished, Item("The last sitting's tabs"), settle.show_finished),
         (ledger.in_play, Item("End game"), _end_game),
@@ -42,7 +42,7 @@ def show(context: Context) -> None:
     context.open(Menu(Page("Table menu"), lambda: choices))
 
 
-def _how_to_play(context: Context) -> None:
+def how_to_play(context: Context) -> None:
     ledger = context.ledger
     rules = ledger.state.rules if ledger.in_play else context.options.rules
     games = [ledger.state.game] if ledger.in_play else GAMES

@@ -1,0 +1,284 @@
+"""The table menu."""
+
+import pytest
+
+from kiosk.rules.odds import bet_offers
+from kiosk.table.inputs import Key
+from kiosk.table.view import Entry, Payment, Play
+from tests.table.harness import KEEP, STAND, Pub
+from vision.reading import Arrival
+
+
+def test_the_menu_offers_only_what_can_be_done():
+    pub = Pub("ship")
+    pub.menu()
+    assert pub.items == [
+        "Type in a roll",
+        "Players",
+        "How to play",
+        "Settle up",
+        "End game",
+        "Operator",
+        "Close",
+    ]
+    pub = Pub()
+    pub.menu()
+    assert pub.items == ["How to play", "Operator", "Close"]
+
+
+def test_a_menu_left_alone_closes():
+    pub = Pub("ship")
+    pub.menu("Players")
+    pub.wait(14)
+    assert pub.body.title == "Players"
+    pub.wait(1)
+    assert isinstance(pub.body, Play)
+
+
+def test_fixing_a_die_offers_the_least_sure_die_and_its_likeliest_face_first():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?6")
+    pub.tap(STAND)
+    pub.menu()
+    pub.tap(STAND, STAND, STAND)
+    assert pub.moves[1:] == ["undo", "roll 6 5 4 1 6"]
+    assert pub.body.listed[-1] == "Fixed Ann's 2 to 6"
+    assert pub.view.moments[-1].text == "Fixed"
+
+
+def test_a_fix_after_standing_keeps_the_stand():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.menu("Fix a die", "The 1", "It is a 3")
+    assert (pub.state.scores["Ann"], pub.state.player) == (5, "Bo")
+
+
+def test_a_fix_can_give_the_turn_back_and_the_next_throw_follows_it():
+    pub = Pub("airships")
+    pub.throw("1 2 3 4 b4")
+    pub.menu("Fix a die", "The 1", "It is an X")
+    pub.throw("X X 2 b3", leave="1")
+    assert (pub.state.player, pub.body.turn.total, pub.state.out) == ("Ann", 30, ())
+
+
+def test_a_fix_refunds_a_buy_that_was_never_needed():
+    pub = Pub("airships")
+    pub.throw("V V V 2 b3")
+    pub.throw("2 b4")
+    pub.tap(KEEP)
+    pub.menu("Fix a die", "The black 4", "It is a V")
+    assert (pub.body.pot, pub.body.turn.total) == (10, 30)
+
+
+def test_a_fix_can_change_which_die_is_black():
+    pub = Pub("airships")
+    pub.throw("1 2 3 X b4")
+    pub.menu("Fix a die", "The 1", "It is the black die")
+    assert pub.moves[-1] == "roll 2 3 X 4 star"
+
+
+def test_a_die_can_be_fixed_after_a_power_cut():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.power_cut()
+    pub.menu("Fix a die", "The 2", "It is a 6")
+    assert pub.body.turn.cargo == 7
+
+
+def test_undo_counts_down_and_is_listed():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.menu("Undo")
+    assert (pub.body.title, pub.state.player) == ("Undoing Ann's stand", "Bo")
+    assert 0 < pub.body.countdown.fraction(pub.now) < 1
+    pub.wait(3)
+    assert (pub.state.player, pub.body.listed) == ("Ann", ("Undid Ann's stand",))
+
+
+@pytest.mark.parametrize("item", ["Undo", "End game"])
+@pytest.mark.parametrize(("button", "held"), [(KEEP, 0.1), (STAND, 0.1), (STAND, 4), (KEEP, 4)])
+def test_any_press_cancels_a_countdown(item, button, held):
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.menu(item)
+    pub.hold(button, held, pause=20)
+    assert pub.moves == ["roll 6 5 4 1 2"]
+
+
+def test_ending_the_game_gives_the_pot_back():
+    pub = Pub("ship")
+    pub.menu("End game")
+    pub.wait(3)
+    assert (pub.moves, dict(pub.state.tabs)) == (["end"], {"Ann": 0, "Bo": 0})
+
+
+def test_the_last_throws_are_shown_with_their_pictures_newest_first():
+    pub = Pub("ship")
+    pub.throw("6 1 1 2 3")
+    pub.throw("5 4 6 6")
+    pub.menu("See the last throws")
+    assert (pub.body.text, pub.body.picture.key) == (("Ann: 5 4 6 6",), "picture 3")
+    assert [mark.label for mark in pub.body.picture.marks] == ["5", "4", "6", "6"]
+    pub.tap(KEEP)
+    assert pub.body.picture.key == "picture 2"
+    assert pub.table.pictures == {"picture 2", "picture 3"}
+
+
+def test_a_game_is_finished_with_a_dead_camera():
+    pub = Pub("airships", target=300, opening_score=0)
+    pub.table.fault("camera", "The camera is unplugged")
+    pub.wait(1)
+    assert "unplugged" in pub.banners
+    for faces in ("V V V V V", "X 2 3 4 4"):
+        assert pub.buttons[0] == "Type in the roll"
+        pub.tap(KEEP)
+        pub.choose(*faces.split())
+        pub.tap(STAND)
+    pub.tap(STAND)
+    assert pub.state.winner == "Ann"
+    assert pub.body.listed == ("Typed in for Ann: V V V V black V", "Typed in for Ann: X 2 3 4 black 4")
+
+
+def test_dice_that_were_typed_in_are_old_when_the_camera_comes_back():
+    pub = Pub("ship")
+    pub.table.fault("camera", "The camera is unplugged")
+    pub.menu("Type in a roll", *"11233")
+    pub.tap(STAND)
+    pub.table.fault("camera", None)
+    pub.add("1 1 2 3 3", Arrival.UNKNOWN)
+    assert (len(pub.moves), pub.table.asking, pub.body.asking) == (1, None, False)
+
+
+def test_typing_in_after_a_star_asks_which_dice_were_thrown():
+    pub = Pub("airships")
+    pub.throw("3 3 1 2 star")
+    pub.menu("Type in a roll")
+    assert pub.items == ["4 dice", "2 dice"]
+    pub.choose("2 dice", "X", "2")
+    pub.hold(STAND, 1)
+    pub.choose("V")
+    pub.tap(STAND)
+    assert pub.moves[-1] == "roll X V"
+
+
+def test_a_side_bet_is_a_preset_a_backer_and_a_layer_who_confirms():
+    pub = Pub("airships", "Ann Bo Cy")
+    offer = bet_offers(pub.state.rules)[1]
+    pub.menu("Side bet", f"Reaches {offer.amount}", "Bo")
+    assert pub.items == ["Cy"]
+    pub.choose("Cy")
+    assert (pub.moves, pub.body.title) == ([], "Cy, do you take the bet?")
+    pub.tap(STAND)
+    assert pub.moves == [f"bet Bo Cy Ann {offer.amount} {offer.stake} {offer.lay}"]
+    assert len(pub.body.bets) == 1
+
+
+def test_a_bet_is_on_the_next_player_once_a_trip_has_begun_and_can_be_turned_down():
+    pub = Pub("airships", "Ann Bo Cy")
+    pub.throw("X 2 3 4 b4")
+    pub.menu("Side bet")
+    assert pub.body.title == "Bet on Bo's next trip"
+    pub.choose("Another player's trip", "Cy", "Reaches 50", "Cy", "Ann")
+    pub.tap(KEEP)
+    assert pub.body.bets == ()
+
+
+@pytest.mark.parametrize("rules", [{"side_bets": False}, {"stakes": False}])
+def test_no_bets_where_the_house_allows_none(rules):
+    pub = Pub("airships", **rules)
+    pub.menu()
+    assert "Side bet" not in pub.items
+
+
+def test_a_newcomer_joins_under_a_ready_made_name_or_their_own():
+    pub = Pub("ship")
+    pub.menu("Players", "Join")
+    pub.tap(STAND)
+    pub.menu("Players", "Join", "Enter a name")
+    pub.type("ann")
+    pub.key(Key.ENTER)
+    assert isinstance(pub.body, Entry)
+    assert pub.body.problem == "Ann is already at the table"
+    pub.key(Key.BACKSPACE)
+    pub.type("dré")
+    pub.key(Key.ENTER)
+    assert [(seat.name, seat.status) for seat in pub.body.seats[2:]] == [
+        ("Green", "joining"),
+        ("andré", "joining"),
+    ]
+    assert len({seat.colour for seat in pub.body.seats}) == 4
+
+
+def test_leaving_in_mid_deal_counts_down_and_the_leaver_may_come_back():
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.menu("Players", "Leave", "Ann")
+    assert "forfeits 5 chips" in pub.says
+    pub.wait(3)
+    assert pub.state.player == "Bo"
+    pub.menu("Players", "Join", "Ann")
+    assert pub.body.seats[-1].tab == -5
+
+
+def test_skipping_a_player_is_listed():
+    pub = Pub("ship")
+    pub.menu("Players", "Skip Ann")
+    assert (pub.state.player, pub.body.listed) == ("Bo", ("Ann was skipped",))
+    pub.menu("By hand this deal")
+    assert [row.label for row in pub.body.rows] == ["Ann was skipped"]
+
+
+def test_the_list_stays_through_the_win_and_goes_with_the_next_deal():
+    pub = Pub("ship")
+    pub.menu("Players", "Skip Ann")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    assert (pub.body.winner, len(pub.body.listed)) == ("Bo", 1)
+    pub.tap(KEEP)
+    assert pub.body.listed == ()
+
+
+def test_how_to_play_follows_the_house_rules():
+    pub = Pub("airships", target=500, buys_per_trip=0)
+    pub.menu("How to play")
+    said = ""
+    for _ in range(pub.body.step[1]):
+        said += pub.says
+        pub.tap(KEEP)
+    assert "500" in said
+    assert "buy" not in said
+
+
+def test_settling_up_shows_who_pays_whom_and_the_next_sitting_starts_at_nothing():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.throw("1 1 2 2 3")
+    pub.menu("Settle up")
+    assert pub.body.payments == (Payment("Bo", "Ann", 5),)
+    pub.tap(STAND)
+    assert (pub.log.finished, pub.body.payments) == (["settled"], (Payment("Bo", "Ann", 5),))
+    pub.tap(STAND, KEEP)
+    assert dict(pub.state.tabs) == {"Ann": -5, "Bo": -5}
+
+
+def test_looking_at_the_tabs_in_mid_deal_changes_nothing_but_finishing_voids_it():
+    pub = Pub("ship")
+    pub.menu("Settle up")
+    pub.tap(KEEP)
+    assert pub.moves == []
+    pub.menu("Settle up")
+    pub.tap(STAND, pause=4)
+    assert (pub.moves, pub.log.finished) == (["end"], ["settled"])
+
+
+def test_the_operator_is_asked_for_and_the_game_waits():
+    pub = Pub("ship")
+    pub.menu("Operator")
+    assert pub.table.wants_operator
+    pub.table.pause(pub.now)
+    pub.wait(3600)
+    pub.table.unpause(pub.now)
+    pub.wait(60)
+    assert (pub.table.wants_operator, pub.state.player) == (False, "Ann")

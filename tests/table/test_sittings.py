@@ -1,0 +1,162 @@
+"""From the idle show to a game and back, and what is stored on the way."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from kiosk.rules import Refused
+from kiosk.table.view import Idle, Payment, Play, Row
+from tests.table.harness import KEEP, STAND, Pub
+
+
+def won_by_ann():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.throw("1 1 2 2 3")
+    return pub
+
+
+@pytest.mark.parametrize(("game", "last"), [("ship", [STAND]), ("airships", [KEEP, STAND])])
+def test_four_players_start_in_at_most_six_taps(game, last):
+    pub = Pub()
+    pub.tap(STAND, KEEP, KEEP, STAND, *last)
+    assert (pub.state.game, pub.state.seats) == (game, ("Red", "Blue", "Green", "Gold"))
+    assert [seat.colour for seat in pub.body.seats] == [0, 1, 2, 3]
+
+
+def test_the_players_choose_a_short_game_and_a_cup():
+    pub = Pub()
+    pub.tap(STAND)
+    pub.choose("2 players")
+    targets = []
+    for _ in range(5):
+        pub.choose("Airships target")
+        targets.append(pub.body.items[pub.body.cursor].value)
+    assert targets == ["300", "500", "1000", "300", "500"]
+    pub.choose("We use a cup", "Airships")
+    pub.cup("X X X 2 b3")
+    assert (pub.body.turn.target, pub.body.turn.total) == (500, 50)
+
+
+def test_a_name_is_spelt_with_two_buttons():
+    pub = Pub()
+    pub.tap(STAND)
+    pub.choose(
+        "2 players", "Names", "Blue", "B", "X", "Delete", "O", "Done", "Done", "Ship, Captain, and Crew"
+    )
+    assert pub.state.seats == ("Red", "Bo")
+
+
+def test_a_name_that_is_taken_or_too_long_is_refused_in_words():
+    pub = Pub()
+    pub.tap(STAND)
+    pub.choose("2 players", "Names", "Blue")
+    pub.type("RED")
+    pub.choose("Done")
+    assert pub.body.problem == "Two players are called RED"
+    pub.type("x" * 100)
+    assert (len(pub.body.text), pub.body.problem) == (40, "A name has at most 40 characters")
+
+
+def test_starting_with_one_player_is_refused():
+    with pytest.raises(Refused, match="2 to 20"):
+        Pub("ship", "Ann")
+
+
+@pytest.mark.parametrize("wait", [0, 300, 3600])
+def test_the_same_players_again_is_one_tap(wait):
+    pub = won_by_ann()
+    assert (pub.body.headline, pub.body.pot) == ("Ann wins 10 chips!", 10)
+    pub.wait(wait)
+    assert isinstance(pub.body, Idle if wait else Play)
+    pub.tap(KEEP)
+    assert (pub.state.seats, pub.body.pot, pub.body.winner) == (("Ann", "Bo"), 10, None)
+
+
+def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
+    pub = won_by_ann()
+    pub.tap(KEEP)
+    pub.wait(29 * 60)
+    assert isinstance(pub.body, Play)
+    pub.wait(61)
+    assert isinstance(pub.body, Idle)
+    assert (pub.moves[-1], pub.log.finished) == ("end", ["idle"])
+    pub.menu("The last sitting's tabs")
+    assert pub.body.payments == (Payment("Bo", "Ann", 5),)
+
+
+def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():
+    pub = Pub()
+    pub.table.records = (Row("Best trip", "Ann, 560"),)
+    slides = []
+    for _ in range(pub.body.step[1]):
+        slides.append(pub.body.slide)
+        pub.wait(10)
+    assert {slide.game for slide in slides} == {"ship", "airships", None}
+    assert slides[-1].rows == pub.table.records
+    assert not pub.body.dimmed
+    pub.wait(300)
+    assert pub.body.dimmed
+
+
+def test_new_house_rules_wait_for_the_next_deal():
+    pub = Pub("ship")
+    options = pub.table.options
+    pub.table.options = replace(options, rules=replace(options.rules, ante=2))
+    pub.menu("End game")
+    assert pub.state.pot == 10
+    pub.wait(4)
+    pub.tap(KEEP)
+    assert (pub.moves[-1], pub.body.pot) == ("next ante=2", 4)
+
+
+def test_a_resumed_sitting_shows_the_same_turn_pot_and_list():
+    pub = Pub("airships")
+    pub.cup("X X X 2 b3")
+    pub.tap(KEEP)
+    pub.pick_up()
+    before = pub.body
+    pub.power_cut()
+    pub.table.resume(pub.log.sitting, pub.now, listed=before.listed)
+    assert pub.body == before
+
+
+def test_a_throw_is_stored_with_its_reading_picture_and_question():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?3")
+    pub.tap(STAND)
+    question, counted, throw = pub.log.notes
+    assert question.detail == {"asked": "Is the ringed die a 2?", "answer": "Yes: a 2"}
+    assert (counted.kind, throw.text, throw.picture) == ("counted", "Ann: 6 5 4 1 2", "picture 2")
+    assert json.loads(json.dumps(throw.detail))["dice"][4]["doubt"] == "unclear"
+
+
+def test_a_throw_that_cannot_be_stored_is_not_shown_as_made_and_is_not_lost():
+    pub = Pub("ship")
+    pub.log.broken = True
+    pub.throw("6 5 4 1 2")
+    assert (pub.state.turn.rolls, pub.body.turn.aboard) == (0, 0)
+    assert "the disk is full" in pub.banners
+    pub.log.broken = False
+    pub.tap(KEEP)
+    assert (pub.moves, pub.banners) == (["roll 6 5 4 1 2"], "")
+
+
+def test_a_fix_that_cannot_be_stored_is_not_half_made():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    before = pub.state
+    pub.log.broken = True
+    pub.menu("Fix a die", "The 1", "It is a 6")
+    pub.tap(STAND)
+    assert (pub.state, pub.body.listed) == (before, ())
+
+
+def test_a_game_that_cannot_be_stored_does_not_start():
+    pub = Pub()
+    pub.log.broken = True
+    pub.tap(STAND, STAND, STAND)
+    assert pub.table.sitting is None
+    assert "could not be saved" in pub.banners
