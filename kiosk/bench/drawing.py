@@ -72,7 +72,7 @@ def _median_ms(steps: Sequence[int], step: Callable[[int], object]) -> float:
 def measure(frames: int = 120) -> dict[str, float]:
     """Medians at 720p, each frame with a 720p camera picture in it.
 
-    A play frame has a new camera picture, hopping dice and a moving ribbon, in the slower of the games.
+    A play frame has a new camera picture, hopping dice and a sliding plaque, in the slower of the games.
     A new move also has new words and numbers to set. A whole frame paints every pixel, as after a menu.
     The first frame starts with no artwork drawn.
     """

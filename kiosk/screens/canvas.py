@@ -116,7 +116,7 @@ class Canvas:
         self._clip = None
 
     def cover(self, box: Box) -> None:
-        """Something is about to hide the text there, on purpose."""
+        """The text there is hidden on purpose, so it does not count as written."""
         rect = self.rect(box)
         self.written = [line for line in self.written if not rect.colliderect(line.at, line.image.get_size())]
 

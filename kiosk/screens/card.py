@@ -11,23 +11,25 @@ from kiosk.screens.plates import PANEL, PARCHMENT, Plate
 from kiosk.screens.theme import FOLD, MIST, ON_DARK, ON_PARCHMENT, SEPIA, SIGNS, SLATE, Colour
 from kiosk.table.view import DieView, Row, Tone
 
-_PADDING = (18, 12)
 _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15, 14, SMALLEST)
 _ROW = 1.45  # the height of a row of facts, in text sizes
 _BETWEEN = 0.45  # and the space between paragraphs
 _SIGN = 1.5  # and the room for the first paragraph's sign
+_BRIEF = 170  # text of no more characters than this is centred
 _TURNS_PAGES = 18  # rows do not shrink the text below this: they turn pages instead
 
 
 class Sheet(NamedTuple):
-    plate: Plate
+    plate: Plate | None
     inks: dict[Tone, Colour]
     faint: Colour
     rule: Colour
+    padding: tuple[float, float] = (18, 12)
 
 
 LIGHT = Sheet(PARCHMENT, ON_PARCHMENT, SEPIA, FOLD)
 DARK = Sheet(PANEL, ON_DARK, MIST, SLATE)
+BARE = DARK._replace(plate=None, padding=(6, 4))
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,17 @@ class Card:
 
     def height(self, canvas: Canvas, width: float, size: float) -> float:
         """How tall the sheet must be for text of that size."""
-        width -= 2 * _PADDING[0]
+        width -= 2 * self.sheet.padding[0]
         parts = self._parts(canvas, width, size) + [sum(self._row_heights(canvas, width, size))] * bool(
             self.rows
         )
-        return sum(parts) + size * _BETWEEN * (len(parts) - 1) + 2 * _PADDING[1]
+        return sum(parts) + size * _BETWEEN * (len(parts) - 1) + 2 * self.sheet.padding[1]
 
     def draw(self, canvas: Canvas, box: Box) -> None:
-        canvas.panel(box, self.sheet.plate)
+        if self.sheet.plate:
+            canvas.panel(box, self.sheet.plate)
         size = self._size(canvas, box)
-        room = box.centred(box.w, min(box.h, self.height(canvas, box.w, size))).inset(*_PADDING)
+        room = box.centred(box.w, min(box.h, self.height(canvas, box.w, size))).inset(*self.sheet.padding)
         heights = self._parts(canvas, room.w, size)
         # Only text far past any page's length is squashed, and then cut short.
         spare = room.h - size * _BETWEEN * len(heights) - (3 * size * _ROW if self.rows else -size * _BETWEEN)
@@ -87,7 +90,7 @@ class Card:
             for number, paragraph in enumerate(self.text)
         ]
         if self.dice:
-            notes = dice.NOTE * any(die.note for die in self.dice)
+            notes = dice.LARGE_NOTE * any(die.note for die in self.dice)
             heights.append(min(size * 3.4, width / len(self.dice)) + notes)
         return heights
 
@@ -96,7 +99,8 @@ class Card:
         if indent := self._indent(number, size):
             sign, box = box.cut_left(indent)
             canvas.art(SIGNS[self.tone], Box(sign.x, sign.y, size * 1.1, size * LEADING), ink)
-        canvas.text(self.text[number], box, size, ink, lines=40)
+        brief = self.tone is Tone.PLAIN and not self.rows and sum(map(len, self.text)) <= _BRIEF
+        canvas.text(self.text[number], box, size, ink, align="centre" if brief else "left", lines=40)
 
     def _row_heights(self, canvas: Canvas, width: float, size: float) -> list[float]:
         heights = []

@@ -9,11 +9,11 @@ from kiosk.screens import svg
 from kiosk.screens.box import Box, around
 from kiosk.screens.cache import cached
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.theme import GOLD, MIST, SLATE, Colour
+from kiosk.screens.theme import MIST, RING, SLATE, Colour
 from kiosk.table.view import DieView
 
 PITCH = 1.2  # from one die to the next, in die edges: room for a halo round each
-NOTE = 20  # the height of the word under a die
+NOTE, LARGE_NOTE = 20, 26  # the height of the word under a die, in play and in a lesson
 
 _LOW, _MIDDLE, _HIGH = 27, 50, 73
 _CORNERS = ((_LOW, _HIGH), (_HIGH, _LOW), (_LOW, _LOW), (_HIGH, _HIGH))
@@ -72,9 +72,9 @@ def die_image(face: str, black: bool, scoring: bool, ringed: bool, edge: int) ->
         f'<rect x="3" y="2.5" width="94" height="93" rx="16" fill="url(#top)"/>{_marking(face, ink)}'
     )
     if ringed:
-        body += _HALO.format(7, "#ff6a3c", 'stroke-dasharray="18.5 10"')
+        body += _HALO.format(7, svg.css(RING), 'stroke-dasharray="18.5 10"')
     elif scoring:
-        body += _HALO.format(5.5, "#ffc93c", "")
+        body += _HALO.format(8, "#5a3c0c", "") + _HALO.format(5, "#ffc93c", "")
     return _render(body, edge)
 
 
@@ -98,16 +98,16 @@ def draw_outline(canvas: Canvas, face: str, box: Box, ink: Colour = SLATE) -> No
     canvas.place(_outline_image(face, ink, canvas.px(box.h)), box.cx, box.cy)
 
 
-def draw_note(canvas: Canvas, die: DieView, place: Box, colour: Colour | None = None) -> None:
-    under = around(place.cx, place.bottom + place.h * 0.09 + NOTE / 2, place.w * PITCH - 2, NOTE)
-    canvas.text(die.note, under, 16, colour or (GOLD if die.scoring else MIST), align="centre")
+def draw_note(canvas: Canvas, die: DieView, place: Box, height: float, ink: Colour) -> None:
+    under = around(place.cx, place.bottom + place.h * 0.09 + height / 2, place.w * PITCH - 2, height)
+    canvas.text(die.note, under, height * 0.8, ink, align="centre")
 
 
-def draw_row(canvas: Canvas, dice: Sequence[DieView], box: Box, ink: Colour | None = None) -> None:
+def draw_row(canvas: Canvas, dice: Sequence[DieView], box: Box, ink: Colour = MIST) -> None:
     """Dice side by side in the middle of the box, as large as it allows."""
-    room = box.cut_bottom(NOTE)[1] if any(die.note for die in dice) else box
+    room = box.cut_bottom(LARGE_NOTE)[1] if any(die.note for die in dice) else box
     pitch = min(room.h, room.w / len(dice))
     for die, cell in zip(dice, room.centred(pitch * len(dice), pitch).columns(len(dice)), strict=True):
         place = cell.centred(pitch / PITCH, pitch / PITCH)
         draw_die(canvas, die, place)
-        draw_note(canvas, die, place, ink)
+        draw_note(canvas, die, place, LARGE_NOTE, ink)

@@ -1,6 +1,7 @@
 """Where the picture goes: a desktop window, the whole screen of a Pi with no desktop, or nowhere."""
 
 import os
+import sys
 from typing import Literal
 
 import pygame
@@ -26,7 +27,10 @@ class DisplayError(RuntimeError):
 
 
 class Display:
-    """`rotation` turns the picture clockwise, in degrees. `size` is ignored in kiosk mode."""
+    """`rotation` turns the picture clockwise, in degrees. `size` is a window's.
+
+    With no desktop, a window is the whole screen too.
+    """
 
     def __init__(self, mode: Mode, size: tuple[int, int] = DEFAULT_SIZE, rotation: int = 0) -> None:
         self.mode = mode
@@ -99,9 +103,12 @@ class Display:
     def _open_glass(self) -> None:
         # SDL would turn SIGTERM into an event, which nobody reads while there is no screen.
         os.environ["SDL_NO_SIGNAL_HANDLERS"] = "1"
+        os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
         if self.mode == "kiosk":
             os.environ["SDL_VIDEODRIVER"] = "kmsdrm"
-            os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+        elif _has_no_desktop():
+            # Left to search, SDL would try Wayland, which complains on standard error.
+            os.environ.setdefault("SDL_VIDEODRIVER", "kmsdrm")
         pygame.display.quit()  # SDL looks for screens only as it starts
         pygame.display.init()
         self.driver = pygame.display.get_driver().lower()
@@ -110,7 +117,7 @@ class Display:
         pygame.display.set_caption("Dice kiosk")
         pygame.display.set_icon(svg.picture("compass", 64))
         desktop = pygame.display.get_desktop_sizes()[0]
-        if self.mode == "kiosk":
+        if self.driver == "kmsdrm":
             self.size = _drawn_size(desktop)
             pygame.display.set_mode(self.size, pygame.FULLSCREEN | pygame.SCALED, vsync=1)
             pygame.mouse.set_visible(False)
@@ -138,6 +145,10 @@ class Display:
             across, down = down, 1 - across
         width, height = self._screen.surface.get_size()
         return self._screen.target_at((int(across * width), int(down * height)))
+
+
+def _has_no_desktop() -> bool:
+    return sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 def _drawn_size(screen: tuple[int, int]) -> tuple[int, int]:

@@ -12,29 +12,45 @@ from kiosk.table.view import Item
 
 SHORTEST, TALLEST, BETWEEN = 38, 62, 5
 _FOOTER = 30
-_COLUMN = 330  # the narrowest that each of two columns may be
+WIDEST = 600
+_ACROSS = 8  # between columns
+_COLUMN = 370  # a column this wide will do for any item
+_MOST_COLUMNS = 4
 
 
 def height_for(count: int, each: float) -> float:
     return count * (each + BETWEEN) - BETWEEN
 
 
+def _width_for(canvas: Canvas, item: Item) -> float:
+    """Room to show it in letters of a fair size."""
+    words = canvas.measure(item.label, 22) + (canvas.measure(item.value, 20) + 16 if item.value else 0)
+    return 44 + words + 42 * (item.colour is not None) + 46 * len(item.dice)
+
+
+def columns_for(canvas: Canvas, items: tuple[Item, ...], width: float) -> int:
+    """The most columns that these items can stand in."""
+    widest = min(_COLUMN, max(_width_for(canvas, item) for item in items))
+    return max(1, min(_MOST_COLUMNS, int((width + _ACROSS) / (widest + _ACROSS))))
+
+
 def draw_menu(canvas: Canvas, items: tuple[Item, ...], cursor: int, box: Box) -> None:
     rows = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN)))
-    columns = 2 if len(items) > rows and box.w >= 2 * _COLUMN else 1
+    columns = min(math.ceil(len(items) / rows), columns_for(canvas, items, box.w))
     first, count = 0, len(items)
     if count > rows * columns:
         # Whole pages, so that what is under a finger stays put while the cursor moves.
-        footer, box = box.cut_bottom(_FOOTER, 2)
+        footer, box = box.cut_bottom(_FOOTER, 4)
         rows = max(1, int((box.h + BETWEEN) / (SHORTEST + BETWEEN)))
         pages = math.ceil(len(items) / (rows * columns))
         count = math.ceil(len(items) / (pages * columns)) * columns
         cursor = min(max(0, cursor), len(items) - 1)
         first = cursor // count * count
         _draw_footer(canvas, cursor, count, len(items), footer)
-    elif columns == 1:
-        box = box.centred(min(box.w, 600), min(box.h, height_for(count, TALLEST)))
-    cells = box.cells(count, columns, (8, BETWEEN), TALLEST)
+    else:
+        height = height_for(math.ceil(count / columns), TALLEST)
+        box = box.centred(min(box.w, WIDEST * columns), min(box.h, height))
+    cells = box.cells(count, columns, (_ACROSS, BETWEEN), TALLEST)
     for index, cell in zip(range(first, len(items)), cells, strict=False):
         _draw_item(canvas, items[index], index == cursor, cell)
         canvas.touchable(cell.inset(0, -BETWEEN / 2), index)
@@ -54,7 +70,7 @@ def _draw_footer(canvas: Canvas, cursor: int, count: int, total: int, box: Box) 
 def _draw_item(canvas: Canvas, item: Item, chosen: bool, box: Box) -> None:
     plate = CHOSEN if chosen else ITEM
     canvas.plate(box, plate)
-    size = min(30, box.h * 0.6)
+    size = min(30 if box.w > 300 else 25, box.h * 0.6)
     pointer, inside = box.inset(9, 2).cut_left(16, 7)
     if chosen:
         canvas.art("pointer", pointer, INK)

@@ -5,16 +5,16 @@ import random
 from collections.abc import Iterable
 
 from kiosk.screens import tokens
-from kiosk.screens.box import Box, around
+from kiosk.screens.box import Box
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.lettering import Face
 from kiosk.screens.memory import ease
 from kiosk.screens.plates import LOUD
 from kiosk.table.view import Cue, Moment, Span, Tone
 
-SECONDS = 2.2
-_SLIDE = 0.12  # the share of that in which the ribbon comes or goes
-_RIBBONS = {
+SECONDS = 2.0
+_SLIDE = 0.12  # the share of that in which the plaque comes or goes
+_PLAQUES = {
     Cue.BUST: (Tone.BAD, "cross"),
     Cue.REFUSED: (Tone.BAD, "cross"),
     Cue.ALL_FIVE: (Tone.WARNING, "compass"),
@@ -42,28 +42,27 @@ def draw_coins(canvas: Canvas, moments: tuple[Moment, ...], box: Box) -> None:
                 _draw_fountain(canvas, count, fraction, box)
 
 
-def draw_ribbon(canvas: Canvas, moments: tuple[Moment, ...], box: Box) -> None:
-    """The newest moment that has words rises from the foot of the picture, and sinks again."""
+def draw_plaque(canvas: Canvas, moments: tuple[Moment, ...], box: Box, width: float) -> None:
+    """The newest moment that has words slides in from the right of the picture, and out again."""
     told = [moment for moment in moments if moment.text and canvas.now < moment.at + SECONDS]
-    if told:
-        with canvas.clipped(box.inset(2)):
-            _draw_ribbon(canvas, told[-1], box)
-
-
-def _draw_ribbon(canvas: Canvas, moment: Moment, box: Box) -> None:
+    if not told:
+        return
+    moment = told[-1]
     fraction = canvas.progress(Span(moment.at, moment.at + SECONDS))
     away = 1 - ease(min(fraction, 1 - fraction) / _SLIDE)
-    tone, sign = _RIBBONS.get(moment.cue, (Tone.PLAIN, "compass"))
+    tone, sign = _PLAQUES.get(moment.cue, (Tone.PLAIN, "compass"))
     plate = LOUD[tone]._replace(rim=2.5)
-    width = min(box.w - 12, canvas.measure(moment.text, 32, Face.SERIF) + 110)
-    ribbon = around(box.cx, box.bottom - 29 + away * 56, width, 46)
-    canvas.cover(ribbon)
-    canvas.plate(ribbon, plate)
-    left, words = ribbon.inset(14, 3).cut_left(24, 8)
-    right, words = words.cut_right(24, 8)
-    for side in (left, right):
-        canvas.art(sign, side, plate.ink)
-    canvas.text(moment.text, words, 32, plate.ink, Face.SERIF, "centre", lines=2)
+    plaque = box.inset(5).cut_right(width)[0].moved(away * (width + 6), 0)
+    with canvas.clipped(box.inset(2)):
+        canvas.cover(plaque)
+        canvas.plate(plaque, plate)
+        words = plaque.inset(12, 6)
+        if words.h > 80:
+            top, words = words.centred(words.w, min(words.h, 130)).cut_top(words.h * 0.26)
+            canvas.art(sign, top.moved(0, 4), plate.ink)
+        canvas.text(moment.text, words, 48, plate.ink, Face.SERIF, "centre", lines=3)
+    if away:
+        canvas.cover(plaque)  # its own words are half out of sight
 
 
 def _draw_fountain(canvas: Canvas, count: int, fraction: float, box: Box) -> None:

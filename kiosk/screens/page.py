@@ -1,16 +1,17 @@
 """Menus, questions, and the operator's pages: a title over any mix of a picture, a card and a menu."""
 
 import math
+from dataclasses import replace
 
 from kiosk.screens import menu
 from kiosk.screens.box import Box
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.card import Card
+from kiosk.screens.card import BARE, DARK, Card
 from kiosk.screens.lettering import Face
 from kiosk.screens.pictures import draw_picture
 from kiosk.screens.plates import CHOSEN, ITEM, flat
 from kiosk.screens.theme import BRASS, CREAM, GOLD, MIST, SLATE
-from kiosk.table.view import Page, Span
+from kiosk.table.view import Item, Page, Span
 
 _GAP = 8
 _DOTS = 8  # more steps than this are only counted
@@ -56,7 +57,9 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
             place, area = area.cut_left(area.w * 0.54, _GAP)
         draw_picture(canvas, page.picture, place, "whole")
     if card and page.items:
-        sheet, choices = _share(canvas, card, len(page.items), area)
+        # Parchment beside a menu would be taken for the chosen item.
+        card = replace(card, sheet=DARK if page.dice or page.rows or page.picture else BARE)
+        sheet, choices = _share(canvas, card, page.items, area)
         card.draw(canvas, sheet)
         menu.draw_menu(canvas, page.items, page.cursor, choices)
     elif page.items:
@@ -67,20 +70,22 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
         card.draw(canvas, area.centred(width, height))
 
 
-def _share(canvas: Canvas, card: Card, items: int, area: Box) -> tuple[Box, Box]:
+def _share(canvas: Canvas, card: Card, items: tuple[Item, ...], area: Box) -> tuple[Box, Box]:
     """The card goes above the menu if both have room there; if not, beside it on a wide screen."""
     wide = area.w > 640
-    column = area.centred(min(area.w, 600), area.h)
-    for size, each in ((27, 54), (24, 46), (22, menu.SHORTEST)):
-        height = card.height(canvas, column.w, size)
-        if height + _GAP + menu.height_for(items, each) <= area.h:
-            whole = min(area.h, height + _GAP + menu.height_for(items, menu.TALLEST))
-            return column.centred(column.w, whole).cut_top(height, _GAP)
+    column = area.centred(min(area.w, menu.WIDEST), area.h)
+    packed = math.ceil(len(items) / menu.columns_for(canvas, items, area.w))
+    for room, rows in ((column, len(items)), (area, packed)):
+        for size, each in ((27, 54), (24, 46), (22, menu.SHORTEST + 1)):
+            height = card.height(canvas, room.w, size)
+            if height + _GAP + menu.height_for(rows, each) <= area.h:
+                whole = min(area.h, height + _GAP + menu.height_for(len(items), menu.TALLEST))
+                return room.centred(room.w, whole).cut_top(height, _GAP)
     if wide and (height := card.height(canvas, area.w, 22)) < 84:
         return area.cut_top(height, _GAP)
     if wide:
         return area.cut_left(area.w * 0.48, _GAP)
-    spare = area.h - _GAP - menu.height_for(items, menu.SHORTEST)
+    spare = area.h - _GAP - menu.height_for(packed, menu.SHORTEST + 1)
     return area.cut_top(max(spare, min(card.height(canvas, area.w, 18), area.h * 0.6)), _GAP)
 
 

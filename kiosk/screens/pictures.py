@@ -11,7 +11,7 @@ from kiosk.screens.cache import cached
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.feed import Shot
 from kiosk.screens.plates import TAG, Plate
-from kiosk.screens.theme import GOLD, MIST, NIGHT, ON_DARK, SLATE
+from kiosk.screens.theme import GOLD, MIST, NIGHT, ON_DARK, RING, SLATE
 from kiosk.table.view import Mark, Picture, Point, Tone
 from vision.types import Image
 
@@ -74,7 +74,7 @@ def _mark_image(tone: Tone, size: int, line: float) -> Surface:
     near, far, arm = 2 * line, size - 2 * line, size * 0.2
     if tone in _RINGED:
         shape = f'<circle cx="{size / 2}" cy="{size / 2}" r="{size / 2 - near}" '
-        colour, line = svg.css(ON_DARK[tone]) if tone is Tone.WARNING else "#ff5a44", line * 2
+        colour, line = svg.css(RING), line * 2
     else:
         shape = (
             f'<path d="M{near} {near + arm} v{-arm} h{arm} M{far - arm} {near} h{arm} v{arm} '

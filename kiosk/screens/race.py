@@ -19,7 +19,7 @@ def draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None:
         canvas.art("cloud", around(sky.x + sky.w * across, sky.y + sky.h * down, width, sky.h / 3))
     flying = [seat for seat in play.seats if seat.status not in ("out", "joining")]
     largest = min(44, sky.h * 0.6)
-    height = min(largest, max(21, sky.h / max(1, len(flying)) * 1.15))
+    height = min(largest, max(21, sky.h / max(1, len(flying)) * 1.04))
     # An airship's nose marks its score.
     length = largest * svg.aspect("airship")
     course = Box(sky.x + length - 6, sky.y, sky.w - length - 14, sky.h)
@@ -64,6 +64,6 @@ def _draw_airship(
         canvas.art("airship", ship.moved(ahead - nose, 0), colour, alpha=90)
         canvas.plate(around(ahead, axis, 6), flat(GOLD))
     canvas.art("airship", ship, colour)
-    if (roomy or playing) and lane.h >= 28:
+    if (roomy or playing) and lane.h >= 26:
         letter = around(ship.x + length * 0.59, axis, length * 0.26, lane.h * 0.62)
         canvas.text(tokens.initial(seat.name), letter, lane.h * 0.5, INK, Face.SERIF, "centre")

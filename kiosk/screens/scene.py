@@ -22,15 +22,16 @@ def draw_scene(canvas: Canvas, play: Play, recent: tuple[Moment, ...], colour: C
         draw_sea(canvas, box)
         return
     if facts := _facts(play):
-        gauges, inside = inside.cut_right(116, 8)
+        gauges, inside = inside.cut_right(120, 8)
         _draw_gauges(canvas, facts, gauges.cut_top(2)[1].cut_bottom(SEA - 3)[1])
     if isinstance(play.turn, ShipTurn):
-        voyage.draw_voyage(canvas, play.turn, colour, inside)
+        clear = voyage.draw_voyage(canvas, play.turn, colour, inside)
         draw_sea(canvas, box)
     else:
         draw_sea(canvas, box)
         draw_race(canvas, play, play.turn, inside)
-    moments.draw_ribbon(canvas, recent, box)
+        clear = box.cut_right(box.w * 0.44)[1]
+    moments.draw_plaque(canvas, recent, box, box.right - clear.right - 5)
 
 
 def _facts(play: Play) -> list[Row]:

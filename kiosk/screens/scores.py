@@ -11,7 +11,7 @@ from kiosk.table.view import Play, Seat
 ONE_COLUMN = 8  # more players than this stand in two
 ROW = 56  # the tallest that a player's row gets
 PADDING = 9
-_TWO_LINES = 40  # a row this tall has the tab under the name
+_TAB, _CROWN = 52, 24  # their widths
 
 
 def is_crowded(play: Play) -> bool:
@@ -44,9 +44,10 @@ def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
     inside, columns = (box.inset(7), 2) if is_crowded(play) else (box.inset(PADDING), 1)
     inside = inside.centred(inside.w, min(inside.h, ROW * -(-count // columns)))
     scores = [_score(play, seat) for seat in play.seats]
-    digits = max((len(score) for score in scores if score.isdigit()), default=1)
+    digits = max([2, *(len(score) for score in scores if score.isdigit())])
+    widest = max((canvas.measure(seat.name, 20) / 20 for seat in play.seats), default=0)  # in text sizes
     for seat, score, cell in zip(play.seats, scores, inside.cells(count, columns, (5, 0), ROW), strict=True):
-        _draw_seat(canvas, seat, score, digits, cell)
+        _draw_seat(canvas, seat, score, digits, widest, cell)
 
 
 def _score(play: Play, seat: Seat) -> str:
@@ -58,7 +59,7 @@ def _score(play: Play, seat: Seat) -> str:
     return "–" if to_come else str(seat.score)
 
 
-def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, box: Box) -> None:
+def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, widest: float, box: Box) -> None:
     marked = seat.status in ("playing", "winner")
     absent = seat.status in ("out", "joining")
     narrow = box.w < 200
@@ -72,19 +73,20 @@ def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, box: Box) ->
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
 
     size = min(19 if narrow else 38, box.h * 0.8)
+    column = size * 0.6 * (len(score) if narrow else digits) + 2
     if absent:
-        number, inside = inside.cut_right(canvas.measure(score, min(size, 18)), 3)
+        number, inside = inside.cut_right(max(canvas.measure(score, min(size, 18)), column * (not narrow)), 3)
         canvas.text(score, number, min(size, 18), MIST, align="right")
     else:
-        number, inside = inside.cut_right(size * 0.6 * (len(score) if narrow else digits) + 2, 3)
+        number, inside = inside.cut_right(column, 3)
         canvas.text(score, number, size, GOLD if seat.leading else CREAM, Face.SERIF, "right")
-    if seat.leading or seat.status == "winner":
-        crown, inside = inside.cut_right(min(13 if narrow else 22, box.h * 0.7), 2)
-        canvas.art("crown", crown, GOLD)
+    if crowned := seat.leading or seat.status == "winner":
+        crown, inside = inside.cut_right(15 if narrow else _CROWN)
+        canvas.art("crown", crown.inset(1, 3), GOLD)
 
-    tall = box.h >= _TWO_LINES
-    if tall and seat.tab is not None and canvas.measure(seat.name, 15) < inside.w:
-        tab, inside = inside.inset(0, 3).cut_bottom(17)
-        canvas.text(f"tab {signed(seat.tab)}", tab, 14, MIST)
-    size = 18 if narrow else 28 if tall else 22
+    size = 18 if narrow else min(28, box.h * 0.66)
+    # Tabs are a nicety: they show only if every name has room to spare.
+    if seat.tab is not None and not narrow and widest * size + _TAB + _CROWN * (not crowned) <= inside.w:
+        tab, inside = inside.cut_right(_TAB + _CROWN * (not crowned))
+        canvas.text(f"tab {signed(seat.tab)}", tab.cut_left(_TAB - 2)[0], 14, MIST, align="right")
     canvas.text(seat.name, inside, size, SLATE if absent else CREAM, lines=2, smallest=14)

@@ -12,7 +12,7 @@ from kiosk.table.view import Payment, Seat, Settle, Tone
 
 _ONE_COLUMN = 8
 _TABS_A_PAGE = 20
-_SHORTEST, _TALLEST = 24, 56
+_SHORTEST, _TALLEST = 24, 60
 
 
 def draw_settle(canvas: Canvas, settle: Settle, area: Box) -> None:
@@ -21,11 +21,18 @@ def draw_settle(canvas: Canvas, settle: Settle, area: Box) -> None:
         words, area = area.cut_bottom(46 if canvas.portrait else 26, 2)
         canvas.text(settle.text, words, 20, CREAM, align="centre", lines=2)
     if canvas.portrait:
-        tabs, payments = area.cut_top(area.h * 0.46, GAP)
+        above, below = _height(len(settle.seats)), _height(len(settle.payments))
+        area = area.centred(area.w, min(area.h, above + GAP + below))
+        tabs, payments = area.cut_top((area.h - GAP) * above / (above + below), GAP)
     else:
+        area = area.centred(area.w, min(area.h, _height(len(settle.seats))))
         tabs, payments = area.cut_left(area.w * (0.46 if len(settle.seats) > _ONE_COLUMN else 0.4), GAP)
     _draw_tabs(canvas, settle.seats, tabs)
     _draw_payments(canvas, settle.payments, payments)
+
+
+def _height(lines: int) -> float:
+    return 48 + _TALLEST * max(2, lines)
 
 
 def _heading(canvas: Canvas, title: str, pages: int, colour: Colour, box: Box) -> tuple[int, Box]:
@@ -42,7 +49,7 @@ def _draw_tabs(canvas: Canvas, seats: tuple[Seat, ...], box: Box) -> None:
     columns = 1 if len(seats) <= _ONE_COLUMN else 2
     cells = room.cells(min(len(seats), _TABS_A_PAGE), columns, (14, 0), _TALLEST)
     for seat, cell in zip(seats[page * _TABS_A_PAGE :], cells, strict=False):
-        size = min(cell.h * 0.72, 30 if columns == 1 else 19)
+        size = min(cell.h * 0.72, 34 if columns == 1 else 19)
         badge, cell = cell.cut_left(size * 1.1 if columns == 1 else 14, 6)
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
         tab = seat.tab or 0
@@ -62,7 +69,7 @@ def _draw_payments(canvas: Canvas, payments: tuple[Payment, ...], box: Box) -> N
     page, room = _heading(canvas, "WHO PAYS WHOM", pages, SEPIA, box)
     for payment, line in zip(payments[page * count :], room.rows(count, 0, _TALLEST), strict=False):
         canvas.rule(Box(line.x, line.y, line.w, 0.7), FOLD)
-        size = min(28, line.h * 0.76)
+        size = min(34, line.h * 0.76)
         chips, names = line.cut_right(size * 2.4, 6)
         canvas.text(str(payment.chips), chips, size * 1.1, INK, Face.SERIF, "right")
         canvas.text(f"{payment.payer} pays {payment.payee}", names, size, INK, lines=2)

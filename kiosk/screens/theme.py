@@ -11,6 +11,7 @@ GOLD: Colour = (255, 218, 120)
 CREAM: Colour = (248, 240, 218)
 MIST: Colour = (164, 188, 198)  # second-rank text on a dark ground
 SLATE: Colour = (104, 130, 144)  # what is switched off, or not won yet
+RING: Colour = (255, 98, 60)  # round a die in doubt, both drawn and in the picture
 INK: Colour = (38, 26, 14)
 SEPIA: Colour = (88, 62, 32)  # second-rank text on parchment
 FOLD: Colour = (204, 180, 130)  # a ruled line on parchment

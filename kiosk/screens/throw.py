@@ -1,23 +1,27 @@
 """The dice as they were read, with the kept ones apart, and what they are worth."""
 
 import math
+from dataclasses import replace
 
 from kiosk.screens import dice, moments
 from kiosk.screens.box import Box
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.lettering import Face
 from kiosk.screens.plates import GAUGE, PANEL, flat
-from kiosk.screens.theme import BRASS, CREAM, GOLD, SLATE
+from kiosk.screens.theme import BRASS, CREAM, GOLD, MIST, SLATE
 from kiosk.table.view import Cue, DieView, Moment, Play, ShipTurn
 
 _KEPT = 0.72  # the size of a kept die, beside one just thrown
 _APART = 16
 _TAB = 17
+_NOTED = 90  # a lower panel has no room to spare for words under the kept dice
 _SHELF = flat((28, 56, 72), 7)
 
 
 def draw_throw(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box) -> None:
     canvas.panel(box, PANEL)
+    if box.h < _NOTED:
+        play = replace(play, kept=_bare(play.kept))
     inside = box.inset(11, 4)
     if not play.winner:
         worth, inside = inside.cut_right(min(112, box.w * 0.2), 10)
@@ -47,6 +51,10 @@ def draw_throw(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box)
         _draw_tab(canvas, f"{play.dice_owner} threw", thrown.cx, free)
 
 
+def _bare(row: tuple[DieView, ...]) -> tuple[DieView, ...]:
+    return tuple(replace(die, note="") for die in row)
+
+
 def _draw_tab(canvas: Canvas, text: str, middle: float, free: Box) -> Box:
     """A label on the panel's top edge, as near to `middle` as the `free` room allows."""
     width = min(free.w, canvas.measure(text, 15) + 14)
@@ -65,7 +73,7 @@ def _draw_dice(canvas: Canvas, row: tuple[DieView, ...], box: Box, recent: tuple
         hop = 0 if landing is None else 7 * (1 - landing) * abs(math.cos(landing * 5 + number * 0.7))
         shake = 0 if busting is None else 5 * (1 - busting) * math.sin(busting * 30)
         dice.draw_die(canvas, die, place.moved(shake, -hop))
-        dice.draw_note(canvas, die, place)
+        dice.draw_note(canvas, die, place, dice.NOTE, GOLD if die.scoring else MIST)
 
 
 def _draw_worth(canvas: Canvas, play: Play, box: Box) -> None:

@@ -16,7 +16,8 @@ FULL = 4
 _GHOST = 60  # how faintly what is still to come shows
 
 
-def draw_voyage(canvas: Canvas, turn: ShipTurn, flag: Colour, box: Box) -> None:
+def draw_voyage(canvas: Canvas, turn: ShipTurn, flag: Colour, box: Box) -> Box:
+    """Gives the ship's part of the box."""
     checks, picture = box.cut_right(min(136, box.w * 0.42), 6)
     draw_ship(canvas, turn.aboard + (turn.cargo is not None), flag, picture)
     checks = checks.cut_bottom(SEA - 4)[1]
@@ -32,6 +33,7 @@ def draw_voyage(canvas: Canvas, turn: ShipTurn, flag: Colour, box: Box) -> None:
         else:
             dice.draw_outline(canvas, face, place, MIST)
         canvas.text(name, label, 22, CREAM if aboard else MIST)
+    return picture
 
 
 def draw_ship(canvas: Canvas, stage: int, flag: Colour, box: Box) -> None:

@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from kiosk.screens import dice, tokens
+from kiosk.screens.theme import RING
 from kiosk.table.seats import COLOURS
 from kiosk.table.view import AirshipsTrip, Mark, Picture, ShipTurn, Tone
 from tests.screens import views
@@ -74,7 +75,7 @@ def test_the_ring_goes_round_the_doubtful_die(size, outline):
     picture = Picture(marks=(Mark(800, 500, 60, tone=Tone.BAD),), outline=outline)
     for view in (views.page("Aim", picture=picture), views.ship(tray=picture)):
         image = pixels(drawn(view, size, pictures={"live": frame}.get))
-        die, ring = ((image == colour).all(axis=2) for colour in ((255, 0, 255), (255, 90, 68)))
+        die, ring = ((image == colour).all(axis=2) for colour in ((255, 0, 255), RING))
         if view.body.__class__.__name__ == "Play":  # it has the small picture too
             large = np.s_[: size[0] * 2 // 3] if size[0] > size[1] else np.s_[:, size[1] // 4 :]
             die, ring = die[large], ring[large]

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -79,6 +80,7 @@ def test_a_window_that_nobody_could_see_is_refused(driver, monkeypatch):
     assert display.events(0) == []
 
 
+@pytest.mark.filterwarnings("ignore:no fast renderer")
 def test_the_kiosk_insists_on_kmsdrm_and_can_wait_for_a_late_screen(monkeypatch):
     asked, start = [], pygame.display.init
     screens = iter([None, "offscreen", "KMSDRM"])
@@ -127,6 +129,15 @@ def test_headless_needs_no_driver_and_prints_nothing():
     environment.pop("PYGAME_HIDE_SUPPORT_PROMPT")
     result = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or Path("/dev/dri").exists(), reason="there may be a screen here")
+def test_with_no_desktop_a_window_is_refused_without_a_word_from_sdl(monkeypatch, capfd):
+    for name in ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(DisplayError, match="desktop"):
+        Display("window").open()
+    assert capfd.readouterr() == ("", "")
 
 
 def test_an_unchanged_screen_is_flipped_again_only_when_uncovered_or_turned(window):
