@@ -1,16 +1,16 @@
-"""The whole kiosk with no threads, devices or clock: sights, presses and the time go in, and a view comes out."""
+"""The whole kiosk with no threads, devices or clock: sights, presses and the time in, a view out."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
 
+from kiosk.core.exposure import Exposure
+from kiosk.core.eyes import Orders, Sight
+from kiosk.core.journal import LAST_FAULT, Journal
+from kiosk.core.notices import Notices, sentence
+from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.operator import Operator, Profiles, Services, Vitals
-from kiosk.runtime.exposure import Exposure
-from kiosk.runtime.eyes import Orders, Sight
-from kiosk.runtime.journal import LAST_FAULT, Journal
-from kiosk.runtime.notices import Notices, sentence
-from kiosk.runtime.unsaved import UnsavedQuestion
 from kiosk.settings import Settings, SettingsFile
 from kiosk.store import StoreError
 from kiosk.table import log
@@ -18,12 +18,13 @@ from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Input
 from kiosk.table.options import Options
 from kiosk.table.table import Table
-from kiosk.table.view import LIVE, Row, Tone, View
+from kiosk.table.view import LIVE, Play, Point, Row, Tone, View
 from vision.reading import Tray
 from vision.types import Image
 
 KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
 CUP = "cup"
+UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
 RECORDS = ("Best trip", "Biggest pot", "Most wins")
 
 
@@ -63,6 +64,7 @@ class Kiosk:
         self._live: Image | None = None
         self._sight = Sight()
         self._read_ms: float | None = None
+        self._outline: tuple[Point, ...] = ()
         self._camera_problem = ""
         self._restarts = 0
         self._recorded: object = ()  # the sitting at which the records were last fetched
@@ -127,6 +129,7 @@ class Kiosk:
     def see(self, sight: Sight, now: float) -> None:
         self._advance(now)
         self._sight, self._read_ms = sight, sight.read_ms or self._read_ms
+        self._outline = sight.outline or self._outline
         if sight.failure:
             self.notices.record("reader", sight.failure)
         if sight.reading:
@@ -165,6 +168,8 @@ class Kiosk:
 
     def view(self) -> View:
         view = (self._front or self.table).view()
+        if isinstance(view.body, Play) and self._outline:
+            view = replace(view, body=replace(view.body, tray=replace(view.body.tray, outline=self._outline)))
         ours = () if isinstance(self._front, UnsavedQuestion) else self.notices.banners
         return replace(view, banners=(*view.banners, *ours)) if ours else view
 
@@ -226,7 +231,11 @@ class Kiosk:
         notices.set("table", self._sight.notice, Tone.WARNING)
         notices.set("settings", services.settings.problem, Tone.WARNING)
         notices.set("profile", services.profiles.problem, Tone.WARNING)
-        trouble = "the log was damaged, and has lost track of this sitting" if journal.adrift else None
+        uncalibrated = services.camera and not services.profiles.current and not self._front
+        notices.set("calibration", UNCALIBRATED if uncalibrated else None, Tone.PLAIN)
+        trouble = (
+            "the log has lost track of this sitting: settle up, and start another" if journal.adrift else None
+        )
         trouble = journal.trouble or trouble
         notices.set("disk", trouble and f"Moves are not being saved. {sentence(trouble)}")
         if journal.store.notices:

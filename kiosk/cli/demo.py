@@ -12,9 +12,9 @@ import click
 from kiosk.app import Kiosk
 from kiosk.cli.common import BadInput, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
+from kiosk.core.eyes import Eyes
 from kiosk.rules import Refused
 from kiosk.rules.house import Game, find_game
-from kiosk.runtime.eyes import Eyes
 from kiosk.runtime.fittings import Fittings
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players

@@ -10,11 +10,11 @@ from hardware.cameras import CameraError, VideoFile
 from kiosk.app import Kiosk
 from kiosk.cli.common import PATH, BadInput, complain, config_option, data_option, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
+from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules import Refused, Sitting
 from kiosk.rules.house import find_game, split_setting
 from kiosk.rules.names import clean_players
-from kiosk.runtime.journal import Journal
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.presses import read_presses
 from kiosk.settings import SettingsError, SettingsFile, open_settings

@@ -1,1 +1,1 @@
-"""What runs round `kiosk.app.Kiosk`: its eyes, its log, the live loop, and players for the virtual table."""
+"""Ways to run `kiosk.app.Kiosk`: live on real devices, on a recording, or with players of its own."""

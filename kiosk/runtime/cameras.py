@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from hardware.cameras import CameraState, CameraStatus, Frame
-from kiosk.runtime.eyes import Eyes, Orders, Sight
+from kiosk.core.eyes import Eyes, Orders, Sight
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
 

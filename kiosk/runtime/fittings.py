@@ -64,4 +64,3 @@ class Fittings:
             self._speaker = kiosk.settings.sound_device
             sounds.close()
             choose_output(self._speaker)
-            sounds.open()

@@ -5,25 +5,27 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from hardware.cameras import CameraFeed, VideoFile, is_device
-from hardware.gpio import is_raspberry_pi
+from hardware.gpio import header_factory, is_raspberry_pi
 from hardware.health import read_health
 from hardware.panel import Panel, Pins
 from hardware.service import Notifier, can_power_off, power_off
 from kiosk.app import Kiosk
+from kiosk.core.eyes import Eyes
+from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules.house import Game
-from kiosk.runtime.cameras import VirtualFeed, VisionThread
+from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
 from kiosk.runtime.chores import Chores
-from kiosk.runtime.eyes import Eyes
 from kiosk.runtime.fittings import Fittings
-from kiosk.runtime.journal import Journal
 from kiosk.runtime.loop import Events, Loop
 from kiosk.runtime.strikes import Strikes
 from kiosk.screens.display import Display
@@ -51,16 +53,27 @@ class Plan:
     calibrate: bool = False
 
 
+@dataclass(frozen=True)
+class Devices:
+    """For benchmarks and tests: whatever is given here takes the place of the real thing."""
+
+    display: Display | None = None
+    feed: Feed | None = None
+    pins: Callable[[], Any] | None = None  # makes a gpiozero pin factory
+    worker: Executor | None = None
+    clock: Callable[[], float] = time.monotonic
+
+
 def launch(plan: Plan) -> None:
     """Raises CameraError, SettingsError or StoreError for bad input, and DisplayError with no desktop.
 
-    An installed kiosk raises none of the last two: it waits, and says why.
+    An installed kiosk waits for its screen and its disk instead, and says why.
     """
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     # The main loop gives up Python's lock at each drawing call, and waits this long to have it back.
     sys.setswitchinterval(0.001)
     with ExitStack() as parts:
-        loop = build(plan, parts)
+        loop = build(plan, parts, Devices())
         for number in (signal.SIGTERM, signal.SIGINT):
             parts.callback(signal.signal, number, signal.getsignal(number))
             signal.signal(number, lambda *_: setattr(loop, "stopping", True))
@@ -68,28 +81,30 @@ def launch(plan: Plan) -> None:
         loop.run()
 
 
-def build(plan: Plan, parts: ExitStack, display: Display | None = None) -> Loop:
+def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     """The kiosk, ready for its first step. `parts` closes it."""
     camera = _camera(plan)
-    display = parts.enter_context(closing(display or Display("kiosk" if plan.installed else "window")))
+    display = devices.display or Display("kiosk" if plan.installed else "window")
+    parts.callback(display.close)
     if not plan.installed:
         if plan.folder.exists() and not plan.folder.is_dir():
             raise StoreError(f"{plan.folder} is not a folder")
         display.open()
+    _claim(plan.folder, parts)
     events = Events()
-    wired = plan.installed or is_raspberry_pi()
-    panel = Panel(Pins(**plan.settings.settings.pins), events.put) if wired else None
+    pins = devices.pins or (header_factory if plan.installed or is_raspberry_pi() else None)
+    panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
     fittings = parts.enter_context(closing(Fittings(display, Sounds(), panel)))
-    background = _worker(parts, "chores")
+    background = devices.worker or _worker(parts, "chores")
     journal = Journal(plan.folder, background)
     # A calibration of the virtual table must never take the place of the real table's.
     profiles = Profiles(plan.folder / VIRTUAL if camera == VIRTUAL else plan.folder)
-    kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, time.monotonic())))
+    kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, devices.clock())))
     if journal.trouble and not plan.installed:
         raise StoreError(journal.trouble)
-    kiosk.services.worker = _worker(parts, "operator")
+    kiosk.services.worker = devices.worker or _worker(parts, "operator")
     kiosk.services.power_off = power_off if can_power_off() else None
-    vision = parts.enter_context(closing(_vision(camera, kiosk, events)))
+    vision = parts.enter_context(closing(_vision(camera, kiosk, events, devices.feed)))
     in_ram = os.environ.get("RUNTIME_DIRECTORY") if plan.installed else None
     loop = Loop(
         kiosk,
@@ -123,13 +138,30 @@ def _camera(plan: Plan) -> str:
     return name
 
 
+def _claim(folder: Path, parts: ExitStack) -> None:
+    """Two kiosks would each take the other's moves for damage. The claim dies with its process."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):  # the journal says what is wrong with the folder
+            folder.mkdir(parents=True, exist_ok=True)
+            handle = os.open(folder, os.O_RDONLY)
+            parts.callback(os.close, handle)
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise StoreError(f"another kiosk is using {folder}: close it, or give --data") from None
+
+
 def _worker(parts: ExitStack, name: str) -> Executor:
     worker = ThreadPoolExecutor(1, name)
     parts.callback(worker.shutdown, cancel_futures=True)
     return worker
 
 
-def _vision(camera: str, kiosk: Kiosk, events: Events) -> VisionThread:
+def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> VisionThread:
+    if given:
+        return VisionThread(given, Eyes(), events.put)
     if camera == VIRTUAL:
         table = VirtualTable(seed=int.from_bytes(os.urandom(4)), size=VIRTUAL_SIZE)
         return VisionThread(VirtualFeed(table), Eyes(cache(partial(calibrated, table))), events.put)

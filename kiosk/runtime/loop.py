@@ -11,9 +11,9 @@ from hardware import panel
 from hardware.cameras import CameraState
 from hardware.service import Notifier
 from kiosk.app import KeyTurned, Kiosk
+from kiosk.core.eyes import Sight
 from kiosk.runtime.cameras import VisionThread
 from kiosk.runtime.chores import Chores
-from kiosk.runtime.eyes import Sight
 from kiosk.runtime.fittings import Fittings
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.runtime.strikes import HOPELESS_AT, SET_ASIDE_AT, Strikes
@@ -24,7 +24,7 @@ from vision.synthetic.virtual import VirtualTable
 
 log = logging.getLogger(__name__)
 
-POLL = 0.008  # seconds: keys and touches are polled, and a bouncing contact is waited out
+POLL = 0.005  # seconds: keys and touches are polled, and a bouncing contact is waited out
 READER_LATE = 20.0  # seconds of silence from the vision thread before the watchdog is left to bite
 
 Event = Sight | panel.Edge | Control
@@ -53,7 +53,7 @@ class Loop:
         while True:
             failed = self.strikes.begin(now)
             try:
-                self.kiosk.resume(set_aside=failed == SET_ASIDE_AT)
+                self.kiosk.resume(set_aside=failed >= SET_ASIDE_AT)
             except Exception:
                 if failed >= HOPELESS_AT:
                     raise

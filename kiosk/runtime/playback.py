@@ -1,7 +1,7 @@
 """The whole kiosk on a recording's clock, one frame at a time and on one thread."""
 
 from kiosk.app import Kiosk
-from kiosk.runtime.eyes import Eyes
+from kiosk.core.eyes import Eyes
 from kiosk.table.inputs import Button, Tap
 from vision.types import Image
 

@@ -33,7 +33,8 @@ def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = No
         oblige(operator, table)
         return
     sitting = kiosk.table.sitting
-    due, kept = Due(5, False), []
+    due = Due(5, False)
+    kept: list[Token] = []
     if sitting and not sitting.state.over:
         due, kept = due_and_kept(sitting.state)
         if sitting.state.game == "airships" and kiosk.table.dice_set == "standard":

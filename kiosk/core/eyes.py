@@ -1,13 +1,15 @@
-"""Frames in, sights out. It shares nothing with the main loop but immutable values, so any thread may run it."""
+"""Frames in, sights out. It shares only immutable values with the main loop, so any thread may run it."""
 
 import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import cv2
 
 from kiosk.store.notes import MAX_PICTURE_BYTES
+from kiosk.table.view import Point
 from vision.calibration.upkeep import Upkeep
 from vision.profile import Profile
 from vision.reader import Reader
@@ -42,6 +44,7 @@ class Sight:
     read_ms: float | None = None
     notice: str | None = None
     wants_exposure: bool = False
+    outline: tuple[Point, ...] = ()  # of the tray
     failure: str | None = None
 
 
@@ -102,7 +105,13 @@ class Eyes:
             took if news else None,
             notice.value if notice else None,
             bool(upkeep and upkeep.wants_exposure),
+            _outline(upkeep.profile) if upkeep else (),
         )
+
+
+@lru_cache(maxsize=1)
+def _outline(profile: Profile) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in profile.outline.round().tolist())
 
 
 def _compress(image: Image) -> bytes | None:

@@ -1,7 +1,7 @@
 """The question that is asked when a move cannot be stored."""
 
-from kiosk.runtime.journal import Journal
-from kiosk.runtime.notices import sentence
+from kiosk.core.journal import Journal
+from kiosk.core.notices import sentence
 from kiosk.table.gestures import Act, Gesture, Gestures
 from kiosk.table.inputs import Button, Input
 from kiosk.table.view import Page, Tone, View

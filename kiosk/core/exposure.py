@@ -10,7 +10,7 @@ PAUSE = 60.0  # seconds between tries
 
 
 class Exposure:
-    """`changes` counts the times that it has been done. Nothing is saved: a restart brings the old one back."""
+    """`changes` counts the times that it has been done. The new exposure is not saved."""
 
     def __init__(self, services: Services) -> None:
         self.changes = 0

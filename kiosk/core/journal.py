@@ -9,9 +9,9 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from kiosk.core.album import Album
 from kiosk.operator.services import AtOnce
 from kiosk.rules import Sitting
-from kiosk.runtime.album import Album
 from kiosk.store import Damaged, Note, Opening, Store, StoreError
 from kiosk.store.store import SET_ASIDE
 from kiosk.table import log as table_log

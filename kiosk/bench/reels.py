@@ -1,0 +1,93 @@
+"""Throws that are drawn once and shown again and again, since drawing one costs more than playing it."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+
+from kiosk.bench.rig import Rig, small_table
+from kiosk.operator.bundle import decode
+from kiosk.rules.dice import Due, faces_of
+from kiosk.rules.house import Game
+from kiosk.rules.moves import Roll
+from kiosk.runtime.players import choose_button, due_and_kept
+from kiosk.table.gestures import GUARD
+from vision.synthetic.virtual import VirtualTable
+
+FPS = 10
+LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
+DUES: dict[Game, list[Due]] = {
+    "ship": [Due(white, False) for white in (2, 3, 4, 5)],
+    "airships": [Due(white, black) for white in range(5) for black in (False, True) if white or black],
+}
+
+
+@dataclass(frozen=True)
+class Reel:
+    """One throw, from the empty tray to dice at rest, as a webcam's JPEG frames."""
+
+    roll: Roll
+    frames: tuple[bytes, ...]
+
+
+Reels = dict[tuple[Game, Due], list[Reel]]
+
+
+def draw_reels(each: int, games: tuple[Game, ...] = tuple(DUES)) -> Reels:
+    """So many throws of every handful that can be due."""
+    table, luck = small_table(FPS), random.Random(0)
+    return {
+        (game, due): [_draw(table, game, due, luck) for _ in range(each)]
+        for game in games
+        for due in DUES[game]
+    }
+
+
+def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
+    white = tuple(luck.choices(faces_of(game, False), k=due.white))
+    roll = Roll(white, luck.choice(faces_of(game, True)) if due.black else None)
+    table.dice = "airships" if game == "airships" else "standard"
+    table.lay("")
+    images = [table.frame()[0]]
+    table.throw(roll.text)
+    images += [image for image, _ in table.frames(linger=0)]
+    return Reel(roll, tuple(cv2.imencode(".jpg", image)[1].tobytes() for image in images))
+
+
+class Regulars:
+    """Play on a rig for as long as they are asked to, lifting every die out between throws."""
+
+    def __init__(
+        self, rig: Rig, reels: Reels, seed: int = 0, on_throw: Callable[[Reel], None] = lambda reel: None
+    ) -> None:
+        self.throws = self.questions = self.misread = 0
+        self._rig, self._reels, self._on_throw = rig, reels, on_throw
+        self._luck = random.Random(seed)
+
+    def act(self) -> None:
+        """One tap or one throw."""
+        rig, table = self._rig, self._rig.kiosk.table
+        if button := choose_button(rig.kiosk, self._luck):
+            rig.wait(GUARD)
+            rig.tap(button)
+        elif before := table.sitting:
+            reel = self._luck.choice(self._reels[before.state.game, due_and_kept(before.state)[0]])
+            self._throw(reel, lambda: table.sitting is not before or table.asking is not None)
+            self.throws += 1
+            move = table.sitting.move if table.sitting and table.sitting is not before else None
+            self.questions += move is None
+            self.misread += isinstance(move, Roll) and _sorted(move) != _sorted(reel.roll)
+
+    def _throw(self, reel: Reel, taken: Callable[[], bool]) -> None:
+        rig = self._rig
+        self._on_throw(reel)
+        for jpeg in reel.frames:
+            rig.frame(decode(jpeg))
+        until = rig.now + LONGEST_WAIT
+        while not taken() and rig.now < until:
+            rig.frame(rig.image)
+
+
+def _sorted(roll: Roll) -> object:
+    return sorted(roll.white), roll.black
