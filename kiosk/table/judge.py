@@ -159,7 +159,10 @@ class Judge:
         room = self.with_room(dice)
         if room:
             likeliest = min(room, key=lambda s: (s.plot is not Plot.ON, not self._picked_up(s), s.due.count))
-            return Verdict(Kind.SHORT, dice, [likeliest], [[piece for piece in dice if piece.cocked]])
+            ringed = [piece for piece in dice if piece.cocked]
+            if likeliest.due == FIVE[self.state.game]:
+                ringed += [piece for piece in self.hand.beside if piece.lying and not piece.faint]
+            return Verdict(Kind.SHORT, dice, [likeliest], [ringed])
         right_number = any(s.due.count >= len(dice) for s in self.stories if s.plot is not Plot.NEXT_PLAYER)
         return Verdict(
             Kind.WRONG, dice, why="Those are not the dice due" if right_number else "Too many dice"
@@ -175,15 +178,12 @@ class Judge:
             due_lifted = (lifted - story.keeps).total()
             extra = len(dice) - story.due.count
             all_gathered = not untraced and due_lifted and not self.hand.beside
-            if (
-                story.due.count < 5
-                and 0 < extra <= min(MOST_ASTRAY, len(gone) - due_lifted)
-                and not all_gathered
-            ):
+            kept_gone = 0 if all_gathered or story.due == FIVE[self.state.game] else len(gone) - due_lifted
+            if 0 < extra <= min(MOST_ASTRAY, kept_gone):
                 for group in combinations(untraced or thrown, extra):
                     if story in self.fitting([piece for piece in dice if piece not in group]):
                         groups.setdefault(tuple(sorted(self.tokens(list(group)))), list(group))
-        if not groups or "knocked" in self.hand.denied:
+        if not groups:
             return None
         likeliest = sorted(groups, key=lambda group: not faces.among(group, self.tokens(gone)))
         return Verdict(Kind.KNOCKED, dice, groups=[groups[group] for group in likeliest])

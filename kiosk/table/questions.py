@@ -68,7 +68,9 @@ class Question:
             return self._statement(
                 f"{alarm} {player} throws now", f"If these are {player}'s, it is {so_far}."
             )
-        detail = "Throw the ringed one again too." if self._ringed else f"{player}'s others stand."
+        detail = (
+            "Throw what is ringed. The others stand." if self._ringed else f"The others stand for {player}."
+        )
         return self._statement(so_far, detail)
 
     def _cocked(self) -> Prompt:
@@ -223,9 +225,7 @@ class Question:
             return self._stepping(
                 f"{choices[self._context.choice % len(choices)][0]}?", "Which was it?", choices
             )
-        detail = (
-            f"With {self._named(others[-1]).lower()}, {others[-1].due.count} dice were due." if short else ""
-        )
+        detail = f"{self._named(others[-1])} would need {others[-1].due.count} dice." if short else ""
         return self._ask(f"{choices[0][0]}, or {choices[1][0].lower()}?", detail, *choices)
 
     def _named(self, story: Story) -> str:

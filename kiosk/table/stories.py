@@ -7,6 +7,7 @@ from enum import StrEnum
 from kiosk.rules import Sitting
 from kiosk.rules.dice import FIVE, Due
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
+from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import Phase, State
 from kiosk.table.faces import Token, tokens
@@ -74,6 +75,5 @@ def call_words(call: Call, state: State) -> str:
     """A call in a few words, short enough for a button."""
     if state.game == "ship":
         return f"Keep the {call.face}" if call.face else "Throw both"
-    if call.keeps.black is None:
-        return f"Throw the star too ({call.points})"
-    return f"Star as {call.face} ({call.points})"
+    points = counted(call.points, "point")
+    return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"

@@ -14,7 +14,7 @@ from kiosk.table.tracking import Handful, Piece, Tracker
 from vision.reading import Arrival, Reading
 
 MOST_HELD = 6
-LATE_SECONDS = 10.0  # how long after a throw was scored one more die may still belong to it
+LATE_SECONDS = 30.0  # how long after a throw was scored one more die may still belong to it
 
 
 class Umpire:

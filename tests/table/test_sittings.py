@@ -83,6 +83,7 @@ def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
     pub.wait(61)
     assert isinstance(pub.body, Idle)
     assert (pub.moves[-1], pub.log.finished) == ("end", ["idle"])
+    pub.tap(KEEP)
     pub.menu("The last sitting's tabs")
     assert pub.body.payments == (Payment("Bo", "Ann", 5),)
 

@@ -228,6 +228,14 @@ def test_too_few_dice_wait_for_the_last_one():
     assert pub.body.listed == ()
 
 
+def test_an_old_die_left_out_of_a_throw_of_five_is_ringed():
+    pub = Pub("ship")
+    pub.throw("1 1 2 3 3")
+    pub.throw("6 5 4 6", leave="2")
+    assert "4 of 5" in pub.says
+    assert pub.ringed == pub.where("2")
+
+
 def test_the_others_stand_though_one_is_turned_or_lifted_meanwhile():
     pub = Pub("ship")
     pub.throw("6 1 2 3")

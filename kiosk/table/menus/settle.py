@@ -6,6 +6,7 @@ from kiosk.rules import payments
 from kiosk.rules.moves import End
 from kiosk.rules.state import State
 from kiosk.table.context import Context
+from kiosk.table.seats import colours_for
 from kiosk.table.sheets import Countdown, Decision
 from kiosk.table.view import Page, Payment, Seat, Settle
 
@@ -17,10 +18,8 @@ def label(context: Context) -> str:
 
 def tabs(context: Context, state: State, title: str, text: str) -> Settle:
     shown = state.rules.stakes or any(state.tabs.values())
-    seats = tuple(
-        Seat(name, context.ledger.colours[name], tab=tab if shown else None)
-        for name, tab in state.tabs.items()
-    )
+    colours = colours_for(state.tabs, None if state is context.ledger.finished else context.ledger.colours)
+    seats = tuple(Seat(name, colours[name], tab=tab if shown else None) for name, tab in state.tabs.items())
     return Settle(title, seats, tuple(Payment(*payment) for payment in payments(state.tabs)), text)
 
 

@@ -33,7 +33,7 @@ def show(context: Context) -> None:
     entries += [
         (True, Item("How to play"), how_to_play),
         (sitting, Item(settle.label(context) if sitting else ""), settle.show),
-        (not sitting and ledger.finished, Item("The last sitting's tabs"), settle.show_finished),
+        (ledger.finished, Item("The last sitting's tabs"), settle.show_finished),
         (ledger.in_play, Item("End game"), _end_game),
         (True, Item("Operator"), _operator),
         (True, Item("Close"), Context.close),
