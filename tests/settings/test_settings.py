@@ -1,4 +1,5 @@
 import os
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -165,3 +166,11 @@ def test_a_named_file_must_exist_unless_the_kiosk_is_installed(tmp_path):
         open_settings(path)
     assert open_settings(path, installed=True).problem is None
     assert path.read_text() == template()
+
+
+def test_the_manual_lists_every_setting_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| `(\w+)` \| `(.*?)` \|", manual, re.MULTILINE)
+    assert [name for _, name, _ in rows] == list(OPTIONS)
+    assert parse("\n".join(f"{section}.{name} = {default}" for section, name, default in rows)) == Settings()
+    assert parse(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).mains_hz == 60
