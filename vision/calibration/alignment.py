@@ -1,5 +1,6 @@
 """Finds where the tray's rim has got to, compared with the picture taken at calibration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,7 @@ FAINT = 0.3  # believed in the old one, when no other fits better
 STRETCH = 0.12  # any more, and the dice no longer look as they were taught
 TURNS = (0, 5, -5, 10, -10, 15, -15, 22, -22)  # degrees
 ZOOMS = (0.9, 0.95, 1.05, 1.1)
+POSES = [(degrees, 1.0) for degrees in TURNS] + [(0, zoom) for zoom in ZOOMS]
 SEARCH = 0.2  # of the width, each way
 UNMOVED = np.eye(2, 3, dtype=np.float32)
 
@@ -96,9 +98,12 @@ class Rim:
         staying = self.likeness(seen, last)
         if staying >= (IN_PLACE if closely else ROUGHLY):
             return last
+        # An arm across the rim spoils the likeness, but no shift fits better. That much is quick to see.
+        if not closely and staying >= FAINT and self.apart(self._search(seen, POSES[:1]), last) < 2.5:
+            return last
         best = self._refine(seen, last)
         if best.likeness < ROUGHLY + 0.1:
-            best = max(best, self._refine(seen, self._search(seen)), key=lambda match: match.likeness)
+            best = max(best, self._refine(seen, self._search(seen, POSES)), key=lambda match: match.likeness)
         if self.apart(best.warp, last) < 0.7 or best.likeness < staying + (0.03 if staying > FOUND else 0.1):
             return last if staying >= FAINT else None
         stretch = np.abs(np.linalg.svd(best.warp[:, :2], compute_uv=False) - 1).max()
@@ -117,8 +122,8 @@ class Rim:
         then, now = then - then.mean(), now - now.mean()
         return float(then @ now / max(np.sqrt((then @ then) * (now @ now)), 1e-6))
 
-    def _search(self, seen: Array) -> Array:
-        """Tries every shift at each of a few turns and sizes, on pictures of half the size."""
+    def _search(self, seen: Array, poses: Sequence[tuple[int, float]]) -> Array:
+        """Tries every shift at each turn and size, on pictures of half the size."""
         pattern = cv2.pyrDown((self._relief - self._relief[self._band > 0].mean()) * self._band)
         margin = round(SEARCH * WIDTH / 2)
         field = cv2.copyMakeBorder(
@@ -126,7 +131,7 @@ class Rim:
         )
         middle = self.outline.mean(axis=0) / 2
         tries = []
-        for degrees, zoom in [(degrees, 1.0) for degrees in TURNS] + [(0, zoom) for zoom in ZOOMS]:
+        for degrees, zoom in poses:
             turn = cv2.getRotationMatrix2D((float(middle[0]), float(middle[1])), degrees, zoom)
             turned = cv2.warpAffine(pattern, turn, pattern.shape[::-1])
             _, score, _, place = cv2.minMaxLoc(cv2.matchTemplate(field, turned, cv2.TM_CCORR))
