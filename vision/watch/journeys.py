@@ -17,12 +17,8 @@ CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must 
 
 @dataclass(frozen=True)
 class Coming:
-    """A die came to its place after `bare` and by `seen`."""
-
-    bare: float
-    seen: float
+    bare: float  # until when its place was seen to be empty
     rolling: tuple[float, ...]  # when dice were seen rolling on the way, if it was thrown
-    handled: bool  # a hand was over the place meanwhile
     sudden: bool  # it came in a gap, or between one frame and the next with nothing else to see
 
 
@@ -38,30 +34,31 @@ class Going:
 
 def coming(glimpses: Sequence[Glimpse], place: complex, edge: float, resting: list[complex]) -> Coming:
     """`resting` is where dice lie now: a spot there was not rolling, however it flickered."""
-    first = len(glimpses) - 1
-    index = first
-    while index >= 0 and not glimpses[index].bare(place, edge):
-        if glimpses[index].shows(place, edge):
-            first = index
-        index -= 1
-    seen = glimpses[first].seconds
+    start = len(glimpses) - 1
+    while start > 0 and not glimpses[start - 1].bare(place, edge):
+        start -= 1
+    before, since = glimpses[:start], glimpses[start:]
     # A place stays as it was glimpsed until the next glimpse.
-    bare = glimpses[min(index + 1, first)].seconds if index >= 0 else -inf
-    wandering = _wandering(glimpses[: index + 1], place, edge)
-    rolling = wandering + [
+    bare = since[0].seconds if before else -inf
+    shown = [glimpse for glimpse in since if glimpse.shows(place, edge)] or [since[-1]]
+    clear = next((glimpse for glimpse in shown if not glimpse.hides(place)), since[-1]).seconds
+    rolling = _wandering(before, place, edge) + [
         after.seconds
-        for glimpse, after in pairwise(glimpses[: first + 1])
-        if after.seconds >= max(bare - WHOLE_ROLL, seen - HIDDEN_ROLL)
+        for glimpse, after in pairwise(glimpses)
+        if max(bare - WHOLE_ROLL, clear - HIDDEN_ROLL) <= after.seconds <= clear + BLINK
         for spot in glimpse.rolling
         if not any_within(resting, spot, SAME_PLACE * edge)
     ]
-    rolling.sort()
-    between = glimpses[max(index, 0) : first + 1]
-    handled = any(glimpse.hides(place) for glimpse in between)
-    thrown = len(rolling) >= (2 if handled else 1) and rolling[-1] >= bare - LAST_ROLL
-    fidgety = any(glimpse.busy for glimpse in glimpses[max(index - 1, 0) : index + 1])
-    sudden = any(glimpse.after_gap for glimpse in between[1:]) or not (handled or fidgety)
-    return Coming(bare, seen, tuple(rolling) if thrown else (), handled, sudden)
+    between = [glimpse for glimpse in since if glimpse.seconds <= clear]
+    handled = any(glimpse.hides(place) for glimpse in [*before[-1:], *between])
+    thrown = (
+        len(rolling) >= (2 if handled else 1)
+        and max(rolling) >= bare - LAST_ROLL
+        and min(rolling) <= shown[0].seconds + LAST_ROLL
+    )
+    approached = any(glimpse.busy or glimpse.reached_into for glimpse in before[-2:])
+    sudden = any(glimpse.after_gap for glimpse in between) or not (handled or approached)
+    return Coming(bare, tuple(sorted(rolling)) if thrown else (), sudden)
 
 
 def _wandering(glimpses: Sequence[Glimpse], place: complex, edge: float) -> list[float]:

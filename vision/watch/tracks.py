@@ -63,7 +63,7 @@ class Tracks:
         resting = [new.place for new in found]
         comings = {new: journeys.coming(glimpses, new.place, edge, resting) for new in puzzle.new}
         goings = {old: journeys.going(since, old.place, edge) for old in puzzle.old}
-        _follow_knocked(puzzle, goings)
+        _follow_knocked(puzzle, goings, comings)
         _follow_handled(puzzle, goings, comings, since)
         for new in puzzle.new:
             arrival = Arrival.UNKNOWN if new in puzzle.muddled else _arrival(comings[new])
@@ -110,7 +110,7 @@ class _Puzzle:
         self.done.append(Found(replace(old.die, arrival=Arrival.UNMOVED), old.place))
 
 
-def _follow_knocked(puzzle: _Puzzle, goings: dict[Found, Going]) -> None:
+def _follow_knocked(puzzle: _Puzzle, goings: dict[Found, Going], comings: dict[Found, Coming]) -> None:
     """A die that moved with no hand near is still in the tray, though it may show another face."""
 
     def led_to(old: Found, new: Found) -> bool:
@@ -130,6 +130,8 @@ def _follow_knocked(puzzle: _Puzzle, goings: dict[Found, Going]) -> None:
         return goings[old].end is not None and suspects(old) == [new]
 
     puzzle.pair(lambda old, new: led_to(old, new) and old.resembles(new))
+    if all(comings[new].sudden for new in puzzle.new):
+        return  # a cut in the film
     if len(puzzle.new) <= sum(goings[old].end is not None for old in puzzle.old):
         # No die came that could have struck them, and a bump does not send them far.
         puzzle.pair(lambda old, new: led_to(old, new) and puzzle.apart(old, new) < TURN)
