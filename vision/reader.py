@@ -119,4 +119,4 @@ def _hand_is_over(glance: Glance, dice: Sequence[Sighting], image: Image, profil
             cv2.circle(
                 over, (round(die.x * zoom), round(die.y * zoom)), round(2.5 * die.size * zoom), (1,), -1
             )
-    return np.count_nonzero(hand & (over > 0)) > 2 * (size * zoom) ** 2
+    return bool(np.count_nonzero(hand & (over > 0)) > 2 * (size * zoom) ** 2)

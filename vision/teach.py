@@ -90,9 +90,9 @@ class Lesson:
 def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> Taught:
     """One face, from the dice of one colour that should all show it."""
     # An emblem may resemble a letter or a single pip. Anything else read with confidence is a mistake.
-    allowed = {due, "1", "V", "X"} if due == "star" else {due}
-    if dice == "standard" and due in ("1", "6"):
-        allowed.add("star" if len(group) > 1 else due)  # a maker's badge in place of the pips
+    allowed: set[Face] = {due, "1", "V", "X"} if due == "star" else {due}
+    if dice == "standard" and due in ("1", "6") and len(group) > 1:
+        allowed.add("star")  # a maker's badge in place of the pips
     read = Counter(
         MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.marks[:FOREIGN].max() > SURE_FACE
     )

@@ -118,7 +118,7 @@ def judge(
     height, width = pyramid.image.shape[:2]
     taught = [face for face in profile.faces if face.dice == dice] if profile else []
     judged = []
-    for one, tilt in zip(sightings, tilts(sightings, profile and profile.level), strict=True):
+    for one, tilt in zip(sightings, tilts(sightings, profile.level if profile else None), strict=True):
         marks = _taught_marks(pyramid, one, taught)
         if min(one.x, one.y, width - 1 - one.x, height - 1 - one.y) < 0.42 * one.size:
             doubt: Doubt | None = Doubt.CLIPPED

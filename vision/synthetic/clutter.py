@@ -157,9 +157,9 @@ def stain(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
 def specks(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
     """Crumbs, screw heads, lamps or a dotted print: pips with no die round them."""
     paint, radius = bytes_of(any_paint(rng)), die_size * rng.uniform(0.03, 0.16)
-    spots = rng.normal(0, 0.6, (rng.integers(1, 9), 2))
+    spots: Array = rng.normal(0, 0.6, (rng.integers(1, 9), 2))
     if rng.random() < 0.4:
-        grid = np.indices((rng.integers(1, 7), rng.integers(4, 8))).reshape(2, -1).T
+        grid = np.indices((int(rng.integers(1, 7)), int(rng.integers(4, 8)))).reshape(2, -1).T
         spots = grid @ flat_turn(rng.uniform(0, 3)) * rng.uniform(0.3, 0.6)
     for spot in spots:
         fill(picture, ring_points(12) * radius + spot * die_size + at, paint)

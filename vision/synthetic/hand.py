@@ -32,7 +32,7 @@ class Hand:
         """Lines in the world with their widths: the sleeve first, then bare parts from the wrist out."""
         reach = 1 - 0.72 * self.curl
         knuckles = 4.2 * reach
-        parts = [
+        parts: list[tuple[list[tuple[float, float]], float]] = [
             ([(knuckles + 6.5, 0), (knuckles + 40, 0)], 4.4),
             ([(knuckles + 3, 0), (knuckles + 40, 0)], 3.3),
         ]
@@ -73,6 +73,6 @@ def hand_layers(hand: Hand, camera: Camera, light: Light) -> tuple[Array, Array,
     worn = sleeve.astype(np.float32) / 255
     paints = zip(hand.skin, hand.sleeve or hand.skin, strict=True)
     colours = cv2.merge([lit * (worn * (255 * (cloth - skin)) + 255 * skin) for skin, cloth in paints])
-    colours += cv2.merge([nails * np.float32(paler) for paler in (0.17, 0.1, 0.06)])
+    colours = cv2.add(colours, cv2.merge([nails * np.float32(paler) for paler in (0.17, 0.1, 0.06)]))
     blur = (light.softness + 0.04) * (1 + hand.height) * camera.die_size / shrink
     return colours, np.maximum(cover, sleeve), soften(shadow, blur)

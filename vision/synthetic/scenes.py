@@ -99,7 +99,8 @@ def scatter(
     for style in styles:
         face, edge = style.faces[rng.integers(6)], rng.uniform(0.75, 1.3) if mixed_sizes else 1.0
         for _ in range(200):
-            spot = camera.on_floor(*rng.random(2) * frame, 1)[:2]
+            x, y = rng.random(2) * frame
+            spot = camera.on_floor(x, y, 1)[:2]
             yaw = rng.uniform(0, 360)
             if lying and rng.random() < huddle:
                 other, other_yaw = lying[rng.integers(len(lying))]

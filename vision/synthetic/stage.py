@@ -37,9 +37,11 @@ class Look:
     def outline(self, grown: float = 0.0) -> Array:
         """The corners of the floor, N x 2. Octagonal and round trays are as wide as they are deep."""
         if self.shape in ("rectangular", None):
-            return np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (np.array(self.reach) + grown)
+            return np.asarray([(1, 1), (-1, 1), (-1, -1), (1, -1)] * (np.array(self.reach) + grown))
         corners = 8 if self.shape == "octagonal" else 48
-        return ring_points(corners, np.pi / corners) * ((min(self.reach) + grown) / np.cos(np.pi / corners))
+        return ring_points(corners, np.pi / corners) * float(
+            (min(self.reach) + grown) / np.cos(np.pi / corners)
+        )
 
     def holds(self, x: float, y: float, margin: float = 0.72) -> bool:
         """Whether this point is on the floor, at least `margin` from the walls."""
@@ -56,7 +58,7 @@ class Stage:
     def __init__(self, look: Look, camera: Camera) -> None:
         self.look, self.camera = look, camera
         self._rng = np.random.default_rng(look.seed)
-        self._rim = np.zeros((camera.height, camera.width), np.uint8)
+        self._rim: Array = np.zeros((camera.height, camera.width), np.uint8)
         self.empty = self._texture(look.table if look.shape else look.floor)
         if look.shape:
             for _ in range(look.mats):
@@ -175,7 +177,7 @@ class Stage:
             colours = cv2.filter2D(np.minimum(colours, 300) * cover[..., None], -1, kernel)
             cover = cv2.filter2D(cover, -1, kernel)
             colours = colours / np.maximum(cover, 1e-3)[..., None]
-        if pose.centre[2] < self.look.wall and self.look.holds(*pose.centre[:2], margin=0):
+        if pose.centre[2] < self.look.wall and self.look.holds(pose.centre[0], pose.centre[1], margin=0):
             cover = cover * (1 - self._rim[box] * np.float32(1 / 255))
         blend(picture[box], colours, np.clip(cover, 0, 1))
 
