@@ -89,7 +89,7 @@ build_release() {
         "${pip[@]}" install --no-deps --ignore-installed gpiozero==2.0.1 # Debian's own is too old for a Pi 5
     fi
     (cd / && PYGAME_HIDE_SUPPORT_PROMPT=1 setpriv --reuid="$NAME" --regid="$NAME" --init-groups \
-        "$NEW/bin/python" -I -c "import cv2, pygame, hardware.panel, kiosk.cli.main")
+        "$NEW/bin/python" -I -W ignore -c "import kiosk.cli.main, kiosk.cli.play")
 }
 
 switch_release() {
