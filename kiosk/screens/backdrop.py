@@ -1,6 +1,7 @@
 """The sea chart behind everything: soundings, coasts, rhumb lines and a compass rose."""
 
 import math
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -8,7 +9,6 @@ import pygame
 from pygame import Surface
 
 from kiosk.screens import svg
-from kiosk.screens.cache import cached
 from vision.types import Array
 
 _DEEP, _SHALLOW, _LAND = (7, 22, 36), (17, 56, 76), (34, 62, 68)
@@ -30,7 +30,7 @@ def _heights(width: int, height: int) -> Array:
     return np.asarray(land, np.float32)
 
 
-@cached
+@lru_cache(maxsize=2)  # too slow to draw to be let fall out of the common cache
 def chart(size: tuple[int, int]) -> Surface:
     width, height = size
     land = _heights(width // _COARSE, height // _COARSE)
@@ -52,7 +52,7 @@ def chart(size: tuple[int, int]) -> Surface:
         cv2.polylines(pixels, [ends.astype(np.int32)], False, colour, 1, cv2.LINE_AA, _SUBPIXEL)
 
     surface = Surface(size, 0, 32)
-    surface.blit(pygame.image.frombuffer(pixels.tobytes(), size, "RGB"), (0, 0))
+    surface.blit(pygame.image.frombuffer(pixels.data, size, "RGB"), (0, 0))
     rose = svg.picture("compass", min(size) // 2, alpha=30)
     surface.blit(rose, rose.get_rect(center=(round(x), round(y))))
     return surface

@@ -9,7 +9,7 @@ from pygame import Surface
 
 P = ParamSpec("P")
 
-LIMIT_BYTES = 32 * 2**20
+LIMIT_BYTES = 18 * 2**20  # a 1080p play screen and a menu
 _OVERHEAD_BYTES = 1024  # so that many tiny surfaces count too
 
 

@@ -14,7 +14,7 @@ from kiosk.screens.box import Box
 from kiosk.screens.cache import cached
 from kiosk.screens.lettering import LEADING, Face
 from kiosk.screens.memory import Memory
-from kiosk.screens.plates import Plate, plate_image
+from kiosk.screens.plates import Plate, paint_plate
 from kiosk.screens.strokes import Area, Stroke
 from kiosk.screens.theme import BRASS, CREAM, Colour
 from kiosk.table.inputs import Button, Key
@@ -51,6 +51,11 @@ class Written(NamedTuple):
     @property
     def ink(self) -> Rect:
         return self.image.get_bounding_rect(64).move(self.at)
+
+
+@cached
+def _painted(paint: Painter, plate: Plate, size: Size, scale: float) -> Surface:
+    return paint(plate, size, scale)
 
 
 @cached
@@ -130,13 +135,13 @@ class Canvas:
 
     def plate(self, box: Box, plate: Plate) -> None:
         rect = self.rect(box)
-        self.blit(plate_image(plate, rect.size, self.scale), rect.topleft)
+        self.blit(_painted(paint_plate, plate, rect.size, self.scale), rect.topleft)
 
-    def panel(self, box: Box, plate: Plate, paint: Painter = plate_image) -> None:
+    def panel(self, box: Box, plate: Plate, paint: Painter = paint_plate) -> None:
         """A plate with only the chart under it. The two are blended once, and then only copied."""
         rect = self.rect(box)
         if self.wandering:
-            self.blit(paint(plate, rect.size, self.scale), rect.topleft)
+            self.blit(_painted(paint, plate, rect.size, self.scale), rect.topleft)
         else:
             self.blit(_on_chart(paint, plate, rect.topleft, rect.size, self.scale, self.size), rect.topleft)
 

@@ -114,6 +114,9 @@ class Display:
         self.driver = pygame.display.get_driver().lower()
         if self.driver in _INVISIBLE:
             raise DisplayError(f"SDL's {self.driver} driver shows nothing")
+        if self.driver == "x11":
+            # X takes pixels as they are. Going through OpenGL would only load a large driver.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption("Dice kiosk")
         pygame.display.set_icon(svg.picture("compass", 64))
         desktop = pygame.display.get_desktop_sizes()[0]

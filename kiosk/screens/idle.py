@@ -15,6 +15,7 @@ from kiosk.table.view import Idle, Slide
 
 _FRAME = 1 / 20
 _DIMMED_FRAME = 1 / 8
+_STRIP = 128  # pixels; the shade is laid in strips, to save memory
 _SHADE = 125  # of 255
 # What crosses the sky: its picture, height, share of the way down, speed and colour.
 _TRAFFIC = (
@@ -76,4 +77,6 @@ def _shade(size: tuple[int, int]) -> Surface:
 
 
 def dim(canvas: Canvas) -> None:
-    canvas.blit(_shade(canvas.size), (0, 0))
+    width, height = canvas.size
+    for top in range(0, height, _STRIP):
+        canvas.blit(_shade((width, _STRIP)), (0, top))

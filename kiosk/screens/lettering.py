@@ -1,10 +1,11 @@
 """Sets any text at all in the bundled fonts, and finds the size at which it fits. Sizes are pixels."""
 
+import io
 import re
 import unicodedata
 from enum import StrEnum
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache
+from importlib.resources import files
 from typing import NamedTuple
 
 import pygame
@@ -39,9 +40,15 @@ def start() -> None:
         pygame.font.init()
 
 
-@lru_cache(maxsize=64)
+@cache
+def _font_file(face: Face) -> bytes:
+    return (files("kiosk.screens") / "fonts" / face.value).read_bytes()
+
+
+@lru_cache(maxsize=48)
 def _font(face: Face, size: int) -> pygame.font.Font:
-    return pygame.font.Font(str(Path(__file__).parent / "fonts" / face.value), size)
+    # From memory, or each size would keep the file open.
+    return pygame.font.Font(io.BytesIO(_font_file(face)), size)
 
 
 @lru_cache(maxsize=512)

@@ -76,7 +76,7 @@ def _draw_fountain(canvas: Canvas, count: int, fraction: float, box: Box) -> Non
         )
         flight = (fraction - delay) / 0.5
         if 0 < flight < 1:
-            x = box.cx + across * box.w * (0.1 + 0.45 * flight)
+            x = box.cx + across * box.w * (0.1 + 0.36 * flight)
             y = box.bottom + 12 - box.h * (0.55 + 0.5 * up) * 4 * flight * (1 - flight)
             turn = round(3 * abs(math.sin((flight + spin) * 7)))
             canvas.place(tokens.coin_image(turn, canvas.px(22)), x, y)

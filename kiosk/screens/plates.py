@@ -7,7 +7,6 @@ import pygame
 from pygame import Surface
 
 from kiosk.screens import svg
-from kiosk.screens.cache import cached
 from kiosk.screens.theme import CREAM, INK, NIGHT, Colour, mix
 from kiosk.table.view import Tone
 
@@ -50,8 +49,7 @@ def flat(colour: Colour, radius: float = 3) -> Plate:
     return Plate(colour, colour, rim=0, radius=radius)
 
 
-@cached
-def plate_image(plate: Plate, size: tuple[int, int], scale: float) -> Surface:
+def paint_plate(plate: Plate, size: tuple[int, int], scale: float) -> Surface:
     """Only the two ends are rasterised and the middle is stretched: a wide panel costs little more."""
     width, height = size
     end = round((plate.radius + plate.rim + 4) * scale)

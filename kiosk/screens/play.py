@@ -13,7 +13,7 @@ from kiosk.screens.throw import draw_throw
 from kiosk.table.view import AirshipsTrip, Moment, Play, Seat, ShipTurn, Tone
 
 _POT = 66  # its height, when it has a row to itself
-_SMALLEST_TRAY = 100  # likewise
+_SMALLEST_TRAY = 124  # likewise
 _ROLLS = 3
 
 
@@ -55,11 +55,12 @@ def _draw_board(canvas: Canvas, play: Play, box: Box) -> None:
         pot, tray = tray.cut_top(min(92, tray.h * 0.38) * stakes, GAP * stakes)
     elif spare - 40 * len(play.seats) >= _SMALLEST_TRAY:
         pot, box = box.cut_top(_POT * stakes, GAP * stakes)
-        height = max(_SMALLEST_TRAY, min(box.w * 0.7, spare - 48 * len(play.seats)))
+        height = max(_SMALLEST_TRAY, min(box.w * 0.7, spare - 44 * len(play.seats)))
         tray, box = box.cut_bottom(height, GAP)
     else:
-        tray, box = box.cut_top(min(88, box.h * (0.24 if len(play.seats) > 6 else 0.3)), GAP)
-        pot, tray = tray.cut_left(tray.w * 0.52 * stakes, GAP * stakes)
+        height = box.h - GAP - 2 * scores.PADDING - 40 * len(play.seats)
+        tray, box = box.cut_top(min(118, max(box.h * 0.24, height)), GAP)
+        pot, tray = tray.cut_left(max(tray.w * 0.37, tray.w - tray.h * 1.65) * stakes, GAP * stakes)
     if play.pot is not None:
         scores.draw_pot(canvas, play, play.pot, pot)
     scores.draw_scores(canvas, play, box)

@@ -15,7 +15,8 @@ _STACKED = 50  # a gauge this tall has its label above its figure
 
 def draw_scene(canvas: Canvas, play: Play, recent: tuple[Moment, ...], colour: Colour, box: Box) -> None:
     draw_sky(canvas, box)
-    moments.draw_coins(canvas, recent, box)
+    # Coins would make the winner's name hard to read.
+    moments.draw_coins(canvas, recent, box.cut_left(box.w * 0.48)[0] if play.winner else box)
     inside = box.inset(8, 5)
     if play.winner:
         _draw_win(canvas, play, play.winner, colour, inside)
@@ -67,9 +68,9 @@ def _draw_win(canvas: Canvas, play: Play, winner: str, colour: Colour, box: Box)
     else:
         canvas.art("airship", picture.cut_bottom(SEA)[1].inset(6, 3), colour)
     words = words.centred(words.w, min(words.h, 140))
-    crown, words = words.cut_top(words.h * 0.28)
-    name, prize = words.cut_top(words.h * 0.64)
+    crown, words = words.cut_top(words.h * 0.24)
+    name, prize = words.cut_top(words.h * 0.68)
     canvas.art("crown", crown, GOLD)
-    canvas.text(winner, name, 52, CREAM, Face.SERIF, "centre", lines=2)
+    canvas.text(winner, name, 60, CREAM, Face.SERIF, "centre", lines=2)
     takings = f"takes the pot of {play.pot}" if play.pot else "takes the game"
     canvas.text(takings, prize, 26, GOLD, align="centre")

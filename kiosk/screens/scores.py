@@ -11,7 +11,7 @@ from kiosk.table.view import Play, Seat
 ONE_COLUMN = 8  # more players than this stand in two
 ROW = 56  # the tallest that a player's row gets
 PADDING = 9
-_TAB, _CROWN = 52, 24  # their widths
+_TAB, _CROWN = 56, 24  # their widths
 
 
 def is_crowded(play: Play) -> bool:
@@ -25,17 +25,18 @@ def signed(chips: int) -> str:
 def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
     canvas.panel(box, PANEL)
     shown = canvas.glide("pot", pot)
+    title = "POT WON" if play.winner else "CARRIED" if play.carried else "POT"
     inside = box.inset(10, 4)
-    pile, words = inside.cut_left(min(inside.w * 0.45, inside.h * 1.3), 4)
-    tokens.draw_pile(canvas, tokens.pile_size(shown), pile)
-    title = "POT WON" if play.winner else "CARRIED POT" if play.carried else "POT"
-    if words.w > 150:
-        label, number = words.cut_left(68, 2)
-        canvas.text(title, label, 22, BRASS, Face.SERIF, "centre", lines=2)
+    if box.w < box.h * 1.4:
+        label, inside = inside.cut_top(21)
+        number, pile = inside.cut_top(inside.h * 0.5)
     else:
-        label, number = words.centred(words.w, min(words.h, 76)).cut_top(20)
-        canvas.text(title.removesuffix(" POT"), label, 16, BRASS, Face.SERIF, "centre")
-    canvas.text(str(round(shown)), number, 56, GOLD, Face.SERIF, "centre")
+        pile, inside = inside.cut_left(min(inside.w * 0.42, inside.h * 1.3), 4)
+        inside = inside.centred(inside.w, min(inside.h, 76))
+        label, number = inside.cut_left(76, 2) if inside.w > 150 else inside.cut_top(20)
+    tokens.draw_pile(canvas, tokens.pile_size(shown), pile)
+    canvas.text(title, label, 22, BRASS, Face.SERIF, "centre", lines=2)
+    canvas.text(str(round(shown)), number.inset(0, -3), 56, GOLD, Face.SERIF, "centre")
 
 
 def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
@@ -88,5 +89,5 @@ def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, widest: floa
     # Tabs are a nicety: they show only if every name has room to spare.
     if seat.tab is not None and not narrow and widest * size + _TAB + _CROWN * (not crowned) <= inside.w:
         tab, inside = inside.cut_right(_TAB + _CROWN * (not crowned))
-        canvas.text(f"tab {signed(seat.tab)}", tab.cut_left(_TAB - 2)[0], 14, MIST, align="right")
+        canvas.text(f"tab {signed(seat.tab)}", tab.cut_left(_TAB - 6)[0], 14, MIST, align="right")
     canvas.text(seat.name, inside, size, SLATE if absent else CREAM, lines=2, smallest=14)

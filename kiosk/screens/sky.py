@@ -8,7 +8,7 @@ from kiosk.screens import svg
 from kiosk.screens.box import Box
 from kiosk.screens.cache import cached
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.plates import SKY, Plate, plate_image
+from kiosk.screens.plates import SKY, Plate, paint_plate
 
 SEA = 19  # its depth
 _WAVE = 30  # about its length
@@ -25,7 +25,7 @@ def draw_sea(canvas: Canvas, box: Box) -> None:
 
 
 def _starry(plate: Plate, size: tuple[int, int], scale: float) -> Surface:
-    image = plate_image(plate, size, scale).copy()
+    image = paint_plate(plate, size, scale)
     chance = random.Random(3)
     for _ in range(round(size[0] / scale / 24)):
         # Only on the left: among the words on the right they would look like full stops.

@@ -1,5 +1,10 @@
 """Plays each moment's sound once. With no sound device the kiosk is silent, and nothing else changes."""
 
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
 import pygame
 
 from kiosk.screens import synth
@@ -7,6 +12,19 @@ from kiosk.table.view import Cue, Moment, View
 
 RETRY = 30.0  # seconds between looks for a device: HDMI sound appears only with its screen
 STALE = 1.0  # a moment older than this has missed its sound
+_STDERR = 2
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, ALSA itself prints eight lines on standard error at every try."""
+    with ExitStack() as undo:
+        with suppress(OSError):  # there may be no standard error
+            kept = os.dup(_STDERR)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, _STDERR)
+            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), _STDERR)
+        yield
 
 
 class Sounds:
@@ -23,7 +41,8 @@ class Sounds:
         if not self.available:
             try:
                 # With no changes allowed, SDL converts to whatever the device wants.
-                pygame.mixer.init(synth.RATE, -16, 1, 512, allowedchanges=0)
+                with _hushed():
+                    pygame.mixer.init(synth.RATE, -16, 1, 512, allowedchanges=0)
                 self.available = True
             except (pygame.error, NotImplementedError):  # the second: a pygame built with no mixer
                 pass

@@ -1,4 +1,5 @@
 from importlib.resources import files
+from pathlib import Path
 
 import pygame
 import pytest
@@ -48,6 +49,14 @@ def test_text_shrinks_before_it_is_cut():
 def test_each_font_comes_with_its_licence(face):
     family = face.value.split("-")[0].removesuffix("Condensed")
     assert "Copyright" in (files("kiosk.screens") / "fonts" / f"{family}-LICENSE.txt").read_text("utf-8")
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="open files cannot be counted here")
+def test_fonts_keep_no_files_open():
+    lettering.start()
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    assert all(lettering.width("Ann", Face.SERIF, size) for size in range(301, 309))
+    assert len(list(Path("/proc/self/fd").iterdir())) == before
 
 
 def test_drawing_goes_on_after_pygame_has_been_stopped():

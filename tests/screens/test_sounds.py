@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -66,6 +67,17 @@ def test_with_no_device_the_kiosk_is_silent_until_one_is_plugged_in(sounds, monk
         assert not sounds.play(Cue.WIN)
     assert sounds.follow(after(Moment(2, Cue.BUST, 1)), 1) is None
     assert sounds.follow(after(Moment(3, Cue.BUST, RETRY)), RETRY) == Cue.BUST
+
+
+def test_looking_for_a_sound_card_prints_nothing_and_loses_no_later_message(sounds, monkeypatch, capfd):
+    def complain(*_, **__):
+        os.write(2, b"ALSA lib confmisc.c: cannot find card '0'")
+        raise pygame.error("no such device")
+
+    monkeypatch.setattr(pygame.mixer, "init", complain)
+    assert not sounds.open()
+    os.write(2, b"heard")
+    assert capfd.readouterr().err == "heard"
 
 
 def test_a_device_that_goes_away_is_harmless(sounds):
