@@ -14,7 +14,7 @@ from kiosk.screens.display import Display
 from kiosk.store import Store
 from vision.synthetic.virtual import VirtualTable
 
-DEAL = ("roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "stand", "next")
+DEAL = ("roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "next")
 BATCH = 1000
 
 

@@ -43,7 +43,7 @@ class Pub:
 def measure(cuts: int = 200, games: tuple[Game, ...] = tuple(DUES)) -> dict[str, float]:
     luck, tally = random.Random(0), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
-        pubs = [_open_pub(Path(scratch, game), game, min(4, 1 + cuts // 20)) for game in games]
+        pubs = [_open_pub(Path(scratch, game), game, min(6, 2 + cuts // 20)) for game in games]
         for cut in range(cuts):
             word, most, within = MOMENTS[cut // len(pubs) % len(MOMENTS)]
             _run(pubs[cut % len(pubs)], tally, word, luck.randint(1, most), luck.uniform(0, within))

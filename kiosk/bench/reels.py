@@ -8,6 +8,7 @@ import cv2
 
 from kiosk.bench.rig import Rig, small_table
 from kiosk.operator.bundle import decode
+from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.house import Game
 from kiosk.rules.moves import Roll
@@ -15,8 +16,10 @@ from kiosk.runtime.players import choose_button, due_and_kept
 from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
-FPS = 10
+FPS = 7
+TUMBLES = 2  # frames in which the dice are on their way
 LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
+STUCK = 60.0  # with no move made
 DUES: dict[Game, list[Due]] = {
     "ship": [Due(white, False) for white in (2, 3, 4, 5)],
     "airships": [Due(white, black) for white in range(5) for black in (False, True) if white or black],
@@ -35,7 +38,7 @@ Reels = dict[tuple[Game, Due], list[Reel]]
 
 
 def draw_reels(each: int, games: tuple[Game, ...] = tuple(DUES)) -> Reels:
-    """So many throws of every handful that can be due."""
+    """So many throws, at least two, of every handful that can be due."""
     table, luck = small_table(FPS), random.Random(0)
     return {
         (game, due): [_draw(table, game, due, luck) for _ in range(each)]
@@ -45,14 +48,19 @@ def draw_reels(each: int, games: tuple[Game, ...] = tuple(DUES)) -> Reels:
 
 
 def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
-    white = tuple(luck.choices(faces_of(game, False), k=due.white))
-    roll = Roll(white, luck.choice(faces_of(game, True)) if due.black else None)
+    """In stop motion: the dice are in other places and on other faces in each frame, until the last."""
     table.dice = "airships" if game == "airships" else "standard"
-    table.lay("")
-    images = [table.frame()[0]]
-    table.throw(roll.text)
-    images += [image for image, _ in table.frames(linger=0)]
-    return Reel(roll, tuple(cv2.imencode(".jpg", image)[1].tobytes() for image in images))
+    rolls = [_any_roll(game, due, luck) for _ in range(TUMBLES + 1)]
+    frames = []
+    for faces in ("", *(roll.text for roll in rolls)):
+        table.lay(faces)
+        frames.append(cv2.imencode(".jpg", table.frame()[0])[1].tobytes())
+    return Reel(rolls[-1], tuple(frames))
+
+
+def _any_roll(game: Game, due: Due, luck: random.Random) -> Roll:
+    white = tuple(luck.choices(faces_of(game, False), k=due.white))
+    return Roll(white, luck.choice(faces_of(game, True)) if due.black else None)
 
 
 class Regulars:
@@ -64,15 +72,23 @@ class Regulars:
         self.throws = self.questions = self.misread = 0
         self._rig, self._reels, self._on_throw = rig, reels, on_throw
         self._luck = random.Random(seed)
+        self._last: Reel | None = None
+        self._moved: tuple[Sitting | None, float] = (None, rig.now)
 
     def act(self) -> None:
         """One tap or one throw."""
         rig, table = self._rig, self._rig.kiosk.table
+        if table.sitting is not self._moved[0]:
+            self._moved = table.sitting, rig.now
+        elif rig.now - self._moved[1] > STUCK:
+            raise RuntimeError(f"the table takes no move: {rig.kiosk.view()}")
         if button := choose_button(rig.kiosk, self._luck):
             rig.wait(GUARD)
             rig.tap(button)
         elif before := table.sitting:
-            reel = self._luck.choice(self._reels[before.state.game, due_and_kept(before.state)[0]])
+            # Dice that land exactly as the last ones lay would rightly be taken for those.
+            reels = self._reels[before.state.game, due_and_kept(before.state)[0]]
+            reel = self._last = self._luck.choice([reel for reel in reels if reel is not self._last])
             self._throw(reel, lambda: table.sitting is not before or table.asking is not None)
             self.throws += 1
             move = table.sitting.move if table.sitting and table.sitting is not before else None

@@ -42,7 +42,7 @@ def measure(throws: int = 10_000) -> dict[str, float]:
 
 def _play(folder: Path, throws: int) -> dict[str, float]:
     calibrate(folder)
-    reels = draw_reels(each=min(8, 1 + throws // 100))
+    reels = draw_reels(each=min(8, 2 + throws // 100))
     settings, games = SettingsFile(), cycle(DUES)
     settings.change("target", 300)
     samples, started, next_sitting = [], time.process_time(), 0

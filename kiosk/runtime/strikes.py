@@ -9,7 +9,7 @@ HOPELESS_AT = 6
 
 
 class Strikes:
-    """`path` should be in RAM: there it outlives a crash, but not a power cut, which is not the game's doing."""
+    """`path` should be in RAM: there it outlives a crash, but not a power cut, which no game causes."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path

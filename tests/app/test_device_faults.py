@@ -1,0 +1,212 @@
+"""Each fault says what it is, and goes away with no keyboard."""
+
+import socket
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pygame
+import pytest
+
+from hardware.cameras import CameraFeed, CameraState, Patience
+from hardware.health import read_health
+from kiosk.bench.rig import plan_for
+from kiosk.operator.services import AtOnce
+from kiosk.runtime.chores import Chores
+from kiosk.runtime.launch import Devices, build
+from kiosk.screens.display import Display, DisplayError
+from kiosk.settings import SettingsFile
+from kiosk.table.table import Table
+from tests.app.pub import KEEP, STAND
+from tests.hardware.cameras import Scripted
+from tests.hardware.conftest import lgpio  # noqa: F401
+from tests.hardware.test_panel import fit_chips
+from vision.reader import Reader
+
+
+def test_a_camera_that_is_absent_unplugged_frozen_or_hung(switch_on, tmp_path):
+    camera = Scripted(tmp_path / "cue").become("absent")
+    with CameraFeed(camera, patience=Patience(frame=1, change=0.3, retry=0.01, closing=0.05)) as feed:
+        pub = switch_on(feed=feed, game="ship")
+
+        def until(state):
+            deadline = time.monotonic() + 120
+            while True:
+                before = feed.status
+                pub.frame(None)
+                if before == feed.status and before.state is state:
+                    return before.message
+                assert time.monotonic() < deadline
+
+        for fault, state, words in (
+            ("absent", CameraState.ABSENT, "No camera found"),
+            ("absent", CameraState.UNPLUGGED, "camera"),
+            ("frozen", CameraState.FROZEN, "frozen"),
+            ("hung", CameraState.HUNG, "not answering"),
+        ):
+            camera.become(fault)
+            message = until(state)
+            assert words in message
+            assert message in pub.says
+            assert (pub.kiosk.view().keep.label, pub.kiosk.picture("live")) == ("Type in the roll", None)
+            camera.become("working")
+            until(CameraState.WORKING)
+            assert not pub.kiosk.view().keep.lit
+
+
+def test_dice_that_lay_through_a_camera_fault_are_not_scored_again(pub):
+    pub.roll("6 3 3 1 2")
+    working, lying = pub.camera.status, pub.image
+    pub.camera.status = replace(working, state=CameraState.UNPLUGGED, message="The camera has stopped.")
+    pub.frame(None)
+    pub.wait(2)
+    pub.camera.status = working
+    pub.frame(lying)
+    pub.wait(2)
+    assert (len(pub.moves), pub.kiosk.table.asking) == (1, None)
+    pub.roll("5 4 2 2")
+    assert pub.state.stand_score == 4
+
+
+@pytest.fixture
+def systemd(tmp_path, monkeypatch):
+    """Gives what the kiosk has told systemd since it was last asked."""
+    monkeypatch.chdir(tmp_path)  # a socket's whole path must be short
+    with closing(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)) as listener:
+        listener.bind("notify")
+        listener.setblocking(False)
+        monkeypatch.setenv("NOTIFY_SOCKET", "notify")
+        monkeypatch.setenv("WATCHDOG_USEC", "30000000")
+
+        def heard():
+            messages = []
+            while True:
+                try:
+                    messages.append(listener.recv(1000).decode())
+                except BlockingIOError:
+                    return messages
+
+        yield heard
+
+
+class LateScreen(Display):
+    on = False
+
+    def open(self):
+        if not self.on:
+            raise DisplayError("no screen")
+        super().open()
+
+
+def test_a_screen_that_is_switched_on_late(switch_on, systemd):
+    screen = LateScreen("headless", (800, 480))
+    pub = switch_on(display=screen, installed=True, game="ship")
+    assert systemd() == ["WATCHDOG=1", "STATUS=no screen"]
+    screen.on = True
+    pub.wait(3.2)
+    assert "Red: throw all five dice" in pub.says
+    assert systemd() == ["STATUS=Running"]
+
+
+def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder):
+    settings = SettingsFile()
+    settings.change("camera", "virtual")
+    with ExitStack() as parts:
+        loop = build(replace(plan_for(folder, settings, installed=True), camera=None), parts, Devices())
+        loop.step(loop.kiosk.now)
+        assert (type(loop.vision.feed), loop.virtual) == (CameraFeed, None)
+        assert not loop.fittings.display.is_open
+        assert any("buttons are not working" in banner.text for banner in loop.kiosk.view().banners)
+
+
+def test_with_no_sound_it_says_so_and_finds_a_speaker_later(switch_on, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    pub = switch_on(game="ship")
+    pub.roll("6 5 4 1 2")
+    assert "No speaker" in pub.says
+    assert pub.state.stand_score == 3
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    pub.now += 30
+    pub.wait(0.1)
+    assert pub.loop.fittings.sounds.available
+    assert "No speaker" not in pub.says
+
+
+def test_the_buttons_are_found_on_a_renumbered_chip(folder, lgpio):  # noqa: F811
+    now = [0.0]
+    with ExitStack() as parts:
+        devices = Devices(Display("headless"), worker=AtOnce(), clock=lambda: now[0])
+        loop = build(plan_for(folder, installed=True), parts, devices)
+
+        def step(seconds):
+            now[0] += seconds
+            loop.step(now[0])
+            return " ".join(banner.text for banner in loop.kiosk.view().banners)
+
+        assert "no Raspberry Pi pin header" in step(0)
+        fit_chips(lgpio, {11: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"})
+        assert "buttons" not in step(6)
+        for level in (0, 1):
+            lgpio._drive(6, level)
+            step(0.1)
+        assert loop.kiosk.view().body.title == "How many players?"
+
+
+def fail(*_):
+    raise ZeroDivisionError("oops")
+
+
+def test_an_exception_in_a_button_s_callback_loses_one_press(pub, monkeypatch):
+    pub.roll("6 5 4 1 2")
+    for _ in range(4):
+        with monkeypatch.context() as broken:
+            broken.setattr(Table, "handle", fail)
+            pub.press(KEEP)
+    assert "Something went wrong" in pub.says
+    pub.press(STAND)
+    assert (pub.moves[1:], pub.state.scores["Ann"]) == (["stand"], 3)
+    assert "Something went wrong" in pub.kiosk.services.vitals().last_fault
+
+
+def test_an_exception_in_the_reader(pub, monkeypatch, caplog):
+    with monkeypatch.context() as broken:
+        broken.setattr(Reader, "read", fail)
+        pub.roll("6 5 4 1 2")
+        pub.wait(5)
+        assert "The dice reader failed (oops)" in pub.says
+        assert pub.kiosk.view().keep.label == "Type in the roll"
+    assert len(caplog.records) == 2  # however often it fails
+    pub.wait(2)
+    assert "failed" not in pub.says
+    pub.roll("6 5 4 3 3")
+    assert (len(pub.moves), pub.state.stand_score) == (1, 6)
+
+
+def test_the_watchdog_is_fed_until_the_reader_hangs(switch_on, systemd):
+    pub = switch_on()
+    fed = []
+    for second in range(1, 60):
+        pub.loop.step(second)  # with no step of the vision thread
+        fed += [second] * systemd().count("WATCHDOG=1")
+    assert fed == [1, 8, 16]
+    assert "The dice reader has stopped" in pub.says
+
+
+@pytest.mark.parametrize("jump", [-86_400 * 400, 86_400 * 400])
+def test_a_clock_that_jumps_ends_no_game(pub, jump):
+    ahead = [0]
+    pub.loop.chores = Chores(AtOnce(), date=lambda: pub.now + ahead[0])
+    pub.kiosk.journal.store._clock = lambda: 1.8e9 + ahead[0]
+    pub.roll("6 3 3 1 2")
+    ahead[0] = jump
+    pub.roll("5 4 2 2")
+    assert "The clock has jumped" in pub.says
+    assert pub.kiosk.journal.store.resume().state == pub.state
+    assert pub.state.stand_score == 4
+
+
+def test_a_hot_board_is_reported(pub, folder):
+    pub.loop.chores = Chores(AtOnce(), lambda _: replace(read_health(folder), celsius=90.0, throttled=0))
+    pub.wait(0.3)
+    assert "90" in pub.says

@@ -1,0 +1,208 @@
+"""A disk that fills or locks, files that are damaged, and a game that will not resume."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from kiosk.bench.first_screen import DEAL
+from kiosk.bench.rig import Rig, plan_for
+from kiosk.core.album import Album
+from kiosk.core.journal import Journal
+from kiosk.rules import Sitting
+from kiosk.settings import open_settings
+from kiosk.store import Store, StoreError, notes
+from kiosk.table.table import Table
+from kiosk.table.view import Idle
+from tests.app.pub import KEEP, STAND
+
+FAULTS = pytest.mark.parametrize(
+    ("fault", "words"), [(sqlite3.SQLITE_FULL, "disk is full"), (sqlite3.SQLITE_READONLY, "read-only")]
+)
+
+
+def logged(folder):
+    with Store(folder) as store:
+        sitting = store.resume()
+        return sitting and sitting.state
+
+
+@FAULTS
+def test_a_throw_waits_for_the_disk_and_then_counts(pub, folder, disk, switch_on, fault, words):
+    pub = switch_on()
+    disk.fault = fault
+    pub.roll("6 5 4 1 2")
+    pub.wait(6)
+    assert "The game cannot be saved" in pub.says
+    assert words in pub.says
+    assert (pub.moves, pub.lamps) == ([], [KEEP])
+    disk.fault = None
+    pub.wait(6)
+    assert (len(pub.moves), pub.state.stand_score) == (1, 3)
+    assert "saved" not in pub.says
+    assert logged(folder) == pub.state
+
+
+@FAULTS
+def test_players_may_go_on_unsaved_and_the_log_catches_up(disk, pub, folder, fault, words):
+    disk.fault = fault
+    pub.roll("6 5 4 1 2")
+    pub.press(KEEP, STAND)
+    assert pub.state.scores["Ann"] == 3
+    assert "Moves are not being saved" in pub.says
+    assert words in pub.says
+    disk.fault = None
+    pub.wait(6)
+    assert "saved" not in pub.says
+    assert logged(folder) == pub.state
+
+
+def test_a_nearly_full_disk_keeps_the_move_and_drops_the_picture(pub, folder):
+    store = pub.kiosk.journal.store
+    store._db.execute("PRAGMA max_page_count = 1")
+    pub.roll("6 5 4 1 2")
+    assert (logged(folder).stand_score, store.notes(pictures_only=True)) == (3, [])
+
+
+def test_an_installed_kiosk_starts_on_a_read_only_disk_and_resumes_when_it_can(pub, switch_on, monkeypatch):
+    pub.roll("6 5 4 1 2")
+    before = pub.state
+
+    def read_only(path, *_):
+        raise OSError(30, "Read-only file system")
+
+    with monkeypatch.context() as broken:
+        broken.setattr("kiosk.store.files.has_log", read_only)
+        with pytest.raises(StoreError, match="read-only"):
+            switch_on()
+        pub = switch_on(installed=True)
+        assert "read-only" in pub.says
+    pub.wait(6)
+    assert pub.state == before
+
+
+def test_a_corrupt_log_is_set_aside_and_its_backup_resumed(pub, folder, switch_on):
+    pub.roll("6 5 4 1 2")
+    before = pub.state
+    pub.kiosk.journal.store.backup()
+    pub.close()
+    (folder / "log.db").write_bytes(b"rubbish" * 999)
+    pub = switch_on(installed=True)
+    assert "The last backup was restored" in pub.says
+    assert pub.state == before
+    assert (folder / "log.damaged-1.db").read_bytes() == b"rubbish" * 999
+
+
+def play(journal, moves):
+    for number in range(moves):
+        journal.append([journal.sitting.play(DEAL[number % len(DEAL)])], ())
+        journal.tick(number)
+
+
+@pytest.mark.parametrize("moves", [0, 8, 452])
+def test_a_log_that_is_damaged_in_play_loses_no_move(disk, folder, moves):
+    with closing(Journal(folder)) as journal:
+        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+        play(journal, moves)
+        store = journal.store
+        store._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        (folder / "log.db").write_bytes(b"rubbish" * 999)
+        store._db.execute("PRAGMA shrink_memory")
+        play(journal, 3)
+        assert journal.store is not store
+        assert (journal.trouble, journal.adrift) == (None, False)
+        assert logged(folder) == journal.sitting.state
+    assert (folder / "log.damaged-1.db").exists()
+
+
+def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder):
+    with closing(Journal(folder)) as journal:
+        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+        disk.fault, journal.unsaved = sqlite3.SQLITE_FULL, True
+        play(journal, 252)
+        disk.fault = None
+        journal.tick(1000)
+        play(journal, 5)
+        assert (journal.adrift, logged(folder)) == (True, None)
+        journal.finish("settled")
+        journal.begin(Sitting.start("ship", ("Cy", "Di")))
+        assert (journal.adrift, logged(folder).seats) == (False, ("Cy", "Di"))
+
+
+def test_a_corrupt_profile_is_set_aside_and_its_backup_reads_the_dice(folder, switch_on):
+    (folder / "profile").write_bytes(b"{")
+    pub = switch_on(installed=True, game="ship")
+    pub.roll("6 5 4 1 2")
+    assert "Its last backup is in use" in pub.says
+    assert (pub.state.stand_score, (folder / "profile.bad-1").read_bytes()) == (3, b"{")
+
+
+def test_corrupt_settings_are_set_aside_and_the_last_good_ones_run(folder, switch_on):
+    path = folder / "settings.toml"
+    open_settings(path, installed=True).change("ante", 2)
+    path.write_bytes(b"\0\0\0[")
+    pub = switch_on(installed=True, settings=open_settings(path, installed=True), game="ship")
+    assert "The last good settings are in use" in pub.says
+    assert (pub.state.pot, (folder / "settings.toml.bad-1").read_bytes()) == (4, b"\0\0\0[")
+
+
+@pytest.mark.parametrize("failing", ["resume", "view"])
+def test_a_game_that_raises_on_resuming_is_set_aside(pub, switch_on, monkeypatch, failing):
+    pub.roll("6 5 4 1 2")
+    usual = getattr(Table, failing)
+
+    def poisoned(table, *others):
+        result = usual(table, *others)
+        return 1 / 0 if table.sitting else result
+
+    monkeypatch.setattr(Table, failing, poisoned)
+    pub = switch_on(installed=True)
+    pub.wait(1)
+    assert isinstance(pub.kiosk.view().body, Idle)
+    assert "could not be resumed and was set aside" in pub.says
+    assert pub.kiosk.journal.store.audit()["throws"] == 1
+
+
+def test_a_game_that_kills_the_process_is_set_aside_but_power_cuts_are_not_its_fault(
+    pub, switch_on, tmp_path, monkeypatch
+):
+    def restart(boot):
+        """With no clean stop. systemd's runtime folder is in RAM, and is new at each boot."""
+        (tmp_path / boot).mkdir(exist_ok=True)
+        monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path / boot))
+        return switch_on(installed=True).kiosk.table.sitting is not None
+
+    assert [restart(boot) for boot in "abcd"] == [True] * 4
+    assert [restart(boot) for boot in "eeee"] == [True, True, True, False]
+
+
+def test_an_error_that_no_game_causes_ends_the_process(pub, monkeypatch):
+    monkeypatch.setattr(Table, "view", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        pub.wait(2)
+
+
+def test_pictures_and_notes_are_capped(pub, monkeypatch):
+    monkeypatch.setattr(notes, "MAX_PICTURES", 3)
+    monkeypatch.setattr(notes, "MAX_NOTES", 5)
+    added = []
+    monkeypatch.setattr(Album, "add", lambda *given, add=Album.add: added.append(add(*given)) or added[-1])
+    for _ in range(5):
+        pub.roll("6 3 3 1 2")
+        pub.kiosk.start("ship", ("Ann", "Bo"))
+    pub.roll("6 3 3 1 2")
+    journal = pub.kiosk.journal
+    assert (len(journal.store.notes(pictures_only=True)), len(journal.store.notes())) == (3, 5)
+    assert [key for key in added if journal.album.jpeg(key)] == added[-1:]
+
+
+def test_a_fault_that_comes_and_goes_does_not_fill_the_log(pub):
+    for _ in range(50):
+        pub.kiosk.camera_fault("The camera has stopped.")
+        pub.kiosk.camera_fault("")
+    assert len(pub.kiosk.journal.store.notes(kind="fault")) == 1
+
+
+def test_a_second_kiosk_cannot_use_the_same_data(pub, folder):
+    with pytest.raises(StoreError, match="another kiosk"):
+        Rig(plan_for(folder))

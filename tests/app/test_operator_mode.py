@@ -1,0 +1,107 @@
+from concurrent.futures import Future
+from contextlib import ExitStack
+
+from kiosk.bench.rig import plan_for
+from kiosk.core.eyes import Sight
+from kiosk.runtime.launch import Devices, Plan, build
+from kiosk.screens.controls import Command
+from kiosk.screens.display import Display
+from kiosk.settings import SettingsFile
+from kiosk.table.view import Entry, Play
+from vision.reading import Tray
+
+
+def title(pub):
+    return getattr(pub.kiosk.view().body, "title", None)
+
+
+def test_the_key_opens_and_closes_it_and_the_game_waits(pub):
+    pub.kiosk.services.settings.change("pin", "1234")
+    key = pub.pins.pin(16)
+    key.drive_low()
+    pub.wait(0.3)
+    assert title(pub) == "Operator"
+    key.drive_high()
+    key.drive_low()  # a spike
+    pub.roll("6 5 4 1 2")
+    assert title(pub) == "Operator"
+    key.drive_high()
+    pub.wait(2)
+    assert (type(pub.kiosk.view().body), pub.moves) == (Play, [])
+    pub.roll("6 5 4 3 3")
+    assert pub.state.stand_score == 6
+
+
+def test_f2_opens_and_closes_it(pub):
+    pub.send(Command.OPERATOR)
+    assert title(pub) == "Operator"
+    pub.send(Command.OPERATOR)
+    assert pub.kiosk.operator is None
+
+
+def test_the_table_menu_asks_for_the_pin(pub):
+    pub.kiosk.services.settings.change("pin", "1111")
+    pub.open_menu()
+    pub.choose("Operator")
+    assert isinstance(pub.kiosk.view().body, Entry)
+    for digit in "1111":
+        pub.choose(digit)
+    assert title(pub) == "Operator"
+
+
+def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
+    for name, value in {"rotation": 90, "volume": 20, "hints": False, "ante": 2}.items():
+        pub.kiosk.services.settings.change(name, value)
+    pub.wait(0.2)
+    assert pub.display.surface.get_size() == (480, 800)
+    assert (pub.loop.fittings.sounds.volume, pub.kiosk.view().body.hints, pub.state.pot) == (0.2, (), 10)
+    pub.kiosk.start("ship", ("Ann", "Bo"))
+    assert pub.state.pot == 4
+
+
+def test_only_a_real_camera_with_no_profile_starts_in_calibration(tmp_path, folder):
+    def calibrates(plan):
+        with ExitStack() as parts:
+            return build(plan, parts, Devices(Display("headless"))).kiosk.operator is not None
+
+    assert calibrates(plan_for(tmp_path / "new"))
+    assert not calibrates(plan_for(folder))
+    assert not calibrates(Plan(tmp_path / "new", SettingsFile()))
+    assert calibrates(Plan(tmp_path / "new", SettingsFile(), calibrate=True))
+
+
+def test_the_virtual_table_never_touches_the_real_profile(folder):
+    with ExitStack() as parts:
+        loop = build(Plan(folder, SettingsFile()), parts, Devices(Display("headless")))
+        loop.step(loop.kiosk.now)
+        assert loop.kiosk.services.profiles.path == folder / "virtual" / "profile"
+        assert "Space throws" in loop.kiosk.view().banners[0].text
+
+
+def test_the_light_is_measured_again_only_in_a_lull(pub):
+    locks = []
+
+    class Camera:
+        def lock(self, mains_hz):
+            locks.append(Future())
+            return locks[-1]
+
+    kiosk = pub.kiosk
+    kiosk.services.camera = Camera()
+    for second, tray in enumerate([Tray.MOVING] * 20 + [Tray.STILL] * 15):
+        kiosk.see(Sight(tray, wants_exposure=True), second)
+        kiosk.tick(second)
+        assert len(locks) == (second >= 29)
+    locks[0].set_result({})
+    kiosk.tick(36)
+    assert kiosk.orders.exposures == 1
+
+
+def test_the_table_says_when_the_camera_was_knocked_and_plays_on(pub):
+    pub.lay("")
+    pub.wait(1)
+    pub.tray.shift_camera(0.05, 0)
+    pub.watch(linger=3)
+    assert "has found" in pub.says
+    pub.roll("6 5 4 3 3")
+    assert pub.state.stand_score == 6
