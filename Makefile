@@ -16,6 +16,9 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+screenshots: $(BIN)/dice-kiosk
+	$(BIN)/python docs/images/make.py
+
 models: .venv/has-train
 	$(BIN)/python -m vision.training
 
