@@ -239,7 +239,9 @@ class Umpire:
         lying = [piece for piece in standing if piece in later.beside]
         new = later.thrown or later.set_down
         solid = [piece for piece in lying if not piece.faint]
-        if verdict.kind is Kind.FACE or (solid and judge.fitting(solid + new)):
+        loose = [piece for piece in self._unexplained(hand) if piece in later.beside]
+        whole = judge.fitting(solid + new) or (later.thrown and judge.fitting(solid + loose + new))
+        if verdict.kind is Kind.FACE or (solid and whole):
             stays = lying
         elif judge.fitting(later.thrown):
             stays = []
@@ -247,14 +249,15 @@ class Umpire:
             stays = standing  # a good die may be set aside while the last one is fetched
         else:
             stays = lying if judge.with_room(lying + later.thrown) else []
-        loose = [piece for piece in self._unexplained(hand) if piece in later.beside]
         dropped = [piece for piece in standing if piece not in stays and not piece.faint]
         if hand.offered and not loose:
             dropped += [piece for piece in hand.pieces if not piece.thrown]
         if dropped:
             self.ignore(hand, _reason(verdict), dropped)
         for piece in stays:
-            if piece.knocked and not piece.said_face:
+            # With a die missing, a new face may be the missing one, which lay under this one.
+            changed = verdict.kind is Kind.SHORT and piece.seen.face != piece.read.face
+            if (piece.knocked or changed) and not (piece.said_face or piece.pinned):
                 piece.tear()
         later.pieces[:0] = stays + loose
         later.beside = [piece for piece in later.beside if piece not in later.pieces]

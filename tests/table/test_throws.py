@@ -236,13 +236,30 @@ def test_an_old_die_left_out_of_a_throw_of_five_is_ringed():
     assert pub.ringed == pub.where("2")
 
 
-def test_the_others_stand_though_one_is_turned_or_lifted_meanwhile():
+def test_the_others_stand_though_one_is_moved_or_lifted_meanwhile():
     pub = Pub("ship")
     pub.throw("6 1 2 3")
-    pub.slide("1", to="5")
+    pub.slide("1")
     pub.pick_up("6")
     pub.add("4")
     assert pub.moves == ["roll 6 1 2 3 4"]
+
+
+def test_a_stack_that_looked_like_one_die_is_never_scored_by_its_top():
+    pub = Pub("ship")
+    pub.throw("6 5 4 3")
+    pub.slide("3", to="1")
+    pub.add("2")
+    assert (pub.moves, pub.buttons) == ([], ("No: a 1?", "Yes: a 3"))
+
+    pub = Pub("ship")
+    pub.throw("6 5 4 3")
+    pub.take("3")
+    pub.set_down("1")
+    pub.add("2")
+    assert pub.moves == []
+    pub.tap(KEEP)
+    assert pub.moves == ["roll 6 5 4 2 1"]
 
 
 def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():
