@@ -12,8 +12,8 @@ from kiosk.cli.common import PATH, BadInput, complain, config_option, data_optio
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
 from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
-from kiosk.rules import Refused, Sitting
-from kiosk.rules.house import find_game, split_setting
+from kiosk.rules import HouseRules, Refused, Sitting
+from kiosk.rules.house import find_game
 from kiosk.rules.names import clean_players
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.presses import read_presses
@@ -74,11 +74,14 @@ def replay(
 
 def _settings(config: Path | None, rules: tuple[str, ...]) -> SettingsFile:
     settings = (open_settings(config) if config else SettingsFile()).settings
-    given = {name.lower(): value for name, value in map(split_setting, rules)}
-    if "throws" in given:
-        settings = settings.changed({"throws": given.pop("throws")})
+    for rule in rules:
+        name, _, value = rule.partition("=")
+        if name.strip().lower() == "throws":  # the table's business, so the referee does not know it
+            settings = settings.changed({"throws": value})
+        else:
+            settings = replace(settings, rules=HouseRules.parse([rule], settings.rules))
     in_memory = SettingsFile()
-    in_memory.settings = replace(settings, rules=settings.rules.changed(given))
+    in_memory.settings = settings
     return in_memory
 
 

@@ -40,7 +40,7 @@ def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = No
         if sitting.state.game == "airships" and kiosk.table.dice_set == "standard":
             kept = [Token(ordinary_face(die.face), die.black) for die in kept]
     table.dice = kiosk.table.dice_set
-    table.pick_up(leave=faces.words(kept))
+    table.pick_up(leave=faces.roll_of(kept).text)
     table.throw(loaded or due.count, black=due.black)
 
 

@@ -108,7 +108,7 @@ def test_a_screen_that_is_switched_on_late(switch_on, systemd):
     assert systemd() == ["STATUS=Running"]
 
 
-def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder):
+def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder, lgpio):  # noqa: F811
     settings = SettingsFile()
     settings.change("camera", "virtual")
     with ExitStack() as parts:
