@@ -88,6 +88,8 @@ class Eyes:
         if moved is None and not due:
             self._gate.tolerate(image)
             return 0j
+        if moved is not None and not due and not (pixels.halve(moved) & self._floor).any():
+            return 0j  # only the people round the table
         shift = 0j if moved is None else pixels.camera_shift(lookout.small, small, moved)
         if shift:
             lookout.shift(shift, seconds)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 from math import inf
 
+from vision.watch import pixels
 from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
 
 LAST_ROLL = 0.3  # s: a thrown die is seen rolling no longer than this before it reaches its place
@@ -12,6 +13,7 @@ WHOLE_ROLL = 0.6  # s before it reaches its place in which sightings count
 HIDDEN_ROLL = 2.5  # s for which a thrown die may lie under a hand before it is first seen
 BLINK = 0.15  # s for which the detector may lose a die
 LEAP = 3.0  # die edges that a knocked die may go between two glimpses
+GLIDE = 1.2  # die edges in which a rolling die must change its face
 CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must beat the next
 
 
@@ -45,16 +47,16 @@ def coming(glimpses: Sequence[Glimpse], place: complex, edge: float, resting: li
     rolling = _wandering(before, place, edge) + [
         after.seconds
         for glimpse, after in pairwise(glimpses)
-        if max(bare - WHOLE_ROLL, clear - HIDDEN_ROLL) <= after.seconds <= clear + BLINK
+        if max(bare - WHOLE_ROLL, clear - HIDDEN_ROLL) <= after.seconds <= clear + WHOLE_ROLL
         for spot in glimpse.rolling
         if not any_within(resting, spot, SAME_PLACE * edge)
     ]
     between = [glimpse for glimpse in since if glimpse.seconds <= clear]
     handled = any(glimpse.hides(place) for glimpse in [*before[-1:], *between])
     thrown = (
-        len(rolling) >= (2 if handled else 1)
+        len(set(rolling)) >= (2 if handled else 1)
         and max(rolling) >= bare - LAST_ROLL
-        and min(rolling) <= shown[0].seconds + LAST_ROLL
+        and min(rolling) <= min(shown[0].seconds + BLINK, clear) + LAST_ROLL
     )
     approached = any(glimpse.busy or glimpse.reached_into for glimpse in before[-2:])
     sudden = any(glimpse.after_gap for glimpse in between) or not (handled or approached)
@@ -80,6 +82,21 @@ def _wandering(glimpses: Sequence[Glimpse], place: complex, edge: float) -> list
     return []
 
 
+def glide(glimpses: Sequence[Glimpse], place: complex, edge: float) -> float | None:
+    """How well a die kept one face up on the last of its way, up to 1. None if too little was seen."""
+    later, here, scores = glimpses[-1], place, []
+    for glimpse in reversed(glimpses[:-1]):
+        was, _ = _next_place(here, later.spots, glimpse.spots, edge)
+        if was is None or glimpse.small is None or later.small is None or glimpse.hides(was):
+            break
+        if abs(was - here) > 0.15 * edge:
+            scores.append(pixels.same_face(glimpse.small, was, later.small, here, edge))
+            later, here = glimpse, was
+        if abs(here - place) > GLIDE * edge:
+            break
+    return min(scores) if abs(here - place) > SAME_PLACE * edge else None
+
+
 def absence(glimpses: Sequence[Glimpse], place: complex, edge: float) -> float:
     """For how many seconds a place was seen to be bare."""
     return sum(after.seconds - each.seconds for each, after in pairwise(glimpses) if each.bare(place, edge))
@@ -93,9 +110,11 @@ def going(glimpses: Sequence[Glimpse], place: complex, edge: float) -> Going:
         if glimpses[index].bare(place, edge) and not _stays(glimpses[index + 1 : index + 3], place, edge):
             left = index
             break
-    last = max((index for index in range(left) if glimpses[index].shows(place, edge)), default=0)
-    seconds = glimpses[min(last + 1, left)].seconds
-    if any(glimpse.hides(place) or glimpse.after_gap for glimpse in glimpses[last + 1 : left + 1]):
+    shown = [index for index in range(left) if glimpses[index].shows(place, edge)] or [0]
+    seconds = glimpses[min(shown[-1] + 1, left)].seconds
+    # Another die may have rolled through its place since.
+    last = max((index for index in shown if glimpses[index].at_peace(place, edge)), default=0)
+    if any(glimpse.after_gap for glimpse in glimpses[last + 1 : left + 1]):
         return Going(seconds, handled=True)
     return _followed(glimpses[last:], place, edge, seconds)
 
@@ -105,17 +124,23 @@ def _stays(glimpses: Sequence[Glimpse], place: complex, edge: float) -> bool:
 
 
 def _followed(glimpses: Sequence[Glimpse], place: complex, edge: float, seconds: float) -> Going:
-    certain, last = True, glimpses[0]
+    certain, start, last = True, place, glimpses[0]
     for glimpse in glimpses[1:]:
         onward, lead = _next_place(place, last.spots, glimpse.spots, edge)
+        if glimpse.hides(place):
+            # The throwing hand often hangs over a die as it is struck, without hiding it.
+            in_view = onward is not None and onward in glimpse.bold and abs(onward - place) < edge
+            if not in_view or glimpse.seconds > seconds + LAST_ROLL:
+                return Going(seconds, handled=True)
         if onward is not None:
+            calm = glimpse.at_peace(onward, edge)
+            certain = certain and (lead >= CLEAR_LEAD or calm)
             place, last = onward, glimpse
-            certain = certain and lead >= CLEAR_LEAD
-        elif glimpse.hides(place):
-            return Going(seconds, handled=True)
-        elif last is glimpses[0] and not any_within(glimpse.spots, place, LEAP * edge):
-            return Going(seconds, handled=False)  # gone between two frames: a cut in the film
-        elif glimpse.seconds - max(last.seconds, seconds) > BLINK:
+            continue
+        vanished = abs(place - start) < SAME_PLACE * edge and not any_within(
+            glimpse.spots, place, LEAP * edge
+        )
+        if vanished or glimpse.seconds - max(last.seconds, seconds) > BLINK:
             return Going(seconds, handled=False)
     return Going(seconds, False, place if last is not glimpses[0] else None, certain)
 
@@ -138,4 +163,5 @@ def _next_place(
         total = sum(map(cost, starts, ends))
         best[ends[0]] = min(total, best.get(ends[0], inf))
     ranked = sorted(best, key=best.__getitem__)
-    return ranked[0], best[ranked[1]] - best[ranked[0]] if len(ranked) > 1 else inf
+    # The further the die went, the less the shortest way proves.
+    return ranked[0], best[ranked[1]] - best[ranked[0]] - cost(place, ranked[0]) if len(ranked) > 1 else inf

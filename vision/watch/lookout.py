@@ -13,9 +13,12 @@ from vision.watch.cover import Backdrop
 from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
 
 MEMORY = 450  # glimpses
+PICTURES = 40  # of which so many keep their picture
 STILL = 0.92  # likeness of a die to itself a moment before
 TOUCH = 0.8  # die edges from a die's centre to a hand that may be touching it
 WEAKEST_SPOT = 0.3
+BOLD_SPOT = 0.5
+ROLLING_ON = 0.25  # s
 
 
 class Sight:
@@ -23,8 +26,16 @@ class Sight:
 
     def __init__(self, glance: Glance, scale: float, edge: float, floor: Array) -> None:
         self.edge, self.floor, self.hand = edge, floor, glance.hand
-        places = [complex(x, y) * scale for x, y, strength in glance.spots if strength >= WEAKEST_SPOT]
-        self.spots = [place for place in places if pixels.is_set(floor, place)]
+        self.spots: list[complex] = []
+        self.bold: list[complex] = []
+        for x, y, strength in glance.spots:
+            place = complex(x, y) * scale
+            # A rolling die shows two faces, and the detector may mark both.
+            again = any_within(self.spots, place, 0.85 * edge)
+            if strength >= WEAKEST_SPOT and pixels.is_set(floor, place) and not again:
+                self.spots.append(place)
+                if strength >= BOLD_SPOT and glance.hand_at(x, y) < 0.35:
+                    self.bold.append(place)
 
 
 class Lookout:
@@ -36,6 +47,7 @@ class Lookout:
         self.lying: list[complex] = []  # where dice have stopped, and have not been seen to leave
         self.stirred = seconds  # when a die last moved, came or went
         self.rolled = -inf  # when one was last seen rolling free
+        self.thrown = -inf  # and when for a second glimpse running, which a fingertip never is
         self.fidgeted = -inf  # when something that is neither a die nor a hand last moved on the floor
         self.reached = -inf  # when a hand last moved over the floor
         self.unseen = 0.0  # floor, in die faces, that has been hidden ever since a die last rolled
@@ -69,7 +81,8 @@ class Lookout:
         cover = self._backdrop.cover(small, sight.hand, [*sight.spots, *self.lying], edge)
         over_floor = cover & sight.floor
         reached_into = _faces(over_floor, edge) > 1.5
-        now = Glimpse(seconds, sight.spots, pixels.grow(cover, TOUCH * edge / 2), reached_into, after_gap)
+        shade = pixels.grow(cover, TOUCH * edge / 2)
+        now = Glimpse(seconds, sight.spots, sight.bold, shade, reached_into, after_gap, small=small)
         last = self.glimpses[-1] if self.glimpses else now
         self._follow(last, now, small, edge)
         if moved is not None:
@@ -77,6 +90,8 @@ class Lookout:
         self._hidden = over_floor if self.rolled == seconds else self._hidden & over_floor
         self.unseen = _faces(self._hidden, edge)
         self.glimpses.append(now)
+        if len(self.glimpses) > PICTURES:
+            self.glimpses[-PICTURES - 1].small = None
         self.small = small
         if self.stirred == seconds:
             self._anchor = small
@@ -99,22 +114,29 @@ class Lookout:
         def changed(place: complex) -> bool:
             return pixels.likeness(self.small, small, place, edge) < STILL
 
+        def credible(spot: complex, glimpse: Glimpse) -> bool:
+            """A faint spot may be a fast die, or a fingertip on the rim, which must not hold up a reading."""
+            return spot in glimpse.bold or any_within(self.lying, spot, near)
+
         for spot in now.spots:
             if now.hides(spot):
                 continue
             if changed(spot):
                 now.stirring.append(spot)
-                self.stirred = now.seconds
-            elif not any_within([*self.lying, *self._decoys], spot, near):
+                if credible(spot, now):
+                    self.stirred = now.seconds
+            elif spot in now.bold and not any_within([*self.lying, *self._decoys], spot, near):
                 self.lying.append(spot)
                 if last.seconds > self.stirred:
                     self.stirred, self._anchor = now.seconds, small
         for spot in last.spots:
-            if now.bare(spot, edge) and not last.hides(spot) and changed(spot):
+            if now.bare(spot, edge) and not last.hides(spot) and credible(spot, last) and changed(spot):
                 self.stirred = now.seconds
-                if not any_within([*self.lying, *self._decoys], spot, near):
+                if spot in last.bold and not any_within([*self.lying, *self._decoys], spot, near):
                     last.rolling.append(spot)
-                    self.rolled = now.seconds
+        if last.rolling:
+            self.thrown = now.seconds if now.seconds - self.rolled < ROLLING_ON else self.thrown
+            self.rolled = now.seconds
         for place in list(self.lying):
             if now.bare(place, edge) and (last.hides(place) or changed(place)):
                 self.lying.remove(place)

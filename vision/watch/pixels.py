@@ -96,8 +96,23 @@ def likeness(before: Image, after: Image, place: complex, edge: float, slack: in
     now = cv2.getRectSubPix(after, (side + 2 * slack, side + 2 * slack), (place.real, place.imag))
     if difference(then, now[slack : slack + side, slack : slack + side]) <= 8:
         return 1.0
+    if min(cv2.meanStdDev(patch)[1].max() for patch in (then, now)) < 1:
+        return 0.0  # OpenCV finds a blank patch like any other
     then, now = cv2.GaussianBlur(then, (3, 3), 0.6), cv2.GaussianBlur(now, (3, 3), 0.6)
     return float(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).max())
+
+
+def same_face(before: Image, was: complex, after: Image, place: complex, edge: float) -> float:
+    """How alike the top faces of two dice are, up to 1, if one may have turned a little."""
+    side = max(5, round(0.8 * edge))
+    then = cv2.getRectSubPix(before, (side + 2, side + 2), (was.real, was.imag))
+    scores = []
+    for degrees in range(-30, 31, 10):
+        turn = cv2.getRotationMatrix2D((place.real, place.imag), degrees, 1)
+        turn[:, 2] += (side - 1) / 2 - np.array([place.real, place.imag])
+        face = cv2.warpAffine(after, turn, (side, side))
+        scores.append(cv2.matchTemplate(then, face, cv2.TM_CCOEFF_NORMED).max())
+    return float(max(scores))
 
 
 def camera_shift(before: Image, after: Image, moved: Array) -> complex:

@@ -33,7 +33,9 @@ class _Rest:
 
     @property
     def unsettled(self) -> bool:
-        return any(each.die.doubt in _PASSING for each in self.found)
+        """A die is blurred, or is covered by something other than a die."""
+        doubts = {each.die.doubt for each in self.found}
+        return Doubt.MOVING in doubts or (Doubt.COVERED in doubts and Doubt.STACKED not in doubts)
 
     @property
     def doubtful(self) -> bool:
@@ -74,7 +76,9 @@ class Watcher:
         return reading
 
     def _worth_another_try(self, eyes: Eyes) -> bool:
-        """The light may have come back, or a shadow moved off a die that was in doubt."""
+        """The detector may have missed a die, the light come back, or a shadow left a doubtful die."""
+        if self._settled < eyes.lookout.fidgeted <= eyes.seconds - REST:
+            return True
         unsure = self._last is not None and not self._last.sure
         return unsure and eyes.changed > self._settled and eyes.seconds - self._settled >= IDLE_LOOK
 
@@ -102,7 +106,7 @@ class Watcher:
         rested = now - lookout.stirred
         if lookout.blocked or rested < (FROZEN_REST if lookout.rolled == lookout.stirred else REST):
             return False
-        just_thrown = lookout.rolled > self._tracks.seconds and lookout.stirred - lookout.rolled < 1
+        just_thrown = lookout.thrown > self._tracks.seconds and lookout.stirred - lookout.thrown < 1
         # Only a throw is urgent. Otherwise a hand that is at work in the tray may have more to do.
         at_work = lookout.glimpses[-1].reached_into and now - lookout.reached < HAND_REST
         return just_thrown or not at_work or rested > PATIENCE

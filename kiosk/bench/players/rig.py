@@ -55,10 +55,12 @@ class Rig:
                 if (asking := self.table.asking) and asking not in self.asked[-1:]:
                     self.asked.append(asking)
             self.table.watch(self.watcher.tray, now)
+            self.table.tick(now)
 
     def tap(self, button: Button) -> None:
         self.watch(READ_THE_SCREEN)
         self.table.handle(Tap(button, self.camera.seconds), self.camera.seconds)
+        self.table.tick(self.camera.seconds)
 
     def begin(self, sitting: Sitting) -> None:
         self._sitting = sitting

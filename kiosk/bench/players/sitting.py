@@ -48,7 +48,7 @@ class Players:
         tally = Counter(throws=1, ordinary=int(ordinary), questioned=int(ordinary and bool(rig.asked)))
         if fault := self._fault(rig.scored[before:], Scored(player, roll)):
             tally[fault] = 1
-            self._camera.lay("")
+            self._camera.lay(" ".join(words(roll)))
             rig.watch(1)
             rig.table.resume(self._truth, self._camera.seconds)
             self._kept = []

@@ -81,10 +81,11 @@ def _aim(
             thrown.append(Disc(place, speed, drop=rng.uniform(1.5, 2.2)))
         lying = [Disc(piece.place) for piece in world.pieces]
         physics.roll([*thrown, *lying], world.walls)
-        ends = [disc.path[-1] for disc in (*thrown, *lying)]
+        ends = [*(disc.path[-1] for disc in (*thrown, *lying)), *world.coins]
         faults = 10 * sum(abs(disc.path[-1] - end) < 1.25 for disc in thrown for end in ends) - 10 * count
         for piece, disc in zip(world.pieces, lying, strict=True):
             faults += 5 * (disc.travel < 0.7) if piece is target else (disc.travel > 0 and not careless)
+        faults += target is not None and abs(target.place - release) < 4
         tries.append((faults, release, thrown, lying))
         if not faults:
             break
