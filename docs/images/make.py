@@ -56,15 +56,14 @@ def game(name: str, throws: tuple[str, ...]) -> Iterator[tuple[Kiosk, int]]:
     sys.exit(f"The game of {name} did not go as its loaded dice say. The kiosk scored: {moves}")
 
 
-def save_still(path: Path, view: View, pictures: Pictures, size: tuple[int, int] = SMALL) -> None:
+def still(view: View, pictures: Pictures, size: tuple[int, int] = SMALL) -> Image.Image:
     screen = Screen(size)
     screen.draw(replace(view, moments=()), 0, pictures)
-    image = as_image(screen.surface)
-    (image if size == LARGE else few_colours(image)).save(path, optimize=True)
+    return as_image(screen.surface)
 
 
 def few_colours(image: Image.Image) -> Image.Image:
-    return image.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
+    return image.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
 
 
 def save_film(path: Path, frames: list[Image.Image]) -> None:
@@ -82,7 +81,7 @@ def save_film(path: Path, frames: list[Image.Image]) -> None:
 
 def ship(folder: Path) -> None:
     kiosk = next(kiosk for kiosk, rolls in game("ship", SHIP) if rolls == len(SHIP))
-    save_still(folder / "ship.png", kiosk.view(), kiosk.picture)
+    still(kiosk.view(), kiosk.picture).save(folder / "ship.png", optimize=True)
 
 
 def airships(folder: Path) -> None:
@@ -91,7 +90,7 @@ def airships(folder: Path) -> None:
         if rolls <= len(EARLY_TRIPS):
             continue
         if not taken:
-            save_still(folder / "play.png", kiosk.view(), kiosk.picture, LARGE)
+            still(kiosk.view(), kiosk.picture, LARGE).save(folder / "play.png", optimize=True)
             taken = True
         if number % FILMED_EVERY == 0:
             screen.draw(kiosk.view(), kiosk.now, kiosk.picture)
@@ -105,7 +104,7 @@ def airships(folder: Path) -> None:
 def operator(folder: Path) -> None:
     for name, view, pictures in tour.pictures():
         if name in OPERATOR_PAGES:
-            save_still(folder / f"operator-{name}.png", view, pictures)
+            few_colours(still(view, pictures)).save(folder / f"operator-{name}.png", optimize=True)
 
 
 def main(folder: Path) -> None:

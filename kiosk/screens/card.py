@@ -15,6 +15,7 @@ _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15, 14, SMALLEST)
 _ROW = 1.45  # the height of a row of facts, in text sizes
 _BETWEEN = 0.45  # and the space between paragraphs
 _SIGN = 1.5  # and the room for the first paragraph's sign
+_FEWEST_ROWS = 3  # on a page
 _BRIEF = 170  # text of no more characters than this is centred
 _TURNS_PAGES = 18  # rows do not shrink the text below this: they turn pages instead
 
@@ -57,11 +58,10 @@ class Card:
         size = self._size(canvas, box)
         room = box.centred(box.w, min(box.h, self.height(canvas, box.w, size))).inset(*self.sheet.padding)
         heights = self._parts(canvas, room.w, size)
-        # Only text far past any page's length is squashed, and then cut short.
-        spare = room.h - size * _BETWEEN * len(heights) - (3 * size * _ROW if self.rows else -size * _BETWEEN)
-        squash = (
-            min(1, max(spare, room.h / 2) / max(1, sum(heights))) if self._overflows(canvas, box, size) else 1
-        )
+        # Text too long even for the smallest letters is given less room, which cuts it short.
+        gaps = size * _BETWEEN * (len(heights) - (not self.rows))
+        for_rows = min(room.h / 2, size * _ROW * min(_FEWEST_ROWS, len(self.rows)))
+        squash = min(1, (room.h - gaps - for_rows) / max(1, sum(heights)))
         for number, height in enumerate(heights):
             part, room = room.cut_top(height * squash, size * _BETWEEN)
             if number < len(self.text):
@@ -76,8 +76,8 @@ class Card:
 
     def _size(self, canvas: Canvas, box: Box) -> float:
         fitting = [size for size in _SIZES if not self._overflows(canvas, box, size)]
-        if len(self.rows) > 3 and max(fitting, default=0) < _TURNS_PAGES:
-            return min(_TURNS_PAGES, replace(self, rows=self.rows[:3])._size(canvas, box))
+        if len(self.rows) > _FEWEST_ROWS and max(fitting, default=0) < _TURNS_PAGES:
+            return min(_TURNS_PAGES, replace(self, rows=self.rows[:_FEWEST_ROWS])._size(canvas, box))
         return max(fitting, default=SMALLEST)
 
     def _indent(self, number: int, size: float) -> float:

@@ -47,6 +47,6 @@ def develop(shot: Shot, frame: Image) -> Feed:
 def _resized(frame: Image, size: tuple[int, int]) -> Image:
     """Averaging a whole frame is slow and sampling it makes pips flicker, so sample at twice the size."""
     if frame.shape[1] > 2 * size[0]:
-        frame = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+        frame = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_NEAREST)
     frame = cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
     return frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR)

@@ -24,8 +24,8 @@ def height_for(count: int, each: float) -> float:
 
 def _width_for(canvas: Canvas, item: Item) -> float:
     """Room to show it in letters of a fair size."""
-    words = canvas.measure(item.label, 22) + (canvas.measure(item.value, 20) + 16 if item.value else 0)
-    return 44 + words + 42 * (item.colour is not None) + 46 * len(item.dice)
+    words = canvas.measure(item.label, 20) + (canvas.measure(item.value, 20) + 16 if item.value else 0)
+    return 42 + words + 42 * (item.colour is not None) + 46 * len(item.dice)
 
 
 def columns_for(canvas: Canvas, items: tuple[Item, ...], width: float) -> int:

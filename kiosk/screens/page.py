@@ -14,6 +14,7 @@ from kiosk.screens.theme import BRASS, CREAM, GOLD, MIST, SLATE
 from kiosk.table.view import Item, Page, Span
 
 _GAP = 8
+_HELP = 60  # two lines above a long menu, whose pages must not shift as its help changes
 _DOTS = 8  # more steps than this are only counted
 
 
@@ -81,8 +82,8 @@ def _share(canvas: Canvas, card: Card, items: tuple[Item, ...], area: Box) -> tu
             if height + _GAP + menu.height_for(rows, each) <= area.h:
                 whole = min(area.h, height + _GAP + menu.height_for(len(items), menu.TALLEST))
                 return room.centred(room.w, whole).cut_top(height, _GAP)
-    if wide and (height := card.height(canvas, area.w, 22)) < 84:
-        return area.cut_top(height, _GAP)
+    if wide and card.height(canvas, area.w, 20) <= _HELP:
+        return area.cut_top(_HELP, _GAP)
     if wide:
         return area.cut_left(area.w * 0.48, _GAP)
     spare = area.h - _GAP - menu.height_for(packed, menu.SHORTEST + 1)

@@ -15,13 +15,13 @@ _STACKED = 50  # a gauge this tall has its label above its figure
 
 def draw_scene(canvas: Canvas, play: Play, recent: tuple[Moment, ...], colour: Colour, box: Box) -> None:
     draw_sky(canvas, box)
-    # Coins would make the winner's name hard to read.
-    moments.draw_coins(canvas, recent, box.cut_left(box.w * 0.48)[0] if play.winner else box)
     inside = box.inset(8, 5)
     if play.winner:
         _draw_win(canvas, play, play.winner, colour, inside)
+        moments.draw_coins(canvas, recent, box.cut_left(box.w * 0.48)[0])  # clear of the name
         draw_sea(canvas, box)
         return
+    moments.draw_coins(canvas, recent, box)
     if facts := _facts(play):
         gauges, inside = inside.cut_right(120, 8)
         _draw_gauges(canvas, facts, gauges.cut_top(2)[1].cut_bottom(SEA - 3)[1])

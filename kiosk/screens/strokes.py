@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pygame import Rect, Surface
+from pygame import SRCALPHA, Rect, Surface
 
 from kiosk.screens.theme import Colour
 
@@ -28,7 +28,12 @@ def repaint(surface: Surface, before: list[Stroke], after: list[Stroke]) -> bool
         return False
     areas = [Rect(stroke.area) for stroke in after]
     for patch in _patches(before, after, surface.get_rect()):
-        for index in patch.collidelistall(areas):
+        touching = patch.collidelistall(areas)
+        # Whatever lies under a solid image that fills the patch need not be painted.
+        solid = [
+            n for n, index in enumerate(touching) if areas[index].contains(patch) and _solid(after[index])
+        ]
+        for index in touching[max(solid, default=0) :]:
             paint, area, clip = after[index]
             surface.set_clip(patch.clip(clip) if clip else patch)
             if isinstance(paint, Surface):
@@ -37,6 +42,11 @@ def repaint(surface: Surface, before: list[Stroke], after: list[Stroke]) -> bool
                 surface.fill(paint, areas[index].clip(patch))
     surface.set_clip(None)
     return True
+
+
+def _solid(stroke: Stroke) -> bool:
+    paint = stroke.paint
+    return isinstance(paint, Surface) and not stroke.clip and not paint.get_flags() & SRCALPHA
 
 
 def _patches(before: list[Stroke], after: list[Stroke], whole: Rect) -> list[Rect]:
