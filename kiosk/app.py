@@ -208,7 +208,7 @@ class Kiosk:
             self.table.unpause(self.now)
         if self.table.wants_operator:
             self.open_operator(ask_pin=True)
-        elif not self._front and self.journal.refused and not self.journal.unsaved:
+        elif not self._front and self.journal.waiting:
             self.table.pause(self.now)
             self._front = UnsavedQuestion(self.journal, self._gestures, self.now)
 

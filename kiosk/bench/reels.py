@@ -12,7 +12,7 @@ from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.house import Game
 from kiosk.rules.moves import Roll
-from kiosk.runtime.players import choose_button, due_and_kept
+from kiosk.runtime.players import choose_button
 from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
@@ -21,7 +21,7 @@ TUMBLES = 2  # frames in which the dice are on their way
 LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
 STUCK = 60.0  # with no move made
 DUES: dict[Game, list[Due]] = {
-    "ship": [Due(white, False) for white in (2, 3, 4, 5)],
+    "ship": [Due(white, False) for white in range(1, 6)],
     "airships": [Due(white, black) for white in range(5) for black in (False, True) if white or black],
 }
 
@@ -85,15 +85,17 @@ class Regulars:
         if button := choose_button(rig.kiosk, self._luck):
             rig.wait(GUARD)
             rig.tap(button)
-        elif before := table.sitting:
+        elif (before := table.sitting) and (due := table.next_throw):
             # Dice that land exactly as the last ones lay would rightly be taken for those.
-            reels = self._reels[before.state.game, due_and_kept(before.state)[0]]
+            reels = self._reels[before.state.game, Due(due.dice - due.black, due.black)]
             reel = self._last = self._luck.choice([reel for reel in reels if reel is not self._last])
             self._throw(reel, lambda: table.sitting is not before or table.asking is not None)
             self.throws += 1
             move = table.sitting.move if table.sitting and table.sitting is not before else None
             self.questions += move is None
             self.misread += isinstance(move, Roll) and _sorted(move) != _sorted(reel.roll)
+        else:
+            rig.wait(GUARD)
 
     def _throw(self, reel: Reel, taken: Callable[[], bool]) -> None:
         rig = self._rig

@@ -4,7 +4,7 @@ import os
 import tempfile
 import time
 from contextlib import closing, suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import click
@@ -24,12 +24,13 @@ from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsFile
 from kiosk.table.inputs import Key, KeyPress
 from vision.synthetic.virtual import VirtualTable, calibrated
+from vision.types import VisionError
 
 PLAYERS = ("Ann", "Bo")
 TARGET = 100
 SCREENSHOT = "dice-kiosk-demo.png"
 APPLAUSE = 5.0  # seconds for which a window stays open on the winner
-LONGEST = 600.0  # seconds of table time
+LONGEST = 300.0  # seconds of table time
 # The dice are loaded, to make a short story. The kiosk is not told: it reads them from the pictures.
 THROWS: dict[Game, tuple[str, ...]] = {
     "ship": ("6 5 1 2 2", "4 1 3", "5 3", "6 3 3 2 1", "5 4 6 5"),
@@ -57,7 +58,10 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
         with suppress(DisplayError):
             fittings.display.open()
         watched = fittings.display.is_open
-        _play(kiosk, chosen, fittings if watched else None, as_json)
+        try:
+            _play(kiosk, chosen, fittings if watched else None, as_json)
+        except VisionError as error:
+            raise click.ClickException(str(error)) from error
         if not png and not watched:
             png = Path(SCREENSHOT) if os.access(".", os.W_OK) else Path(tempfile.gettempdir(), SCREENSHOT)
         if png:
@@ -67,12 +71,14 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
 
 def _play(kiosk: Kiosk, game: Game, window: Fittings | None, as_json: bool) -> None:
     table = VirtualTable(size=(960, 540)) if window else VirtualTable(size=(640, 360), fps=15)
-    playback = Playback(kiosk, Eyes(cache(partial(calibrated, table))))
+    playback = Playback(kiosk, Eyes(partial(calibrated, table)))
     players = Players(kiosk, table, playback.tap, THROWS[game], pause=1.2 if window else 0.6)
     kiosk.start(game, PLAYERS)
     kiosk.journal.on_move = lambda move: print_move(move, round(table.seconds * table.fps), as_json=as_json)
     if not as_json and kiosk.table.sitting:
         click.echo(" ".join(map(str, kiosk.table.sitting.events)))
+    if window:
+        window.present(kiosk)  # the first frame takes a moment, as the table is calibrated then
     end = LONGEST
     while kiosk.now < end:
         due = time.monotonic() + 1 / table.fps

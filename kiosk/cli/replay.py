@@ -15,6 +15,7 @@ from kiosk.operator import Profiles
 from kiosk.rules import HouseRules, Refused, Sitting
 from kiosk.rules.house import find_game
 from kiosk.rules.names import clean_players
+from kiosk.rules.report import standing
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.presses import read_presses
 from kiosk.settings import SettingsError, SettingsFile, open_settings
@@ -94,7 +95,10 @@ def _play(kiosk: Kiosk, video: VideoFile, taps: dict[int, list[Button]], as_json
         for button in taps.pop(frame.index, []):
             playback.tap(button)
         while moves:
-            print_move(moves.pop(0), frame.index, as_json=as_json)
+            move = moves.pop(0)
+            print_move(move, frame.index, as_json=as_json)
+            if not as_json:
+                click.echo(f"  Frame {frame.index}. {standing(move.state)}")
         if kiosk.journal.trouble:
             raise StoreError(kiosk.journal.trouble)
     if taps:

@@ -14,7 +14,7 @@ from vision.calibration.upkeep import Upkeep
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.reading import Arrival, DiceSet, Reading, Tray
-from vision.types import Image
+from vision.types import Image, VisionError
 from vision.watch import Watcher
 
 log = logging.getLogger(__name__)
@@ -70,10 +70,10 @@ class Eyes:
             sight = self._look(self._obey(orders), image, seconds)
         except Exception as error:  # OpenCV, numpy and our own code share no base class
             cause = " ".join(str(error).split())[:80] or type(error).__name__
-            if cause != self._logged:
+            if cause != self._logged and not isinstance(error, VisionError):
                 log.exception("the reader failed")
             self._watcher, self._logged = None, cause
-            self._failed = Sight(failure=f"The dice reader failed ({cause}). Restarting it."), seconds
+            self._failed = Sight(failure=f"The dice reader failed ({cause})."), seconds
             return self._failed[0]
         if self._failed and sight.reading is None:
             return self._failed[0]  # it has not shown yet that it can read

@@ -18,8 +18,9 @@ from kiosk.table import log as table_log
 
 log = logging.getLogger(__name__)
 
-RETRY = 5.0  # seconds between tries at a disk that has failed
-BACKUP_PAUSE = 120.0  # seconds, at least, between backups made because a deal has ended
+RETRY = 5.0  # seconds between tries at a disk that has failed, while the players wait for it
+SLOW_RETRY = 30.0  # and while they do not, since opening the log holds up the screen
+BACKUP_PAUSE = 600.0  # seconds, at least, between backups made because a deal has ended
 BACKUP_MOVES = 150  # fewer than a sitting remembers, so that a restored backup can be brought up to date
 LAST_FAULT = "last fault"
 
@@ -37,16 +38,20 @@ class Journal:
         self.store = Store(None)
         self.sitting: Sitting | None = None
         self.trouble: str | None = None
-        self.refused = False  # a move has been, since the trouble began
         self.unsaved = False
         self.adrift = False  # the log is too far behind this sitting to catch up
         self.on_move: Callable[[Sitting], None] = lambda sitting: None
         self._worker = worker or AtOnce()
-        self._played = False
-        self._retry_at = self._backed_up_at = -inf
-        self._since_backup = 0
+        self._refused = self._played = False
+        self._tried_at = self._backed_up_at = -inf
+        self._since_backup = BACKUP_MOVES - 1  # the last backup may be from any time before this start
         self._backup: Future[None] | None = None
         self._try(self._open)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a move has been refused, and the players have not chosen to go on unsaved."""
+        return self._refused and not self.unsaved
 
     def resume(self, *, set_aside: bool = False) -> None:
         """Takes up the interrupted sitting, if there is one; or gives up on it."""
@@ -127,8 +132,8 @@ class Journal:
         if self._backup:
             return
         if self.trouble:
-            if now >= self._retry_at:
-                self._retry_at = now + RETRY
+            if now - self._tried_at >= (RETRY if self.waiting else SLOW_RETRY):
+                self._tried_at = now
                 self._mend()
         elif self._backup_is_due(now):
             self._since_backup, self._backed_up_at = 0, now
@@ -143,7 +148,7 @@ class Journal:
 
     def _commit(self, write: Callable[[], object]) -> None:
         if not self._try(write) and not self.unsaved:
-            self.refused = True
+            self._refused = True
             raise StoreError(self.trouble)
 
     def _try(self, action: Callable[[], object], *, again: bool = True) -> bool:
@@ -173,7 +178,7 @@ class Journal:
         except StoreError as error:
             self._fail(error)
             return False
-        self.trouble, self.refused, self.unsaved = None, False, False
+        self.trouble, self._refused, self.unsaved = None, False, False
         return True
 
     def _open(self) -> None:

@@ -16,7 +16,7 @@ class UnsavedQuestion:
 
     @property
     def closed(self) -> bool:
-        return self._journal.unsaved or not self._journal.trouble
+        return not self._journal.waiting
 
     def handle(self, event: Input, now: float) -> None:
         self._answer(self._gestures.feed(event))

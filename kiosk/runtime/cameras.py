@@ -1,14 +1,17 @@
 """The vision thread, and the virtual table as one more camera for it."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
 from typing import Protocol
 
 from hardware.cameras import CameraState, CameraStatus, Frame
-from kiosk.core.eyes import Eyes, Orders, Sight
+from kiosk.core.eyes import RETRY, Eyes, Orders, Sight
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
+
+log = logging.getLogger(__name__)
 
 WAIT = 0.1  # seconds for a frame, before looking up to see whether to stop
 LAST_WORDS = 2.0  # seconds allowed for that
@@ -92,4 +95,8 @@ class VisionThread:
 
     def _run(self) -> None:
         while not self._stopping.is_set():
-            self.step()
+            try:
+                self.step()
+            except Exception:  # if it goes on failing, `rounds` stands still and the main loop says so
+                log.exception("a frame was lost")
+                self._stopping.wait(RETRY)

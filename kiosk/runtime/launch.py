@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
 from kiosk.runtime.chores import Chores
 from kiosk.runtime.fittings import Fittings
 from kiosk.runtime.loop import Events, Loop
+from kiosk.runtime.space_bar import SpaceBar
 from kiosk.runtime.strikes import Strikes
 from kiosk.screens.display import Display
 from kiosk.screens.sounds import Sounds
@@ -114,7 +115,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         Chores(background, read_health if plan.installed else None),
         parts.enter_context(closing(Notifier())),
         Strikes(Path(in_ram, "failed-starts") if in_ram else None),
-        vision.feed.table if isinstance(vision.feed, VirtualFeed) else None,
+        SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
     )
     loop.resume(kiosk.now)
     _deal(plan, kiosk)
@@ -164,7 +165,7 @@ def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> Vi
         return VisionThread(given, Eyes(), events.put)
     if camera == VIRTUAL:
         table = VirtualTable(seed=int.from_bytes(os.urandom(4)), size=VIRTUAL_SIZE)
-        return VisionThread(VirtualFeed(table), Eyes(cache(partial(calibrated, table))), events.put)
+        return VisionThread(VirtualFeed(table), Eyes(partial(calibrated, table)), events.put)
     profile = kiosk.services.profiles.current
     feed = CameraFeed(camera, dict(profile.camera) if profile else {"mains_hz": kiosk.settings.mains_hz})
     if is_device(camera):

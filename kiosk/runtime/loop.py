@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
 from hardware import panel
 from hardware.cameras import CameraState
@@ -15,16 +16,17 @@ from kiosk.core.eyes import Sight
 from kiosk.runtime.cameras import VisionThread
 from kiosk.runtime.chores import Chores
 from kiosk.runtime.fittings import Fittings
-from kiosk.runtime.players import throw_what_is_due
+from kiosk.runtime.space_bar import SpaceBar
 from kiosk.runtime.strikes import HOPELESS_AT, SET_ASIDE_AT, Strikes
 from kiosk.screens.controls import Command, Control
+from kiosk.table.gestures import DEBOUNCE
 from kiosk.table.inputs import Button, Edge
-from kiosk.table.view import Idle, Play, Tone
-from vision.synthetic.virtual import VirtualTable
+from kiosk.table.view import Tone
 
 log = logging.getLogger(__name__)
 
-POLL = 0.005  # seconds: keys and touches are polled, and a bouncing contact is waited out
+POLL = 0.015  # seconds between looks for keys and touches. Whatever is queued wakes the loop at once
+QUICK_POLL = 0.002  # while a contact is settling, so that the press shows as soon as it has
 READER_LATE = 20.0  # seconds of silence from the vision thread before the watchdog is left to bite
 
 Event = Sight | panel.Edge | Control
@@ -33,7 +35,7 @@ Events = queue.SimpleQueue[Event]
 
 @dataclass
 class Loop:
-    """`virtual` is the table on which Space throws, if the camera is that."""
+    """`space_bar` is there only when the camera is the virtual table."""
 
     kiosk: Kiosk
     events: Events
@@ -42,11 +44,11 @@ class Loop:
     chores: Chores
     notifier: Notifier = field(default_factory=Notifier)
     strikes: Strikes = field(default_factory=Strikes)
-    virtual: VirtualTable | None = None
+    space_bar: SpaceBar | None = None
     stopping: bool = False
     _heard: tuple[int, float] = (-1, 0.0)  # the vision thread's last round, and when
+    _edge_at: float = -inf
     _status: str = ""
-    _has_thrown: bool = False
 
     def resume(self, now: float) -> None:
         """Takes up the stored game. One that keeps crashing the kiosk is set aside."""
@@ -64,9 +66,9 @@ class Loop:
     def run(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.notifier.ready()
         while not self.stopping:
-            waiting = []
+            waiting, settling = [], clock() - self._edge_at < DEBOUNCE
             with suppress(queue.Empty):
-                waiting.append(self.events.get(timeout=POLL))
+                waiting.append(self.events.get(timeout=QUICK_POLL if settling else POLL))
             self.step(clock(), *waiting)
         self.notifier.stopping()
         self.strikes.clear()
@@ -80,7 +82,8 @@ class Loop:
             self._follow_camera(now)
             self.kiosk.tick(now)
             self.vision.orders = self.kiosk.orders
-            self._hint()
+            if self.space_bar:
+                self.space_bar.hint(self.kiosk)
             self.fittings.present(self.kiosk)
             self.chores.tick(self.kiosk)
         except Exception as error:
@@ -106,15 +109,15 @@ class Loop:
             case panel.Edge(panel.Switch.KEY, on, at):
                 kiosk.handle(KeyTurned(on, at), now)
             case panel.Edge(switch, down, at):
+                self._edge_at = at
                 kiosk.handle(Edge(Button(switch), down, at), now)
             case Command.QUIT:
                 self.stopping = True
             case Command.OPERATOR:
                 kiosk.operator.close() if kiosk.operator else kiosk.open_operator()
             case Command.THROW:
-                if self.virtual and not self.virtual.busy:
-                    self._has_thrown |= kiosk.table.sitting is not None and not kiosk.operator
-                    throw_what_is_due(kiosk, self.virtual)
+                if self.space_bar:
+                    self.space_bar.throw(kiosk)
             case _:
                 kiosk.handle(event, now)
 
@@ -138,16 +141,6 @@ class Loop:
 
     def _reader_is_late(self, now: float) -> bool:
         return now - self._heard[1] > READER_LATE
-
-    def _hint(self) -> None:
-        if not self.virtual:
-            return
-        hint = None
-        if operator := self.kiosk.operator:
-            hint = "Space does what the screen asks." if getattr(operator.view().body, "step", None) else None
-        elif not self._has_thrown and isinstance(self.kiosk.table.view().body, Idle | Play):
-            hint = "This is the virtual table: K is KEEP, S is STAND, and Space throws the dice."
-        self.kiosk.notices.set("hint", hint, Tone.PLAIN)
 
     def _notify(self, now: float) -> None:
         # A thread cannot be killed, so the only cure for a stuck reader is to be restarted.

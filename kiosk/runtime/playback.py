@@ -3,7 +3,7 @@
 from kiosk.app import Kiosk
 from kiosk.core.eyes import Eyes
 from kiosk.table.inputs import Button, Tap
-from vision.types import Image
+from vision.types import Image, VisionError
 
 
 class Playback:
@@ -12,9 +12,13 @@ class Playback:
         self._eyes = eyes or Eyes()
 
     def frame(self, image: Image, seconds: float) -> None:
+        """Raises VisionError if the reader fails: a recording cannot wait for it to recover."""
         kiosk = self.kiosk
+        sight = self._eyes.see(image, seconds, kiosk.orders)
+        if sight.failure:
+            raise VisionError(sight.failure)
         kiosk.show(image)
-        kiosk.see(self._eyes.see(image, seconds, kiosk.orders), seconds)
+        kiosk.see(sight, seconds)
         kiosk.tick(seconds)
 
     def tap(self, button: Button) -> None:

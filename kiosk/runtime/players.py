@@ -5,43 +5,23 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from kiosk.app import Kiosk
-from kiosk.operator.virtual import oblige
-from kiosk.rules.dice import Due, ordinary_face
-from kiosk.rules.state import Phase, State
-from kiosk.table import faces
-from kiosk.table.faces import Token
+from kiosk.rules.state import Phase
 from kiosk.table.gestures import GUARD
 from kiosk.table.inputs import Button
-from kiosk.table.view import Play
 from vision.synthetic.virtual import VirtualTable
 
 GOOD_CARGO = 8
 GOOD_TRIP = 35
 
 
-def due_and_kept(state: State) -> tuple[Due, list[Token]]:
-    """The dice that the player throws next, and those that stay in the tray meanwhile."""
-    call = state.turn.call if state.turn.phase is Phase.CHOOSE else None
-    due = call.due if call else state.turn.due
-    kept = faces.set_aside(state) + (faces.tokens(call.keeps) if call else [])
-    return due, kept if due.count < 5 else []
-
-
-def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = None) -> None:
-    """What Space does. The dice fall at random, unless they are `loaded` to show certain faces."""
-    if operator := kiosk.operator:
-        oblige(operator, table)
-        return
-    sitting = kiosk.table.sitting
-    due = Due(5, False)
-    kept: list[Token] = []
-    if sitting and not sitting.state.over:
-        due, kept = due_and_kept(sitting.state)
-        if sitting.state.game == "airships" and kiosk.table.dice_set == "standard":
-            kept = [Token(ordinary_face(die.face), die.black) for die in kept]
-    table.dice = kiosk.table.dice_set
-    table.pick_up(leave=faces.roll_of(kept).text)
-    table.throw(loaded or due.count, black=due.black)
+def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = None) -> bool:
+    """Says whether any dice were due. They fall at random, unless they are `loaded` to show these faces."""
+    due = kiosk.table.next_throw
+    if due:
+        table.dice = kiosk.table.dice_set
+        table.pick_up(leave=due.leave)
+        table.throw(loaded or due.dice, black=due.black)
+    return due is not None
 
 
 def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
@@ -51,8 +31,8 @@ def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
         return Button.KEEP
     state = sitting.state
     if kiosk.table.asking:
-        if isinstance(view.body, Play) and view.body.asking:
-            return Button.STAND
+        if not kiosk.table.next_throw:
+            return Button.STAND if view.stand.lit else Button.KEEP
         return Button.KEEP if view.keep.lit and luck.random() < 0.5 else None
     if state.turn.phase is Phase.BUST:
         return Button.KEEP if state.turn.total >= GOOD_TRIP / 2 and not state.turn.buys else Button.STAND

@@ -60,6 +60,12 @@ def test_replay_with_data_stores_the_game_and_names_a_press_that_came_too_late(
         assert store.resume().state.stand_score == 3
 
 
+def test_a_replay_whose_reader_fails_does_not_end_well(film, capsys, monkeypatch):
+    monkeypatch.setattr("vision.watch.Watcher.see", lambda *_: 1 / 0)
+    assert main(["replay", str(film), *SHIP]) == 2
+    assert "The dice reader failed" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_presses_read_as_people_save_them(tmp_path, encoding):
     text = "# taps\r\n\r\n 212\tSTAND \r\n7,Keep # first\r\n212 keep"

@@ -114,7 +114,7 @@ def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder, lgpio):  # noq
     with ExitStack() as parts:
         loop = build(replace(plan_for(folder, settings, installed=True), camera=None), parts, Devices())
         loop.step(loop.kiosk.now)
-        assert (type(loop.vision.feed), loop.virtual) == (CameraFeed, None)
+        assert (type(loop.vision.feed), loop.space_bar) == (CameraFeed, None)
         assert not loop.fittings.display.is_open
         assert any("buttons are not working" in banner.text for banner in loop.kiosk.view().banners)
 

@@ -28,8 +28,7 @@ def logged(folder):
 
 
 @FAULTS
-def test_a_throw_waits_for_the_disk_and_then_counts(pub, folder, disk, switch_on, fault, words):
-    pub = switch_on()
+def test_a_throw_waits_for_the_disk_and_then_counts(disk, pub, folder, fault, words):
     disk.fault = fault
     pub.roll("6 5 4 1 2")
     pub.wait(6)
@@ -52,7 +51,8 @@ def test_players_may_go_on_unsaved_and_the_log_catches_up(disk, pub, folder, fau
     assert "Moves are not being saved" in pub.says
     assert words in pub.says
     disk.fault = None
-    pub.wait(6)
+    pub.now += 30
+    pub.wait(0.2)
     assert "saved" not in pub.says
     assert logged(folder) == pub.state
 
@@ -77,14 +77,14 @@ def test_an_installed_kiosk_starts_on_a_read_only_disk_and_resumes_when_it_can(p
             switch_on()
         pub = switch_on(installed=True)
         assert "read-only" in pub.says
-    pub.wait(6)
+    pub.now += 30
+    pub.wait(0.2)
     assert pub.state == before
 
 
 def test_a_corrupt_log_is_set_aside_and_its_backup_resumed(pub, folder, switch_on):
     pub.roll("6 5 4 1 2")
     before = pub.state
-    pub.kiosk.journal.store.backup()
     pub.close()
     (folder / "log.db").write_bytes(b"rubbish" * 999)
     pub = switch_on(installed=True)

@@ -3,6 +3,7 @@
 from kiosk.bench.rig import calibrate
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import throw_what_is_due
+from kiosk.runtime.space_bar import SpaceBar
 from kiosk.screens.controls import Command
 from kiosk.table.view import Idle, Row
 from tests.app.pub import KEEP, STAND, faces
@@ -58,18 +59,17 @@ def test_airships_is_played_to_its_winner_with_a_buy(switch_on, folder):
     assert (pub.state.pot, pub.state.tabs) == (0, {"Red": -5, "Blue": 5})
 
 
-def test_space_throws_the_dice_that_are_due_and_waits_for_them(pub):
-    pub.roll("6 5 1 2 2")
-    pub.loop.virtual = pub.tray = VirtualTable(size=pub.tray.size, look=pub.tray.look)
-    pub.tray.lay("6 5 1 2 2")
-    pub.tray.skip()
+def test_space_says_what_is_needed_and_then_throws_the_dice_once(switch_on, folder):
+    pub = switch_on(real_table(folder))
+    pub.loop.space_bar = SpaceBar(pub.tray)
+    pub.send(Command.THROW)
+    assert "Start a game first" in pub.says
+    assert not pub.tray.busy
+    pub.kiosk.start("ship", ("Ann", "Bo"))
     pub.send(Command.THROW)
     pub.send(Command.THROW)
-    pub.tray.skip()
-    image = pub.tray.frame()[0]
-    pub.frame(image)
-    pub.wait(1)
-    assert len(pub.kiosk.view().body.tray.marks) == 5
+    pub.watch()
+    assert [len(faces(move)) for move in pub.moves] == [5]
 
 
 def test_a_throw_is_logged_with_its_picture_and_can_be_looked_at(pub):
