@@ -89,7 +89,8 @@ class Regulars:
             # Dice that land exactly as the last ones lay would rightly be taken for those.
             reels = self._reels[before.state.game, Due(due.dice - due.black, due.black)]
             reel = self._last = self._luck.choice([reel for reel in reels if reel is not self._last])
-            self._throw(reel, lambda: table.sitting is not before or table.asking is not None)
+            asked = (None, table.asking)
+            self._throw(reel, lambda: table.sitting is not before or table.asking not in asked)
             self.throws += 1
             move = table.sitting.move if table.sitting and table.sitting is not before else None
             self.questions += move is None
@@ -100,6 +101,7 @@ class Regulars:
     def _throw(self, reel: Reel, taken: Callable[[], bool]) -> None:
         rig = self._rig
         self._on_throw(reel)
+        rig.frame(decode(reel.frames[0]))  # twice, so that the tray is seen to be empty
         for jpeg in reel.frames:
             rig.frame(decode(jpeg))
         until = rig.now + LONGEST_WAIT
