@@ -9,6 +9,7 @@ from vision.calibration.outline import find_outline, find_tray, whole_picture
 from vision.calibration.shapes import SHAPES, adjusted, reshaped
 from vision.synthetic import Camera, Look, Stage
 from vision.synthetic.scenes import photograph, random_table
+from vision.synthetic.virtual import VirtualTable
 
 WOOD = ("wood", (0.15, 0.22, 0.36))
 
@@ -38,6 +39,13 @@ def test_any_pub_table_keeps_its_floor():
     held, areas = zip(*(fit(photograph(rng, table, []), table.outline) for table in tables), strict=True)
     assert min(held) > 0.96
     assert np.median(areas) < 1.35
+
+
+def test_the_grain_of_the_table_is_not_an_outer_rim():
+    table = VirtualTable(size=(960, 540))
+    table.lay("6 5 4 1 2")
+    areas = [cv2.contourArea(find_outline(table.frame()[0])) for _ in range(3)]
+    assert max(areas) < 0.68 * 960 * 540  # with all of its rim, the tray covers 0.72
 
 
 def test_a_crest_printed_on_the_floor_is_not_the_tray():

@@ -12,6 +12,7 @@ from vision.types import Array, Image
 WORKING_SIZE = 480  # px along the longer side
 RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
 WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
+CUT_OFF = 0.04  # of a ring, that may run along the picture's edge
 STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 
@@ -52,11 +53,14 @@ def find_tray(empty: Image) -> FoundTray | None:
     centred = Rings(edges, (outermost.min(axis=0) + outermost.max(axis=0)) / 2)
     if again := centred.all():
         search, rings = centred, again
+    # Wood grain and the picture's own edges can make a ring round a tray that is already whole.
+    while len(rings) > 2 and search.cut_off(rings[-1]) > 0.25 and search.cut_off(rings[-2]) < CUT_OFF:
+        rings.pop()
     while len(rings) > 1 and _strays(search, rings[-2], rings[-1]):
         rings.pop()
     rings = [ring for ring in rings if ring.mean() > (1 - WALL) * rings[-1].mean()]
     polygon = search.points(np.minimum(_inside_rim(rings, search.reach), search.reach)) / scale
-    return FoundTray(tidied(polygon), cut_off=search.cut_off(rings[0]) > 0.04)
+    return FoundTray(tidied(polygon), cut_off=search.cut_off(rings[0]) > CUT_OFF)
 
 
 def _strays(search: Rings, inner: Array, outer: Array) -> bool:
