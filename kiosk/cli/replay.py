@@ -66,6 +66,8 @@ def replay(
             # The deal comes just before the film, so that a tap at its first frame is not too soon.
             with closing(Kiosk(settings, Journal(data), profiles, now=-GUARD)) as kiosk:
                 kiosk.start(chosen, seats)
+                if presses and not taps:  # not refused, since a film may have none
+                    complain(f"{presses}: there are no presses in this file")
                 _play(kiosk, frames, taps, as_json)
                 if png:
                     save_screenshot(kiosk, png)

@@ -138,6 +138,7 @@ class Table:
         self._paused, self._meanings = False, {}
         self._touched = self._ledger.played_at = now
         self._umpire.tracker.distrust()
+        self._ledger.failure = None  # the disk may have been seen to meanwhile
         self._refresh()
 
     def fault(self, name: str, text: str | None) -> None:

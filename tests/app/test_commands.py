@@ -60,6 +60,14 @@ def test_replay_with_data_stores_the_game_and_names_a_press_that_came_too_late(
         assert store.resume().state.stand_score == 3
 
 
+def test_an_empty_presses_file_is_mentioned_and_the_film_still_plays(film, profile, capsys, tmp_path):
+    (tmp_path / "taps").touch()
+    assert main(["replay", str(film), *SHIP, "--profile", str(profile), "--presses", "taps"]) == 0
+    out, err = capsys.readouterr()
+    assert "Red rolls" in out
+    assert "no presses" in err
+
+
 def test_a_replay_whose_reader_fails_does_not_end_well(film, capsys, monkeypatch):
     monkeypatch.setattr("vision.watch.Watcher.see", lambda *_: 1 / 0)
     assert main(["replay", str(film), *SHIP]) == 2

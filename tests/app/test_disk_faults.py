@@ -57,6 +57,17 @@ def test_players_may_go_on_unsaved_and_the_log_catches_up(disk, pub, folder, fau
     assert logged(folder) == pub.state
 
 
+def test_a_press_that_could_not_be_saved_is_made_again(disk, pub):
+    pub.roll("6 5 4 1 2")
+    disk.fault = sqlite3.SQLITE_FULL
+    pub.press(STAND)
+    disk.fault = None
+    pub.wait(6)
+    assert (pub.state.player, pub.kiosk.view().banners) == ("Ann", ())
+    pub.press(STAND)
+    assert pub.state.player == "Bo"
+
+
 def test_a_nearly_full_disk_keeps_the_move_and_drops_the_picture(pub, folder):
     store = pub.kiosk.journal.store
     store._db.execute("PRAGMA max_page_count = 1")
