@@ -18,6 +18,7 @@ BIG = 2.5  # in die faces, not counting the dice that the detector sees
 CHANGE = 12  # grey levels
 LEARN_SECONDS = 0.6  # unchanged for so long, a pixel is the table
 FIXTURE_SECONDS = 3.0  # unchanged for so long, a thing that hides no die is part of the table
+MISTAKE_SECONDS = 0.2  # or for so long, if it is said to be over dice that are in plain view
 FORGET_SECONDS = 30.0  # and after so long anything is, so that nothing can block the tray for ever
 _SUM = np.ones((1, 3), np.float32)
 
@@ -30,6 +31,11 @@ class Backdrop:
         self._table: Array = self._recent.astype(np.float32)
         self._changed = np.full(self._table.shape[:2], float(seconds))
         self._cover: Array = np.zeros(self._table.shape[:2], np.uint8)
+        self._dice = self._cover
+        self._mostly_hand = False
+
+    def replace(self, small: Image) -> None:
+        self._table = pixels.halve(small).astype(np.float32)
 
     def shift(self, by: complex) -> None:
         self._table = pixels.shifted(self._table, by / 2)
@@ -38,6 +44,9 @@ class Backdrop:
         """A mask of what is in the way. `hand` is the detector's map; `dice` are not in the way."""
         now = pixels.halve(small).astype(np.float32)
         self._relight(now)
+        self._dice = np.zeros_like(self._cover)
+        for die in dice:
+            cv2.circle(self._dice, (round(die.real / 2), round(die.imag / 2)), round(0.42 * edge), (1,), -1)
         table = self._table
         lengths = [cv2.transform(colours * colours, _SUM) for colours in (now, table)]
         along = cv2.transform(now * table, _SUM)
@@ -46,12 +55,13 @@ class Backdrop:
         other_hue = differs & (along * along < OTHER_HUE**2 * lengths[0] * lengths[1]) & (lengths[0] > 900)
         odd = other_hue | (differs & (lengths[0] > BRIGHTER**2 * lengths[1] + 400))
         is_hand = cv2.resize(hand, differs.shape[::-1]) > 0.5
-        self._cover = self._things(odd.view(np.uint8), now, dice, edge / 2) | (is_hand & differs)
+        self._cover = self._things(odd.view(np.uint8), now, edge / 2) | (is_hand & differs)
         self._cover = cv2.morphologyEx(self._cover, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        self._mostly_hand = cv2.mean(is_hand.view(np.uint8), self._cover)[0] > 0.25
         return self._cover
 
-    def learn(self, small: Image, seconds: float, *, wary: bool) -> None:
-        """Take whatever has kept still as the table. Be `wary` while a hand shows or dice are hidden."""
+    def learn(self, small: Image, seconds: float, *, over_dice: bool, hides_dice: bool) -> None:
+        """Take whatever has kept still as the table."""
         now = pixels.halve(small)
         changed = pixels.strongest(cv2.absdiff(now, self._recent)) > CHANGE
         cv2.copyTo(now, changed.view(np.uint8), self._recent)
@@ -59,9 +69,13 @@ class Backdrop:
         lately = self._changed > seconds - LEARN_SECONDS
         near = pixels.grow(self._cover, 2) > 0
         settled = ~near & (~lately if lately.mean() < 0.02 else self._changed < seconds - FIXTURE_SECONDS)
-        patience = FORGET_SECONDS if wary else FIXTURE_SECONDS
+        patience = MISTAKE_SECONDS if over_dice else FIXTURE_SECONDS
+        if hides_dice or self._mostly_hand:
+            patience = FORGET_SECONDS
         if near.any() and np.mean(self._changed[near] > seconds - patience) < 0.1:
             settled |= near
+        # Dice that became part of the table would leave marks on it, and enough marks look like a thing.
+        settled &= (self._dice == 0) | near
         cv2.copyTo(now.astype(np.float32), settled.view(np.uint8), self._table)
 
     def _relight(self, now: Array) -> None:
@@ -71,12 +85,9 @@ class Backdrop:
             gains = np.sort((now[::5, ::5][clear] + 2) / (self._table[::5, ::5][clear] + 2), axis=0)
             self._table = cv2.transform(self._table, np.diag(gains[len(gains) // 2]))
 
-    def _things(self, odd: Array, now: Array, dice: Iterable[complex], edge: float) -> Array:
+    def _things(self, odd: Array, now: Array, edge: float) -> Array:
         things = np.zeros_like(odd)
-        bulk = odd.copy()
-        for die in dice:
-            cv2.circle(bulk, (round(die.real / 2), round(die.imag / 2)), round(0.7 * edge), (0,), -1)
-        bulk = cv2.erode(bulk, np.ones((2, 2), np.uint8))  # edges that a shaken camera doubles are thinner
+        bulk = cv2.erode(odd & ~self._dice, np.ones((2, 2), np.uint8))  # a shaken camera's edges are thinner
         if cv2.countNonZero(bulk) < BIG * edge**2:
             return things
         _, labels = cv2.connectedComponents(odd, connectivity=4)
@@ -87,7 +98,7 @@ class Backdrop:
         new_edge = pixels.strongest(seen - 1.5 * remembered) > 0.08 * pixels.strongest(now) + 4
         for label in np.flatnonzero(np.bincount(labels[bulk > 0]) > BIG * edge**2):
             thing = (labels == label).view(np.uint8)
-            outline = thing > cv2.erode(thing, square)
+            outline = thing > (cv2.erode(thing, square) | self._dice)
             # A patch of coloured light has no outline, and what has gone has one only in the backdrop.
             if outline.any() and new_edge[outline].mean() > 0.25:
                 things |= thing

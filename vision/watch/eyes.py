@@ -17,6 +17,7 @@ from vision.watch.lookout import Lookout, Sight
 GAP = 0.35  # anything may have happened between frames so far apart
 DICE_LOOK = 0.025  # between looks, however fast the camera
 HAND_LOOK = 0.05  # between looks at a hand, while no die moves
+BLOCKED_LOOK = 0.12  # between looks at a hand that keeps still over the dice
 IDLE_LOOK = 1.0  # between looks at a picture that does not change
 LULL = 0.06  # without movement, before dice of every size are looked for
 SEARCH_EVERY = 0.6  # until the first are found, if there is no lull
@@ -42,6 +43,7 @@ class Eyes:
         self._looked = self._searched = -inf
         self._moved = seconds
         self._sight: Sight | None = None
+        self._floor: Array = np.ones((self._size[1] // 2, self._size[0] // 2), np.uint8)
         self.use(reader)
 
     @property
@@ -51,11 +53,13 @@ class Eyes:
 
     def use(self, reader: Reader) -> None:
         self.reader, self._sight = reader, None
-        self._floor: Array = np.ones((self._size[1] // 2, self._size[0] // 2), np.uint8)
+        before, self._floor = self._floor, np.ones_like(self._floor)
         if profile := reader.profile:
             self._edge = profile.die_size * self._size[0] / profile.empty.shape[1]
             floor = np.minimum(cv2.resize(profile.mask(), self._floor.shape[::-1]), 1)
             self._floor = pixels.grow(floor, 0.6 * self._edge / 2)  # a top face can show above the wall
+            if self.lookout.glimpses and (before != self._floor).mean() > 0.01:
+                self.lookout.backdrop.replace(self.shrink(profile.empty))  # the tray has been moved
 
     def shrink(self, image: Image) -> Image:
         return pixels.shrink(image, self._size)
@@ -64,7 +68,11 @@ class Eyes:
         """Returns how far the camera has moved. `at_ease` says that nothing is waiting to be read."""
         after_gap, self.seconds = seconds - self.seconds > GAP, seconds
         waited = seconds - self._looked
-        due = after_gap or waited >= IDLE_LOOK or self._sight is None
+        due = (
+            self._sight is None
+            or after_gap
+            or waited >= (BLOCKED_LOOK if self.lookout.blocked else IDLE_LOOK)
+        )
         too_soon = not due and waited < (HAND_LOOK if self.lookout.only_hands_move else DICE_LOOK)
         shift = 0j
         if due or not (too_soon or (at_ease and not self._gate.opens(image))):

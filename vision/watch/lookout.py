@@ -53,7 +53,7 @@ class Lookout:
         self.unseen = 0.0  # floor, in die faces, that has been hidden ever since a die last rolled
         self._anchor = small  # the frame in which a die last moved
         self._decoys: list[complex] = []  # spots that the reader found not to be dice
-        self._backdrop = Backdrop(small if table is None else table, seconds)
+        self.backdrop = Backdrop(small if table is None else table, seconds)
         self._hidden: Array = np.zeros(pixels.halve(small).shape[:2], np.uint8)
 
     @property
@@ -68,7 +68,7 @@ class Lookout:
     def shift(self, by: complex, seconds: float) -> None:
         """The camera has moved, and everything remembered moves with it."""
         self.small, self.stirred = pixels.shifted(self.small, by), seconds
-        self._backdrop.shift(by)
+        self.backdrop.shift(by)
         self.lying = [place + by for place in self.lying]
         self._decoys = [place + by for place in self._decoys]
         for glimpse in self.glimpses:
@@ -78,7 +78,7 @@ class Lookout:
         self, small: Image, moved: Array | None, seconds: float, sight: Sight, *, after_gap: bool = False
     ) -> None:
         edge = sight.edge
-        cover = self._backdrop.cover(small, sight.hand, [*sight.spots, *self.lying], edge)
+        cover = self.backdrop.cover(small, sight.hand, [*sight.spots, *self.lying], edge)
         over_floor = cover & sight.floor
         reached_into = _faces(over_floor, edge) > 1.5
         shade = pixels.grow(cover, TOUCH * edge / 2)
@@ -95,7 +95,9 @@ class Lookout:
         self.small = small
         if self.stirred == seconds:
             self._anchor = small
-        self._backdrop.learn(small, seconds, wary=self.blocked or float(sight.hand.max()) > 0.5)
+        under = [place for place in self.lying if now.hides(place)]
+        hidden = not all(any_within(now.bold, place, SAME_PLACE * edge) for place in under)
+        self.backdrop.learn(small, seconds, over_dice=bool(under), hides_dice=hidden)
 
     def confirm(self, dice: list[complex], small: Image, seconds: float, edge: float) -> bool:
         """Take the reader's word for where the dice are. False if one is under a hand, or has crept."""

@@ -117,7 +117,7 @@ def same_face(before: Image, was: complex, after: Image, place: complex, edge: f
 
 def camera_shift(before: Image, after: Image, moved: Array) -> complex:
     """How far the whole picture has moved, or 0 if it is only things in it that have."""
-    if np.count_nonzero(cv2.resize(moved * 255, (4, 4), interpolation=cv2.INTER_AREA)) < 11:
+    if np.count_nonzero(cv2.resize(moved * 255, (4, 4), interpolation=cv2.INTER_AREA)) < 9:
         return 0j
     then, now = (_relief(picture) for picture in (before, after))
     (x, y), _ = cv2.phaseCorrelate(then.copy(), now.copy())

@@ -1,0 +1,101 @@
+"""How each die got there."""
+
+import pytest
+
+from tests.watch.scene import Scene, in_words, with_dice
+from vision.reader import Reader
+
+
+@pytest.mark.parametrize(("tray", "fps"), [("rectangle", 15), ("octagon", 30), ("round", 60)])
+def test_thrown_dice_are_read_once_as_tumbled(tray, fps):
+    scene = Scene(tray=tray, fps=fps)
+    scene.throw("1 2 4 5 6")
+    assert scene.seen()[-1:] == [{"tumbled": "1 2 4 5 6"}]
+    assert scene.seen(1.5) == []
+
+
+def test_dice_that_stay_keep_their_tracks_and_thrown_ones_get_new_tracks():
+    scene = Scene()
+    scene.lay("1 2 5 6")
+    before = {die.face: die.track for die in scene.readings()[0].dice}
+    scene.slide("5")
+    scene.pick_up("1 2")
+    scene.throw("1 2")
+    readings = scene.readings()
+    after = {die.face: die.track for die in readings[-1].dice}
+    assert any(in_words(reading).get("slid") == "5" for reading in readings)
+    assert in_words(readings[-1])["tumbled"] == "1 2"
+    assert (after["5"], after["6"]) == (before["5"], before["6"])
+    assert not {after["1"], after["2"]} & set(before.values())
+
+
+def test_a_die_turned_by_hand_is_the_same_die():
+    scene = with_dice("2 3")
+    scene.turn("2", "6")
+    assert scene.seen() == [{"unmoved": "3", "slid": "6"}]
+
+
+@pytest.mark.parametrize("verb", ["place", "cup"])
+def test_dice_from_under_a_hand_or_a_cup_are_placed(verb):
+    scene = with_dice("6")
+    getattr(scene, verb)("1 2 3 4")
+    assert scene.seen() == [{"unmoved": "6", "placed": "1 2 3 4"}]
+
+
+@pytest.mark.parametrize("face", ["6", "3"])
+def test_a_knocked_die_is_slid_whether_or_not_it_tips_over(face):
+    scene = with_dice("6")
+    scene.throw("1 2", knock="6", knock_to=face if face != "6" else "")
+    assert scene.seen() == [{"slid": face, "tumbled": "1 2"}]
+
+
+def test_a_bump_throws_nothing():
+    scene = with_dice("1 2 3 4 5")
+    scene.bump()
+    (words,) = scene.seen()
+    assert set(words) <= {"slid", "unmoved"}
+
+
+def test_a_late_die_tumbles_in_among_the_others():
+    scene = Scene()
+    scene.throw("1 2 3", late="3")
+    assert scene.seen()[-2:] == [{"tumbled": "1 2"}, {"unmoved": "1 2", "tumbled": "3"}]
+
+
+def test_nobody_knows_how_dice_came_in_a_cut():
+    scene = with_dice("1 2")
+    scene.lay("3 4")
+    assert scene.seen() == [{"unknown": "3 4"}]
+    scene.lay("")
+    assert scene.seen() == [{}]
+
+
+def test_nobody_knows_how_dice_came_while_the_camera_was_away():
+    scene = with_dice("6")
+    scene.drop_frames(1.5)
+    scene.throw("3 4")
+    assert scene.seen() == [{"unmoved": "6", "unknown": "3 4"}]
+
+
+def test_a_new_reader_keeps_the_tracks():
+    scene = with_dice("2 3")
+    scene.watcher.reader = Reader("airships", scene.watcher.reader.profile)
+    scene.throw("4")
+    assert scene.seen() == [{"unmoved": "2 3", "tumbled": "4"}]
+
+
+@pytest.mark.parametrize(("size", "zoom"), [((640, 360), 1), ((481, 641), 1.2), ((1280, 720), 0.55)])
+def test_the_first_throw_needs_no_profile_at_any_size(size, zoom):
+    scene = Scene(profile=False, size=size)
+    scene.set_zoom(zoom)
+    scene.throw("2 3 5")
+    assert [words for words in scene.seen() if words] == [{"tumbled": "2 3 5"}]
+
+
+def test_a_camera_that_starts_again_at_another_size_or_time_starts_afresh():
+    scene = with_dice("2 3")
+    for size in ((640, 360), (800, 450)):
+        again = Scene(profile=False, size=size)
+        again.watcher = scene.watcher
+        again.lay("2 3")
+        assert again.seen() == [{"unknown": "2 3"}]
