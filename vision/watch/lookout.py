@@ -15,6 +15,7 @@ from vision.watch.glimpse import SAME_PLACE, Glimpse, any_within
 MEMORY = 450  # glimpses
 PICTURES = 40  # of which so many keep their picture
 STILL = 0.92  # likeness of a die to itself a moment before
+CREPT = 0.86  # and to itself when it stopped, since when the camera may have refocused
 TOUCH = 0.8  # die edges from a die's centre to a hand that may be touching it
 WEAKEST_SPOT = 0.3
 BOLD_SPOT = 0.5
@@ -86,7 +87,7 @@ class Lookout:
         last = self.glimpses[-1] if self.glimpses else now
         self._follow(last, now, small, edge)
         if moved is not None:
-            self._blame(np.minimum(pixels.halve(moved), sight.floor), last, now, edge)
+            self._blame(np.minimum(pixels.halve(moved), sight.floor), last, now, small, edge)
         self._hidden = over_floor if self.rolled == seconds else self._hidden & over_floor
         self.unseen = _faces(self._hidden, edge)
         self.glimpses.append(now)
@@ -105,7 +106,7 @@ class Lookout:
         free = [spot for spot in last.spots if not last.hides(spot)]
         self._decoys = [spot for spot in free if not any_within(dice, spot, SAME_PLACE * edge)]
         self.lying = list(dice)
-        if any(pixels.likeness(self._anchor, small, place, edge) < STILL for place in dice):
+        if any(pixels.likeness(self._anchor, small, place, edge) < CREPT for place in dice):
             self.stirred, self._anchor = seconds, small
             return False
         return not self.blocked
@@ -144,15 +145,14 @@ class Lookout:
                 self.lying.remove(place)
                 self.stirred = now.seconds
 
-    def _blame(self, moved: Array, last: Glimpse, now: Glimpse, edge: float) -> None:
+    def _blame(self, moved: Array, last: Glimpse, now: Glimpse, small: Image, edge: float) -> None:
         """Put movement on the floor down to a hand, or else to something that the detector cannot see."""
         by_hand = pixels.grow(now.shade | last.shade, 2)
         if now.reached_into and _faces(moved & by_hand, edge) > 0.5:
             self.reached = now.seconds
         for place in self.lying:
             cv2.circle(by_hand, (round(place.real / 2), round(place.imag / 2)), round(edge / 2), (1,), -1)
-        # Edges that a refocusing camera shifts are thin, and a blurred die is not.
-        if _faces(cv2.erode(moved & ~by_hand, np.ones((2, 2), np.uint8)), edge) > 0.15:
+        if _faces(moved & ~by_hand & pixels.beyond_a_shake(self.small, small), edge) > 0.2:
             self.fidgeted, now.busy = now.seconds, True
 
 

@@ -86,6 +86,14 @@ def motion(before: Image, after: Image) -> Array | None:
     return moved if cv2.countNonZero(moved) > _FEW_PIXELS else None
 
 
+def beyond_a_shake(before: Image, after: Image) -> Array:
+    """At half size, where the change is more than a shift of a pixel or two can make."""
+    then, now = (cv2.LUT(halve(picture), _LOG) for picture in (before, after))
+    square = np.ones((3, 3), np.uint8)
+    beyond = cv2.max(cv2.subtract(now, cv2.dilate(then, square)), cv2.subtract(cv2.erode(then, square), now))
+    return cv2.threshold(strongest(beyond), _STEP, 1, cv2.THRESH_BINARY)[1]
+
+
 def likeness(before: Image, after: Image, place: complex, edge: float, slack: int = 1) -> float:
     """How alike a die's place looks in two pictures, up to 1, whatever the light.
 
