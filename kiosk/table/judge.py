@@ -70,7 +70,8 @@ class Judge:
         if any(piece.read.doubt is Doubt.OTHER_SET and not piece.said_face for piece in thrown):
             return Verdict(Kind.WRONG, thrown, why="Those are the other game's dice")
         if not thrown:
-            return self._knocked(thrown) or self._set_down(set_down)
+            knocked = None if self.put_back(set_down) else self._knocked(thrown)
+            return knocked or self._set_down(set_down)
         kept_dice = not set_down or (self.put_back(set_down) and self.fitting(thrown))
         if not kept_dice and (fits := self.fitting(both)):
             if any(piece.cocked for piece in both) or all(story not in self.own for story in fits):
@@ -143,7 +144,11 @@ class Judge:
     def _sorted_out(self, story: Story) -> bool:
         """Whether the player was seen to part the last roll just as this story does."""
         rest = Counter(self.tokens(self.trail.pieces)) - story.keeps
-        return any(Counter(self.tokens(left)) in (story.keeps, rest) for left in self.trail.left if left)
+        for left in filter(None, self.trail.left):
+            shown, thrown = Counter(self.tokens(left)), not set(left) & set(self.hand.beside)
+            if shown == story.keeps or (shown == rest and thrown):
+                return True
+        return False
 
     def _crowded(self, dice: list[Piece]) -> bool:
         others = {*self.hand.beside, *self.hand.set_down} - set(dice)
@@ -196,6 +201,8 @@ class Judge:
                 return Verdict(Kind.UNTRUSTED, dice, fits, why=problem)
             if self._crowded(dice):
                 return Verdict(Kind.OFFER, dice, fits, why="There are too many dice in the tray")
+            if self.hand.mixed:
+                return Verdict(Kind.OFFER, dice, fits, why="Some of these dice were thrown twice")
         doubtful = [piece for piece in dice if self._colour_in_doubt(piece)]
         blacks = sum(token.black for token in self.tokens(dice))
         # The dice due may leave only one way to colour them. If the reader leans that way too, it is so.
@@ -226,11 +233,11 @@ class Judge:
             likely = likely[:1]
         rivals = [story for story in self.with_room(dice) if self._rivals(story, likely[0], dice)]
         told = likely + rivals[:1]
-        if len(seen := [story for story in told if self._sorted_out(story)]) == 1:
+        # The rival keeps fewer dice, and those may only have been the first of several to be lifted.
+        seen = [story for story in told if self._sorted_out(story)]
+        if len(seen) == 1 and seen[0] in likely:
             told = seen
-        if len(told) > 1:
-            return Verdict(Kind.WHICH_CALL, dice, told)
-        return Verdict(Kind.THROW if told[0] in likely else Kind.SHORT, dice, told, [[]])
+        return Verdict(Kind.WHICH_CALL if len(told) > 1 else Kind.THROW, dice, told)
 
     def _rivals(self, story: Story, fit: Story, dice: list[Piece]) -> bool:
         """Whether the player may as well have meant `story`, and lost a die or two."""

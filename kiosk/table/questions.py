@@ -62,16 +62,15 @@ class Question:
             other = f" If it is the next player's throw, throw {last}." * (story.plot is Plot.NEXT_PLAYER)
             return self._statement("Those are not the dice due", self._due() + other)
         so_far = f"{count} of {story.due.count} dice: throw {last}"
-        alarm = self._context.announcer.alarm
-        if alarm and not self._state.turn.rolls and wanted > 1:
-            # Likelier than two dice on the floor: the player before has not noticed, and thrown on.
+        alarm = "" if self._state.turn.rolls else self._context.announcer.alarm
+        if alarm and (wanted > 1 or any(piece in self._hand.beside for piece in self._ringed)):
+            # Likelier than dice on the floor or forgotten: the player before has not noticed, and thrown on.
             return self._statement(
                 f"{alarm} {player} throws now", f"If these are {player}'s, it is {so_far}."
             )
-        detail = (
-            "Throw what is ringed. The others stand." if self._ringed else f"The others stand for {player}."
-        )
-        return self._statement(so_far, detail)
+        ringed = "Throw what is ringed." if self._ringed else ""
+        detail = filter(None, (alarm, ringed, f"The others stand for {player}."))
+        return self._statement(so_far, " ".join(detail))
 
     def _cocked(self) -> Prompt:
         stacked = self._ringed[0].read.doubt is Doubt.STACKED
@@ -245,7 +244,8 @@ class Question:
 
         story = self._verdict.stories[0]
         if story.plot is Plot.NEXT_PLAYER:
-            return self._handover(story, ("No: the last roll stands", no))
+            prompt = self._handover(story, ("No: the last roll stands", no))
+            return replace(prompt, detail="The ringed dice came late. Yes takes back the last roll.")
         return self._ask(
             f"Were these {len(self._verdict.dice)} dice one throw?",
             "The ringed dice came after the others were scored.",

@@ -57,6 +57,7 @@ class Handful:
     picture: str | None
     at: float
     offered: bool = False  # to be counted by hand
+    mixed: bool = False  # some good dice of it were thrown again while others stood
     vouched: bool = False  # a press said to count them
     denied: set[str] = field(default_factory=set)  # the stories that the players said no to
     notes: list[Note] = field(default_factory=list)

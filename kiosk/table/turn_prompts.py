@@ -131,9 +131,7 @@ def _play(context: Context, move: Move) -> None:
         return
     if isinstance(move, Keep):
         context.announcer.cue(Cue.KEEP)
-    elif (
-        isinstance(move, Stand | Pass)
-        and verdict
-        and any(s.plot is not Plot.NEXT_PLAYER for s in verdict.stories)
-    ):
-        umpire.discard(f"{player}'s turn ended")
+    elif isinstance(move, Stand | Pass) and verdict:
+        plots = {story.plot for story in verdict.stories}
+        if plots and Plot.NEXT_PLAYER not in plots:
+            umpire.discard(f"{player}'s turn ended")

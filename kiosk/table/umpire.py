@@ -6,7 +6,7 @@ from dataclasses import replace
 from kiosk.rules import Sitting
 from kiosk.rules.moves import Move, Roll, Undo
 from kiosk.table import evidence, faces
-from kiosk.table.judge import Judge, Kind, Trail, Verdict
+from kiosk.table.judge import MOST_ASTRAY, Judge, Kind, Trail, Verdict
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Note
 from kiosk.table.stories import Plot, Story
@@ -15,6 +15,7 @@ from vision.reading import Arrival, Reading
 
 MOST_HELD = 6
 LATE_SECONDS = 30.0  # how long after a throw was scored one more die may still belong to it
+LET_GO_SECONDS = 2.0  # the same for more dice than go astray: after this they are kept ones, tossed back
 
 
 class Umpire:
@@ -167,7 +168,8 @@ class Umpire:
         hand, earlier = self.hand, self._trail.pieces
         if not self._scored or self._ledger.current.undoable is not self._scored[0] or "late" in hand.denied:
             return None
-        soon = hand.at - self._scored[1] <= LATE_SECONDS
+        limit = LATE_SECONDS if len(hand.thrown) <= MOST_ASTRAY else LET_GO_SECONDS
+        soon = hand.at - self._scored[1] <= limit
         if not (soon and hand.thrown and all(piece in hand.beside for piece in earlier)):
             return None
         others = [piece for piece in hand.beside if piece not in earlier]
@@ -183,7 +185,7 @@ class Umpire:
         """Deals with whatever hands and later dice have done since. False if the verdict must wait."""
         hand = self.hand
         later = self._hands[1] if len(self._hands) > 1 else None
-        if verdict.kind is Kind.KNOCKED and len(verdict.groups) == 1 and hand.set_down:
+        if verdict.kind is Kind.KNOCKED and len(verdict.groups) == 1 and hand.set_down and hand.thrown:
             self.leave_out(verdict.groups[0], verdict.dice)  # whichever it was, the roll is the same
         elif verdict.kind.holds:
             if not (later and self._answered_by(later, verdict)):
@@ -250,6 +252,8 @@ class Umpire:
         else:
             stays = lying if judge.with_room(lying + later.thrown) else []
         dropped = [piece for piece in standing if piece not in stays and not piece.faint]
+        # Players who play on past a cocked or missing die have made two rolls, which must not add up to one.
+        later.mixed = bool(stays) and (hand.mixed or (bool(dropped) and verdict.kind is not Kind.FACE))
         if hand.offered and not loose:
             dropped += [piece for piece in hand.pieces if not piece.thrown]
         if dropped:

@@ -113,6 +113,22 @@ def test_it_asks_which_cargo_die_was_kept_if_both_were_lifted():
     assert pub.body.turn.cargo == 5
 
 
+def test_lifting_the_crew_out_does_not_say_what_became_of_the_cargo():
+    pub = Pub("ship", cargo_reroll="either")
+    pub.throw("6 5 4 1 3")
+    pub.pick_up("6 5 4")
+    pub.throw("2")
+    assert pub.buttons == ("No: Keep the 1?", "Yes: Keep the 3")
+
+
+def test_a_cargo_die_left_lying_is_never_taken_for_the_one_thrown():
+    pub = Pub("ship", cargo_reroll="either")
+    pub.throw("6 5 4 1 6")
+    pub.pick_up("6 5 4 1")
+    pub.add("2")
+    assert pub.buttons == ("No: Keep the 1?", "Yes: Keep the 6")
+
+
 def test_a_forgotten_stand_is_asked_about():
     pub = airships()
     pub.throw("V V V X b3")
@@ -177,6 +193,26 @@ def test_a_late_die_can_show_that_a_scored_throw_was_the_next_players():
     pub.tap(STAND)
     assert pub.moves[2:] == ["undo", "stand", "roll V 2 3 V b3"]
     assert len(pub.body.listed) == 1
+
+
+def test_kept_dice_tossed_back_before_standing_are_not_late_dice():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up("6 5 4")
+    pub.throw("6 6")
+    pub.wait(3)
+    pub.add("1 2 3")
+    pub.tap(STAND)
+    assert (pub.moves[2:], pub.state.scores["Ann"]) == (["stand"], 12)
+
+
+def test_three_dice_let_go_late_are_asked_about():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.throw("6 6")
+    pub.add("1 2 3")
+    assert pub.body.headline == "Did Ann stand on 3?"
+    assert "takes back the last roll" in pub.says
 
 
 def test_a_late_die_can_be_disowned():
@@ -261,6 +297,16 @@ def test_five_dice_after_a_bust_on_five_may_be_a_buy():
     assert pub.buttons == ("No: buy for 5 chips", "Yes: Bo's roll")
     pub.tap(KEEP)
     assert (pub.body.turn.total, pub.body.pot) == (70, 15)
+
+
+def test_a_late_pass_does_not_lose_the_next_players_cocked_throw():
+    pub = airships()
+    pub.throw("X X X V bV")
+    pub.throw("1 2 3 4 b4")
+    pub.throw("X 2 3 4/ b4")
+    pub.tap(STAND)
+    pub.throw("V", leave="X 2 3 b4")
+    assert pub.moves[2:] == ["pass", "roll X 2 3 V b4"]
 
 
 def test_stand_below_the_opening_score_says_why_not():

@@ -281,6 +281,28 @@ def test_throwing_all_of_a_short_throw_again_counts_but_is_listed(reading_betwee
     assert pub.body.listed == ("Ignored 1 1 2 3: thrown again",)
 
 
+@pytest.mark.parametrize("first", ["X 2 3 4 b2/", "X 2 3 4"])
+def test_playing_on_past_a_cocked_or_missing_die_does_not_make_one_roll_of_two(first):
+    pub = Pub("airships")
+    pub.throw(first)
+    pub.throw("X X 3 b4", leave="X")
+    assert pub.moves == []
+    assert "thrown twice" in pub.says
+    pub.tap(KEEP)
+    assert pub.moves == ["roll X X X 3 b4"]
+    assert pub.body.listed[-1] == "Counted by hand for Ann: X X X 3 black 4"
+
+
+def test_dice_thrown_twice_need_a_press_until_all_are_thrown_afresh():
+    pub = Pub("ship")
+    pub.throw("6 1 2 3 3/")
+    pub.throw("5 4 6 2/", leave="6")
+    pub.throw("6", leave="6 5 4 6")
+    assert (pub.moves, pub.buttons[0]) == ([], "Count these")
+    pub.throw("1 2 3 4 5")
+    assert pub.moves == ["roll 1 2 3 4 5"]
+
+
 def test_a_short_throw_can_be_left_by_a_button():
     pub = Pub("ship")
     pub.throw("1 1 2 3")
@@ -431,6 +453,16 @@ def test_throwing_on_past_a_roll_limit_says_again_whose_turn_it_is():
     assert pub.moves[-1] == "roll 1 2 3 4 5"
 
 
+@pytest.mark.parametrize("leave", ["6", ""])
+def test_four_dice_thrown_past_a_roll_limit_say_whose_turn_it_is(leave):
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    pub.throw("6 1 1 2 2")
+    pub.throw("5 4 6 6", leave=leave)
+    assert all(words in pub.says for words in ("Roll limit!", "Cy", "4 of 5 dice"))
+
+
 def test_two_throws_made_past_a_roll_limit_do_not_add_up_to_the_next_players():
     pub = Pub("ship", "Ann Bo Cy")
     pub.throw("6 5 4 1 2")
@@ -577,6 +609,28 @@ def test_a_gap_in_the_video_does_not_make_old_dice_new():
     pub.lose_track()
     pub.show()
     assert (len(pub.moves), pub.table.asking) == (1, None)
+
+
+def test_kept_dice_moved_during_a_gap_are_not_a_throw():
+    pub = Pub("airships")
+    pub.throw("X X V 2 bV")
+    pub.take(leave="X X")
+    pub.move("X X", arrival=Arrival.UNKNOWN)
+    pub.show()
+    assert pub.moves == ["roll X X V 2 bV"]
+    pub.throw("V")
+    assert pub.moves[1:] == ["roll V"]
+
+
+@pytest.mark.parametrize("dice", ["5 5 3", "3 3 3"])
+def test_a_throw_and_a_knock_during_a_gap_need_a_press(dice):
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up(leave="6")
+    pub.take("6")
+    pub.add(dice, Arrival.UNKNOWN)
+    assert len(pub.moves) == 1
+    assert "knocked" in pub.says
 
 
 def test_a_throw_made_during_a_gap_is_offered():
