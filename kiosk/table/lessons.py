@@ -67,7 +67,10 @@ def _airships(rules: HouseRules) -> tuple[Slide, ...]:
         risks.append(f"After a bust, buy the dice back{price}: {counted(rules.buys_per_trip, 'buy')} a trip.")
     if rules.opening_score:
         risks.append(f"Your first trip must bank {rules.opening_score}, or you are out.")
-    aim = f"Set scoring dice aside, then stand or throw the rest. The first to bank {rules.target} wins."
+    goal = f"The first to bank {rules.target} wins."
+    if rules.finish_round:
+        goal = f"Once {rules.target} is banked, the round is played out and the highest wins."
+    aim = f"Set scoring dice aside, then stand or throw the rest. {goal}"
     wild = (
         "The black die's star is any face you like. Call it with KEEP, or just throw the dice that are left."
     )

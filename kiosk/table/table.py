@@ -186,9 +186,13 @@ class Table:
         context, ledger = self._context, self._ledger
         sheet = context.sheets[-1] if context.sheets else None
         if isinstance(sheet, Countdown):
-            if now < sheet.span.end:
+            # Not left to a tap, which both buttons at once would never give.
+            if self._gestures.pressing:
+                sheet.cancel()
+            elif now >= sheet.span.end:
+                sheet.act()
+            else:
                 return
-            (sheet.cancel if self._gestures.pressing else sheet.act)()
         elif sheet and now - self._touched >= (MENU_SECONDS if ledger.in_play else SLOW_SECONDS):
             context.close()
         elif ledger.sitting and not sheet and now - ledger.played_at >= 60 * ledger.state.rules.idle_minutes:

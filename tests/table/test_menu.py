@@ -107,6 +107,25 @@ def test_any_press_cancels_a_countdown(item, button, held):
     assert pub.moves == ["roll 6 5 4 1 2"]
 
 
+def test_both_buttons_at_once_cancel_a_countdown():
+    pub = Pub("ship")
+    pub.menu("End game")
+    for down in (True, False):
+        pub.edge(KEEP, down)
+        pub.edge(STAND, down)
+        pub.wait(0.2)
+    pub.wait(5)
+    assert pub.moves == []
+
+
+def test_a_skipped_players_throw_does_not_count_in_the_replay_that_they_start():
+    pub = Pub("ship")
+    pub.menu("Players", "Skip Ann")
+    pub.throw("6 5 4 1 2?3")
+    pub.menu("Players", "Skip Bo")
+    assert (pub.state.deal, pub.state.player, pub.table.asking) == (2, "Bo", None)
+
+
 def test_ending_the_game_gives_the_pot_back():
     pub = Pub("ship")
     pub.menu("End game")
@@ -282,3 +301,10 @@ def test_the_operator_is_asked_for_and_the_game_waits():
     pub.table.unpause(pub.now)
     pub.wait(60)
     assert (pub.table.wants_operator, pub.state.player) == (False, "Ann")
+
+
+@pytest.mark.parametrize(("finish_round", "said"), [(False, "first to bank 1000 wins"), (True, "played out")])
+def test_how_to_play_says_how_this_house_ends_a_race(finish_round, said):
+    pub = Pub("airships", finish_round=finish_round)
+    pub.menu("How to play")
+    assert said in pub.says

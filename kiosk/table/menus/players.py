@@ -27,12 +27,13 @@ def menu(context: Context) -> None:
 
 def _play(context: Context, move: Move, *notes: Note) -> None:
     context.close()
-    turn = context.ledger.state.player
+    before = context.ledger.state
     if context.ledger.play(move, notes=notes):
         if not notes:
             context.announcer.say(str(context.ledger.current.events[0]), Tone.PLAIN, Cue.CLICK)
-        if context.ledger.state.player != turn:
-            context.umpire.clear(f"{turn}'s turn was given up")
+        after = context.ledger.state
+        if (after.deal, after.player) != (before.deal, before.player):
+            context.umpire.clear(f"{before.player}'s turn was given up")
 
 
 def _join(context: Context) -> None:
