@@ -56,7 +56,7 @@ class Backdrop:
         odd = other_hue | (differs & (lengths[0] > BRIGHTER**2 * lengths[1] + 400))
         is_hand = cv2.resize(hand, differs.shape[::-1]) > 0.5
         self._cover = self._things(odd.view(np.uint8), now, edge / 2) | (is_hand & differs)
-        self._cover = cv2.morphologyEx(self._cover, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        self._cover = _without_specks(self._cover, 2 * (edge / 2) ** 2)
         self._mostly_hand = cv2.mean(is_hand.view(np.uint8), self._cover)[0] > 0.25
         return self._cover
 
@@ -75,7 +75,7 @@ class Backdrop:
         if near.any() and np.mean(self._changed[near] > seconds - patience) < 0.1:
             settled |= near
         # Dice that became part of the table would leave marks on it, and enough marks look like a thing.
-        settled &= (self._dice == 0) | near
+        settled &= (pixels.grow(self._dice, 2) == 0) | near
         cv2.copyTo(now.astype(np.float32), settled.view(np.uint8), self._table)
 
     def _relight(self, now: Array) -> None:
@@ -103,3 +103,11 @@ class Backdrop:
             if outline.any() and new_edge[outline].mean() > 0.25:
                 things |= thing
         return things
+
+
+def _without_specks(mask: Array, area: float) -> Array:
+    if not mask.any():
+        return mask
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    return np.asarray(mask & (stats[:, cv2.CC_STAT_AREA] > area).take(labels))

@@ -13,6 +13,7 @@ WHOLE_ROLL = 0.6  # s before it reaches its place in which sightings count
 HIDDEN_ROLL = 2.5  # s for which a thrown die may lie under a hand before it is first seen
 BLINK = 0.15  # s for which the detector may lose a die
 LEAP = 3.0  # die edges that a knocked die may go between two glimpses
+SETTLING = 0.22  # die edges: more than the detector is ever out by
 GLIDE = 1.2  # die edges in which a rolling die must change its face
 CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must beat the next
 
@@ -21,6 +22,8 @@ CLEAR_LEAD = 1.0  # in squared die edges: by so much one way to pair spots must 
 class Coming:
     bare: float  # until when its place was seen to be empty
     rolling: tuple[float, ...]  # when dice were seen rolling on the way, if it was thrown
+    clear: float  # when it was first seen there with no hand near
+    loose: bool  # it was still on the move, if only just, when the hand had left it
     sudden: bool  # it came in a gap, or between one frame and the next with nothing else to see
 
 
@@ -60,7 +63,14 @@ def coming(glimpses: Sequence[Glimpse], place: complex, edge: float, resting: li
     )
     approached = any(glimpse.busy or glimpse.reached_into for glimpse in before[-2:])
     sudden = any(glimpse.after_gap for glimpse in between) or not (handled or approached)
-    return Coming(bare, tuple(sorted(rolling)) if thrown else (), sudden)
+    loose = any(
+        SETTLING * edge < abs(spot - place) < edge and min(resting, key=lambda r: abs(r - spot)) == place
+        for glimpse in glimpses
+        if bare - LAST_ROLL <= glimpse.seconds <= clear + BLINK
+        for spot in glimpse.stirring
+        if spot in glimpse.bold
+    )
+    return Coming(bare, tuple(sorted(rolling)) if thrown else (), clear, loose and handled, sudden)
 
 
 def _wandering(glimpses: Sequence[Glimpse], place: complex, edge: float) -> list[float]:

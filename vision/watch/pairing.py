@@ -83,7 +83,12 @@ class Inquest:
         came = self._came[new]
         if new in self._muddled or (came.sudden and not came.rolling):
             return Arrival.UNKNOWN
-        return Arrival.TUMBLED if came.rolling else Arrival.PLACED
+        thrown = [other for each in self._puzzle.new if (other := self._came[each]).rolling or other.loose]
+        # A die may stop under the hand that threw it, and be uncovered while the others still roll.
+        with_them = any(
+            abs(came.clear - other.clear) < 0.5 and came.bare > other.clear - 1 for other in thrown
+        )
+        return Arrival.TUMBLED if came in thrown or with_them else Arrival.PLACED
 
     def _led_to(self, old: Found, new: Found) -> bool:
         end = self._went[old].end
