@@ -1,0 +1,33 @@
+"""A short evening of the simulated players, and the benchmark's own honesty."""
+
+from dataclasses import replace
+
+from kiosk.bench import players
+from kiosk.bench.players import FAULTS, players_for
+from vision.reading import Guess
+from vision.watch import Watcher
+
+
+def test_no_throw_is_wrong_lost_doubled_or_given_to_the_wrong_player():
+    figures = players.measure(size=50)
+    assert figures["played_throws"] == 50
+    assert [figures[f"{fault}_throws"] for fault in FAULTS] == [0, 0, 0, 0]
+    assert figures["questioned_percent"] <= 2.5  # one question, in so few throws
+
+
+def test_a_watcher_that_sees_nothing_loses_the_throw(monkeypatch):
+    monkeypatch.setattr(Watcher, "see", lambda *_: None)
+    assert players_for(0).throw()["lost"] == 1
+
+
+def test_a_watcher_that_misreads_gets_the_throw_wrong(monkeypatch):
+    see = Watcher.see
+
+    def all_ones(*frame):
+        reading = see(*frame)
+        return reading and replace(
+            reading, dice=tuple(replace(die, guesses=(Guess("1", 1.0),)) for die in reading.dice)
+        )
+
+    monkeypatch.setattr(Watcher, "see", all_ones)
+    assert players_for(0).throw()["wrong"] == 1
