@@ -48,6 +48,14 @@ def test_the_grain_of_the_table_is_not_an_outer_rim():
     assert max(areas) < 0.68 * 960 * 540  # with all of its rim, the tray covers 0.72
 
 
+def test_planks_that_run_down_the_picture_are_not_a_tray():
+    table = stage("octagonal", mats=0)
+    for x in (40, 70, 100, 540, 570, 600):
+        cv2.line(table.empty, (x, 0), (x, 360), (5, 5, 10), 3)
+    assert fit(table.empty, table.outline)[1] < 1.5
+    assert not find_tray(table.empty).cut_off
+
+
 def test_a_crest_printed_on_the_floor_is_not_the_tray():
     table = stage()
     for radius in (72, 84):

@@ -13,6 +13,7 @@ WORKING_SIZE = 480  # px along the longer side
 RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
 WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
 CUT_OFF = 0.04  # of a ring, that may run along the picture's edge
+LARGE = 0.5  # of the way to the picture's edge: bigger than a crest on the floor
 STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 
@@ -44,23 +45,29 @@ def find_tray(empty: Image) -> FoundTray | None:
     edges = Edges(cv2.resize(empty, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     for start in STARTS:
         search = Rings(edges, np.array(start) * (edges.width, edges.height))
-        if rings := search.all():
+        if rings := _tray_rings(search):
             break
     else:
         return None
     # From the tray's own middle, its sides cross the rays more squarely.
     outermost = search.points(rings[-1])
     centred = Rings(edges, (outermost.min(axis=0) + outermost.max(axis=0)) / 2)
-    if again := centred.all():
+    if again := _tray_rings(centred):
         search, rings = centred, again
-    # Wood grain and the picture's own edges can make a ring round a tray that is already whole.
-    while len(rings) > 2 and search.cut_off(rings[-1]) > 0.25 and search.cut_off(rings[-2]) < CUT_OFF:
-        rings.pop()
     while len(rings) > 1 and _strays(search, rings[-2], rings[-1]):
         rings.pop()
     rings = [ring for ring in rings if ring.mean() > (1 - WALL) * rings[-1].mean()]
     polygon = search.points(np.minimum(_inside_rim(rings, search.reach), search.reach)) / scale
     return FoundTray(tidied(polygon), cut_off=search.cut_off(rings[0]) > CUT_OFF)
+
+
+def _tray_rings(search: Rings) -> list[Array]:
+    """Wood grain and the picture's own edges can make more rings round a tray that is already whole."""
+    rings = search.all()
+    whole = [ring for ring in rings if search.cut_off(ring) < CUT_OFF]
+    if len(whole) > 1 and whole[-1].mean() > LARGE * search.reach.mean():
+        return [ring for ring in rings if search.cut_off(ring) < 0.25]
+    return rings
 
 
 def _strays(search: Rings, inner: Array, outer: Array) -> bool:
