@@ -108,6 +108,7 @@ class Backdrop:
 def _without_specks(mask: Array, area: float) -> Array:
     if not mask.any():
         return mask
-    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return np.asarray(mask & (stats[:, cv2.CC_STAT_AREA] > area).take(labels))
+    opened = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(opened)
+    big: Array = stats[:, cv2.CC_STAT_AREA] > area
+    return np.asarray(opened * big[np.asarray(labels, np.intp)])

@@ -121,7 +121,7 @@ class Inquest:
         struck = [old for old in puzzle.old if any(self._led_to(old, new) for new in puzzle.new)]
         if len(puzzle.new) <= len(struck):
             # No die came that could have struck them, and a bump does not send them far.
-            puzzle.pair(lambda old, new: self._led_to(old, new) and puzzle.apart(old, new) < TURN)
+            puzzle.pair(lambda old, new: self._led_to(old, new) and self._tipped_near(old, new))
             return
 
         def suspects(old: Found) -> list[Found]:
@@ -153,5 +153,7 @@ class Inquest:
         return not self._came[new].rolling and old.resembles(new) and self._puzzle.apart(old, new) < 1
 
     def _turned(self, old: Found, new: Found) -> bool:
-        alike = old.die.colour == new.die.colour and self._puzzle.apart(old, new) < TURN
-        return alike and self._stayed(old, new) and not self._during_a_throw(old)
+        return self._tipped_near(old, new) and self._stayed(old, new) and not self._during_a_throw(old)
+
+    def _tipped_near(self, old: Found, new: Found) -> bool:
+        return old.die.colour == new.die.colour and self._puzzle.apart(old, new) < TURN

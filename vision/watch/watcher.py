@@ -9,7 +9,8 @@ from vision.types import Image
 from vision.watch import pixels
 from vision.watch.eyes import IDLE_LOOK, Eyes
 from vision.watch.lookout import STILL, Lookout
-from vision.watch.tracks import Found, Tracks
+from vision.watch.pairing import Found
+from vision.watch.tracks import Tracks
 
 # In seconds.
 REST = 0.12  # dice that have not moved for so long are at rest
