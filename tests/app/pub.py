@@ -38,8 +38,10 @@ class Pub(Rig):
     def roll(self, faces):
         """A throw in stop motion, which is far quicker to draw than a real one."""
         self.tray.dice = self.kiosk.table.dice_set
-        for each in ("", faces, faces, faces):
-            self.lay(each)
+        self.lay("")
+        self.wait(0.8)  # or a new die near an old one's place would seem to have slid there
+        for _ in range(3):
+            self.lay(faces)
         self.wait(0.8)
 
     def press(self, *buttons):
