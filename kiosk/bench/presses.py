@@ -10,6 +10,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from gpiozero.pins.mock import MockFactory
 
@@ -29,7 +30,12 @@ from vision.synthetic.virtual import VirtualTable
 
 SIZE = (1280, 720)
 PATIENCE = 30.0
-CARGOES: tuple[Face, ...] = ("3", "5")  # the second player wins
+CARGOES: tuple[Face, ...] = ("3", "5")  # the second player has but one roll, and wins with it
+
+
+class Delay(NamedTuple):
+    wall_ms: float
+    cpu_ms: float  # of the main loop, which a busy machine does not stretch
 
 
 class TimedDisplay(Display):
@@ -39,26 +45,28 @@ class TimedDisplay(Display):
         super().__init__("headless", SIZE)
         self._wanted: Callable[[View], bool] = lambda view: False
         self._seen = threading.Event()
-        self._seen_at = 0.0
+        self._cpu = 0.0  # the main loop's, as of its last pass
+        self._seen_at = (0.0, 0.0)
 
     def show(self, view: View, now: float, pictures: Pictures = no_pictures) -> bool:
         drawn = super().show(view, now, pictures)
+        self._cpu = time.thread_time()
         if not self._seen.is_set() and self._wanted(view):
-            self._seen_at = time.monotonic()
+            self._seen_at = time.monotonic(), self._cpu
             self._seen.set()
         return drawn
 
-    def milliseconds(self, cause: Callable[[], object], wanted: Callable[[View], bool]) -> float:
+    def delay(self, cause: Callable[[], object], wanted: Callable[[View], bool]) -> Delay:
         self._wanted = wanted
         self._seen.clear()
-        started = time.monotonic()
+        wall, cpu = time.monotonic(), self._cpu
         cause()
         if not self._seen.wait(PATIENCE):
             raise RuntimeError("a press never reached the screen")
-        return 1000 * (self._seen_at - started)
+        return Delay(1000 * (self._seen_at[0] - wall), 1000 * (self._seen_at[1] - cpu))
 
 
-def measure(presses: int = 15) -> dict[str, float]:
+def measure(presses: int = 20) -> dict[str, float]:
     """A press shows the button down. Its release makes the move, which is stored and then drawn."""
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as parts, ThreadPoolExecutor(1) as finger:
         table, display, pins = VirtualTable(size=SIZE), TimedDisplay(), MockFactory()
@@ -73,31 +81,30 @@ def measure(presses: int = 15) -> dict[str, float]:
         tapping.add_done_callback(lambda _: setattr(loop, "stopping", True))
         loop.run()
         down, up = zip(*tapping.result(), strict=True)
-    return {
-        "press_to_screen_ms": median(down),
-        "press_to_screen_worst_ms": max(down),
-        "release_to_move_shown_ms": median(up),
-        "release_to_move_shown_worst_ms": max(up),
-    }
+    figures = {}
+    for name, delays in (("press_to_screen", down), ("release_to_move_shown", up)):
+        figures[f"{name}_ms"] = median(delay.wall_ms for delay in delays)
+        figures[f"{name}_worst_ms"] = max(delay.wall_ms for delay in delays)
+        figures[f"{name}_cpu_ms"] = median(delay.cpu_ms for delay in delays)
+    return figures
 
 
 def _tap_away(
     loop: Loop, display: TimedDisplay, pins: MockFactory, presses: int
-) -> list[tuple[float, float]]:
-    """Stand, stand, play again. The rolls go straight on the queue, since reading is timed elsewhere."""
+) -> list[tuple[Delay, Delay]]:
+    """Stand, then play again. The rolls go straight on the queue, since reading is timed elsewhere."""
     times, tracks, settings = [], count(1000), loop.kiosk.settings
     time.sleep(1)  # for the first look at the tray
     for press in range(presses):
-        again = press % 3 == 2
-        if not again:
-            roll: tuple[Face, ...] = ("6", "5", "4", "1", CARGOES[press % 3])
-            dice = (_die(face, place, next(tracks)) for place, face in enumerate(roll))
-            sight = Sight(Tray.STILL, Reading(tuple(dice)))
-            display.milliseconds(partial(loop.events.put, sight), lambda view: "Stand" in view.stand.label)
+        again = press % 2
+        roll: tuple[Face, ...] = ("6", "5", "4", "1", CARGOES[again])
+        dice = (_die(face, place, next(tracks)) for place, face in enumerate(roll))
+        sight = Sight(Tray.STILL, Reading(tuple(dice)))
+        display.delay(partial(loop.events.put, sight), lambda view: view.stand.lit)
         time.sleep(GUARD + 0.1)
         before, pin = loop.kiosk.table.sitting, pins.pin(settings.keep if again else settings.stand)
-        down = display.milliseconds(pin.drive_low, lambda view: view.keep.down or view.stand.down)
-        up = display.milliseconds(pin.drive_high, lambda view: not (view.keep.down or view.stand.down))
+        down = display.delay(pin.drive_low, lambda view: view.keep.down or view.stand.down)
+        up = display.delay(pin.drive_high, lambda view: not (view.keep.down or view.stand.down))
         if loop.kiosk.table.sitting is before:
             raise RuntimeError("a press made no move")
         times.append((down, up))

@@ -67,6 +67,7 @@ class Rig:
         worker: Executor | None = None,
     ) -> None:
         os.environ.setdefault("SDL_AUDIODRIVER", "dummy")  # sounds are played, but not aloud
+        os.environ["SDL_NO_SIGNAL_HANDLERS"] = "1"  # or its mixer would swallow SIGTERM
         self.now = 0.0
         self.pins = MockFactory()
         self.camera = HandFed(fps)

@@ -1,6 +1,7 @@
 """The vision thread, and the virtual table as one more camera for it."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -75,6 +76,8 @@ class VisionThread:
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
 
     def start(self) -> None:
+        # The main loop gives up Python's lock at each drawing call, and waits this long to have it back.
+        sys.setswitchinterval(0.001)
         self.feed.start()
         self._thread.start()
 

@@ -71,8 +71,6 @@ def launch(plan: Plan) -> None:
     An installed kiosk waits for its screen and its disk instead, and says why.
     """
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    # The main loop gives up Python's lock at each drawing call, and waits this long to have it back.
-    sys.setswitchinterval(0.001)
     with ExitStack() as parts:
         loop = build(plan, parts, Devices())
         for number in (signal.SIGTERM, signal.SIGINT):

@@ -34,5 +34,5 @@ def test_a_short_soak_scores_its_throws():
 
 
 def test_presses_reach_the_screen_of_the_running_loop():
-    figures = presses.measure(1)
+    figures = presses.measure(3)
     assert figures["release_to_move_shown_ms"] >= 20  # the debounce
