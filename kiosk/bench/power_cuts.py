@@ -48,7 +48,6 @@ def measure(cuts: int = 200, games: tuple[Game, ...] = tuple(DUES)) -> dict[str,
             word, most, within = MOMENTS[cut // len(pubs) % len(MOMENTS)]
             _run(pubs[cut % len(pubs)], tally, word, luck.randint(1, most), luck.uniform(0, within))
             tally["cuts"] += 1
-            tally["mid_write"] += pubs[cut % len(pubs)].writing is not None
         for pub in pubs:
             _run(pub, tally, "looked", 1, 0)
     return {f"{name}_count": tally[name] for name in FIGURES}
@@ -104,9 +103,11 @@ def _hear(pub: Pub, tally: Counter[str], word: str, detail: Any) -> None:
         case "thrown":
             pub.lying = detail
         case "writing":
+            tally["mid_write"] += 1  # unless it is heard to end
             pub.writing = detail
         case "stored":
             tally["moves"] += 1
+            tally["mid_write"] -= 1
             pub.known, pub.writing = detail, None
         case "shown":
             pub.known = detail
