@@ -17,7 +17,7 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 
 screenshots: $(BIN)/dice-kiosk
-	$(BIN)/python docs/images/make.py
+	$(BIN)/python -m docs.images.make
 
 models: .venv/has-train
 	$(BIN)/python -m vision.training

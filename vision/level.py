@@ -26,7 +26,10 @@ class Level(NamedTuple):
 
     def tilt(self, die: Sighting) -> float:
         """About the sine of the angle by which this die is off level."""
-        return float(np.hypot(*(die.lean - (self.x, self.y) - self.spread * _place(die))))
+        expected = (self.x, self.y) + self.spread * _place(die)
+        # Neighbours and shadows hide a die's sides, and then it seems to lean less than it does.
+        shown = np.clip(die.lean @ expected / (expected @ expected + 1e-9), 0.3, 1)
+        return float(np.hypot(*(die.lean - shown * expected)))
 
 
 def _place(die: Sighting) -> Array:

@@ -1,18 +1,17 @@
 """Reads the dice in one still picture."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from vision import spots
 from vision.crops import Pyramid
+from vision.hands import hand_is_over
 from vision.profile import Profile
-from vision.reading import FACES, DiceSet, Reading
-from vision.sightings import Sighting, inspect
+from vision.reading import DICE, FACES, DiceSet, Reading
+from vision.sightings import Sighting, inspect, overlooked, unstretch
 from vision.spots import Candidate, Glance
 from vision.types import Array, Image, VisionError
-from vision.verdict import dice_among, judge
+from vision.verdict import SURE_FACE, dice_among, judge
 
 HAND = "a hand is over the tray"
 TOO_DARK = "the picture is too dark or too blank to read"
@@ -39,7 +38,7 @@ class Reader:
             return Reading(problem=OTHER_CAMERA)
         sightings, glance = self.sight(pyramid, size)
         dice = tuple(judge(pyramid, sightings, self.dice, profile))
-        if glance and _hand_is_over(glance, sightings, image, profile):
+        if hand_is_over(glance, sightings, image, profile):
             return Reading(dice, HAND)
         return Reading(dice, TOO_DARK if not dice and image[::8, ::8].max() < 24 else None)
 
@@ -47,23 +46,26 @@ class Reader:
         """The detector alone: much quicker than reading, and it finds moving dice too."""
         return self._glance(Pyramid(image), size)
 
-    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Sighting], Glance | None]:
+    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Sighting], Glance]:
         """The things that are probably dice, before any verdict, and the glance at their size."""
         profile = self._profile_for(pyramid.image)
-        size = size or (profile.die_size if profile else None)
-        if size:
+        if profile:
+            glance = self._glance(pyramid, size or profile.die_size)
+            candidates = [one for one in glance.candidates if _is_new(one, pyramid.image, profile)]
+            dice = dice_among(inspect(pyramid, candidates, profile.die_size), profile.die_size)
+        elif size:
             glance = self._glance(pyramid, size)
-            candidates = [
-                one for one in glance.candidates if not profile or _is_new(one, pyramid.image, profile)
-            ]
-            return dice_among(inspect(pyramid, candidates), size), glance
-        glances = spots.search(pyramid)
-        candidates = spots.distinct([one for glance in glances.values() for one in glance.candidates])
-        sightings = dice_among(inspect(pyramid, candidates, thorough=True), None)
-        if not sightings:
-            return [], None
-        usual = np.median([one.size for one in sightings])
-        return sightings, glances[min(glances, key=lambda tried: abs(np.log(tried / usual)))]
+            dice = dice_among(inspect(pyramid, glance.candidates), size)
+        else:
+            glances = spots.search(pyramid)
+            candidates = spots.distinct([one for glance in glances.values() for one in glance.candidates])
+            dice = dice_among(inspect(pyramid, candidates, thorough=True), None)
+            for die in dice:
+                if 0.5 < die.legible < SURE_FACE:
+                    unstretch(pyramid, die)
+            usual = np.median([one.size for one in dice]) if dice else min(pyramid.image.shape[:2]) / 14
+            glance = glances[min(glances, key=lambda tried: abs(np.log(tried / usual)))]
+        return dice + (overlooked(pyramid, dice) if len(dice) != DICE else []), glance
 
     def _glance(self, pyramid: Pyramid, size: float) -> Glance:
         profile = self._profile_for(pyramid.image)
@@ -95,28 +97,3 @@ def _is_new(candidate: Candidate, image: Image, profile: Profile) -> bool:
 def _small_grey(patch: Image) -> Array:
     grey = cv2.resize(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (12, 12), interpolation=cv2.INTER_AREA)
     return np.asarray(grey - grey.mean())
-
-
-def _hand_is_over(glance: Glance, dice: Sequence[Sighting], image: Image, profile: Profile | None) -> bool:
-    """With a profile, anywhere over the floor; without one, near enough to the dice to be hiding one."""
-    hand = glance.hand > 0.8
-    if not hand.any():
-        return False
-    zoom = hand.shape[1] / image.shape[1]
-    over = np.zeros(hand.shape, np.uint8)
-    if profile:
-        size = profile.die_size
-        cv2.fillPoly(over, [np.round(profile.outline * zoom).astype(np.int32)], (1,))
-        # A floor may look like skin, but then it looked so when it was empty.
-        now, then = (
-            cv2.resize(picture, hand.shape[::-1]) + np.float32(8) for picture in (image, profile.empty)
-        )
-        change = np.log(now / then)
-        hand &= np.abs(change - np.median(change, (0, 1))).max(2) > 0.15
-    else:
-        size = max((die.size for die in dice), default=0.0)
-        for die in dice:
-            cv2.circle(
-                over, (round(die.x * zoom), round(die.y * zoom)), round(2.5 * die.size * zoom), (1,), -1
-            )
-    return bool(np.count_nonzero(hand & (over > 0)) > 2 * (size * zoom) ** 2)

@@ -8,6 +8,8 @@ Face = Literal["1", "2", "3", "4", "5", "6", "V", "X", "star"]
 Colour = Literal["white", "black"]
 DiceSet = Literal["standard", "airships"]
 
+DICE = 5  # in either set
+
 FACES: dict[DiceSet, tuple[Face, ...]] = {
     "standard": ("1", "2", "3", "4", "5", "6"),
     "airships": ("1", "2", "3", "4", "V", "X", "star"),

@@ -25,13 +25,19 @@ _LOOKS = [
 _SETTLED = 0.985
 _SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by their neighbours
 _BATCH = 32
+_NEARER = 1.18  # how much larger or smaller perspective makes a die of known size
+_MOST_GAPS = 32
+_OBLONG = (4 / 3) ** 0.5  # a 4:3 picture shown at 16:9, or the reverse
 
 
 class Sighting:
     """A candidate, and the classifier's mean opinion of it over the looks taken so far."""
 
-    def __init__(self, candidate: Candidate) -> None:
-        self.x, self.y, self.size, self.strength = candidate
+    def __init__(self, candidate: Candidate, known_size: float | None = None) -> None:
+        self.x, self.y, size, self.strength = candidate
+        # In a flush block the networks can take two dice for one large one.
+        self._sizes = (known_size / _NEARER, known_size * _NEARER) if known_size else (0, math.inf)
+        self._resize(size)
         self._opinions: list[Array] = []
         self._mean = np.zeros(outputs.COLUMNS)
 
@@ -57,9 +63,20 @@ class Sighting:
         return 1 - float(self.lies[Lie.NOT_A_DIE])
 
     @property
+    def legible(self) -> float:
+        """The chance of the likeliest face that either set has."""
+        return float(self.marks[: outputs.FOREIGN].max())
+
+    @property
     def settled(self) -> bool:
         surest = min(self.marks.max(), self.real, max(self.darkness, 1 - self.darkness))
         return bool(surest > _SETTLED and self.lies[Lie.FLAT] > _SETTLED_FLAT)
+
+    @property
+    def obvious(self) -> bool:
+        """So plain at the first look that a second could add nothing."""
+        centred = np.abs(self._mean[outputs.OFFSET]).max() < 0.1
+        return bool(self.settled and centred and self.marks.max() > 0.995 and self.lies[Lie.FLAT] > 0.85)
 
     def apart(self, other: "Sighting") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
@@ -67,7 +84,7 @@ class Sighting:
     def _take(self, rows: Array, axes: Sequence[Array]) -> None:
         """Adds what some looks gave, and moves to where they put the face."""
         shift = np.mean([turn @ row[outputs.OFFSET] for turn, row in zip(axes, rows, strict=True)], 0)
-        spans = np.array([math.hypot(*turn[0]) for turn in axes])
+        spans = np.array([abs(np.linalg.det(turn)) ** 0.5 for turn in axes])
         for turn, row, span in zip(axes, rows, spans, strict=True):
             row[outputs.LEAN] = turn @ row[outputs.LEAN] / span
         # A first look from well off centre has done its job by saying where the face is.
@@ -76,14 +93,26 @@ class Sighting:
         self._opinions += list(rows)
         self._mean = np.mean(self._opinions, 0)
         self.x, self.y = self.x + float(shift[0]), self.y + float(shift[1])
-        self.size = float(np.mean(spans * np.exp(rows[:, outputs.LOG_SIZE].clip(-0.4, 0.4))))
+        self._resize(float(np.mean(spans * np.exp(rows[:, outputs.LOG_SIZE].clip(-0.4, 0.4)))))
+
+    def _resize(self, size: float) -> None:
+        self.size = min(max(size, self._sizes[0]), self._sizes[1])
 
 
-def _look(pyramid: Pyramid, sightings: Sequence[Sighting], looks: Sequence[tuple[int, float, bool]]) -> None:
+def _look(
+    pyramid: Pyramid,
+    sightings: Sequence[Sighting],
+    looks: Sequence[tuple[int, float, bool]],
+    stretch: float = 1,
+) -> None:
     if not sightings:
         return
     axes = [
-        [turned(one.size * zoom, math.radians(turn), flip) for turn, zoom, flip in looks] for one in sightings
+        [
+            np.diag([1 / stretch, stretch]) @ turned(one.size * zoom, math.radians(turn), flip)
+            for turn, zoom, flip in looks
+        ]
+        for one in sightings
     ]
     crops = [
         pyramid.crop(one.x, one.y, turn) for one, turns in zip(sightings, axes, strict=True) for turn in turns
@@ -102,19 +131,53 @@ def _survivors(sightings: Iterable[Sighting], least: float) -> list[Sighting]:
     for one in sorted(sightings, key=lambda one: -one.real - one.strength):
         if one.real * (0.5 + one.strength) > least and not any(
             one.apart(other) < 0.5 * max(one.size, other.size)
-            and (other.real > 0.9 or one.size < other.size * 1.4)
+            and 1 / 2.2 < one.size / other.size < (2.2 if other.real > 0.9 else 1.4)
             for other in kept
         ):
             kept.append(one)
     return kept
 
 
-def inspect(pyramid: Pyramid, candidates: Iterable[Candidate], thorough: bool = False) -> list[Sighting]:
-    """Two looks at each likely candidate; eight if they leave any doubt, or if `thorough`."""
-    sightings = [Sighting(candidate) for candidate in candidates]
+def inspect(
+    pyramid: Pyramid, candidates: Iterable[Candidate], size: float | None = None, thorough: bool = False
+) -> list[Sighting]:
+    """One or two looks at each candidate; eight if they leave any doubt, or if `thorough`."""
+    sightings = [Sighting(candidate, size) for candidate in candidates]
     _look(pyramid, sightings, _LOOKS[:1])
     sightings = _survivors(sightings, 0.01)
-    _look(pyramid, sightings, _LOOKS[1:2])
+    _look(pyramid, [one for one in sightings if thorough or not one.obvious], _LOOKS[1:2])
     sightings = _survivors(sightings, 0.03)
     _look(pyramid, [one for one in sightings if thorough or not one.settled], _LOOKS[2:])
     return _survivors(sightings, 0.03)
+
+
+def unstretch(pyramid: Pyramid, die: Sighting) -> None:
+    """Oblong pixels squeeze faces. Undoing that may confirm the likeliest face, but never change it."""
+    for stretch in (_OBLONG, 1 / _OBLONG):
+        again = Sighting(Candidate(die.x, die.y, die.size, die.strength))
+        _look(pyramid, [again], _LOOKS, stretch)
+        if again.marks[die.marks.argmax()] > 0.97:
+            die.marks[:] = again.marks
+
+
+def overlooked(pyramid: Pyramid, dice: Sequence[Sighting]) -> list[Sighting]:
+    """Dice that the detector missed in a huddle, where a die may have no outline of its own."""
+    gaps: list[Sighting] = []
+    for die in dice:
+        if any(other is not die and die.apart(other) < 1.6 * die.size for other in dice):
+            for angle in np.arange(12) * math.pi / 6:
+                x, y = die.x + 1.04 * die.size * math.cos(angle), die.y + 1.04 * die.size * math.sin(angle)
+                gap = Sighting(Candidate(x, y, die.size, 0.15), die.size)
+                if all(gap.apart(one) > 0.85 * die.size for one in dice) and all(
+                    gap.apart(one) > 0.4 * die.size for one in gaps
+                ):
+                    gaps.append(gap)
+    gaps = gaps[:_MOST_GAPS]
+    for looks, least in ((_LOOKS[:1], 0.5), (_LOOKS[1:2], 0.7), (_LOOKS[2:], 0.9)):
+        _look(pyramid, gaps, looks)
+        gaps = [
+            gap
+            for gap in _survivors(gaps, 0)
+            if min(gap.real, gap.legible) > least and all(gap.apart(die) > 0.8 * die.size for die in dice)
+        ]
+    return [gap for gap in gaps if gap.lies[Lie.FLAT] > 0.6]

@@ -13,7 +13,7 @@ from vision.crops import SPOT_SIZE, STRIDE, Pyramid
 from vision.types import Array, Image
 
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
-_FAINTEST = 0.1
+_FAINTEST = 0.08
 _MOST = 80
 _SMALLEST_DIE = 16  # pixels
 _LARGEST_SEARCH = 760  # pixels along the longer side of the finest level searched
@@ -38,6 +38,7 @@ class Glance:
     """What the detector alone makes of a frame, for dice of one size."""
 
     candidates: tuple[Candidate, ...]
+    size: float
     frame: tuple[int, int]  # width and height
     _hand_logits: Array
     _corner: Array  # of the part that was looked at
@@ -79,7 +80,7 @@ def glance(
     sizes = np.exp(maps[outputs.CELL_LOG_SIZE, rows, columns].clip(-0.6, 0.6)) * SPOT_SIZE * steps.mean()
     found = np.column_stack([places * steps + corner - 0.5, sizes, heat[rows, columns]]).tolist()
     candidates = distinct([Candidate(*row) for row in found if row[0] < right and row[1] < bottom])
-    return Glance(tuple(candidates), (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
+    return Glance(tuple(candidates), size, (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
 
 
 def search(pyramid: Pyramid) -> dict[float, Glance]:

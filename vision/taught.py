@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -37,7 +38,9 @@ def _patterns(samples: Array) -> Array:
 
 
 def _smooth(picture: Array) -> Array:
-    return cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1.3)
+    """The marks alone: without the noise, which is finer, or the shading and marbling, which are coarser."""
+    grey = picture.astype(np.float32)
+    return cv2.subtract(cv2.GaussianBlur(grey, (0, 0), 1.3), cv2.GaussianBlur(grey, (0, 0), 6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,25 @@ class Taught:
         return _patterns(
             np.array([cv2.warpAffine(smooth, turn, (CROP, CROP))[_ROWS, _COLUMNS] for turn in turns])
         )
+
+
+class Match(NamedTuple):
+    """The taught face that a die is most like."""
+
+    taught: Taught
+    likeness: float
+    margin: float  # over the next most like
+    runner_up: Taught
+
+
+def best_match(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> Match | None:
+    """None where there is nothing to compare with, or no need: the classifier is sure, and no face is odd."""
+    alike = [face for face in taught if face.dark == (die.darkness > 0.5)]
+    if len(alike) < 2 or (die.settled and die.legible > 0.5 and not any(face.odd for face in alike)):
+        return None
+    scores = likeness(face_picture(pyramid, die), alike)
+    second, first = np.argsort(scores)[-2:]
+    return Match(alike[first], scores[first], scores[first] - scores[second], alike[second])
 
 
 def likeness(picture: Array, taught: Sequence[Taught]) -> list[float]:

@@ -13,13 +13,12 @@ from vision.outputs import FOREIGN, MARKS
 from vision.pictures import load_picture
 from vision.profile import Profile
 from vision.reader import Reader
-from vision.reading import DiceSet, Face
+from vision.reading import DICE, DiceSet, Face
 from vision.sightings import Sighting
 from vision.taught import Taught, face_picture, likeness
 from vision.types import Array, Image, VisionError
 from vision.verdict import SURE_FACE
 
-DICE = 5
 # The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
 SHOTS: dict[DiceSet, tuple[Face, ...]] = {
     "standard": ("1", "2", "3", "4", "5", "6"),
@@ -93,9 +92,7 @@ def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, da
     allowed: set[Face] = {due, "1", "V", "X"} if due == "star" else {due}
     if dice == "standard" and due in ("1", "6") and len(group) > 1:
         allowed.add("star")  # a maker's badge in place of the pips
-    read = Counter(
-        MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.marks[:FOREIGN].max() > SURE_FACE
-    )
+    read = Counter(MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.legible > SURE_FACE)
     for shown, count in read.most_common():
         if shown not in allowed:
             raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")

@@ -9,33 +9,35 @@ from vision.crops import Pyramid
 from vision.level import tilts
 from vision.outputs import FOREIGN, MARKS, Lie
 from vision.profile import Profile
-from vision.reading import FACES, DiceSet, Die, Doubt, Guess
+from vision.reading import DICE, FACES, DiceSet, Die, Doubt, Guess
 from vision.sightings import Sighting
-from vision.taught import Taught, face_picture, likeness
+from vision.taught import Match, best_match
 from vision.types import Array
 
 # Set these again after retraining, on `dice-kiosk bench throws`.
-SURE_FACE = 0.8
+SURE_FACE = 0.85
 _SURE_COLOUR = 0.85
-_SURE_DIE = 0.72
-_SURE_NOT_A_DIE = 0.35
-_COCKED_TILT = 0.3  # 17 degrees
-_LEVEL_TILT = 0.17
-_LIKE = 0.72  # the correlation at which a face is taken for a taught one
-_UNLIKE = 0.08  # and the margin by which it must beat the others
+_SURE_DIE = 0.7
+_SURE_NOT_A_DIE = 0.45
+_LIKE = 0.65  # the correlation at which a face is taken for a taught one
+_UNLIKE = 0.06  # and the margin by which it must beat the others
 
 
 def _evidence(one: Sighting) -> float:
-    """Both networks' belief that this is a die."""
-    return 0.7 * one.real + 0.3 * min(1.0, one.strength / 0.6)
+    """Both networks' belief that this is a die. A legible face makes up for a weak outline."""
+    legible = one.legible**4
+    outlined = min(1.0, one.strength / 0.6 + 0.6 * legible)
+    return one.real * outlined + (1 - one.real) * legible * one.strength * 0.65
+
+
+def _clearness(one: Sighting) -> float:
+    return one.strength * one.real * float(one.marks.max())
 
 
 def _usual_size(sightings: Sequence[Sighting]) -> float:
     """The median size, in which one large clear die outweighs a carpet full of specks."""
     ordered = sorted(sightings, key=lambda one: one.size)
-    weights = np.cumsum(
-        [one.size * (one.strength * one.real * one.marks[:FOREIGN].max()) ** 4 for one in ordered]
-    )
+    weights = np.cumsum([one.size**0.5 * _clearness(one) ** 6 for one in ordered])
     return ordered[int(np.searchsorted(weights, weights[-1] / 2))].size
 
 
@@ -43,57 +45,68 @@ def dice_among(sightings: Sequence[Sighting], size: float | None) -> list[Sighti
     """Drops what is surely not a die. The further from the usual size a thing is, the more it must prove."""
     if not sightings:
         return []
+    sightings = [one for one in sightings if not any(_holds(one, other) for other in sightings)]
     size = size or _usual_size(sightings)
     dice = []
     for one in sightings:
         odd = abs(np.log(one.size / size))
-        proof = _evidence(one) * (1 if odd < 0.4 else one.marks[:FOREIGN].max())
+        proof = _evidence(one) * (1 if odd < 0.4 else one.legible)
         if proof > np.interp(odd, (0.2, 0.45, 0.8, 1.2), (_SURE_NOT_A_DIE, 0.7, 0.95, 1)):
             dice.append(one)
-    return dice
+    return [one for one in dice if not any(_is_side_of(one, other) for other in dice)]
 
 
-def _taught_marks(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> Array:
+def _holds(one: Sighting, other: Sighting) -> bool:
+    """A tray with dice in it looks like one huge die. What gives it away is that its pips have pips."""
+    if one.size < 2.2 * other.size or one.apart(other) > 0.7 * one.size:
+        return False
+    could_be_a_pip = other.marks.argmax() in (MARKS.index("1"), MARKS.index("star"))
+    return _clearness(other) > max(0.55, _clearness(one) if could_be_a_pip else 0)
+
+
+def _is_side_of(one: Sighting, other: Sighting) -> bool:
+    """Seen from a slant, a side face looks like a cocked die that stands too close to its own top."""
+    leaning = one.lies[Lie.COCKED] > 0.5 * one.real
+    return bool(leaning and one.strength < 0.7 * other.strength and one.apart(other) < 0.85 * other.size)
+
+
+def _taught_marks(one: Sighting, match: Match | None) -> Array:
     """The chances of each mark, corrected by what this pub's dice are known to look like."""
-    alike = [face for face in taught if face.dark == (one.darkness > 0.5)]
-    known = one.marks[:FOREIGN].max() > SURE_FACE
-    if len(alike) < 2 or (known and not any(face.odd for face in alike)):
+    if not match:
         return one.marks
-    scores = likeness(face_picture(pyramid, one), alike)
-    (second, runner_up), (first, best) = sorted(zip(scores, alike, strict=True), key=lambda pair: pair[0])[
-        -2:
-    ]
-    matched = np.eye(FOREIGN + 1)[MARKS.index(best.face)]
-    if first > _LIKE and first - second > _UNLIKE and (best.odd or one.marks @ matched > 0.4):
+    certain = np.eye(FOREIGN + 1)
+    matched = certain[MARKS.index(match.taught.face)]
+    if match.likeness > _LIKE and match.margin > _UNLIKE and (match.taught.odd or one.marks @ matched > 0.3):
         return np.asarray(0.9 * matched + 0.1 * one.marks)
     # The classifier may be sure and wrong about an odd face, so one that comes close is worth a question.
-    rival = next(
-        (
-            face
-            for face, score in ((best, first), (runner_up, second))
-            if face.odd and first - score < _UNLIKE
-        ),
-        None,
-    )
-    if rival:
-        return np.asarray((one.marks + np.eye(FOREIGN + 1)[MARKS.index(rival.face)]) / 2)
-    return one.marks
+    if match.runner_up.odd and match.margin < (_UNLIKE / 4 if one.marks @ matched > 0.99 else _UNLIKE):
+        matched = certain[MARKS.index(match.runner_up.face)]
+    elif one.legible > 0.95 and not match.taught.odd:
+        return one.marks
+    agreed = one.marks.argmax() == matched.argmax()
+    return one.marks if agreed else np.asarray(0.7 * one.marks + 0.3 * matched)
 
 
-def _lie_doubt(one: Sighting, tilt: float | None) -> Doubt | None:
+def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> Doubt | None:
+    nearest = min((one.apart(other) / one.size for other in dice if other is not one), default=np.inf)
+    if nearest < 0.75:
+        return Doubt.STACKED
     lies = one.lies / max(one.real, 1e-6)
     cocked = lies[Lie.COCKED]
-    if tilt is not None:
-        cocked = float(
-            np.interp(tilt, (_LEVEL_TILT, _COCKED_TILT, _COCKED_TILT * 1.4), (cocked * 0.4, cocked + 0.4, 1))
-        )
+    if tilt is not None and cocked < 0.87:
+        # A flush neighbour's face is easily taken for this die's side, which makes it seem to lean.
+        tilt *= 0.75 if nearest < 1.12 else 1
+        # From level, through about 17 degrees, to a tilt that needs no second opinion.
+        cocked = float(np.interp(tilt, (0.17, 0.3, 0.42), (cocked * 0.45, cocked + 0.35, 1)))
     chances = {
         Doubt.COCKED: cocked,
-        Doubt.STACKED: lies[Lie.STACKED],
+        # A stack is unlikely when the whole set is in view, and likely when one die is not.
+        Doubt.STACKED: lies[Lie.STACKED] * {DICE: 0.65, DICE - 1: 1.4}.get(len(dice), 1),
         Doubt.MOVING: lies[Lie.MOVING],
         Doubt.COVERED: lies[Lie.COVERED],
     }
-    return max(chances, key=chances.__getitem__) if sum(chances.values()) > 0.5 else None
+    doubt = max(chances, key=chances.__getitem__)
+    return doubt if chances[doubt] > 0.55 or sum(chances.values()) > 0.7 else None
 
 
 def _face_doubt(marks: Array, darkness: float, dice: DiceSet) -> Doubt | None:
@@ -119,13 +132,17 @@ def judge(
     taught = [face for face in profile.faces if face.dice == dice] if profile else []
     judged = []
     for one, tilt in zip(sightings, tilts(sightings, profile.level if profile else None), strict=True):
-        marks = _taught_marks(pyramid, one, taught)
-        if min(one.x, one.y, width - 1 - one.x, height - 1 - one.y) < 0.42 * one.size:
+        match = best_match(pyramid, one, taught)
+        marks = _taught_marks(one, match)
+        familiar = match is not None and match.likeness > 0.8 and one.legible > SURE_FACE
+        # Pips are symmetrical about the centre, so a face that has lost only a corner can still be read.
+        inside = min(one.x, one.y, width - 1 - one.x, height - 1 - one.y) / one.size
+        if inside < (0.3 if one.legible > 0.99 else 0.5):
             doubt: Doubt | None = Doubt.CLIPPED
-        elif _evidence(one) < _SURE_DIE:
+        elif _evidence(one) < _SURE_DIE and not familiar:
             doubt = Doubt.FAINT
         else:
-            doubt = _lie_doubt(one, tilt) or _face_doubt(marks, one.darkness, dice)
+            doubt = _lie_doubt(one, tilt, sightings) or _face_doubt(marks, one.darkness, dice)
         guesses = [Guess(face, float(marks[MARKS.index(face)])) for face in FACES[dice]]
         guesses.sort(key=lambda guess: -guess.confidence)
         judged.append(Die(tuple(guesses), one.darkness, one.x, one.y, one.size, doubt))

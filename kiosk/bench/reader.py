@@ -46,7 +46,7 @@ def measure(size: int = 30) -> dict[str, float]:
     for frame in frames:
         pyramid = Pyramid(frame)
         glance = timed("find_ms", partial(calibrated.glance, frame, profile.die_size))
-        sightings = timed("classify_ms", partial(inspect, pyramid, glance.candidates))
+        sightings = timed("classify_ms", partial(inspect, pyramid, glance.candidates, profile.die_size))
         timed("judge_ms", partial(judge, pyramid, sightings, "airships", profile))
         timed("calibrated_read_ms", partial(calibrated.read, frame))
         timed("blob_recipe_ms", partial(_blob_recipe, frame))

@@ -69,11 +69,15 @@ def trials(count: int, seed: int = 0) -> Iterator[Trial]:
 
 def measure(size: int = 500) -> dict[str, float]:
     """Read `size` throws."""
-    tally = Counter({"right": 0, "unsure": 0, "wrong": 0, "wrong_with_five_dice": 0, "without_profile": 0})
+    outcomes = ("right", "unsure", "wrong", "wrong_with_five_dice")
+    tally = Counter(dict.fromkeys([*outcomes, *(f"without_profile_{name}" for name in outcomes)], 0))
     for trial in trials(size):
         reading = trial.reader.read(trial.picture)
         outcome = trial.outcome(reading)
-        tally[outcome] += 1
-        tally["wrong_with_five_dice"] += outcome == "wrong" and len(reading.dice) == len(trial.dice)
-        tally["without_profile"] += trial.reader.profile is None
+        # The table checks the count, so only a wrong reading of all five dice could be scored.
+        scorable = outcome == "wrong" and len(reading.dice) == len(trial.dice)
+        names = [outcome, "wrong_with_five_dice"] if scorable else [outcome]
+        tally.update(names)
+        if trial.reader.profile is None:
+            tally.update(f"without_profile_{name}" for name in names)
     return {"throws": size, **tally}

@@ -15,6 +15,7 @@ class Light:
     towards: tuple[float, float] = (-0.35, -0.45)  # how far the lamp leans from overhead, per unit of height
     ambient: float = 0.45  # the share of light that casts no shadow
     softness: float = 0.1  # a shadow's blur, in die edges
+    contact: float = 0.55  # how dark it is right beside a die
     glare: float = 0.02  # the veil that a lamp's reflection lays on top faces
     tint: Paint = (1.0, 1.0, 1.0)  # of the ambient light, against the lamp's
     uneven: float = 0.08

@@ -46,7 +46,7 @@ class Pen:
 def pip_layouts(rng: Generator) -> dict[str, list[tuple[float, float, float]]]:
     """The x, y and radius of each pip, for faces 1 to 6."""
     radius = rng.uniform(0.058, 0.125)
-    reach = rng.uniform(max(0.16, radius * 1.6), min(0.3, 0.41 - radius))
+    reach = rng.uniform(max(0.14, radius * 1.6), min(0.3, 0.41 - radius))
     rows = min(max(reach * rng.uniform(0.95, 1.15), radius * 2.05), 0.42 - radius)
     columns = reach * rng.uniform(0.72, 1.02)
     lean = rng.choice([-1, 1]) * reach

@@ -151,7 +151,7 @@ class Stage:
         lift = max(0.0, pose.centre[2] / pose.edge - 0.5)
         for lean, blur, depth in (
             (light.towards, light.softness * (1 + lift), light.shadow_depth * (1 - pose.style.clear / 2)),
-            ((0, 0), 0.16 + lift / 4, 0.55 * light.ambient**0.5 / (1 + 2 * lift)),
+            ((0, 0), 0.16 + lift / 4, light.contact * light.ambient**0.5 / (1 + 2 * lift)),
         ):
             outline = self.camera.project(pose.skin - np.array([*lean, 1.0]) * pose.skin[:, 2:])
             found = box_round(outline, 2.5 * blur * size + 2, picture)

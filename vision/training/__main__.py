@@ -20,7 +20,7 @@ from vision.training.examples import Example, load_shards, save_shard
 from vision.training.fit import Losses, fit
 from vision.training.networks import Classifier, Detector, export
 
-SHARDS = 36
+SHARDS = 48
 STEPS = {"scout": 700, "detector": 9000, "classifier": 18000}
 
 

@@ -15,7 +15,7 @@ from vision.training.examples import EITHER, Example
 from vision.training.fit import as_batch
 from vision.types import Array
 
-_DICE, _NOT_DICE = 72, 24  # in each batch
+_DICE, _NOT_DICE = 76, 20  # in each batch
 
 
 class _Rota:
@@ -26,7 +26,7 @@ class _Rota:
 
     def draw(self, count: int, rng: Generator) -> Array:
         offered = rng.integers(len(self._weights), size=count * 30)
-        chances = self._weights[offered] * (0.1 + self._trouble[offered])
+        chances = self._weights[offered] * (0.15 + self._trouble[offered])
         return np.asarray(rng.choice(offered, count, p=chances / chances.sum()))
 
     def mark(self, drawn: Array, losses: Tensor) -> None:
@@ -42,8 +42,8 @@ class Lessons:
         self._decoy_owners = np.repeat(
             np.arange(len(examples)), [len(example.decoys) for example in examples]
         )
-        rare = np.isin(self._dice["lie"], (Lie.COCKED, Lie.STACKED))
-        self._dice_rota = _Rota((self._dice["seen"] > 0.4) * np.where(rare, 1.8, 1))
+        rarity = np.select([self._dice["lie"] == Lie.COCKED, self._dice["lie"] == Lie.STACKED], [1.8, 2.5], 1)
+        self._dice_rota = _Rota((self._dice["seen"] > 0.4) * rarity)
         self._decoy_rota = _Rota(np.ones(len(self._decoys)))
 
     def _die(self, index: int, rng: Generator) -> tuple[Array, list[float]]:
@@ -51,7 +51,7 @@ class Lessons:
         zoom = rng.normal(0, 0.09) if rng.random() < 0.7 else rng.uniform(-0.35, 0.35)
         axes = turned(die["size"] * np.exp(zoom), rng.uniform(0, 6.3), rng.random() < 0.5)
         if rng.random() < 0.25:
-            stretch = np.exp(rng.uniform(-0.19, 0.19))
+            stretch = np.exp(rng.uniform(-0.23, 0.23))
             axes = np.diag([stretch, 1 / stretch]) @ axes
         offset = np.clip(rng.normal(0, 0.05 if rng.random() < 0.6 else 0.12, 2), -0.24, 0.24)
         x, y = die["at"] - axes @ offset

@@ -12,13 +12,15 @@ from numpy.random import Generator
 from vision.outputs import FOREIGN, MARKS, Lie
 from vision.synthetic import Camera, DieStyle, Pose, Stage, clutter, scenes, turn
 from vision.synthetic.film import develop
-from vision.synthetic.paint import clouds, scale
+from vision.synthetic.paint import clouds, hsv, scale
 from vision.synthetic.style import random_style
 from vision.synthetic.surfaces import random_surface, texture
 from vision.types import Array, Image
 
 SIDE = 272
 SHARD = 500
+_ON_PAPER = 0.15
+_STACKED = 0.045
 EITHER = -1  # a label that would be unfair to insist on
 _UP = np.array([0, 0, 1.0])
 _FACE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
@@ -54,9 +56,13 @@ def _stage(rng: Generator) -> Stage:
     look = replace(scenes.random_look(rng), mats=0)
     if rng.random() < 0.6:
         look = replace(look, shape=None, floor=random_surface(rng) if rng.random() < 0.8 else look.floor)
-    if rng.random() < 0.08:
-        # White on white, and black on black.
-        look = replace(look, floor=("plain", (float(rng.choice([0.12, 0.8, 0.86, 0.92])),) * 3))
+    if rng.random() < _ON_PAPER:
+        # A flash or a bright room leaves pale dice on paper with hardly an outline.
+        paper = hsv(rng.uniform(0.08, 0.16), rng.uniform(0, 0.12), rng.uniform(0.72, 0.95))
+        light = replace(look.light, contact=rng.uniform(0, 0.3), exposure=rng.uniform(0.8, 1.15), glare=0.02)
+        flash = replace(light, towards=(rng.normal(0, 0.1), rng.normal(0, 0.1)))
+        room = replace(light, ambient=rng.uniform(0.7, 1), softness=rng.uniform(0.15, 0.4))
+        look = replace(look, shape=None, floor=("plain", paper), light=flash if rng.random() < 0.5 else room)
     while True:
         size, centre = rng.uniform(23, 38), rng.uniform(-0.8, 0.8, 2) * look.outline().max(0)
         slant = rng.uniform(0, 32) * rng.choice([0.4, 1])
@@ -76,6 +82,9 @@ def _styles(rng: Generator) -> list[DieStyle]:
         )
     else:
         styles = [random_style(rng, dark=False), random_style(rng, dark=rng.random() < 0.7)]
+        if rng.random() < 0.25:
+            blue, red = (hsv(hue, rng.uniform(0.6, 0.95), rng.uniform(0.45, 0.85)) for hue in (0.62, 0.98))
+            styles[0] = replace(styles[0], ink=blue, accent=red, accented=("1", "4"))
     if rng.random() < 0.2:
         styles.append(replace(random_style(rng, dark=rng.random() < 0.5), foreign=True))
     return styles
@@ -97,9 +106,9 @@ def _upset(rng: Generator, stage: Stage, poses: list[Pose]) -> list[Lie]:
         if chance < (0.2 if by_wall else 0.09 if by_die else 0.02):
             prop = near.centre[:2] if near and by_die else pose.centre[:2] * 2
             poses[index], lies[index] = scenes.cocked(rng, pose, rng.uniform(20, 48), prop), Lie.COCKED
-        elif chance > 0.97 and near:
+        elif chance > 1 - _STACKED and near:
             poses[index], lies[index] = scenes.stacked(rng, pose, near), Lie.STACKED
-        elif 0.91 < chance < 0.97:
+        elif 0.3 < chance < 0.35:
             angle, length = rng.uniform(0, 6.3), 0.2 + 0.7 * rng.random() ** 2
             if rng.random() < 0.5:
                 pose = pose.tilted(rng.uniform(0, 360), rng.uniform(0, 50))
@@ -160,6 +169,9 @@ def _spinning(rng: Generator, stage: Stage, pose: Pose, picture: Image) -> Image
 
 def _example(rng: Generator, stage: Stage, styles: list[DieStyle]) -> Example:
     camera, picture = stage.camera, stage.empty.copy()
+    if rng.random() < 0.1:
+        sheen = np.clip(clouds(rng, SIDE, SIDE, SIDE / 2), 0, 1.2) * rng.uniform(60, 170)
+        picture = cv2.add(picture, cv2.merge([sheen.astype(np.uint8)] * 3))
     decoys = _strew(picture, rng.choice([0, 0, 1, 2, 4]), camera.die_size, rng)
     chosen = [styles[index] for index in rng.integers(len(styles), size=rng.integers(3, 12))]
     poses = scenes.scatter(rng, chosen, stage, mixed_sizes=rng.random() < 0.15)
