@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from kiosk.cli.common import PATH, BadInput, config_option, data_folder, data_option
+from kiosk.cli.common import PATH, BadInput, config_option, data_option
 from vision import VisionError
 from vision.teach import from_folder
 
