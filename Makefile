@@ -10,7 +10,8 @@ play: $(BIN)/dice-kiosk
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/has-lint
+# mypy needs PyTorch to check the training code.
+lint: .venv/has-lint .venv/has-train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
