@@ -1,0 +1,257 @@
+"""Dice that are knocked, missing, cocked or unclear."""
+
+import pytest
+
+from tests.table.harness import KEEP, STAND, Pub
+from vision.reading import Arrival
+
+
+def test_a_knocked_kept_die_keeps_its_value():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up("1 2")
+    pub.move("6", to="1")
+    pub.add("3 3")
+    assert pub.moves[-1] == "roll 3 3"
+    assert pub.body.turn.aboard == 3
+
+
+@pytest.mark.parametrize("arrival", [Arrival.UNKNOWN, Arrival.TUMBLED])
+def test_it_asks_when_it_cannot_tell_the_knocked_die_from_a_thrown_one(arrival):
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up("1 2")
+    pub.take("6")
+    pub.dice += [pub.die(face, arrival) for face in "12"]
+    pub.add("3")
+    assert "knocked" in pub.says
+    assert pub.ringed == pub.where("1")
+    pub.tap(KEEP)
+    assert pub.ringed == pub.where("2")
+    pub.tap(STAND)
+    assert sorted(pub.moves[-1].split()) == ["1", "3", "roll"]
+    assert "knocked" in pub.body.listed[0]
+
+
+def test_it_does_not_ask_which_was_knocked_when_both_show_the_same():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up("1 2 6")
+    pub.set_down("6")
+    pub.take("6")
+    pub.dice += [pub.die("2", Arrival.UNKNOWN), pub.die("2", Arrival.UNKNOWN)]
+    pub.add("3")
+    assert pub.moves[-1] == "roll 3 2"
+
+
+def test_too_few_dice_wait_for_the_last_one():
+    pub = Pub("airships")
+    pub.throw("V V 2 b4")
+    assert "4 of 5 dice: throw the last one" in pub.says
+    pub.add("V")
+    assert pub.moves == ["roll V V 2 V b4"]
+    assert pub.body.listed == ()
+
+
+def test_an_old_die_left_out_of_a_throw_of_five_is_ringed():
+    pub = Pub("ship")
+    pub.throw("1 1 2 3 3")
+    pub.throw("6 5 4 6", leave="2")
+    assert "4 of 5" in pub.says
+    assert pub.ringed == pub.where("2")
+
+
+def test_the_others_stand_though_one_is_moved_or_lifted_meanwhile():
+    pub = Pub("ship")
+    pub.throw("6 1 2 3")
+    pub.slide("1")
+    pub.pick_up("6")
+    pub.add("4")
+    assert pub.moves == ["roll 6 1 2 3 4"]
+
+
+def test_a_stack_that_looked_like_one_die_is_never_scored_by_its_top():
+    pub = Pub("ship")
+    pub.throw("6 5 4 3")
+    pub.slide("3", to="1")
+    pub.add("2")
+    assert (pub.moves, pub.buttons) == ([], ("No: a 1?", "Yes: a 3"))
+
+    pub = Pub("ship")
+    pub.throw("6 5 4 3")
+    pub.take("3")
+    pub.set_down("1")
+    pub.add("2")
+    assert pub.moves == []
+    pub.tap(KEEP)
+    assert pub.moves == ["roll 6 5 4 2 1"]
+
+
+def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():
+    pub = Pub("ship")
+    pub.throw("6 1 2 3")
+    pub.move("1", to="5")
+    pub.add("4")
+    assert pub.buttons == ("No: a 5?", "Yes: a 1")
+
+
+@pytest.mark.parametrize("reading_between", [True, False])
+def test_throwing_all_of_a_short_throw_again_counts_but_is_listed(reading_between):
+    pub = Pub("ship")
+    pub.throw("1 1 2 3")
+    if reading_between:
+        pub.pick_up()
+    pub.throw("6 5 4 6 6")
+    assert pub.moves == ["roll 6 5 4 6 6"]
+    assert pub.body.listed == ("Ignored 1 1 2 3: thrown again",)
+
+
+@pytest.mark.parametrize("first", ["X 2 3 4 b2/", "X 2 3 4"])
+def test_playing_on_past_a_cocked_or_missing_die_does_not_make_one_roll_of_two(first):
+    pub = Pub("airships")
+    pub.throw(first)
+    pub.throw("X X 3 b4", leave="X")
+    assert pub.moves == []
+    assert "thrown twice" in pub.says
+    pub.tap(KEEP)
+    assert pub.moves == ["roll X X X 3 b4"]
+    assert pub.body.listed[-1] == "Counted by hand for Ann: X X X 3 black 4"
+
+
+def test_dice_thrown_twice_need_a_press_until_all_are_thrown_afresh():
+    pub = Pub("ship")
+    pub.throw("6 1 2 3 3/")
+    pub.throw("5 4 6 2/", leave="6")
+    pub.throw("6", leave="6 5 4 6")
+    assert (pub.moves, pub.buttons[0]) == ([], "Count these")
+    pub.throw("1 2 3 4 5")
+    assert pub.moves == ["roll 1 2 3 4 5"]
+
+
+def test_a_short_throw_can_be_left_by_a_button():
+    pub = Pub("ship")
+    pub.throw("1 1 2 3")
+    pub.tap(STAND)
+    assert "throw all five" in pub.says
+    assert len(pub.body.listed) == 1
+
+
+def test_standing_after_seeing_part_of_a_throw_is_listed():
+    pub = Pub("ship")
+    pub.throw("6 5 4 3 3")
+    pub.throw("1", leave="6 5 4")
+    pub.tap(STAND)
+    assert pub.body.listed == ("Ann chose stand with 1 die thrown", "Ignored 1: Ann's turn ended")
+
+
+@pytest.mark.parametrize(("sign", "word"), [("/", "cocked"), ("^", "on top")])
+def test_a_cocked_or_stacked_die_alone_is_thrown_again(sign, word):
+    pub = Pub("ship")
+    pub.throw(f"6 5 4 1 2{sign}")
+    assert word in pub.says
+    assert pub.ringed == pub.where("2")
+    pub.pick_up("2")
+    pub.add("6")
+    assert pub.moves == ["roll 6 5 4 1 6"]
+    assert pub.body.listed == ()
+
+
+def test_the_die_under_a_stack_counts_as_it_lies():
+    pub = Pub("ship")
+    pub.throw("6 5 4 2^")
+    top = pub.dice.pop()
+    under = pub.die("1", Arrival.PLACED)
+    pub.dice.append(type(under)(under.guesses, 0.0, top.x + 9, top.y, top.size, None, under.arrival, 99))
+    pub.show()
+    pub.add("3")
+    assert pub.moves == ["roll 6 5 4 1 3"]
+
+
+def test_a_cocked_die_pushed_flat_is_not_thrown():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2/")
+    pub.slide("2", to="6")
+    assert (pub.moves, pub.buttons[0]) == ([], "Count these")
+
+
+def test_a_die_wrongly_called_cocked_can_be_read_out():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2/")
+    pub.tap(KEEP, STAND)
+    assert pub.moves == ["roll 6 5 4 1 2"]
+    assert len(pub.body.listed) == 1
+
+
+def test_an_unclear_face_is_ringed_and_offered_likeliest_first():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?3")
+    assert pub.ringed == pub.where("2")
+    assert pub.buttons == ("No: a 3?", "Yes: a 2")
+    pub.tap(KEEP, STAND)
+    assert pub.moves == ["roll 6 5 4 1 3"]
+    assert pub.body.listed == ("An unclear die was called a 3",)
+
+
+def test_an_unclear_face_that_clears_needs_no_answer():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?3")
+    pub.reread("2", to="3")
+    assert pub.moves == ["roll 6 5 4 1 3"]
+
+
+def test_an_unclear_die_turned_by_hand_is_not_taken_on_trust():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?3")
+    pub.slide("2", to="6")
+    assert pub.moves == []
+
+
+def test_an_unclear_die_may_be_thrown_again_and_that_is_listed():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2?3")
+    pub.throw("6", leave="6 5 4 1")
+    assert pub.moves == ["roll 6 5 4 1 6"]
+    assert len(pub.body.listed) == 1
+
+
+def test_a_standing_die_read_two_ways_is_asked_about():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1")
+    pub.reread("1", to="3")
+    pub.add("2")
+    assert pub.buttons == ("No: a 3?", "Yes: a 1")
+
+
+def test_colour_does_not_matter_in_ship():
+    pub = Pub("ship")
+    pub.throw("6 b5 b4 1~ 2")
+    assert pub.moves == ["roll 6 5 4 1 2"]
+
+
+def test_it_asks_which_die_is_black_only_when_that_is_open():
+    pub = Pub("airships")
+    pub.throw("X 2 3 4 bV~")
+    assert pub.moves == ["roll X 2 3 4 bV"]
+    pub = Pub("airships")
+    pub.throw("X~ 2 3 4 bV~")
+    assert "black" in pub.says
+    pub.tap(KEEP)
+    assert pub.ringed == pub.where("X")
+    pub.tap(STAND)
+    assert pub.moves == ["roll 2 3 4 V bX"]
+
+
+def test_a_doubt_about_the_whole_picture_asks():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2", problem="too dark")
+    assert pub.moves == []
+    assert "too dark" in pub.says
+    pub.tap(KEEP)
+    assert pub.moves == ["roll 6 5 4 1 2"]
+
+
+def test_a_doubt_about_the_picture_that_clears_needs_no_answer():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2", problem="a hand is over the tray")
+    pub.reread("2", to="3")
+    assert pub.moves == ["roll 6 5 4 1 3"]
