@@ -15,6 +15,13 @@ def test_no_throw_is_wrong_lost_doubled_or_given_to_the_wrong_player():
     assert figures["questioned_percent"] <= 2.5  # one question, in so few throws
 
 
+def test_a_kept_six_that_tips_over_is_not_mistaken_for_a_thrown_six():
+    sitting = players_for(20)  # whose third throw does just that
+    tallies = [sitting.throw() for _ in range(3)]
+    assert not tallies[-1]["ordinary"]
+    assert not any(tally[fault] for tally in tallies for fault in FAULTS)
+
+
 def test_a_watcher_that_sees_nothing_loses_the_throw(monkeypatch):
     monkeypatch.setattr(Watcher, "see", lambda *_: None)
     assert players_for(0).throw()["lost"] == 1

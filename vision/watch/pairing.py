@@ -106,6 +106,8 @@ class Inquest:
             return False
         if led and (went.certain or not self._came[new].rolling):
             return True
+        if not led and any(self._led_to(old, other) for other in self._puzzle.new):
+            return False  # it was followed to a die with another face, so it may have tipped over
         if not (went.end is not None or self._during_a_throw(old)) or apart > KNOCK:
             return False
         glide = journeys.glide(self._since, new.place, self._puzzle.edge)
