@@ -94,8 +94,8 @@ def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> D
     lies = one.lies / max(one.real, 1e-6)
     cocked = lies[Lie.COCKED]
     if tilt is not None and cocked < 0.87:
-        # A flush neighbour's face is easily taken for this die's side, which makes it seem to lean.
-        tilt *= 0.75 if nearest < 1.12 else 1
+        # A flush neighbour's face is easily taken for this die's side. A lone die's lean can be trusted.
+        tilt *= 0.75 if nearest < 1.12 else 1.25 if nearest > 1.5 else 1
         # From level, through about 17 degrees, to a tilt that needs no second opinion.
         cocked = float(np.interp(tilt, (0.17, 0.3, 0.42), (cocked * 0.45, cocked + 0.35, 1)))
     chances = {
