@@ -35,6 +35,9 @@ class Piece:
     def cocked(self) -> bool:
         return not self.read.flat and not self.said_face
 
+    def lay_on(self, other: "Piece") -> bool:
+        return _apart(self.seen, other.read) < UNDERNEATH
+
     def pin(self, doubt: Doubt) -> None:
         self.read, self.pinned = replace(self.read, doubt=doubt), True
 
@@ -166,7 +169,7 @@ def _uncover(new: list[Piece], gone: list[Piece]) -> None:
     """A die that appears where the top of a stack was lifted off was thrown with it."""
     for top in gone:
         if top.thrown and top.read.doubt is Doubt.STACKED:
-            near = [piece for piece in new if not piece.thrown and _apart(top.seen, piece.read) < UNDERNEATH]
+            near = [piece for piece in new if not piece.thrown and top.lay_on(piece)]
             for piece in near[:1]:
                 piece.thrown = True
 

@@ -1,6 +1,9 @@
 """A short evening of the simulated players, and the benchmark's own honesty."""
 
+from collections import Counter
 from dataclasses import replace
+
+import pytest
 
 from kiosk.bench import players
 from kiosk.bench.players import FAULTS, players_for
@@ -38,3 +41,11 @@ def test_a_watcher_that_misreads_gets_the_throw_wrong(monkeypatch):
 
     monkeypatch.setattr(Watcher, "see", all_ones)
     assert players_for(0).throw()["wrong"] == 1
+
+
+@pytest.mark.parametrize(("seed", "throws"), [(31, 7), (70, 25)])
+def test_the_die_under_an_unseen_stack_is_not_taken_for_the_last_one(seed, throws):
+    players = players_for(seed)
+    tally = sum((players.throw() for _ in range(throws)), Counter())
+    assert tally["throws"] == throws
+    assert not any(tally[fault] for fault in FAULTS)
