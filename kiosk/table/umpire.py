@@ -14,7 +14,7 @@ from kiosk.table.tracking import Handful, Piece, Tracker
 from vision.reading import Arrival, Reading
 
 MOST_HELD = 6
-LATE_SECONDS = 30.0  # how long after a throw was scored one more die may still belong to it
+LATE_SECONDS = 120.0  # to find a die on the floor, while the dice that were scored without it lie untouched
 LET_GO_SECONDS = 2.0  # the same for more dice than go astray: after this they are kept ones, tossed back
 
 
@@ -88,6 +88,7 @@ class Umpire:
             elif not self._moved_on(verdict):
                 self.verdict = verdict
                 return
+            self.rewound = False
 
     def count(self, story: Story) -> None:
         """A press has said which story is true."""
@@ -175,6 +176,10 @@ class Umpire:
         others = [piece for piece in hand.beside if piece not in earlier]
         whole = replace(hand, pieces=earlier + hand.thrown, beside=others, gone=[])
         verdict = Judge(whole, self._ledger.current.play(Undo()), Trail()).verdict()
+        if verdict.kind in (Kind.FACE, Kind.COLOUR):
+            unclear = verdict.groups[0][0]
+            self.rewound = unclear in hand.thrown and not unclear.faint
+            return verdict if self.rewound else None
         if verdict.kind not in (Kind.THROW, Kind.WHOSE, Kind.WHICH_CALL):
             return None
         self.rewound = True

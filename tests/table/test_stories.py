@@ -184,15 +184,52 @@ def test_the_next_players_throw_with_a_late_die_is_still_asked_about():
     assert pub.body.headline == "Did Ann stand on 3?"
 
 
-def test_a_late_die_can_show_that_a_scored_throw_was_the_next_players():
+def scored_for_ann_though_bo_threw():
     pub = airships()
     pub.throw("X 2 3 4 b4")
     pub.throw("V 2 3 b3")
+    return pub
+
+
+def test_a_late_die_can_show_that_a_scored_throw_was_the_next_players():
+    pub = scored_for_ann_though_bo_threw()
     pub.add("V")
     assert pub.body.headline == "Did Ann stand on 10?"
     pub.tap(STAND)
     assert pub.moves[2:] == ["undo", "stand", "roll V 2 3 V b3"]
     assert len(pub.body.listed) == 1
+
+
+def test_the_lost_die_may_take_a_while_to_find():
+    pub = scored_for_ann_though_bo_threw()
+    pub.wait(90)
+    pub.add("V")
+    assert pub.body.headline == "Did Ann stand on 10?"
+
+
+def test_a_late_die_that_is_unclear_is_read_out_first():
+    pub = scored_for_ann_though_bo_threw()
+    pub.add("4?V")
+    assert pub.body.headline == "Is the ringed die a 4?"
+    pub.tap(KEEP, STAND)
+    assert pub.body.headline == "Did Ann stand on 10?"
+    pub.tap(STAND)
+    assert pub.moves[2:] == ["undo", "stand", "roll V 2 3 V b3"]
+
+
+@pytest.mark.parametrize("first", ["4?V", "4/"])
+def test_a_late_die_that_is_unclear_or_cocked_may_be_thrown_again(first):
+    pub = scored_for_ann_though_bo_threw()
+    pub.add(first)
+    pub.throw("X", leave="V 2 3 b3")
+    pub.tap(STAND)
+    assert pub.moves[2:] == ["undo", "stand", "roll V 2 3 X b3"]
+
+
+def test_a_coin_is_not_a_late_die():
+    pub = scored_for_ann_though_bo_threw()
+    pub.add("4*")
+    assert pub.table.asking is None
 
 
 def test_kept_dice_tossed_back_before_standing_are_not_late_dice():
@@ -216,9 +253,7 @@ def test_three_dice_let_go_late_are_asked_about():
 
 
 def test_a_late_die_can_be_disowned():
-    pub = airships()
-    pub.throw("X 2 3 4 b4")
-    pub.throw("V 2 3 b3")
+    pub = scored_for_ann_though_bo_threw()
     pub.add("V")
     pub.tap(KEEP)
     pub.throw("X 2 b3")
