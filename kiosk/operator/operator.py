@@ -29,7 +29,6 @@ class Operator:
     ) -> None:
         self._desk = desk = Desk(services, now)
         self._gestures = gestures
-        self._touched = now
         self._shown: tuple[Screen, list[str]] | None = None
         self._choices: list[Choice] = []
         if calibrate:
@@ -53,7 +52,7 @@ class Operator:
         self._desk.close_all()
 
     def see(self, image: Image, now: float) -> None:
-        self._desk.now = now
+        self._desk.now = self._desk.seen = now
         if screen := self.screen:
             screen.see(image)
 
@@ -68,7 +67,7 @@ class Operator:
             self._obey(gesture)
         if screen := self.screen:
             screen.tick()
-            if now - self._touched > screen.patience:
+            if now - self._desk.touched > screen.patience:
                 self.close()
         self._refresh()
 
@@ -96,7 +95,7 @@ class Operator:
         screen = self.screen
         if screen is None:
             return
-        self._touched = self._desk.now
+        self._desk.touched = self._desk.now
         try:
             self._act(screen, gesture)
         except StoreError as error:
@@ -135,5 +134,5 @@ class Operator:
         if shown != self._shown:
             if (self._shown and self._shown[0] is screen) or screen.cursor >= len(self._choices):
                 screen.cursor = 0
-            self._shown, self._touched = shown, self._desk.now
+            self._shown, self._desk.touched = shown, self._desk.now
             self._gestures.prompt(self._desk.now, menu=True)

@@ -15,6 +15,7 @@ from vision.types import Array, Image, VisionError
 T = TypeVar("T")
 
 NOTICE_SECONDS = 4.0
+SILENCE = 3.0  # seconds with no frame
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,16 @@ class Desk:
     def __init__(self, services: Services, now: float) -> None:
         self.services = services
         self.now = now
+        self.touched = now  # when the operator last showed that they are there
+        self.seen = now  # when the last frame came
         self.screens: list[Screen] = []
         self.pictures: dict[str, Image] = {}
         self.moment: Moment | None = None
         self._notice: tuple[Banner, float] | None = None
+
+    @property
+    def blind(self) -> bool:
+        return self.now - self.seen > SILENCE
 
     def open(self, screen: "Screen") -> None:
         self.screens.append(screen)

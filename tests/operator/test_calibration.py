@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from kiosk.operator import Profiles
+from hardware.cameras import CameraInfo
+from kiosk.operator import Profiles, Vitals
 from kiosk.settings import SettingsFile
 from tests.operator.landlord import Landlord, services_in, small_table
 from vision.calibration.aim import Advice
 from vision.synthetic.virtual import calibrated
+from vision.teach import Lesson
+from vision.types import VisionError
 
 THROWS = ("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1")
 
@@ -71,6 +74,33 @@ def test_with_no_picture_another_camera_can_still_be_chosen(tmp_path):
     assert landlord.services.camera.controls == {"mains_hz": 60}
 
 
+def test_stepping_through_dead_cameras_never_goes_on(tmp_path):
+    landlord = Landlord(services_in(tmp_path), calibrate=True)
+    landlord.wait_for("No picture")
+    landlord.choose("Camera")
+    assert landlord.labels[landlord.page.cursor] == "Camera"
+
+
+def test_a_camera_that_has_gone_is_not_shown_as_the_one_that_took_its_place(tmp_path):
+    services = services_in(tmp_path, camera_name="pi:0")
+    services.cameras = lambda: [CameraInfo("usb:0", "New camera"), CameraInfo("usb:1", "Spare camera")]
+    landlord = Landlord(services, calibrate=True)
+    landlord.wait_for("No picture")
+    assert landlord.value("Camera") == "not found"
+    landlord.choose("Camera")
+    assert (services.camera.name, landlord.value("Camera")) == ("usb:0", "New camera")
+
+
+def test_a_camera_that_fails_half_way_is_reported(landlord):
+    landlord.reach_the_dice()
+    table, landlord.table = landlord.table, None
+    landlord.services.vitals = lambda: Vitals(camera_problem="The camera is unplugged.")
+    landlord.wait_for("unplugged")
+    landlord.table, landlord.services.vitals = table, Vitals
+    landlord.show("1")
+    landlord.wait_for("Show five 2s")
+
+
 def test_a_camera_that_will_not_lock_can_be_tried_again(landlord):
     landlord.table.lay("1 2 3 4 5")
     landlord.services.camera.broken = True
@@ -107,6 +137,80 @@ def test_a_die_on_the_wrong_face_or_missing_is_named(landlord):
     landlord.wait_for("4 dice")
     landlord.show("1")
     landlord.wait_for("Show five 2s")
+
+
+def test_faces_that_cannot_be_told_apart_are_all_shown_again(landlord, monkeypatch):
+    def twins(_):
+        raise VisionError("standard-2: the 2 looks the same as the 1")
+
+    monkeypatch.setattr(Lesson, "profile", twins)
+    landlord.reach_the_dice()
+    landlord.show("123456")
+    landlord.wait_for("looks the same")
+    landlord.wait(2)
+    assert landlord.page.title == "Show five 1s"
+    assert landlord.page.text[0].startswith("The 2 looks the same as the 1.")
+    landlord.show("1")
+    landlord.wait_for("Show five 2s")
+    assert "looks the same" not in landlord.words
+
+
+def test_showing_dice_with_no_press_keeps_the_calibration_open(recalibrating):
+    landlord = recalibrating
+    landlord.reach_the_dice()
+    for face, following in ("12", "23"):
+        landlord.now += 400
+        landlord.show(face)
+        landlord.wait_for(f"Show five {following}s")
+    landlord.now += 600
+    landlord.wait(0.2)
+    assert landlord.operator.closed
+
+
+def test_a_slow_press_does_not_forget_the_faces_shown(landlord):
+    def stays_on(title):
+        landlord.wait_for(title)
+        landlord.go_back()
+        landlord.choose("No, go back")
+        assert title in landlord.page.title
+
+    landlord.reach_the_dice()
+    landlord.show("1")
+    stays_on("Show five 2s")
+    landlord.show("23456")
+    stays_on("Test throw")
+    landlord.choose("It misses my throws")
+    stays_on("Not good enough")
+    landlord.go_back()
+    landlord.choose("Yes, start afresh")
+    assert landlord.page.title == "Which dice do you have?"
+
+
+def test_more_test_throws_do_not_begin_with_the_one_that_failed(landlord):
+    landlord.reach_the_dice()
+    landlord.show("123456")
+    landlord.throw(THROWS[0])
+    landlord.choose("No, it is wrong", "Try more throws")
+    landlord.wait(2)
+    assert landlord.page.title == "Test throw 1 of 3"
+    landlord.throw(THROWS[1])
+
+
+def test_calibrating_one_set_keeps_what_was_taught_of_the_other(recalibrating, old_profile):
+    landlord, profiles = recalibrating, recalibrating.services.profiles
+    standard = [face for face in old_profile.faces if face.dice == "standard"]
+    airships = [replace(face, dice="airships") for face in standard if face.face in "1234"]
+    landlord.choose("Stop calibrating", "Yes, stop")
+    profiles.adopt(replace(old_profile, faces=(*standard, *airships)))
+    landlord.choose("Calibrate")
+    landlord.reach_the_dice()
+    landlord.show("123456")
+    for faces in THROWS:
+        landlord.throw(faces)
+        landlord.choose("Yes, that is right")
+    assert "Airships dice" in landlord.words
+    assert [face for face in profiles.current.faces if face in (*standard, *airships)] == airships
+    assert Profiles(landlord.services.folder).current.sets == ("standard", "airships")
 
 
 def test_a_failed_or_cancelled_calibration_keeps_the_old_one(recalibrating, old_profile):

@@ -53,13 +53,10 @@ class Aim(Step):
 
     def choices(self) -> list[Choice]:
         found = self._survey.findings
-        choices = (
-            []
-            if self._survey.blind
-            else [Choice("Go on", self._go_on, "anyway" if found and found.advice else "")]
-        )
+        go_on = Choice("Go on", self._go_on, "anyway" if found and found.advice else "")
+        choices = [] if self.desk.blind else [go_on]
         if self.services.camera:
-            label = self._cameras[self._place].label if self._cameras else "none found"
+            label = "not found" if self._place is None else self._cameras[self._place].label
             mains = stepper(self, "mains_hz", " Hz")
             choices += [
                 Choice("Camera", self._next_camera, label),
@@ -72,14 +69,16 @@ class Aim(Step):
         return {"mains_hz": self.services.settings.settings.mains_hz}
 
     @property
-    def _place(self) -> int:
-        """Which of the cameras is in use. "auto" is the first, and "usb" the first of its kind."""
+    def _place(self) -> int | None:
+        """Which of the cameras is in use, if any. "auto" is the first, and "usb" the first of its kind."""
         name = self.services.camera_name
-        return next((n for n, camera in enumerate(self._cameras) if camera.name in (name, f"{name}:0")), 0)
+        places = (n for n, it in enumerate(self._cameras) if name == "auto" or it.name in (name, f"{name}:0"))
+        return next(places, None)
 
     def _next_camera(self) -> None:
         if self._cameras:
-            self._look_through(self._cameras[(self._place + 1) % len(self._cameras)].name)
+            following = 0 if self._place is None else (self._place + 1) % len(self._cameras)
+            self._look_through(self._cameras[following].name)
 
     def _change_mains(self, mains: Choice) -> None:
         mains.action()

@@ -6,12 +6,12 @@ from functools import partial
 
 from kiosk.operator.calibration.draft import STEPS, Draft, Step
 from kiosk.operator.calibration.prove import SET_NAMES, Prove
-from kiosk.operator.screen import Choice, Desk, Job, points
+from kiosk.operator.screen import Choice, Desk, Job, points, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.profile import Profile
 from vision.reading import DiceSet, Face
 from vision.teach import SHOTS, Lesson
-from vision.types import Array, Image
+from vision.types import Array, Image, VisionError
 
 STEP = (3, STEPS)
 
@@ -50,7 +50,8 @@ class Teach(Step):
         self._shots = [(dice, face) for dice in sets for face in SHOTS[dice]]
         self._taken = 0
         self._begun = False
-        self._job: Job[Profile | int] = Job(self.services)
+        self._why_again = ""
+        self._job: Job[Profile | int | VisionError] = Job(self.services)
 
     @property
     def wanted(self) -> tuple[DiceSet, Face]:
@@ -70,17 +71,31 @@ class Teach(Step):
             self._job.start(partial(self._learn, shot))
         learnt = self._job.result()
         if isinstance(learnt, Profile):
-            profile = replace(learnt, camera=self.draft.controls)
+            old = self.services.profiles.current
+            other_set = [face for face in old.faces if face.dice not in self._sets] if old else []
+            profile = replace(learnt, faces=(*learnt.faces, *other_set), camera=self.draft.controls)
             self.desk.sound(Cue.BANK)
             self.desk.swap(Prove(self.desk, self.draft, profile, self._sets))
+        elif isinstance(learnt, VisionError):
+            cause = str(learnt).rpartition(": ")[2]  # without the name of the shot
+            self._taken, self._why_again = 0, f"{sentence(cause)} Show each face again, or use other dice."
+            self.desk.sound(Cue.REFUSED)
         elif learnt:
-            self._taken = learnt
+            self._taken, self._why_again, self.desk.touched = learnt, "", self.desk.now
             self.desk.sound(Cue.KEEP)
 
-    def _learn(self, shot: Image) -> Profile | int:
-        """The number of shots now taken, or after the last one, the profile."""
+    def _learn(self, shot: Image) -> Profile | int | VisionError:
+        """The number of shots now taken, or after the last one, the profile or why they make none."""
         self._lesson.show(*self.wanted, shot)
-        return self._taken + 1 if self._taken + 1 < len(self._shots) else self._lesson.profile()
+        if self._taken + 1 < len(self._shots):
+            return self._taken + 1
+        try:
+            return self._lesson.profile()
+        except VisionError as error:  # any of the shots may be at fault, so the last one again will not do
+            return error
+
+    def back(self) -> None:
+        self.ask_to_reteach() if self._taken else super().back()
 
     def hurry(self) -> None:
         super().hurry()
@@ -92,11 +107,11 @@ class Teach(Step):
     def page(self) -> Page:
         dice, face = self.wanted
         star = ", and the star on the black one" if dice == "airships" and face == "1" else ""
-        text = [f"Lay five {SET_NAMES[dice]} apart with {face} on top{star}. Then take your hand away."]
-        wrong = self._job.problem and self._begun and not self._job.busy
+        ask = f"Lay five {SET_NAMES[dice]} apart with {face} on top{star}. Then take your hand away."
+        wrong = (self._job.problem if self._begun and not self._job.busy else "") or self._why_again
         return Page(
             f"Show five {face}s",
-            (self._job.problem, *text) if wrong else tuple(text),
+            (wrong, ask) if wrong else (ask,),
             Tone.WARNING if wrong else Tone.PLAIN,
             self.dice,
             picture=Picture(outline=points(self._outline)),

@@ -1,11 +1,13 @@
 """A calibration in the making. Nothing of it is saved until it has been proved."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from hardware.cameras import Controls, is_device
 from kiosk.operator.screen import Choice, Confirm, Desk, Screen
 from kiosk.operator.services import Services
+from kiosk.table.view import Entry, Page, Tone
 from vision.calibration.stillness import Stillness
 from vision.profile import Profile
 from vision.types import Array, Image
@@ -45,6 +47,11 @@ class Step(Screen):
         self.frame = image
         self.stillness.see(image, self.desk.now)
 
+    def body(self, choices: Sequence[Choice]) -> Page | Entry:
+        body = super().body(choices)
+        problem = self.desk.blind and self.services.vitals().camera_problem
+        return replace(body, text=(problem,), tone=Tone.BAD) if problem and isinstance(body, Page) else body
+
     def shot(self) -> Image | None:
         """The newest frame, once for each time that the tray comes to rest."""
         if not self._hurried and (not self.stillness.still or self.stillness.rests == self._shot_at_rest):
@@ -71,6 +78,11 @@ class Step(Screen):
             else "Until it is calibrated, the kiosk reads less well."
         )
         self.desk.open(Confirm(self.desk, "Stop calibrating?", text, "Yes, stop", self.finish))
+
+    def ask_to_reteach(self) -> None:
+        """Going back is only a slow press of STAND, and must not undo a minute's work unasked."""
+        text = "The faces that you have shown will be forgotten."
+        self.desk.open(Confirm(self.desk, "Show the dice again?", text, "Yes, start afresh", self.desk.close))
 
     def finish(self) -> None:
         self.desk.close(self.draft.first)

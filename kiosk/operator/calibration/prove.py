@@ -24,14 +24,18 @@ SHOT = "operator-proof"
 
 
 class Prove(Step):
-    def __init__(self, desk: Desk, draft: Draft, profile: Profile, sets: Sequence[DiceSet]) -> None:
+    """`lying` are the dice of a throw that has been judged already."""
+
+    def __init__(
+        self, desk: Desk, draft: Draft, profile: Profile, sets: Sequence[DiceSet], lying: Sequence[Die] = ()
+    ) -> None:
         super().__init__(desk, draft, profile.outline)
         self._profile, self._sets = profile, sets
         # The set that was taught last is still in the operator's hand.
         self._due = [dice for dice in reversed(sets) for _ in range(THROWS[len(sets)])]
         self._right = self._unsure = 0
         self._job: Job[tuple[Image, Reading]] = Job(self.services)
-        self._lying: Sequence[Die] = ()
+        self._lying = lying
         self._asking: Reading | None = None
         self._trouble = ""
 
@@ -95,6 +99,9 @@ class Prove(Step):
             self.way_out,
         ]
 
+    def back(self) -> None:
+        self.ask_to_reteach()
+
     def _carry_on(self) -> None:
         self._asking = None
 
@@ -105,10 +112,11 @@ class Prove(Step):
             return
         put_in_force(self.services, self._profile)
         self.desk.sound(Cue.WIN)
-        self.desk.swap(Passed(self.desk, self.draft, len(self._due)))
+        kept = [dice for dice in self._profile.sets if dice not in self._sets]
+        self.desk.swap(Passed(self.desk, self.draft, len(self._due), kept))
 
     def _fail(self, why: str) -> None:
-        again = partial(Prove, self.desk, self.draft, self._profile, self._sets)
+        again = partial(Prove, self.desk, self.draft, self._profile, self._sets, self._lying)
         self.desk.swap(Failed(self.desk, self.draft, why, self.frame, again))
 
 
@@ -119,12 +127,15 @@ def _thrown(dice: Sequence[Die], before: Sequence[Die]) -> bool:
 
 
 class Passed(Step):
-    def __init__(self, desk: Desk, draft: Draft, throws: int) -> None:
+    def __init__(self, desk: Desk, draft: Draft, throws: int, kept: Sequence[DiceSet]) -> None:
         super().__init__(desk, draft)
-        self._throws = throws
+        self._throws, self._kept = throws, kept
 
     def page(self) -> Page:
-        text = (f"All {self._throws} throws were read right. The table is ready.",)
+        text = (
+            f"All {self._throws} throws were read right. The table is ready.",
+            *(f"The {SET_NAMES[dice]} are remembered from before." for dice in self._kept),
+        )
         if problem := self.services.profiles.problem:
             return Page("Calibrated", (problem, *text), Tone.BAD, step=STEP)
         return Page("Calibrated", text, Tone.GOOD, step=STEP, progress=1.0)
@@ -167,7 +178,10 @@ class Failed(Step):
     def choices(self) -> list[Choice]:
         return [
             Choice("Start again", partial(self.desk.return_to, self.draft.first)),
-            Choice("Show the dice again", self.back),
+            Choice("Show the dice again", self.desk.close),
             Choice("Try more throws", lambda: self.desk.swap(self._again())),
             self.way_out,
         ]
+
+    def back(self) -> None:
+        self.ask_to_reteach()

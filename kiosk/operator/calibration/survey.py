@@ -17,7 +17,6 @@ from vision.types import Image
 FRAMES = 8  # in a row, to show flicker
 EVERY = 0.7  # seconds
 SEARCH_EVERY = 5.0
-SILENCE = 3.0
 MOST_ADVICE = 2
 
 
@@ -54,12 +53,11 @@ class Survey:
         self._job: Job[Findings] = Job(desk.services)
         self._frames: deque[Image] = deque(maxlen=FRAMES)
         self._stillness = Stillness()
-        self._seen = desk.now
         self._judged = self._searched = -inf
         self._searched_at_rest = 0
 
     def see(self, image: Image) -> None:
-        now = self._seen = self._desk.now
+        now = self._desk.now
         if self._frames and self._frames[-1].shape != image.shape:
             self._frames.clear()
         self._frames.append(image)
@@ -74,13 +72,9 @@ class Survey:
     def tick(self) -> None:
         self.findings = self._job.result() or self.findings
 
-    @property
-    def blind(self) -> bool:
-        return self._desk.now - self._seen > SILENCE
-
     def page(self, title: str, good: str) -> Page:
         found = self.findings
-        if self.blind:
+        if self._desk.blind:
             problem = self._desk.services.vitals().camera_problem or "No picture. Check the camera's cable."
             return Page(title, (problem,), Tone.BAD)
         if found is None:
