@@ -70,6 +70,15 @@ def test_guessing_the_pin_means_waiting_even_after_backing_out(locked):
     assert locked.page.title == "Operator"
 
 
+def test_the_keypad_outlasts_the_wait_that_it_asks_for(locked):
+    for _ in range(3):
+        send(locked, Typed, "1111")
+    locked.wait(35)
+    send(locked, Typed, "2580")
+    assert not locked.operator.closed
+    assert locked.page.title == "Operator"
+
+
 def test_a_new_pin_counts_only_once_it_is_confirmed(landlord, services):
     landlord.choose("Change PIN", *"1111", "Choose another", *"0420")
     assert services.settings.settings.pin == ""

@@ -55,6 +55,10 @@ class Gate(Keypad):
             problem = f"Too many wrong tries. Wait {ceil(wait)} s."
         return self.entry("Operator's PIN", "•" * len(self.digits), choices, problem)
 
+    def tick(self) -> None:
+        if self.desk.now < self.services.lockout.until:
+            self.desk.touched = self.desk.now  # waiting as told is not walking away
+
     def type(self, text: str) -> None:
         if self.desk.now >= self.services.lockout.until:
             super().type(text)
