@@ -27,8 +27,15 @@ def _on_ribbon(cameras: list[Info]) -> list[Info]:
     return [camera for camera in cameras if "/usb" not in camera["Id"]]
 
 
-@functools.cache  # ribbons are not plugged in while the Pi runs
 def pi_camera_models() -> tuple[str, ...]:
+    try:
+        return _ask_for_models()
+    except subprocess.TimeoutExpired:  # a cold card is slow, so this answer is not remembered
+        return ()
+
+
+@functools.cache  # ribbons are not plugged in while the Pi runs
+def _ask_for_models() -> tuple[str, ...]:
     """Asks in another process, because libcamera can block and never lets go once loaded."""
     if importlib.util.find_spec("picamera2") is None:
         return ()
@@ -36,7 +43,7 @@ def pi_camera_models() -> tuple[str, ...]:
     try:
         answer = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=10, check=True)
         return tuple(camera["Model"] for camera in _on_ribbon(json.loads(answer.stdout.splitlines()[-1])))
-    except (OSError, subprocess.SubprocessError, ValueError, IndexError):
+    except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
         return ()
 
 
@@ -70,11 +77,13 @@ class PiCamera:
             raise CameraAbsent("The Pi camera's software is missing: install python3-picamera2.") from error
         except ValueError as error:  # "numpy.dtype size changed"
             raise CameraError("picamera2 clashes with a numpy from pip: run the installer again.") from error
-        cameras = _on_ribbon(Picamera2.global_camera_info())
+        listed = Picamera2.global_camera_info()
+        cameras = _on_ribbon(listed)
         if position >= len(cameras):
             raise CameraAbsent("No Pi camera found. Switch off, then check both ends of its ribbon.")
         try:
-            self._camera = Picamera2(cameras[position]["Num"])
+            # It takes a place in its own sorted list. "Num" is libcamera's order, which may differ.
+            self._camera = Picamera2(listed.index(cameras[position]))
         except (RuntimeError, IndexError) as error:
             raise CameraError("The Pi camera will not open. Is another program using it?") from error
         self._count = itertools.count()

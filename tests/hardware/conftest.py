@@ -14,9 +14,9 @@ def no_real_devices(tmp_path, monkeypatch):
     monkeypatch.setattr(usb, "BY_ID", tmp_path / "dev" / "by-id")
     monkeypatch.setattr(gpio, "DEVICES", tmp_path / "dev")
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    pi.pi_camera_models.cache_clear()
+    pi._ask_for_models.cache_clear()
     yield
-    pi.pi_camera_models.cache_clear()
+    pi._ask_for_models.cache_clear()
 
 
 @pytest.fixture

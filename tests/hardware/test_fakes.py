@@ -71,7 +71,7 @@ def test_lgpio_constants_match(lgpio):
 def test_the_keys_of_modes_and_camera_lists_are_real(picamera):
     real = functions(real_file("picamera2", "picamera2/picamera2.py"), "Picamera2")
     for name, sample in [
-        ("sensor_modes", picamera(1).sensor_modes[0]),
+        ("sensor_modes", picamera().sensor_modes[0]),
         ("global_camera_info", picamera.global_camera_info()[0]),
     ]:
         assert set(sample) <= {node.value for node in ast.walk(real[name]) if isinstance(node, ast.Constant)}

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -109,3 +110,21 @@ def test_missing_software_is_named():
 def test_webcams_are_not_listed_as_ribbon_cameras(picamera, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(FAKES))
     assert [(info.name, info.label) for info in list_cameras()] == [("pi:0", "Pi camera imx708")]
+
+
+def test_each_of_two_ribbon_cameras_opens_under_its_own_name(picamera):
+    picamera._attached = ["imx219", "usb-webcam", "imx708"]
+    for position, listed in enumerate(picamera.global_camera_info()[:2]):
+        open_camera(f"pi:{position}")
+        assert picamera._opened._model == listed["Model"]
+
+
+def test_a_ribbon_camera_that_was_slow_to_answer_is_listed_at_the_next_look(picamera, monkeypatch):
+    def cold_card(command, **options):
+        raise subprocess.TimeoutExpired(command, options["timeout"])
+
+    monkeypatch.setenv("PYTHONPATH", str(FAKES))
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "run", cold_card)
+        assert list_cameras() == []
+    assert [info.name for info in list_cameras()] == ["pi:0"]

@@ -60,15 +60,17 @@ class Picamera2:
 
     @staticmethod
     def global_camera_info():
-        return [
+        """Sorted, so a camera's place here, which is what opens it, need not be libcamera's "Num"."""
+        cameras = [
             {"Model": model, "Num": n, "Id": f"/base/usb@{n}" if "usb" in model else f"/base/i2c@{n}/{model}"}
             for n, model in enumerate(Picamera2._attached)
         ]
+        return sorted(cameras, key=lambda camera: ("/usb" not in camera["Id"], camera["Id"]), reverse=True)
 
     def __init__(self, camera_num=0):
         if self._busy:
             raise RuntimeError("Camera __init__ sequence did not complete.")
-        self._model = self._attached[camera_num]
+        self._model = self.global_camera_info()[camera_num]["Model"]
         self._config, self._started, self._closed = None, False, False
         self._cable_fault, self._dead_job, self._lent = False, False, 0
         self._asked, self._on_the_way = {}, [{}] * DELAY_FRAMES
