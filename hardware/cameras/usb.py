@@ -67,6 +67,7 @@ class UsbCamera:
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
         self._capture.set(cv2.CAP_PROP_FPS, FPS)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        self._after(CHANGE_FRAMES)  # some webcams drop whatever is set before they are streaming
 
     def read(self) -> Frame:
         for _ in range(2):  # one torn JPEG is no reason to reopen
@@ -117,6 +118,8 @@ class UsbCamera:
         """Finds values as bright as automatic was. Many webcams do not report the ones they were using."""
         longest = LONGEST_EXPOSURE_US / EXPOSURE_UNIT_US
         exposure = min(max(exposure, 1), longest)
+        # Gain left from a dim evening would leave the exposure too short to hide the lamps' flicker.
+        self._capture.set(cv2.CAP_PROP_GAIN, 0)
         for _ in range(6):
             shortfall = target / self._try(cv2.CAP_PROP_EXPOSURE, exposure)
             if abs(shortfall - 1) < 0.05 or (shortfall > 1 and exposure == longest):

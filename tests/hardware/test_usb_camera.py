@@ -96,7 +96,7 @@ def test_real_opencv_refuses_a_device_that_is_no_camera():
 def test_one_torn_frame_is_skipped_but_unplugging_is_an_error(webcam):
     camera = open_camera("usb")
     webcam.torn = 1
-    assert camera.read().index == 0
+    assert camera.read().image.any()
     webcam.plugged_in = False
     with pytest.raises(CameraError, match="plugged in"):
         camera.read()
@@ -140,3 +140,26 @@ def test_the_flicker_setting_reaches_the_webcam(webcam, tool, tmp_path, mains_hz
     tool("v4l2-ctl", f'echo "$@" >> "{tmp_path}/calls"')
     open_camera("usb").apply({"mains_hz": mains_hz})
     assert f"video8 -c power_line_frequency={value}\n" in (tmp_path / "calls").read_text()
+
+
+def test_the_gain_of_a_dim_evening_is_given_up_when_the_light_comes_back(webcam):
+    camera = open_camera("usb")
+    webcam.light = 2
+    by_day = camera.lock(50)
+    webcam.light = 0.25
+    assert camera.lock(50)["gain"] > 100
+    webcam.light = 2
+    assert camera.lock(50) == by_day
+
+
+def test_stored_controls_are_held_by_a_webcam_that_resets_as_it_starts_streaming(webcam):
+    def first_read():
+        webcam.values = Webcam().values
+        del webcam.read
+        return webcam.read()
+
+    webcam.read = first_read
+    camera = open_camera("usb")
+    camera.apply({"kind": "usb", "exposure": 200})
+    camera.read()
+    assert (webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE), webcam.get(cv2.CAP_PROP_EXPOSURE)) == (1, 200)
