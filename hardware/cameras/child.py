@@ -138,6 +138,7 @@ def _stream(camera: Camera, slot: Any, pipe: Connection, orders: queue.SimpleQue
                     camera.apply(controls)
                 case "lock", mains_hz:
                     pipe.send(Locked(_lock(camera, mains_hz)))
+                    frame = camera.read() or frame  # the one in hand is seconds old
                 case _:
                     return
         if empty:

@@ -1,5 +1,6 @@
 """The newest frame of a supervised camera, for any thread to take."""
 
+import logging
 import queue
 import threading
 import time
@@ -12,6 +13,8 @@ from typing import Self
 from hardware.cameras.base import CameraError, Controls, Frame, Opener
 from hardware.cameras.choose import open_camera
 from hardware.cameras.supervisor import WORKING, CameraStatus, Patience, Supervisor
+
+log = logging.getLogger(__name__)
 
 TICK = 0.05
 USUAL_PATIENCE = Patience()
@@ -95,8 +98,12 @@ class CameraFeed:
     def _run(self) -> None:
         try:
             while not self._closing.wait(TICK if self._supervisor.idle else 0):
-                self._do_jobs()
-                self._offer(self._supervisor.step(TICK))
+                try:
+                    self._do_jobs()
+                    self._offer(self._supervisor.step(TICK))
+                except Exception as error:  # or the thread would end, with the camera said to be working
+                    log.exception("the camera feed failed")
+                    self._supervisor.lost(f"The camera has failed ({type(error).__name__}).")
             self._do_jobs()
         finally:
             self._supervisor.close()

@@ -8,10 +8,13 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from enum import StrEnum
 
-from hardware.cameras.base import CameraError, Controls, Frame, Opener
+from hardware.cameras.base import CameraError, Controls, Frame, Image, Opener
 from hardware.cameras.child import Child, Locked, Shot, Stopped, new_slot
+from hardware.cameras.controls import mains_frequency
 
 log = logging.getLogger(__name__)
+
+WHITE = 200  # a burnt-out picture is short of 255 in video range, or under a colour cast
 
 
 class CameraState(StrEnum):
@@ -63,6 +66,7 @@ class Supervisor:
         self._count = itertools.count()
         self._heard = self._changed = 0.0
         self._shots = 0  # from this child
+        self._dazzled = False  # its white picture has had one new lock already
         self.switch(opener, controls)
 
     def switch(self, opener: Opener, controls: Controls) -> None:
@@ -104,10 +108,16 @@ class Supervisor:
             case Stopped(None):
                 self._give_up(ENDED)
             case Stopped(str(problem)):
-                self._lost(problem)
+                self.lost(problem)
             case None if self._clock() - self._heard > self._silence_allowed():
                 self._give_up(HUNG)
         return None
+
+    def lost(self, problem: str) -> None:
+        """Lets go of the camera, and opens it again after a pause."""
+        self._give_up(
+            CameraStatus(CameraState.UNPLUGGED if self._has_worked else CameraState.ABSENT, problem)
+        )
 
     def close(self) -> None:
         if self._child:
@@ -119,12 +129,12 @@ class Supervisor:
     def _open_when_due(self) -> None:
         if self.status == ENDED or self._clock() < self._retry_at:
             return
-        self._shots = 0
+        self._shots, self._dazzled = 0, False
         self._heard = self._clock()
         try:
             self._child = Child(self._opener, self._controls, self._slot)
         except OSError as error:
-            self._lost(f"The camera cannot be started ({error.strerror}).")
+            self.lost(f"The camera cannot be started ({error.strerror}).")
 
     def _silence_allowed(self) -> float:
         usual = self._patience.frame if self._shots else self._patience.opening
@@ -136,15 +146,24 @@ class Supervisor:
         self._shots += 1
         # A repeat is dropped: frozen in mid-throw, it would pass for dice at rest.
         if shot.repeated:
-            if self._heard - self._changed > self._patience.change:
-                self._give_up(BLANK if image[::8, ::8].std(axis=(0, 1)).max() < 1 else FROZEN)
+            if self._heard - self._changed > self._patience.change and not self._locks:
+                self._unchanging(image[::8, ::8])
             return None
         self._changed = self._heard
         if self._shots == 1:  # a frozen camera gives a first frame too
             return None
         self._show(WORKING)
-        self._has_worked, self._failures = True, 0
+        self._has_worked, self._failures, self._dazzled = True, 0, False
         return Frame(image, shot.seconds, next(self._count))
+
+    def _unchanging(self, image: Image) -> None:
+        blank = image.std(axis=(0, 1)).max() < 1
+        if blank and image.min() >= WHITE and not self._dazzled:
+            # Locked while the lights were off. Opened again with the same exposure, it would stay white.
+            self._dazzled = True
+            self.lock(mains_frequency(self._controls), Future())
+        else:
+            self._give_up(BLANK if blank else FROZEN)
 
     def _answer_lock(self, outcome: Controls | CameraError) -> None:
         self._heard = self._changed = self._clock()
@@ -155,11 +174,6 @@ class Supervisor:
         else:
             self.apply(outcome)  # it stands over any `apply` that was sent meanwhile
             answer.set_result(outcome)
-
-    def _lost(self, problem: str) -> None:
-        self._give_up(
-            CameraStatus(CameraState.UNPLUGGED if self._has_worked else CameraState.ABSENT, problem)
-        )
 
     def _give_up(self, status: CameraStatus) -> None:
         self._show(status)

@@ -15,7 +15,10 @@ from hardware.cameras import CameraAbsent, CameraError, Frame
 
 @dataclass(frozen=True)
 class Scripted:
-    """An opener for a feed. `become` one of: working, absent, frozen, covered, hung, crashed, raising."""
+    """An opener for a feed.
+
+    `become` one of: working, absent, frozen, covered, dazzled (until a lock), hung, crashed, raising.
+    """
 
     cue: Path
     shape: tuple = (48, 64, 3)
@@ -62,7 +65,9 @@ class ScriptedCamera:
             self.script.cue.with_suffix(".hung").touch()
             threading.Event().wait()
         image = np.zeros(self.script.shape, np.uint8)
-        if state != "covered":
+        if state == "dazzled" and self.exposure != 77:
+            image[:] = 255
+        elif state != "covered":
             image[..., 0] = 0 if state == "frozen" else index % 255 + 1
             image[..., 1] = self.exposure
             image[..., 2] = np.arange(image.shape[1]) % 256

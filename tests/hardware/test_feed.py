@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from hardware.cameras import CameraError, CameraFeed, CameraState, Patience, open_camera
+from hardware.cameras.child import Child
 from hardware.cameras.supervisor import Supervisor
 from tests.hardware.cameras import Scripted
 from tests.hardware.support import Clock, film
@@ -124,6 +125,36 @@ def test_a_new_lock_outlives_a_replug_and_a_failed_one_changes_nothing(rig, came
     camera.become("working")
     rig.clock.now += 1
     assert exposure(rig.frame()) == 77
+
+
+def test_an_exposure_that_was_locked_in_the_dark_is_measured_again_when_it_dazzles(rig, camera):
+    camera.become("dazzled")
+    rig.until(lambda _: camera.cue.with_suffix(".pid").exists())
+    frame = rig.until(lambda frame: frame or rig.supervisor.idle, 0.1)
+    assert frame
+    assert exposure(frame) == 77
+
+
+def test_no_frame_from_before_a_lock_is_passed_on_after_it(rig):
+    rig.frame()
+    answer = Future()
+    rig.supervisor.lock(50, answer)
+    rig.until(lambda _: answer.done())
+    assert exposure(rig.frame()) == 77
+
+
+def test_an_error_in_the_feed_itself_restarts_the_camera(camera, monkeypatch):
+    def out_of_memory(*_, take=Child.take):
+        monkeypatch.setattr(Child, "take", take)
+        raise MemoryError
+
+    with CameraFeed(camera, patience=Patience(retry=0.01)) as feed:
+        assert feed.newest(LONG)
+        first = camera.process_id
+        monkeypatch.setattr(Child, "take", out_of_memory)
+        while feed.newest(LONG) and camera.process_id == first:
+            pass
+        assert camera.process_id != first
 
 
 def test_a_lock_on_a_hung_camera_fails_rather_than_waits_for_ever(rig, camera):
