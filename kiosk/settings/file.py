@@ -82,8 +82,13 @@ class SettingsFile:
     def _save(self, path: Path, *, set_aside: bool) -> None:
         try:
             if set_aside:
+                # Written first: were the disk full, no file would be left, and that means the defaults.
+                spare = path.with_name(f".{path.name}.new")
+                _write(spare, self._text)
                 path.rename(_unused_name(path))
-            _write(path, self._text)
+                spare.replace(path)
+            else:
+                _write(path, self._text)
             self._on_disk, self.problem = self._text, None
             if self._installed:
                 self._keep_good_copy(path)

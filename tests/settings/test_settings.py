@@ -160,6 +160,23 @@ def test_an_installed_kiosk_sets_a_corrupt_file_aside_and_restores_it(path, wrec
     assert path.read_text() == SAMPLE
 
 
+def test_a_corrupt_file_on_a_full_disk_does_not_cost_the_last_good_settings(path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    SettingsFile(path, installed=True)
+    path.write_bytes(bytes(300))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert [SettingsFile(path, installed=True).settings for _ in range(2)] == [IN_SAMPLE] * 2
+    assert SettingsFile(path, installed=True).settings == IN_SAMPLE
+    assert [each.name for each in sorted(path.parent.glob("*settings*"))] == [
+        "settings.toml",
+        "settings.toml.bad-1",
+        "settings.toml.good",
+    ]
+
+
 def test_a_named_file_must_exist_unless_the_kiosk_is_installed(tmp_path):
     path = tmp_path / "new" / "settings.toml"
     with pytest.raises(SettingsError, match="no such settings file"):
