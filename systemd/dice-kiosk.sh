@@ -13,9 +13,13 @@ as_kiosk() {
 
 as_kiosk test -x "$PWD" || cd /
 # The camera, the pins and the screen each take one user at a time.
-if [ "${1:-}" = doctor ] && systemctl --quiet is-active dice-kiosk 2>/dev/null; then
-    trap 'systemctl start --no-block dice-kiosk' EXIT
-    trap 'exit 130' INT TERM HUP
-    systemctl stop dice-kiosk
+if [ "${1:-}" = doctor ]; then
+    case $(systemctl is-active dice-kiosk 2>/dev/null) in
+    active | activating) # the second is a kiosk that is starting, or keeps crashing
+        trap 'systemctl start --no-block dice-kiosk' EXIT
+        trap 'exit 130' INT TERM HUP
+        systemctl stop dice-kiosk
+        ;;
+    esac
 fi
 as_kiosk "$program" "$@"

@@ -14,9 +14,9 @@ RESEAT = "Unplug it and plug it in again; for a ribbon, switch off first. If thi
 
 
 def check(settings: Settings, controls: Controls) -> Finding:
-    if settings.camera == "virtual":
+    if settings.camera == "virtual" and not is_raspberry_pi():
         return skip("The settings choose the virtual table.")
-    name = settings.camera or "auto"
+    name = "auto" if settings.camera in ("", "virtual") else settings.camera  # as an installed kiosk does
     with CameraFeed(name, controls or {"mains_hz": settings.mains_hz}) as feed:
         frames, status = sample(feed)
     if status.state == CameraState.ABSENT and not settings.camera and not is_raspberry_pi():

@@ -51,6 +51,17 @@ def test_a_missing_video_points_to_the_settings(tmp_path):
     says(camera.check(Settings(camera=str(tmp_path / "gone.mp4")), {}), "fail", "Correct `camera`")
 
 
+def test_on_a_pi_the_camera_is_tried_even_if_the_settings_choose_the_virtual_table(monkeypatch, tmp_path):
+    tried = []
+    absent = Scripted(tmp_path / "cue").become("absent")
+    monkeypatch.setattr(camera, "CameraFeed", lambda name, _: tried.append(name) or CameraFeed(absent))
+    monkeypatch.setattr(camera, "is_raspberry_pi", lambda: False)
+    says(camera.check(Settings(camera="virtual"), {}), "skip", "virtual table")
+    monkeypatch.setattr(camera, "is_raspberry_pi", lambda: True)
+    says(camera.check(Settings(camera="virtual"), {}), "fail", "No camera")
+    assert tried == ["auto"]
+
+
 def test_each_reason_for_a_blank_screen_has_its_own_cure(tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "CARDS", tmp_path)
     monkeypatch.setattr(devices, "CONNECTORS", tmp_path)

@@ -75,3 +75,13 @@ def test_a_mistyped_install_is_refused_in_one_line(tmp_path, option, words):
     result = run("bash", script, option)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(("state", "paused"), [("active", True), ("activating", True), ("inactive", False)])
+def test_the_doctor_has_the_devices_to_itself_even_if_the_kiosk_keeps_restarting(tool, state, paused):
+    tool("id", "echo 0")
+    tool("setpriv", 'case "$*" in *doctor) echo examined ;; esac')
+    answer = f"[ $1 = --quiet ] || echo {state}; [ {state} = active ]"
+    tool("systemctl", f'case "$*" in *is-active*) {answer} ;; *) echo "$1" ;; esac')
+    said = run("/bin/sh", FOLDER / "dice-kiosk.sh", "doctor").stdout.split()
+    assert said == (["stop", "examined", "start"] if paused else ["examined"])
