@@ -28,11 +28,22 @@ def sound_cards() -> list[SoundCard]:
     ]
 
 
-def choose_output(device: str = "") -> None:
-    """Points SDL at `device`, or else at a USB speaker if there is one. Call it before the mixer starts."""
-    if device:
-        os.environ["AUDIODEV"] = device
-    elif os.environ.get("SDL_AUDIODRIVER") == "alsa":  # a desktop's sound server makes its own choice
-        for card in sound_cards():
-            if card.usb:
-                os.environ.setdefault("AUDIODEV", card.device)
+class Output:
+    """Points SDL at a sound card, and keeps up with cards that come and go."""
+
+    def __init__(self) -> None:
+        self._inherited = os.environ.get("AUDIODEV", "")
+        self._known: tuple[str, list[SoundCard]] | None = None
+
+    def choose(self, device: str = "") -> bool:
+        """Takes `device`, or else a USB speaker if there is one. Says whether the mixer must start afresh."""
+        # A desktop's sound server makes its own choice.
+        cards = sound_cards() if os.environ.get("SDL_AUDIODRIVER") == "alsa" else []
+        if (device, cards) == self._known:
+            return False
+        self._known = device, cards
+        if chosen := device or self._inherited or next((card.device for card in cards if card.usb), ""):
+            os.environ["AUDIODEV"] = chosen
+        else:
+            os.environ.pop("AUDIODEV", None)
+        return True

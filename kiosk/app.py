@@ -11,6 +11,7 @@ from kiosk.core.journal import LAST_FAULT, Journal
 from kiosk.core.notices import Notices, sentence
 from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.operator import Operator, Profiles, Services, Vitals
+from kiosk.operator.menus.pin import Gate
 from kiosk.settings import Settings, SettingsFile
 from kiosk.store import StoreError
 from kiosk.table import log
@@ -123,7 +124,8 @@ class Kiosk:
         if problem and problem != self._camera_problem:
             self.notices.record("camera", problem)
             self._restarts += 1
-            self._live = None
+            self._live, self._sight = None, Sight()
+            self.table.watch(self._sight.tray, self.now)
         self._camera_problem = problem
 
     def see(self, sight: Sight, now: float) -> None:
@@ -198,6 +200,8 @@ class Kiosk:
         if self._key.on != self._key_on and self.now - self._key.at >= KEY_STEADY:
             self._key_on = self._key.on
             if self._key_on:
+                if self.operator and isinstance(self.operator.screen, Gate):
+                    self._front = None  # the key needs no PIN
                 self.open_operator()
             elif operator := self.operator:
                 operator.close()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hardware.gpio import is_raspberry_pi
 from hardware.panel import Edge, Panel, Pins, Switch
-from hardware.sound import choose_output
+from hardware.sound import Output
 from kiosk.doctor.finding import Finding, fail, ok, skip, warn
 from kiosk.screens.display import Display, DisplayError
 from kiosk.screens.sounds import Sounds
@@ -71,7 +71,7 @@ def pins(settings: Settings) -> Finding:
 
 
 def sound(settings: Settings) -> Finding:
-    choose_output(settings.sound_device)
+    Output().choose(settings.sound_device)
     with closing(Sounds()) as sounds:
         opened = sounds.open() and os.environ.get("SDL_AUDIODRIVER") not in SILENT_DRIVERS
     device = os.environ.get("AUDIODEV", "The default output")

@@ -71,7 +71,7 @@ class VisionThread:
         self.image: Image | None = None
         self.rounds = 0
         self._eyes, self._put = eyes, put
-        self._last: Sight | None = None
+        self._last: tuple[Sight, int] | None = None
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
 
@@ -83,10 +83,10 @@ class VisionThread:
 
     def step(self) -> None:
         if frame := self.feed.newest(WAIT):
-            self.image = frame.image
-            sight = self._eyes.see(frame.image, frame.seconds, self.orders)
-            if sight != self._last:
-                self._last = sight
+            self.image, orders = frame.image, self.orders
+            sight = self._eyes.see(frame.image, frame.seconds, orders)
+            if (sight, orders.restarts) != self._last:  # at a restart, the kiosk forgets what it was told
+                self._last = sight, orders.restarts
                 self._put(sight)
         self.rounds += 1
 

@@ -1,5 +1,6 @@
 """What the live kiosk does now and then, away from the main loop."""
 
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -10,6 +11,8 @@ from hardware.health import Health
 from kiosk.app import Kiosk
 from kiosk.rules import HouseRules, odds
 from kiosk.table.view import Tone
+
+log = logging.getLogger(__name__)
 
 HEALTH_EVERY = 300.0  # seconds
 CLOCK_JUMP = 120.0
@@ -43,8 +46,11 @@ class Chores:
     def _check_health(self, kiosk: Kiosk) -> None:
         if self._checkup and self._checkup.done():
             checkup, self._checkup = self._checkup, None
-            for warning in checkup.result().warnings[:1]:
-                kiosk.notices.tell("health", warning)
+            if error := checkup.exception():
+                log.warning("the board's health could not be read: %r", error)
+            else:
+                for number, warning in enumerate(checkup.result().warnings):
+                    kiosk.notices.tell(f"health {number}", warning)
         elif self._health and kiosk.journal.folder and kiosk.now - self._checked >= HEALTH_EVERY:
             self._checked = kiosk.now
             self._checkup = self._worker.submit(self._health, kiosk.journal.folder)

@@ -4,7 +4,7 @@ import logging
 from math import inf
 
 from hardware.panel import Panel
-from hardware.sound import choose_output
+from hardware.sound import Output
 from kiosk.app import Kiosk
 from kiosk.screens.controls import Control
 from kiosk.screens.display import Display, DisplayError
@@ -14,6 +14,7 @@ from kiosk.table.view import Tone
 log = logging.getLogger(__name__)
 
 SCREEN_RETRY = 3.0  # seconds
+SPEAKER_LOOK = 2.0
 
 
 class Fittings:
@@ -21,7 +22,8 @@ class Fittings:
         self.display, self.sounds, self.panel = display, sounds, panel
         self.screen_problem: str | None = None
         self._retry_at = -inf
-        self._speaker: str | None = None
+        self._output = Output()
+        self._look_at = -inf
         self._silent = False
 
     def controls(self, now: float) -> list[Control]:
@@ -60,7 +62,10 @@ class Fittings:
 
     def _tune(self, sounds: Sounds, kiosk: Kiosk) -> None:
         sounds.volume = kiosk.settings.volume / 100
-        if kiosk.settings.sound_device != self._speaker:
-            self._speaker = kiosk.settings.sound_device
-            sounds.close()
-            choose_output(self._speaker)
+        if kiosk.now >= self._look_at:
+            self._look_at = kiosk.now + SPEAKER_LOOK
+            # SDL plays on in silence once its card has been unplugged, even after it is back.
+            if self._output.choose(kiosk.settings.sound_device):
+                sounds.close()
+                if sounds.volume > 0:
+                    sounds.open()

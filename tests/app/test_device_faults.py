@@ -1,5 +1,6 @@
 """Each fault says what it is, and goes away with no keyboard."""
 
+import os
 import socket
 import time
 from contextlib import ExitStack, closing
@@ -8,9 +9,11 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from hardware.cameras import CameraFeed, CameraState, Patience
+from hardware import sound
+from hardware.cameras import CameraFeed, CameraState, CameraStatus, Patience
 from hardware.health import read_health
 from kiosk.bench.rig import plan_for
+from kiosk.core.eyes import Sight
 from kiosk.operator.services import AtOnce
 from kiosk.runtime.chores import Chores
 from kiosk.runtime.launch import Devices, build
@@ -22,6 +25,7 @@ from tests.hardware.cameras import Scripted
 from tests.hardware.conftest import lgpio  # noqa: F401
 from tests.hardware.test_panel import fit_chips
 from vision.reader import Reader
+from vision.reading import Tray
 
 
 def test_a_camera_that_is_absent_unplugged_frozen_or_hung(switch_on, tmp_path):
@@ -133,6 +137,26 @@ def test_with_no_sound_it_says_so_and_finds_a_speaker_later(switch_on, monkeypat
     assert "No speaker" not in pub.says
 
 
+def test_a_usb_speaker_is_taken_up_whenever_it_is_plugged_in(switch_on, monkeypatch):
+    cards, opened, dummy = [], [], pygame.mixer.init
+
+    def alsa(*given, **options):
+        opened.append(os.environ.get("AUDIODEV"))
+        dummy(*given, **options)
+
+    monkeypatch.setattr(sound, "sound_cards", lambda: list(cards))
+    monkeypatch.setattr(pygame.mixer, "init", alsa)
+    monkeypatch.setattr(os, "environ", {**os.environ, "SDL_AUDIODRIVER": "alsa"})  # SDL does not see this
+    pub = switch_on()
+    speaker = sound.SoundCard("sysdefault:CARD=Device", "USB2.0 Device", usb=True)
+    for plugged_in in ([speaker], [speaker], [], [speaker]):
+        cards[:] = plugged_in
+        pub.now += 5
+        pub.wait(0.1)
+        assert "No speaker" not in pub.says
+    assert opened == [None, speaker.device, None, speaker.device]
+
+
 def test_the_buttons_are_found_on_a_renumbered_chip(folder, lgpio):  # noqa: F811
     now = [0.0]
     with ExitStack() as parts:
@@ -210,3 +234,28 @@ def test_a_hot_board_is_reported(pub, folder):
     pub.loop.chores = Chores(AtOnce(), lambda _: replace(read_health(folder), celsius=90.0, throttled=0))
     pub.wait(0.3)
     assert "90" in pub.says
+
+
+def test_a_dip_in_the_power_hides_no_other_warning(pub, folder):
+    health = replace(read_health(folder), throttled=0x10000, filesystem="overlay")
+    pub.loop.chores = Chores(AtOnce(), lambda _: health)
+    pub.wait(0.3)
+    assert "has dipped" in pub.says
+    assert "lost at switch-off" in pub.says
+
+
+def test_a_health_check_that_fails_does_not_disturb_the_game(pub):
+    pub.open_menu()
+    menu = pub.kiosk.view().body
+    pub.loop.chores = Chores(AtOnce(), fail)
+    pub.wait(0.3)
+    assert pub.kiosk.view().body == menu
+
+
+def test_what_a_camera_saw_last_is_not_reported_once_it_has_stopped(pub):
+    pub.kiosk.see(Sight(Tray.BLOCKED, notice="Wipe the lens."), pub.now)
+    pub.camera.status = CameraStatus(CameraState.UNPLUGGED, "The camera has stopped.")
+    pub.frame(None)
+    pub.now += 10
+    pub.frame(None)
+    assert [banner.text for banner in pub.kiosk.view().banners] == ["The camera has stopped."]

@@ -49,6 +49,14 @@ def test_the_table_menu_asks_for_the_pin(pub):
     assert title(pub) == "Operator"
 
 
+def test_the_key_does_for_a_forgotten_pin(pub):
+    pub.kiosk.services.settings.change("pin", "1111")
+    pub.kiosk.open_operator(ask_pin=True)
+    pub.pins.pin(16).drive_low()
+    pub.wait(0.3)
+    assert title(pub) == "Operator"
+
+
 def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
     for name, value in {"rotation": 90, "volume": 20, "hints": False, "ante": 2}.items():
         pub.kiosk.services.settings.change(name, value)

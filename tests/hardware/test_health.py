@@ -89,5 +89,5 @@ def test_a_usb_speaker_is_preferred_to_hdmi_and_to_a_webcams_microphone(
         board(stream, "")
     monkeypatch.setattr(sound, "CARDS", tmp_path)
     monkeypatch.setattr(os, "environ", {"SDL_AUDIODRIVER": driver})
-    sound.choose_output(setting)
+    sound.Output().choose(setting)
     assert os.environ.get("AUDIODEV") == chosen
