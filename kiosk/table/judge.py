@@ -108,7 +108,7 @@ class Judge:
         """Whether these could be dice of this turn, lifted out and set down again as they were."""
         turn = self.state.turn
         of_turn = faces.set_aside(self.state) + (faces.tokens(turn.roll) if turn.roll else [])
-        return faces.among(self.tokens(dice), of_turn)
+        return faces.among(self.tokens(dice), of_turn) and not any(piece.uncovered for piece in dice)
 
     def from_cup(self, dice: list[Piece]) -> bool:
         """Where a cup is used, dice set down are a throw unless they look like kept ones coming back."""

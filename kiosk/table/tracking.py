@@ -22,6 +22,7 @@ class Piece:
     problem: str | None = None  # with the whole picture, when it was read
     lying: bool = True
     knocked: bool = False  # on to another face, by a later die
+    uncovered: bool = False  # it seems to have lain under another die
     pinned: bool = False  # no later look can clear its doubt
     said_face: str | None = None  # what the players answered
     said_black: bool | None = None

@@ -243,9 +243,9 @@ class Umpire:
         again = [piece for piece in hand.thrown if piece.cocked and piece not in later.beside]
         if verdict.kind is Kind.SHORT and len(later.pieces) == 1:
             # The missing die turns up just where another was lifted: that was the top of a stack.
-            again += [
-                piece for piece in hand.thrown if piece in later.gone and piece.lay_on(later.pieces[0])
-            ][:1]
+            found = later.pieces[0]
+            tops = [piece for piece in hand.thrown if piece in later.gone and piece.lay_on(found)]
+            again, found.uncovered = again + tops[:1], bool(tops)
         standing = [piece for piece in hand.thrown if piece not in again]
         standing = [piece for piece in standing if not piece.faint or piece in later.beside]
         lying = [piece for piece in standing if piece in later.beside]

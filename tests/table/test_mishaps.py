@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 """Dice that are knocked, missing, cocked or unclear."""
 
 import pytest
@@ -85,6 +87,20 @@ def test_a_stack_that_looked_like_one_die_is_never_scored_by_its_top():
     assert pub.moves == []
     pub.tap(KEEP)
     assert pub.moves == ["roll 6 5 4 2 1"]
+
+
+def test_the_die_under_an_unseen_stack_is_not_taken_for_an_old_one_put_back():
+    pub = Pub("airships")
+    pub.throw("1 4 2 V b2")
+    pub.tap(KEEP)
+    pub.throw("V 2 4")
+    top = pub.dice.pop()
+    pub.dice.append(replace(pub.die("b2", Arrival.PLACED), x=top.x - 8, y=top.y - 8))
+    pub.show()
+    pub.add("V")
+    assert pub.buttons[0] == "Count these"
+    pub.tap(KEEP)
+    assert pub.moves[-1] == "roll V 2 V b2"
 
 
 def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():
