@@ -6,13 +6,23 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
+from PIL import UnidentifiedImageError
 
 from vision.types import Image, VisionError
 
 MAX_PIXELS = 80_000_000
 MAX_BYTES = 400_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+_ORIENTATION = 274  # the EXIF tag
+_TURNS = {
+    2: Pillow.Transpose.FLIP_LEFT_RIGHT,
+    3: Pillow.Transpose.ROTATE_180,
+    4: Pillow.Transpose.FLIP_TOP_BOTTOM,
+    5: Pillow.Transpose.TRANSPOSE,
+    6: Pillow.Transpose.ROTATE_270,
+    7: Pillow.Transpose.TRANSVERSE,
+    8: Pillow.Transpose.ROTATE_90,
+}
 
 
 def load_picture(path: Path | str) -> Image:
@@ -27,16 +37,24 @@ def load_picture(path: Path | str) -> Image:
         with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as opened:
             if opened.width * opened.height > MAX_PIXELS:
                 raise too_large
-            return _as_bgr(ImageOps.exif_transpose(opened) or opened)
+            return _as_bgr(_upright(opened))
     except VisionError:
         raise
     except Pillow.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError as error:
         raise VisionError(f"{path}: not a picture (JPEG, PNG, WebP, BMP, TIFF, GIF or PPM)") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
         cause = getattr(error, "strerror", None) or "the picture is cut short or damaged"
         raise VisionError(f"{path}: {cause}") from error
+
+
+def _upright(picture: Pillow.Image) -> Pillow.Image:
+    """Pillow's own `exif_transpose` also rewrites every other tag, and fails on any that is malformed."""
+    if picture.format == "TIFF":  # it is turned as it is decoded
+        return picture
+    turn = _TURNS.get(picture.getexif().get(_ORIENTATION, 1))
+    return picture if turn is None else picture.transpose(turn)
 
 
 def _as_bgr(picture: Pillow.Image) -> Image:
