@@ -71,17 +71,8 @@ class Journal:
         self.sitting, self.adrift, self._played = sitting, False, True
 
     def append(self, steps: Sequence[Sitting], notes: Sequence[table_log.Note]) -> None:
-        def write() -> None:
-            stored = [self._stored(note) for note in notes]
-            try:
-                self.store.append(steps, stored)
-            except Damaged:
-                raise
-            except StoreError:  # a nearly full disk may still have room for the move alone
-                self.store.append(steps, [replace(note, picture=None) for note in stored])
-
         if not self.adrift:
-            self._commit(write)
+            self._commit(lambda: self._squeeze_in(notes, lambda stored: self.store.append(steps, stored)))
         self.sitting, self._played = steps[-1], True
         self._since_backup += len(steps)
         for step in steps:
@@ -89,7 +80,7 @@ class Journal:
 
     def note(self, note: table_log.Note) -> None:
         """No chips hang on a note, so the game does not stop for one."""
-        self._try(lambda: self.store.note(self._stored(note)))
+        self._offer(lambda: self._squeeze_in([note], lambda stored: self.store.note(stored[0])))
 
     def finish(self, why: str) -> None:
         self._commit(lambda: self.store.finish(why))
@@ -100,7 +91,7 @@ class Journal:
 
     def remember(self, key: str, value: Any) -> None:
         if self.recall(key) != value:
-            self._try(lambda: self.store.remember(key, value))
+            self._offer(lambda: self.store.remember(key, value))
 
     def recall(self, key: str) -> Any:
         with suppress(StoreError):
@@ -143,8 +134,27 @@ class Journal:
         lull = (not self.sitting or self.sitting.state.over) and now - self._backed_up_at >= BACKUP_PAUSE
         return self._since_backup >= (1 if lull else BACKUP_MOVES)
 
-    def _stored(self, note: table_log.Note) -> Note:
-        return Note(note.kind, note.text, note.detail, self.album.jpeg(note.picture))
+    def _squeeze_in(self, notes: Sequence[table_log.Note], write: Callable[[list[Note]], object]) -> None:
+        stored = [Note(note.kind, note.text, note.detail, self.album.jpeg(note.picture)) for note in notes]
+        try:
+            write(stored)
+        except Damaged:
+            raise
+        except StoreError:  # a nearly full disk may still have room for all but the pictures
+            write([replace(note, picture=None) for note in stored])
+
+    def _offer(self, write: Callable[[], object]) -> None:
+        """For what can be done without. If it fails, the next move may still fit, and must be tried."""
+
+        def attempt() -> None:
+            try:
+                write()
+            except Damaged:
+                raise
+            except StoreError as error:
+                log.warning("a note was not kept: %s", error)
+
+        self._try(attempt)
 
     def _commit(self, write: Callable[[], object]) -> None:
         if not self._try(write) and not self.unsaved:
