@@ -1,9 +1,13 @@
 """A calibrated table in service, from pixels to readings."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
+from vision.calibration.outline import whole_picture
+from vision.calibration.shapes import resized
 from vision.calibration.upkeep import NO_TRAY, Notice, Upkeep
 from vision.reader import Reader
 from vision.reading import Arrival, Die, Doubt, Guess, Reading, Tray
@@ -160,6 +164,19 @@ def test_a_dim_room_asks_once_for_a_new_exposure_and_a_dark_one_for_light(servic
     assert service.notices == []
     service.show(expose(dice, 0.05))
     assert service.upkeep.notice is Notice.DARK
+
+
+def test_a_night_with_the_lights_off_leaves_the_exposure_alone(service, dice):
+    for light, seconds in ((0.05, 30), (1, 2), (1, 22)):
+        service.show(expose(dice, light), seconds)
+        assert not service.upkeep.wants_exposure
+    assert service.upkeep.notice is None
+
+
+def test_an_outline_that_is_far_bigger_than_the_picture_has_no_rim_to_lose(profile, dice):
+    service = Service(replace(profile, outline=resized(whole_picture(dice), 0.25)))
+    assert service.show(dice, reading=thrown()).sure
+    assert service.notices == []
 
 
 @pytest.mark.parametrize(("doubt", "notice"), [(Doubt.UNCLEAR, Notice.UNSURE), (Doubt.COCKED, None)])

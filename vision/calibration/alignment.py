@@ -62,7 +62,8 @@ class Rim:
         self._relief = relief(thumbnail(empty))
         self.outline: Array = outline * (WIDTH / empty.shape[1])
         outer, inner = (filled(resized(self.outline, by), self._relief.shape) for by in (0.12, -0.16))
-        self._band = outer - inner
+        # An outline can be made so big that none of its edge is in the picture.
+        self._band = outer - inner if (outer > inner).any() else outer
         self._around = 1 - filled(resized(self.outline, 0.25), self._relief.shape)
         # A cloth that fills the picture has no rim: there is nothing to follow, and nothing to lose.
         levels = np.percentile(self._relief[self._band > 0], (30, 97))

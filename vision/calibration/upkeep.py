@@ -134,8 +134,10 @@ class Upkeep:
         level = self._baseline.level(gain)
         if self._normal is None:
             self._normal = level
-        self._note(Notice.DARK, level < DIM / 2)
-        self._note(None, not DIM < level / self._normal < BRIGHT)
+        dark = level < DIM / 2
+        self._note(Notice.DARK, dark)
+        # The lights are probably off, and an exposure set now would be blinded when they come on.
+        self._note(None, not dark and not DIM < level / self._normal < BRIGHT)
         # Two looks must agree, so that a passing shadow is not taken for the evening.
         steady = self._baseline.light_change(gain, self._last_gain) < LIGHT_STEP
         self._last_gain = gain
