@@ -26,6 +26,7 @@ from vision.types import Image
 KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
 CUP = "cup"
 UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
+HELD_BACK = "The kiosk kept stopping. If a game was on, wait half a minute for it to come back."
 RECORDS = ("Best trip", "Biggest pot", "Most wins")
 
 
@@ -57,6 +58,7 @@ class Kiosk:
         self.notices = Notices(self._record_fault)
         self.notices.tick(now)
         self.fps: float | None = None
+        self.holding_back = False  # the stored game is kept off the table, to see whether it causes crashes
         self._gestures = Gestures()
         self._exposure = Exposure(self.services)
         self._front: Operator | UnsavedQuestion | None = None  # has the screen in the table's place
@@ -87,24 +89,38 @@ class Kiosk:
     def start(self, game: str, players: Sequence[str]) -> None:
         self.table.start(game, players, self.now)
 
-    def resume(self, *, set_aside: bool = False) -> None:
+    def resume(self, *, set_aside: bool = False, hold_back: bool = False) -> None:
         """Starts afresh from the log: after a power cut, or an error that may have left things half done."""
         if operator := self.operator:
             with suppress(Exception):  # it may be the very thing that failed
                 operator.close()
         self._front, self._gestures = None, Gestures()
         self._restarts += 1
-        if set_aside or not self.journal.sitting:
-            self.journal.resume(set_aside=set_aside)
-        self.table = self._new_table()
+        self.table, self.holding_back = self._new_table(), hold_back
+        if set_aside:
+            self.journal.resume(set_aside=True)
+        elif not hold_back:
+            self.bring_back()
+
+    def bring_back(self) -> None:
+        """Puts the stored game on the table."""
+        self.holding_back = False
+        if not self.journal.sitting:
+            self.journal.resume()
         self._take_up()
 
     def open_operator(self, *, ask_pin: bool = False, calibrate: bool = False) -> None:
-        if not self.operator:
+        if not self.operator or (self._asking_for_pin and not ask_pin):
             self.table.pause(self.now)
             self._front = Operator(
                 self.services, self._gestures, self.now, ask_pin=ask_pin, calibrate=calibrate
             )
+
+    def toggle_operator(self) -> None:
+        if self.operator and not self._asking_for_pin:
+            self.operator.close()
+        else:
+            self.open_operator()
 
     def close(self) -> None:
         if operator := self.operator:
@@ -145,6 +161,7 @@ class Kiosk:
         if isinstance(event, KeyTurned):
             self._key = event
         else:
+            self._exposure.press()
             (self._front or self.table).handle(event, self.now)
         self._choose_front()
 
@@ -152,8 +169,10 @@ class Kiosk:
         self._advance(now)
         self.journal.tick(self.now)
         self.services.store = self.journal.store
-        if self.journal.sitting and not self.table.sitting:  # the disk has come back, with a game on it
-            self._take_up()
+        if self.table.sitting:
+            self.holding_back = False  # another game has been started
+        elif not self.holding_back:
+            self._take_up()  # the disk may have come back, with a game on it
         if self.table.options != (options := self._options()):
             self.table.options = options
         self.table.tick(self.now)
@@ -161,8 +180,9 @@ class Kiosk:
             self._front.tick(self.now)
         self._follow_key()
         self._choose_front()
-        quiet = self._sight.tray in (Tray.EMPTY, Tray.STILL) and not self._sight.reading
-        self._exposure.tick(self.now, wanted=self._sight.wants_exposure, quiet=quiet and not self._front)
+        sight = self._sight
+        quiet = sight.tray in (Tray.EMPTY, Tray.STILL) and not sight.reading and not self._front
+        self._exposure.tick(self.now, wanted=sight.wants_exposure, dark=sight.dark, quiet=quiet)
         self._keep_up()
         self._report()
 
@@ -179,6 +199,10 @@ class Kiosk:
         if key == LIVE:
             return self._live
         return operator.picture(key) if (operator := self.operator) else self.journal.album.image(key)
+
+    @property
+    def _asking_for_pin(self) -> bool:
+        return self.operator is not None and isinstance(self.operator.screen, Gate)
 
     def _advance(self, now: float) -> None:
         self.now = max(self.now, now)
@@ -200,8 +224,6 @@ class Kiosk:
         if self._key.on != self._key_on and self.now - self._key.at >= KEY_STEADY:
             self._key_on = self._key.on
             if self._key_on:
-                if self.operator and isinstance(self.operator.screen, Gate):
-                    self._front = None  # the key needs no PIN
                 self.open_operator()
             elif operator := self.operator:
                 operator.close()
@@ -235,6 +257,7 @@ class Kiosk:
         notices.set("table", self._sight.notice, Tone.WARNING)
         notices.set("settings", services.settings.problem, Tone.WARNING)
         notices.set("profile", services.profiles.problem, Tone.WARNING)
+        notices.set("held back", HELD_BACK if self.holding_back else None, Tone.WARNING)
         uncalibrated = services.camera and not services.profiles.current and not self._front
         notices.set("calibration", UNCALIBRATED if uncalibrated else None, Tone.PLAIN)
         trouble = (

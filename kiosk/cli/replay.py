@@ -60,7 +60,7 @@ def replay(
         taps = read_presses(presses) if presses else {}
         check_screenshot(png)
         with VideoFile(video) as frames:
-            profiles = Profiles(None if profile else data)
+            profiles = Profiles.for_recording(None if profile else data)
             if profile:
                 profiles.adopt(Profile.load(profile))
             # The deal comes just before the film, so that a tap at its first frame is not too soon.

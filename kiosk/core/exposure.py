@@ -17,13 +17,19 @@ class Exposure:
         self._services = services
         self._lock: Future[Controls] | None = None
         self._not_before = 0.0
+        self._pressed = False
 
-    def tick(self, now: float, *, wanted: bool, quiet: bool) -> None:
+    def press(self) -> None:
+        """A press in the dark shows that the pub is not shut: this may be all the light there will be."""
+        self._pressed = True
+
+    def tick(self, now: float, *, wanted: bool, dark: bool, quiet: bool) -> None:
         camera = self._services.camera
+        self._pressed &= dark and not self._lock
         if not quiet:
             self._not_before = max(self._not_before, now + LULL)
         if self._lock and self._lock.done():
             self.changes += self._lock.exception() is None
             self._lock, self._not_before = None, now + PAUSE
-        elif camera and wanted and not self._lock and now >= self._not_before:
+        elif camera and (wanted or self._pressed) and not self._lock and now >= self._not_before:
             self._lock = camera.lock(self._services.settings.settings.mains_hz)

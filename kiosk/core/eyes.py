@@ -10,7 +10,7 @@ import cv2
 
 from kiosk.store.notes import MAX_PICTURE_BYTES
 from kiosk.table.view import Point
-from vision.calibration.upkeep import Upkeep
+from vision.calibration.upkeep import Notice, Upkeep
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.reading import Arrival, DiceSet, Reading, Tray
@@ -46,6 +46,10 @@ class Sight:
     wants_exposure: bool = False
     outline: tuple[Point, ...] = ()  # of the tray
     failure: str | None = None
+
+    @property
+    def dark(self) -> bool:
+        return self.notice == Notice.DARK
 
 
 class Eyes:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from pathlib import Path
+from typing import Self
 
 from vision.files import write_atomically
 from vision.profile import Profile
@@ -22,6 +23,14 @@ class Profiles:
         self._previous: Profile | None = None
         if self.path:
             self._open(self.path)
+
+    @classmethod
+    def for_recording(cls, folder: Path | None) -> Self:
+        """The table's profile serves until a recording is calibrated, but is never replaced by that."""
+        profiles = cls(folder and folder / "video")
+        if folder and not profiles.current:
+            profiles.current = _load(folder / "profile") or _load(folder / "profile.backup")
+        return profiles
 
     @property
     def previous(self) -> Profile | None:

@@ -96,8 +96,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     fittings = parts.enter_context(closing(Fittings(display, Sounds(), panel)))
     background = devices.worker or _worker(parts, "chores")
     journal = Journal(plan.folder, background)
-    # A calibration of the virtual table must never take the place of the real table's.
-    profiles = Profiles(plan.folder / VIRTUAL if camera == VIRTUAL else plan.folder)
+    profiles = _profiles(camera, plan.folder)
     kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, devices.clock())))
     if journal.trouble and not plan.installed:
         raise StoreError(journal.trouble)
@@ -137,6 +136,13 @@ def _camera(plan: Plan) -> str:
     return name
 
 
+def _profiles(camera: str, folder: Path) -> Profiles:
+    """Only a calibration through a real camera may take the place of the real table's."""
+    if camera == VIRTUAL:
+        return Profiles(folder / VIRTUAL)
+    return Profiles(folder) if is_device(camera) else Profiles.for_recording(folder)
+
+
 def _claim(folder: Path, parts: ExitStack) -> None:
     """Two kiosks would each take the other's moves for damage. The claim dies with its process."""
     if sys.platform != "win32":
@@ -173,7 +179,7 @@ def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> Vi
 
 def _deal(plan: Plan, kiosk: Kiosk) -> None:
     """Deals the game asked for, unless it is the one that was interrupted."""
-    if not (plan.game or plan.players):
+    if not (plan.game or plan.players) or kiosk.holding_back:
         return
     if sitting := kiosk.table.sitting:
         for opening in filter(None, (Opening.of(sitting.state), kiosk.journal.began_as())):

@@ -17,7 +17,7 @@ from kiosk.runtime.cameras import VisionThread
 from kiosk.runtime.chores import Chores
 from kiosk.runtime.fittings import Fittings
 from kiosk.runtime.space_bar import SpaceBar
-from kiosk.runtime.strikes import HOPELESS_AT, SET_ASIDE_AT, Strikes
+from kiosk.runtime.strikes import Start, Strikes
 from kiosk.screens.controls import Command, Control
 from kiosk.table.gestures import DEBOUNCE
 from kiosk.table.inputs import Button, Edge
@@ -53,11 +53,11 @@ class Loop:
     def resume(self, now: float) -> None:
         """Takes up the stored game. One that keeps crashing the kiosk is set aside."""
         while True:
-            failed = self.strikes.begin(now)
+            start = self.strikes.begin(now)
             try:
-                self.kiosk.resume(set_aside=failed >= SET_ASIDE_AT)
+                self.kiosk.resume(set_aside=start is Start.SET_ASIDE, hold_back=start is Start.WITHOUT_GAME)
             except Exception:
-                if failed >= HOPELESS_AT:
+                if self.strikes.hopeless:
                     raise
                 log.exception("the game could not be resumed")
             else:
@@ -86,13 +86,20 @@ class Loop:
                 self.space_bar.hint(self.kiosk)
             self.fittings.present(self.kiosk)
             self.chores.tick(self.kiosk)
+            if self.strikes.lasted(now):
+                self._settle_down(now)
         except Exception as error:
-            if self.strikes.count >= HOPELESS_AT:
+            if self.strikes.hopeless:
                 raise
             self._recover(error, now)
-        else:
-            self.strikes.tick(now)
         self._notify(now)
+
+    def _settle_down(self, now: float) -> None:
+        if self.kiosk.holding_back:
+            self.strikes.last_chance(now)
+            self.kiosk.bring_back()
+        else:
+            self.strikes.clear()
 
     def _take(self, event: Event, now: float) -> None:
         try:
@@ -114,7 +121,7 @@ class Loop:
             case Command.QUIT:
                 self.stopping = True
             case Command.OPERATOR:
-                kiosk.operator.close() if kiosk.operator else kiosk.open_operator()
+                kiosk.toggle_operator()
             case Command.THROW:
                 if self.space_bar:
                     self.space_bar.throw(kiosk)

@@ -10,8 +10,10 @@ from kiosk.bench.rig import Rig, plan_for
 from kiosk.core.album import Album
 from kiosk.core.journal import Journal
 from kiosk.rules import Sitting
+from kiosk.runtime.fittings import Fittings
 from kiosk.settings import open_settings
 from kiosk.store import Store, StoreError, notes
+from kiosk.table.log import Note
 from kiosk.table.table import Table
 from kiosk.table.view import Idle
 from tests.app.pub import KEEP, STAND
@@ -73,6 +75,24 @@ def test_a_nearly_full_disk_keeps_the_move_and_drops_the_picture(pub, folder):
     store._db.execute("PRAGMA max_page_count = 1")
     pub.roll("6 5 4 1 2")
     assert (logged(folder).stand_score, store.notes(pictures_only=True)) == (3, [])
+
+
+@pytest.mark.parametrize("extra", ["note", "memory"])
+def test_a_move_is_not_refused_because_something_else_did_not_fit(disk, folder, extra):
+    with closing(Journal(folder)) as journal:
+        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+        disk.fault = sqlite3.SQLITE_FULL
+        journal.note(Note("ignored", "6 6")) if extra == "note" else journal.remember("cup", True)
+        disk.fault = None
+        play(journal, 1)
+        assert logged(folder) == journal.sitting.state
+
+
+def test_a_nearly_full_disk_keeps_a_note_and_drops_its_picture(folder):
+    with closing(Journal(folder)) as journal:
+        journal.store._db.execute("PRAGMA max_page_count = 1")
+        journal.note(Note("ignored", "6 6", picture=journal.album.add(bytes(100_000))))
+        assert [(note.text, note.has_picture) for note in journal.store.notes()] == [("6 6", False)]
 
 
 def test_an_installed_kiosk_starts_on_a_read_only_disk_and_resumes_when_it_can(pub, switch_on, monkeypatch):
@@ -157,6 +177,23 @@ def test_corrupt_settings_are_set_aside_and_the_last_good_ones_run(folder, switc
     assert (pub.state.pot, (folder / "settings.toml.bad-1").read_bytes()) == (4, b"\0\0\0[")
 
 
+def half_a_minute(pub):
+    pub.now += 30
+    pub.wait(0.5)
+
+
+@pytest.fixture
+def restart(switch_on, tmp_path, monkeypatch):
+    """With no clean stop. systemd's runtime folder is in RAM, and is new at each boot."""
+
+    def start(boot="first", **plan):
+        (tmp_path / boot).mkdir(exist_ok=True)
+        monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path / boot))
+        return switch_on(installed=True, **plan)
+
+    return start
+
+
 @pytest.mark.parametrize("failing", ["resume", "view"])
 def test_a_game_that_raises_on_resuming_is_set_aside(pub, switch_on, monkeypatch, failing):
     pub.roll("6 5 4 1 2")
@@ -169,28 +206,56 @@ def test_a_game_that_raises_on_resuming_is_set_aside(pub, switch_on, monkeypatch
     monkeypatch.setattr(Table, failing, poisoned)
     pub = switch_on(installed=True)
     pub.wait(1)
+    half_a_minute(pub)
     assert isinstance(pub.kiosk.view().body, Idle)
     assert "could not be resumed and was set aside" in pub.says
     assert pub.kiosk.journal.store.audit()["throws"] == 1
 
 
-def test_a_game_that_kills_the_process_is_set_aside_but_power_cuts_are_not_its_fault(
-    pub, switch_on, tmp_path, monkeypatch
-):
-    def restart(boot):
-        """With no clean stop. systemd's runtime folder is in RAM, and is new at each boot."""
-        (tmp_path / boot).mkdir(exist_ok=True)
-        monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path / boot))
-        return switch_on(installed=True).kiosk.table.sitting is not None
-
-    assert [restart(boot) for boot in "abcd"] == [True] * 4
-    assert [restart(boot) for boot in "eeee"] == [True, True, True, False]
+def test_power_cuts_are_never_blamed_on_the_game(pub, restart):
+    assert all(restart(boot).kiosk.table.sitting for boot in "abcd")
 
 
-def test_an_error_that_no_game_causes_ends_the_process(pub, monkeypatch):
-    monkeypatch.setattr(Table, "view", lambda _: 1 / 0)
+@pytest.mark.parametrize("crashes_before", [0, 4])
+def test_a_game_that_kills_the_process_is_set_aside(pub, folder, restart, crashes_before):
+    for _ in range(crashes_before + 3):
+        restart()
+    pub = restart()
+    assert isinstance(pub.kiosk.view().body, Idle)
+    assert "kept stopping" in pub.says
+    half_a_minute(pub)
+    assert pub.kiosk.table.sitting
+    assert "was set aside" in restart().says
+    assert logged(folder) is None
+
+
+@pytest.mark.parametrize("crashes", [3, 4, 7])
+def test_a_driver_that_kills_the_process_costs_no_game(pub, restart, crashes):
+    pub.roll("6 5 4 1 2")
+    before = pub.state
+    for _ in range(crashes + 1):
+        pub = restart(game="ship", players=("Ann", "Bo"))
+    half_a_minute(pub)
+    assert pub.state == before
+    assert "kept stopping" not in pub.says
+    half_a_minute(pub)
+    assert restart().state == before
+
+
+def test_a_game_started_while_another_is_held_back_is_not_blamed_for_it(pub, restart):
+    for _ in range(4):
+        pub = restart()
+    pub.kiosk.start("ship", ("Cy", "Di"))
+    half_a_minute(pub)
+    assert restart().state.seats == ("Cy", "Di")
+
+
+def test_an_error_that_no_game_causes_ends_the_process_but_not_the_game(pub, folder, monkeypatch):
+    before = pub.state
+    monkeypatch.setattr(Fittings, "controls", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         pub.wait(2)
+    assert logged(folder) == before
 
 
 def test_pictures_and_notes_are_capped(pub, monkeypatch):

@@ -1,5 +1,8 @@
 from concurrent.futures import Future
 from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
 
 from kiosk.bench.rig import plan_for
 from kiosk.core.eyes import Sight
@@ -8,7 +11,9 @@ from kiosk.screens.controls import Command
 from kiosk.screens.display import Display
 from kiosk.settings import SettingsFile
 from kiosk.table.view import Entry, Play
+from tests.app.pub import KEEP
 from vision.reading import Tray
+from vision.synthetic.film import expose
 
 
 def title(pub):
@@ -57,6 +62,15 @@ def test_the_key_does_for_a_forgotten_pin(pub):
     assert title(pub) == "Operator"
 
 
+def test_f2_does_for_a_forgotten_pin(pub):
+    pub.kiosk.services.settings.change("pin", "1111")
+    pub.kiosk.open_operator(ask_pin=True)
+    pub.send(Command.OPERATOR)
+    assert title(pub) == "Operator"
+    pub.send(Command.OPERATOR)
+    assert isinstance(pub.kiosk.view().body, Play)
+
+
 def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
     for name, value in {"rotation": 90, "volume": 20, "hints": False, "ante": 2}.items():
         pub.kiosk.services.settings.change(name, value)
@@ -86,16 +100,59 @@ def test_the_virtual_table_never_touches_the_real_profile(folder):
         assert "Space throws" in loop.kiosk.view().banners[0].text
 
 
-def test_the_light_is_measured_again_only_in_a_lull(pub):
-    locks = []
+def test_a_recording_is_read_with_the_real_profile_but_never_replaces_it(folder, film):
+    real = {path: path.read_bytes() for path in folder.iterdir()}
+
+    def profiles_for(camera):
+        with ExitStack() as parts:
+            plan = Plan(folder, SettingsFile(), str(camera))
+            return build(plan, parts, Devices(Display("headless"))).kiosk.services.profiles
+
+    profiles = profiles_for(film)
+    size = profiles.current.die_size
+    profiles.adopt(replace(profiles.current, die_size=2 * size))
+    assert {path: path.read_bytes() for path in folder.glob("profile*")} == real
+    assert [profiles_for(camera).current.die_size for camera in (film, "usb")] == [2 * size, size]
+
+
+@pytest.fixture
+def locks(pub):
+    """Each time that the camera has been asked to measure the light."""
+    asked = []
 
     class Camera:
         def lock(self, mains_hz):
-            locks.append(Future())
-            return locks[-1]
+            asked.append(Future())
+            return asked[-1]
 
+    pub.kiosk.services.camera = Camera()
+    return asked
+
+
+def test_the_light_is_measured_in_the_dark_only_for_someone_who_wants_to_play(pub, locks):
+    pub.lay("")
+    pub.press(KEEP)
+    dark = expose(pub.image, 0.15)
+
+    def half_a_minute():
+        for _ in range(16):
+            pub.now += 2
+            pub.frame(dark)
+
+    half_a_minute()
+    assert "too dark" in pub.says
+    assert not locks
+    pub.press(KEEP)
+    half_a_minute()
+    assert len(locks) == 1
+    locks[0].set_result({})
+    for _ in range(3):
+        half_a_minute()
+    assert len(locks) == 1
+
+
+def test_the_light_is_measured_again_only_in_a_lull(pub, locks):
     kiosk = pub.kiosk
-    kiosk.services.camera = Camera()
     for second, tray in enumerate([Tray.MOVING] * 20 + [Tray.STILL] * 15):
         kiosk.see(Sight(tray, wants_exposure=True), second)
         kiosk.tick(second)
