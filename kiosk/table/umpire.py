@@ -16,6 +16,7 @@ from vision.reading import Arrival, Reading
 MOST_HELD = 6
 LATE_SECONDS = 120.0  # to find a die on the floor, while the dice that were scored without it lie untouched
 LET_GO_SECONDS = 2.0  # the same for more dice than go astray: after this they are kept ones, tossed back
+_WHOLE = (Kind.THROW, Kind.WHOSE, Kind.WHICH_CALL)
 
 
 class Umpire:
@@ -164,23 +165,26 @@ class Umpire:
     def _undoing(self) -> tuple[Move, ...]:
         return (Undo(),) if self.rewound else ()
 
-    def _late_dice(self) -> Verdict | None:
+    def _with_last_throw(self, hand: Handful, dice: list[Piece]) -> Verdict:
         """Dice that land among those just scored, none of which was picked up, may be the rest of them."""
-        hand, earlier = self.hand, self._trail.pieces
+        earlier = self._trail.pieces
         if not self._scored or self._ledger.current.undoable is not self._scored[0] or "late" in hand.denied:
-            return None
-        limit = LATE_SECONDS if len(hand.thrown) <= MOST_ASTRAY else LET_GO_SECONDS
-        soon = hand.at - self._scored[1] <= limit
-        if not (soon and hand.thrown and all(piece in hand.beside for piece in earlier)):
-            return None
-        others = [piece for piece in hand.beside if piece not in earlier]
-        whole = replace(hand, pieces=earlier + hand.thrown, beside=others, gone=[])
-        verdict = Judge(whole, self._ledger.current.play(Undo()), Trail()).verdict()
+            return Verdict(Kind.NOTHING)
+        soon = hand.at - self._scored[1] <= (LATE_SECONDS if len(dice) <= MOST_ASTRAY else LET_GO_SECONDS)
+        if not (soon and dice and all(piece in hand.beside for piece in earlier)):
+            return Verdict(Kind.NOTHING)
+        others = [piece for piece in hand.beside if piece not in earlier + dice]
+        whole = replace(hand, pieces=earlier + dice, beside=others, gone=[])
+        return Judge(whole, self._ledger.current.play(Undo()), Trail()).verdict()
+
+    def _late_dice(self) -> Verdict | None:
+        hand = self.hand
+        verdict = self._with_last_throw(hand, hand.thrown)
         if verdict.kind in (Kind.FACE, Kind.COLOUR):
             unclear = verdict.groups[0][0]
             self.rewound = unclear in hand.thrown and not unclear.faint
             return verdict if self.rewound else None
-        if verdict.kind not in (Kind.THROW, Kind.WHOSE, Kind.WHICH_CALL):
+        if verdict.kind not in _WHOLE:
             return None
         self.rewound = True
         story = verdict.stories[-1 if verdict.kind is Kind.WHOSE else 0]
@@ -253,7 +257,8 @@ class Umpire:
         solid = [piece for piece in lying if not piece.faint]
         loose = [piece for piece in self._unexplained(hand) if piece in later.beside]
         whole = judge.fitting(solid + new) or (later.thrown and judge.fitting(solid + loose + new))
-        if verdict.kind is Kind.FACE or (solid and whole):
+        late = self._with_last_throw(later, lying + later.thrown).kind in _WHOLE
+        if verdict.kind is Kind.FACE or (solid and (whole or late)):
             stays = lying
         elif judge.fitting(later.thrown):
             stays = []
