@@ -69,9 +69,11 @@ class Judge:
         both = thrown + set_down
         if any(piece.read.doubt is Doubt.OTHER_SET and not piece.said_face for piece in thrown):
             return Verdict(Kind.WRONG, thrown, why="Those are the other game's dice")
+        untraced = [piece for piece in set_down if piece.read.arrival is Arrival.UNKNOWN]
         if not thrown:
-            knocked = None if self.put_back(set_down) else self._knocked(thrown)
-            return knocked or self._set_down(set_down)
+            # A die or two can land, and strike a kept one, all under the hand that threw them.
+            suspects = untraced or ([] if self.put_back(set_down) else set_down)
+            return self._knocked([], suspects) or self._set_down(set_down)
         kept_dice = not set_down or (self.put_back(set_down) and self.fitting(thrown))
         if not kept_dice and (fits := self.fitting(both)):
             if any(piece.cocked for piece in both) or all(story not in self.own for story in fits):
@@ -81,7 +83,7 @@ class Judge:
             return self._complete(thrown, fits)
         if faint := [piece for piece in thrown if piece.faint]:
             return Verdict(Kind.FACE, thrown, groups=[faint[:1]])
-        return self._knocked(thrown) or self._incomplete(thrown)
+        return self._knocked(thrown, untraced) or self._incomplete(thrown)
 
     def token(self, piece: Piece) -> Token:
         black = faces.is_black(piece.read, self.state) if piece.said_black is None else piece.said_black
@@ -173,16 +175,16 @@ class Judge:
             Kind.WRONG, dice, why="Those are not the dice due" if right_number else "Too many dice"
         )
 
-    def _knocked(self, thrown: list[Piece]) -> Verdict | None:
+    def _knocked(self, thrown: list[Piece], untraced: list[Piece]) -> Verdict | None:
         """More dice have moved than are due, and as many kept ones are missing from their places."""
-        untraced = [piece for piece in self.hand.set_down if piece.read.arrival is Arrival.UNKNOWN]
         dice, gone = thrown + untraced, [piece for piece in self.hand.gone if not piece.faint]
         groups: dict[tuple[Token, ...], list[Piece]] = {}
         for story in filter(self._picked_up, self.own):
             lifted = Counter(self.tokens([piece for piece in gone if piece in self.trail.pieces]))
-            due_lifted = (lifted - story.keeps).total()
+            # After an earlier knock, a kept die may be taken for a thrown one with the same face.
+            due_lifted = 0 if untraced else (lifted - story.keeps).total()
             extra = len(dice) - story.due.count
-            all_gathered = not untraced and due_lifted and not self.hand.beside
+            all_gathered = due_lifted and not self.hand.beside
             kept_gone = 0 if all_gathered or story.due == FIVE[self.state.game] else len(gone) - due_lifted
             if 0 < extra <= min(MOST_ASTRAY, kept_gone):
                 for group in combinations(untraced or thrown, extra):

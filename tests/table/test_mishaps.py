@@ -103,6 +103,35 @@ def test_the_die_under_an_unseen_stack_is_not_taken_for_an_old_one_put_back():
     assert pub.moves[-1] == "roll V 2 V b2"
 
 
+@pytest.mark.parametrize(("arrival", "faces"), [(Arrival.UNKNOWN, "X 2"), (Arrival.PLACED, "4 3")])
+def test_a_last_die_that_tips_a_kept_one_unseen_is_asked_about(arrival, faces):
+    pub = Pub("airships")
+    pub.throw("X V V 2 bX")
+    pub.tap(KEEP)
+    pub.pick_up("2")
+    pub.take("X")
+    pub.add(faces, arrival)
+    assert pub.body.headline == "Was the ringed die a kept one, knocked?"
+    pub.tap(STAND)
+    assert pub.moves[-1] == f"roll {faces.split()[1]}"
+    assert pub.body.listed == (f"A knocked {faces[0]} was said to be a kept die",)
+
+
+def test_a_kept_die_that_is_tipped_twice_is_asked_about_twice():
+    pub = Pub("airships")
+    pub.throw("X 1 2 3 b2")
+    pub.tap(KEEP)
+    pub.pick_up(leave="X")
+    pub.take("X")
+    pub.add("4 4 X 1 star", Arrival.UNKNOWN)
+    pub.tap(KEEP, STAND)
+    assert pub.moves[-1] == "roll 4 X 1 star"
+    pub.pick_up("4 1")
+    pub.take("4")
+    pub.add("2 4 3", Arrival.UNKNOWN)
+    assert pub.body.headline == "Was the ringed die a kept one, knocked?"
+
+
 def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():
     pub = Pub("ship")
     pub.throw("6 1 2 3")
