@@ -130,7 +130,8 @@ class Players:
         if pause := self._habits[str(self._truth.state.player)].pause:
             camera.wait(pause)
         habits.during_a_throw(camera, luck)
-        if mishap == "tipped" and self._kept:
+        # An earlier throw may have missed the die that it was to tip.
+        if mishap == "tipped" and self._kept and camera.shows(self._kept[0]):
             hit = self._kept.pop(0)
             self._kept.insert(0, ("b" if hit[0] in "bs" else "") + luck.choice("234"))
             camera.throw(faces, knock=hit, knock_to=self._kept[0])

@@ -71,6 +71,10 @@ class VirtualTable:
         """Whether a die has yet to reach its rest: the mark that benchmarks time from."""
         return any(piece.moving for piece in self._world.pieces)
 
+    def shows(self, face: str) -> bool:
+        """Whether a die lies in the tray with this face up."""
+        return bool(self._world.find(self._wanted(face), all_of_them=False))
+
     def frame(self) -> tuple[Image, float]:
         """The next frame, which must not be drawn on, and its time in seconds."""
         self._step()
