@@ -59,7 +59,8 @@ def tilts(dice: Sequence[Sighting], level: Level | None) -> list[float | None]:
             found[index] = fit_level([dice[other] for other in flat if other != index]).tilt(dice[index])
         worst = max(flat, key=lambda index: found[index] or 0)
         if (found[worst] or 0) < 0.25:
-            return found
+            # A level that the other dice give is rougher than a profile's.
+            return [tilt and 0.8 * tilt for tilt in found]
         flat.remove(worst)
     # Three dice that disagree give no level to trust.
     return [None] * len(dice)

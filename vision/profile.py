@@ -34,7 +34,10 @@ class Profile:
     @property
     def sets(self) -> tuple[DiceSet, ...]:
         """The dice sets that were taught."""
-        return tuple(name for name in FACES if any(taught.dice == name for taught in self.faces))
+        return tuple(name for name in FACES if self.taught(name))
+
+    def taught(self, dice: DiceSet) -> list[Taught]:
+        return [face for face in self.faces if face.dice == dice]
 
     def mask(self) -> Array:
         """255 on the tray's floor and 0 elsewhere, at the size of `empty`."""

@@ -1,24 +1,22 @@
 """Reads the dice in one still picture."""
 
-import cv2
 import numpy as np
 
 from vision import spots
+from vision.change import is_new
 from vision.crops import Pyramid
 from vision.hands import hand_is_over
 from vision.profile import Profile
-from vision.reading import DICE, FACES, DiceSet, Reading
-from vision.sightings import Sighting, inspect, overlooked, unstretch
-from vision.spots import Candidate, Glance
-from vision.types import Array, Image, VisionError
+from vision.reading import FACES, DiceSet, Reading
+from vision.recount import recount
+from vision.sightings import Sighting, inspect, unstretch
+from vision.spots import Glance
+from vision.types import Image, VisionError
 from vision.verdict import SURE_FACE, dice_among, judge
 
 HAND = "a hand is over the tray"
 TOO_DARK = "the picture is too dark or too blank to read"
 OTHER_CAMERA = "the picture is not the shape that the profile was made for"
-
-# A top face is nearer the camera than the floor is, so it can show well outside the floor's outline.
-_OVERHANG = 0.75
 
 
 class Reader:
@@ -51,21 +49,24 @@ class Reader:
         profile = self._profile_for(pyramid.image)
         if profile:
             glance = self._glance(pyramid, size or profile.die_size)
-            candidates = [one for one in glance.candidates if _is_new(one, pyramid.image, profile)]
-            dice = dice_among(inspect(pyramid, candidates, profile.die_size), profile.die_size)
+            candidates = [one for one in glance.candidates if is_new(one.x, one.y, pyramid.image, profile)]
+            seen = inspect(pyramid, candidates, profile.die_size)
+            dice = dice_among(seen, profile.die_size)
         elif size:
             glance = self._glance(pyramid, size)
-            dice = dice_among(inspect(pyramid, glance.candidates), size)
+            seen = inspect(pyramid, glance.candidates)
+            dice = dice_among(seen, size)
         else:
             glances = spots.search(pyramid)
             candidates = spots.distinct([one for glance in glances.values() for one in glance.candidates])
-            dice = dice_among(inspect(pyramid, candidates, thorough=True), None)
+            seen = inspect(pyramid, candidates, thorough=True)
+            dice = dice_among(seen, None)
             for die in dice:
                 if 0.5 < die.legible < SURE_FACE:
                     unstretch(pyramid, die)
             usual = np.median([one.size for one in dice]) if dice else min(pyramid.image.shape[:2]) / 14
             glance = glances[min(glances, key=lambda tried: abs(np.log(tried / usual)))]
-        return dice + (overlooked(pyramid, dice) if len(dice) != DICE else []), glance
+        return recount(pyramid, dice, seen, profile, self.dice), glance
 
     def _glance(self, pyramid: Pyramid, size: float) -> Glance:
         profile = self._profile_for(pyramid.image)
@@ -82,18 +83,3 @@ class Reader:
         if self.profile and (not self._fitted or self._fitted.empty.shape != image.shape):
             self._fitted = self.profile.fitted(image.shape[1], image.shape[0])
         return self._fitted
-
-
-def _is_new(candidate: Candidate, image: Image, profile: Profile) -> bool:
-    """Whether this is in the tray, and was not there when the tray was empty."""
-    place = (candidate.x, candidate.y)
-    if cv2.pointPolygonTest(profile.outline.astype(np.float32), place, True) < -_OVERHANG * profile.die_size:
-        return False
-    side = (round(profile.die_size * 1.1),) * 2
-    now, then = (_small_grey(cv2.getRectSubPix(picture, side, place)) for picture in (image, profile.empty))
-    return float((now * then).sum()) < 0.85 * float(np.linalg.norm(now) * np.linalg.norm(then)) + 1e-6
-
-
-def _small_grey(patch: Image) -> Array:
-    grey = cv2.resize(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (12, 12), interpolation=cv2.INTER_AREA)
-    return np.asarray(grey - grey.mean())

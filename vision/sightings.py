@@ -12,7 +12,7 @@ from vision.spots import Candidate
 from vision.types import Array
 
 # Each look's turn in degrees, zoom and mirroring.
-_LOOKS = [
+LOOKS = [
     (0, 1, False),
     (135, 1, True),
     (200, 0.92, False),
@@ -24,9 +24,9 @@ _LOOKS = [
 ]
 _SETTLED = 0.985
 _SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by their neighbours
+_BOLD = 0.3  # the detector's strength at which a thing is worth every look
 _BATCH = 32
 _NEARER = 1.18  # how much larger or smaller perspective makes a die of known size
-_MOST_GAPS = 32
 _OBLONG = (4 / 3) ** 0.5  # a 4:3 picture shown at 16:9, or the reverse
 
 
@@ -38,6 +38,7 @@ class Sighting:
         # In a flush block the networks can take two dice for one large one.
         self._sizes = (known_size / _NEARER, known_size * _NEARER) if known_size else (0, math.inf)
         self._resize(size)
+        self.two_faced = False  # a second face of it shows nearly as well as this one
         self._opinions: list[Array] = []
         self._mean = np.zeros(outputs.COLUMNS)
 
@@ -53,6 +54,10 @@ class Sighting:
     def darkness(self) -> float:
         return float(self._mean[outputs.DARK])
 
+    @darkness.setter
+    def darkness(self, chance: float) -> None:
+        self._mean[outputs.DARK] = chance
+
     @property
     def lean(self) -> Array:
         return self._mean[outputs.LEAN]
@@ -61,6 +66,11 @@ class Sighting:
     def real(self) -> float:
         """The chance that this is a die."""
         return 1 - float(self.lies[Lie.NOT_A_DIE])
+
+    @property
+    def sharp(self) -> float:
+        """The chance of a die at rest. Glare, grain and shiny pips all pass for blurred ones."""
+        return self.real - float(self.lies[Lie.MOVING])
 
     @property
     def legible(self) -> float:
@@ -78,7 +88,7 @@ class Sighting:
         centred = np.abs(self._mean[outputs.OFFSET]).max() < 0.1
         return bool(self.settled and centred and self.marks.max() > 0.995 and self.lies[Lie.FLAT] > 0.85)
 
-    def apart(self, other: "Sighting") -> float:
+    def apart(self, other: "Sighting | Candidate") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
 
     def _take(self, rows: Array, axes: Sequence[Array]) -> None:
@@ -99,7 +109,7 @@ class Sighting:
         self.size = min(max(size, self._sizes[0]), self._sizes[1])
 
 
-def _look(
+def look(
     pyramid: Pyramid,
     sightings: Sequence[Sighting],
     looks: Sequence[tuple[int, float, bool]],
@@ -125,11 +135,11 @@ def _look(
         one._take(own, turns)
 
 
-def _survivors(sightings: Iterable[Sighting], least: float) -> list[Sighting]:
+def survivors(sightings: Iterable[Sighting], least: float) -> list[Sighting]:
     """Those that may be dice, keeping the likelier of two that claim one face."""
     kept: list[Sighting] = []
     for one in sorted(sightings, key=lambda one: -one.real - one.strength):
-        if one.real * (0.5 + one.strength) > least and not any(
+        if (one.real * (0.5 + one.strength) > least or one.strength > _BOLD) and not any(
             one.apart(other) < 0.5 * max(one.size, other.size)
             and 1 / 2.2 < one.size / other.size < (2.2 if other.real > 0.9 else 1.4)
             for other in kept
@@ -138,46 +148,39 @@ def _survivors(sightings: Iterable[Sighting], least: float) -> list[Sighting]:
     return kept
 
 
+def _unswell(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """A die that lies flush seems to take in part of its neighbour. Holds it to the size of those nearby."""
+    dice = [one for one in sightings if one.real > 0.5]
+    swollen = []
+    for one in dice:
+        if len(dice) > 2 and any(other is not one and one.apart(other) < 1.15 * one.size for other in dice):
+            usual = float(np.median([other.size for other in dice if other is not one]))
+            if one.size > 1.08 * usual:
+                swollen.append((one, usual))
+    for one, usual in swollen:
+        one._sizes, one._opinions = (usual / _NEARER, usual), []
+        one._resize(usual)
+    return [one for one, _ in swollen]
+
+
 def inspect(
     pyramid: Pyramid, candidates: Iterable[Candidate], size: float | None = None, thorough: bool = False
 ) -> list[Sighting]:
     """One or two looks at each candidate; eight if they leave any doubt, or if `thorough`."""
     sightings = [Sighting(candidate, size) for candidate in candidates]
-    _look(pyramid, sightings, _LOOKS[:1])
-    sightings = _survivors(sightings, 0.01)
-    _look(pyramid, [one for one in sightings if thorough or not one.obvious], _LOOKS[1:2])
-    sightings = _survivors(sightings, 0.03)
-    _look(pyramid, [one for one in sightings if thorough or not one.settled], _LOOKS[2:])
-    return _survivors(sightings, 0.03)
+    look(pyramid, sightings, LOOKS[:1])
+    sightings = survivors(sightings, 0.01)
+    look(pyramid, [one for one in sightings if thorough or not one.obvious], LOOKS[1:2])
+    swollen = _unswell(sightings) if size else []
+    sightings = survivors(sightings, 0.03)
+    look(pyramid, [one for one in sightings if thorough or one in swollen or not one.settled], LOOKS[2:])
+    return survivors(sightings, 0.03)
 
 
 def unstretch(pyramid: Pyramid, die: Sighting) -> None:
     """Oblong pixels squeeze faces. Undoing that may confirm the likeliest face, but never change it."""
     for stretch in (_OBLONG, 1 / _OBLONG):
         again = Sighting(Candidate(die.x, die.y, die.size, die.strength))
-        _look(pyramid, [again], _LOOKS, stretch)
-        if again.marks[die.marks.argmax()] > 0.97:
+        look(pyramid, [again], LOOKS, stretch)
+        if again.marks[die.marks.argmax()] > 0.92:
             die.marks[:] = again.marks
-
-
-def overlooked(pyramid: Pyramid, dice: Sequence[Sighting]) -> list[Sighting]:
-    """Dice that the detector missed in a huddle, where a die may have no outline of its own."""
-    gaps: list[Sighting] = []
-    for die in dice:
-        if any(other is not die and die.apart(other) < 1.6 * die.size for other in dice):
-            for angle in np.arange(12) * math.pi / 6:
-                x, y = die.x + 1.04 * die.size * math.cos(angle), die.y + 1.04 * die.size * math.sin(angle)
-                gap = Sighting(Candidate(x, y, die.size, 0.15), die.size)
-                if all(gap.apart(one) > 0.85 * die.size for one in dice) and all(
-                    gap.apart(one) > 0.4 * die.size for one in gaps
-                ):
-                    gaps.append(gap)
-    gaps = gaps[:_MOST_GAPS]
-    for looks, least in ((_LOOKS[:1], 0.5), (_LOOKS[1:2], 0.7), (_LOOKS[2:], 0.9)):
-        _look(pyramid, gaps, looks)
-        gaps = [
-            gap
-            for gap in _survivors(gaps, 0)
-            if min(gap.real, gap.legible) > least and all(gap.apart(die) > 0.8 * die.size for die in dice)
-        ]
-    return [gap for gap in gaps if gap.lies[Lie.FLAT] > 0.6]

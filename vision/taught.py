@@ -4,18 +4,24 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from vision import nets
 from vision.crops import CROP, SPAN, Pyramid
+from vision.outputs import MARKS
 from vision.reading import DiceSet, Face
 from vision.sightings import Sighting
 from vision.types import Array
 
+_LIKE = 0.65  # the correlation at which a face may be a taught one
+_WEIGHT = 6  # of the pictures against the classifier
+_ODD = 0.3
 _TURNS = 60
-_ROWS, _COLUMNS = np.nonzero(np.hypot(*(np.indices((CROP, CROP)) - (CROP - 1) / 2)) < 0.42 * CROP)
+_GRID = np.indices((CROP, CROP))
+# Every other pixel of the face is enough once it is smoothed.
+_ROWS, _COLUMNS = np.nonzero((np.hypot(*(_GRID - (CROP - 1) / 2)) < 0.42 * CROP) & (_GRID.sum(0) % 2 == 0))
 _SHIFTS = [(down, across) for down in (-2, 0, 2) for across in (-2, 0, 2)] + [
     (1, 1),
     (1, -1),
@@ -45,7 +51,7 @@ def _smooth(picture: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Taught:
-    """One face of one colour of die. It is `odd` if the classifier could not read it unaided."""
+    """One picture of a face of one colour of die. It is `odd` if the classifier could not read it unaided."""
 
     dice: DiceSet
     face: Face
@@ -62,23 +68,48 @@ class Taught:
         )
 
 
-class Match(NamedTuple):
-    """The taught face that a die is most like."""
-
-    taught: Taught
-    likeness: float
-    margin: float  # over the next most like
-    runner_up: Taught
+def _of_its_colour(die: Sighting, taught: Sequence[Taught]) -> list[Taught]:
+    return [face for face in taught if face.dark == (die.darkness > 0.5)]
 
 
-def best_match(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> Match | None:
-    """None where there is nothing to compare with, or no need: the classifier is sure, and no face is odd."""
-    alike = [face for face in taught if face.dark == (die.darkness > 0.5)]
-    if len(alike) < 2 or (die.settled and die.legible > 0.5 and not any(face.odd for face in alike)):
-        return None
-    scores = likeness(face_picture(pyramid, die), alike)
-    second, first = np.argsort(scores)[-2:]
-    return Match(alike[first], scores[first], scores[first] - scores[second], alike[second])
+def familiarity(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> float:
+    """The likeness to the taught face that this is most like."""
+    return max(likeness(face_picture(pyramid, die), _of_its_colour(die, taught)), default=0.0)
+
+
+def _log_odds(fit: Array) -> Array:
+    """What a match leaves unexplained tells a 5 from a 4, which it is very like."""
+    return np.asarray(-_WEIGHT * np.log(1.03 - fit))
+
+
+def taught_darkness(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> float:
+    """The chance of a dark die, corrected by the taught faces: a picture is unlike its negative."""
+    if not 0.02 < die.darkness < 0.98 or len({face.dark for face in taught}) < 2:
+        return die.darkness
+    odds = _log_odds(np.array(likeness(face_picture(pyramid, die), taught)))
+    dark = np.array([face.dark for face in taught])
+    seems = np.log(die.darkness / (1 - die.darkness))
+    return float(nets.chance(seems + odds[dark].max() - odds[~dark].max()))
+
+
+def second_opinion(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> Array:
+    """The chance of each mark, corrected by what this pub's dice are known to look like."""
+    alike = _of_its_colour(die, taught)
+    # The classifier may be sure and wrong about an odd face.
+    odd = sorted({MARKS.index(face.face) for face in alike if face.odd})
+    if not alike or (die.legible > 0.998 and not odd):
+        return die.marks
+    prior = die.marks + 1e-4
+    prior[odd] += _ODD
+    likeliest = {*odd, *np.argsort(prior)[-4:]}
+    compared = [face for face in alike if MARKS.index(face.face) in likeliest]
+    fits = np.zeros(len(prior))
+    for face, score in zip(compared, likeness(face_picture(pyramid, die), compared), strict=True):
+        fits[MARKS.index(face.face)] = max(fits[MARKS.index(face.face)], score)
+    # A mark that was never shown has no picture to be unlike, so a good match counts little against it.
+    unshown = np.setdiff1d(range(len(prior)), [MARKS.index(face.face) for face in alike])
+    fits[unshown] = _LIKE if fits.argmax() in odd else max(_LIKE, fits.max() - 0.1)
+    return nets.shares(np.log(prior) + _log_odds(fits))
 
 
 def likeness(picture: Array, taught: Sequence[Taught]) -> list[float]:

@@ -17,7 +17,7 @@ from vision.reading import DICE, DiceSet, Face
 from vision.sightings import Sighting
 from vision.taught import Taught, face_picture, likeness
 from vision.types import Array, Image, VisionError
-from vision.verdict import SURE_FACE
+from vision.verdict import is_faint
 
 # The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
 SHOTS: dict[DiceSet, tuple[Face, ...]] = {
@@ -25,7 +25,8 @@ SHOTS: dict[DiceSet, tuple[Face, ...]] = {
     "airships": ("1", "2", "3", "4", "V", "X"),
 }
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
-_TWINS = 0.9  # the likeness at which two faces cannot be told apart
+_PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
+_TWINS = 0.95  # the likeness at which two faces cannot be told apart
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Lesson:
         pyramid = Pyramid(image)
         size = self._die_size() if self._shots else self._measure(pyramid)
         seen = Reader(dice, Profile(self._empty, self._outline, size)).sight(pyramid)[0] if size else []
+        if len(seen) > DICE:
+            seen = [die for die in seen if not is_faint(pyramid, die, ())]
         if len(seen) != DICE:
             raise VisionError(
                 f"{len(seen)} {'die' if len(seen) == 1 else 'dice'} seen in the tray, not {DICE}"
@@ -59,7 +62,7 @@ class Lesson:
         for is_dark, group in ((False, [die for die in seen if die not in dark]), (True, dark)):
             if group:
                 due: Face = "star" if is_dark and (dice, face) == ("airships", "1") else face
-                faces.append(_learn(pyramid, group, dice, due, is_dark))
+                faces += _learn(pyramid, group, dice, due, is_dark)
         self._shots[dice, face] = _Shot(seen, faces)
 
     def profile(self) -> Profile:
@@ -67,7 +70,8 @@ class Lesson:
             raise VisionError("no dice were shown")
         faces = [taught for shot in self._shots.values() for taught in shot.faces]
         for odd in (taught for taught in faces if taught.odd):
-            others = [one for one in faces if (one.dice, one.dark) == (odd.dice, odd.dark) and one is not odd]
+            alike = [one for one in faces if (one.dice, one.dark) == (odd.dice, odd.dark)]
+            others = [one for one in alike if one.face != odd.face]
             for other, score in zip(others, likeness(odd.picture, others), strict=True):
                 if score > _TWINS:
                     shot = "1" if odd.face == "star" else odd.face
@@ -86,24 +90,24 @@ class Lesson:
         return float(np.median(sizes)) if sizes else None
 
 
-def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> Taught:
-    """One face, from the dice of one colour that should all show it."""
+def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> list[Taught]:
+    """One face, as each die of one colour shows it: wear and light differ from die to die."""
     # An emblem may resemble a letter or a single pip. Anything else read with confidence is a mistake.
     allowed: set[Face] = {due, "1", "V", "X"} if due == "star" else {due}
     if dice == "standard" and due in ("1", "6") and len(group) > 1:
         allowed.add("star")  # a maker's badge in place of the pips
-    read = Counter(MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.legible > SURE_FACE)
+    read = Counter(MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.legible > _PLAINLY)
     for shown, count in read.most_common():
         if shown not in allowed:
             raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
     pictures = [face_picture(pyramid, die) for die in group]
-    odd = 2 * read[due] <= len(group)
+    odd = 2 * sum(bool(die.marks[MARKS.index(due)] > 0.7) for die in group) <= len(group)
     options = [Taught(dice, due, dark, odd, picture) for picture in pictures]
     scores = np.array([likeness(picture, options) for picture in pictures])
     typical = int(scores.sum(0).argmax())
     if odd and scores[:, typical].min() < 0.55:
         raise VisionError(f"the dice do not all show the same face, which should be {due}")
-    return options[typical]
+    return options
 
 
 def _pictures_in(folder: Path) -> dict[str, Path]:

@@ -5,33 +5,42 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision import nets
 from vision.crops import Pyramid
 from vision.level import tilts
 from vision.outputs import FOREIGN, MARKS, Lie
 from vision.profile import Profile
 from vision.reading import DICE, FACES, DiceSet, Die, Doubt, Guess
 from vision.sightings import Sighting
-from vision.taught import Match, best_match
+from vision.taught import Taught, familiarity, second_opinion, taught_darkness
 from vision.types import Array
 
 # Set these again after retraining, on `dice-kiosk bench throws`.
-SURE_FACE = 0.85
+SURE_FACE = 0.9
 _SURE_COLOUR = 0.85
 _SURE_DIE = 0.7
 _SURE_NOT_A_DIE = 0.45
-_LIKE = 0.65  # the correlation at which a face is taken for a taught one
-_UNLIKE = 0.06  # and the margin by which it must beat the others
 
 
 def _evidence(one: Sighting) -> float:
     """Both networks' belief that this is a die. A legible face makes up for a weak outline."""
     legible = one.legible**4
+    if one.marks.argmax() == MARKS.index("1"):
+        legible *= one.real**4  # any speck is a legible 1
     outlined = min(1.0, one.strength / 0.6 + 0.6 * legible)
     return one.real * outlined + (1 - one.real) * legible * one.strength * 0.65
 
 
+def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
+    """Whether this may not be a die. Less proof is needed of one that shows a taught face."""
+    evidence = _evidence(one)
+    if evidence >= _SURE_DIE:
+        return False
+    return evidence < _SURE_NOT_A_DIE or one.legible < SURE_FACE or familiarity(pyramid, one, taught) < 0.8
+
+
 def _clearness(one: Sighting) -> float:
-    return one.strength * one.real * float(one.marks.max())
+    return one.strength * one.sharp * float(one.marks.max())
 
 
 def _usual_size(sightings: Sequence[Sighting]) -> float:
@@ -53,55 +62,49 @@ def dice_among(sightings: Sequence[Sighting], size: float | None) -> list[Sighti
         proof = _evidence(one) * (1 if odd < 0.4 else one.legible)
         if proof > np.interp(odd, (0.2, 0.45, 0.8, 1.2), (_SURE_NOT_A_DIE, 0.7, 0.95, 1)):
             dice.append(one)
-    return [one for one in dice if not any(_is_side_of(one, other) for other in dice)]
+    return without_sides(dice)
 
 
 def _holds(one: Sighting, other: Sighting) -> bool:
     """A tray with dice in it looks like one huge die. What gives it away is that its pips have pips."""
     if one.size < 2.2 * other.size or one.apart(other) > 0.7 * one.size:
         return False
-    could_be_a_pip = other.marks.argmax() in (MARKS.index("1"), MARKS.index("star"))
+    spotted = other.marks.argmax() in (MARKS.index("1"), MARKS.index("star"))
+    could_be_a_pip = spotted and (one.size < 7 * other.size or other.lies[Lie.FLAT] < 0.6)
     return _clearness(other) > max(0.55, _clearness(one) if could_be_a_pip else 0)
 
 
-def _is_side_of(one: Sighting, other: Sighting) -> bool:
-    """Seen from a slant, a side face looks like a cocked die that stands too close to its own top."""
-    leaning = one.lies[Lie.COCKED] > 0.5 * one.real
-    return bool(leaning and one.strength < 0.7 * other.strength and one.apart(other) < 0.85 * other.size)
+def without_sides(dice: Sequence[Sighting]) -> list[Sighting]:
+    """A side face looks like a cocked die that stands too close to its own top."""
+    kept: list[Sighting] = []
+    for one in sorted(dice, key=lambda one: -one.strength):
+        leaning = one.lies[Lie.COCKED] > 0.5 * one.real
+        top = next((other for other in kept if leaning and one.apart(other) < 0.85 * other.size), None)
+        if top:
+            top.two_faced |= one.strength > 0.7 * top.strength
+        else:
+            kept.append(one)
+    return kept
 
 
-def _taught_marks(one: Sighting, match: Match | None) -> Array:
-    """The chances of each mark, corrected by what this pub's dice are known to look like."""
-    if not match:
-        return one.marks
-    certain = np.eye(FOREIGN + 1)
-    matched = certain[MARKS.index(match.taught.face)]
-    if match.likeness > _LIKE and match.margin > _UNLIKE and (match.taught.odd or one.marks @ matched > 0.3):
-        return np.asarray(0.9 * matched + 0.1 * one.marks)
-    # The classifier may be sure and wrong about an odd face, so one that comes close is worth a question.
-    if match.runner_up.odd and match.margin < (_UNLIKE / 4 if one.marks @ matched > 0.99 else _UNLIKE):
-        matched = certain[MARKS.index(match.runner_up.face)]
-    elif one.legible > 0.95 and not match.taught.odd:
-        return one.marks
-    agreed = one.marks.argmax() == matched.argmax()
-    return one.marks if agreed else np.asarray(0.7 * one.marks + 0.3 * matched)
+def _cocked(seems: float, tilt: float | None, nearest: float) -> float:
+    """The chance of a cocked die, from what the classifier `seems` to see and from how the die leans."""
+    if tilt is None:
+        return seems
+    # A flush neighbour's face is easily taken for this die's side. A lone die's lean can be trusted.
+    lone = float(np.interp(nearest, (1.08, 1.2, 1.6), (-0.6, 0.2, 1)))
+    seems = min(max(seems, 1e-3), 1 - 1e-3)
+    # Fitted to drawn dice, flat and tilted by 22 to 45 degrees.
+    return float(nets.chance(0.5 * np.log(seems / (1 - seems)) + 38 * tilt + 3.2 * lone - 9.7))
 
 
 def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> Doubt | None:
     nearest = min((one.apart(other) / one.size for other in dice if other is not one), default=np.inf)
-    if nearest < 0.75:
-        return Doubt.STACKED
     lies = one.lies / max(one.real, 1e-6)
-    cocked = lies[Lie.COCKED]
-    if tilt is not None and cocked < 0.87:
-        # A flush neighbour's face is easily taken for this die's side. A lone die's lean can be trusted.
-        tilt *= 0.75 if nearest < 1.12 else 1.25 if nearest > 1.5 else 1
-        # From level, through about 17 degrees, to a tilt that needs no second opinion.
-        cocked = float(np.interp(tilt, (0.17, 0.3, 0.42), (cocked * 0.45, cocked + 0.35, 1)))
     chances = {
-        Doubt.COCKED: cocked,
+        Doubt.COCKED: 1.0 if one.two_faced else _cocked(lies[Lie.COCKED], tilt, nearest),
         # A stack is unlikely when the whole set is in view, and likely when one die is not.
-        Doubt.STACKED: lies[Lie.STACKED] * {DICE: 0.65, DICE - 1: 1.4}.get(len(dice), 1),
+        Doubt.STACKED: lies[Lie.STACKED] * {DICE: 0.4, DICE - 1: 1.4}.get(len(dice), 1),
         Doubt.MOVING: lies[Lie.MOVING],
         Doubt.COVERED: lies[Lie.COVERED],
     }
@@ -125,29 +128,46 @@ def _face_doubt(marks: Array, darkness: float, dice: DiceSet) -> Doubt | None:
     return None
 
 
+def _with_one_black(dice: list[Die]) -> list[Die]:
+    """An Airships set has one black die and four white, so other mixtures are misread."""
+    black = [die for die in dice if die.colour == "black"]
+    suspects = black if len(black) > 1 else []
+    if not black and len(dice) == DICE:
+        suspects = [max(dice, key=lambda die: die.darkness)]
+    return [replace(die, doubt=die.doubt or Doubt.COLOUR) if die in suspects else die for die in dice]
+
+
 def judge(
     pyramid: Pyramid, sightings: Sequence[Sighting], dice: DiceSet, profile: Profile | None
 ) -> list[Die]:
     height, width = pyramid.image.shape[:2]
-    taught = [face for face in profile.faces if face.dice == dice] if profile else []
+    taught = profile.taught(dice) if profile else []
+    solid = [one for one in sightings if not is_faint(pyramid, one, taught)]
+    tilted = dict(zip(solid, tilts(solid, profile.level if profile else None), strict=True))
+    lies = {one: _lie_doubt(one, tilted[one], solid) for one in solid}
+    usual = np.median([one.size for one in solid]) if solid else 0
+    for one in solid:
+        # Two dice on the floor cannot be so close.
+        if any(other is not one and one.apart(other) < 0.78 * usual for other in sightings):
+            lies[one] = lies[one] or Doubt.STACKED
+    upset = [one for one in solid if lies[one] in (Doubt.COCKED, Doubt.STACKED)]
     judged = []
-    for one, tilt in zip(sightings, tilts(sightings, profile.level if profile else None), strict=True):
-        match = best_match(pyramid, one, taught)
-        marks = _taught_marks(one, match)
-        familiar = match is not None and match.likeness > 0.8 and one.legible > SURE_FACE
+    for one in sightings:
+        if one not in solid and any(one.apart(die) < 1.1 * die.size for die in upset):
+            continue  # the other face of a cocked die, or what shows of the die under a stack
+        one.darkness = taught_darkness(pyramid, one, taught)
+        marks = second_opinion(pyramid, one, taught)
         # Pips are symmetrical about the centre, so a face that has lost only a corner can still be read.
         inside = min(one.x, one.y, width - 1 - one.x, height - 1 - one.y) / one.size
         if inside < (0.3 if one.legible > 0.99 else 0.5):
             doubt: Doubt | None = Doubt.CLIPPED
-        elif _evidence(one) < _SURE_DIE and not familiar:
+        elif one not in solid:
             doubt = Doubt.FAINT
         else:
-            doubt = _lie_doubt(one, tilt, sightings) or _face_doubt(marks, one.darkness, dice)
+            doubt = lies[one] or _face_doubt(marks, one.darkness, dice)
         guesses = [Guess(face, float(marks[MARKS.index(face)])) for face in FACES[dice]]
         guesses.sort(key=lambda guess: -guess.confidence)
         judged.append(Die(tuple(guesses), one.darkness, one.x, one.y, one.size, doubt))
-    if dice == "airships" and sum(die.colour == "black" for die in judged) > 1:
-        judged = [
-            replace(die, doubt=die.doubt or Doubt.COLOUR) if die.colour == "black" else die for die in judged
-        ]
+    if dice == "airships":
+        judged = _with_one_black(judged)
     return sorted(judged, key=lambda die: (die.x, die.y))

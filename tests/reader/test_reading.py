@@ -119,7 +119,8 @@ def test_the_other_set_and_other_games_are_doubted():
     assert doubts(Reader("standard").read(picture(lying("V 2 X 4 3"))))[::2] == [Doubt.OTHER_SET] * 2 + [None]
     assert doubts(Reader("airships").read(picture(lying("5 2 6 4 3"))))[::2] == [Doubt.OTHER_SET] * 2 + [None]
     strangers = Reader("airships").read(picture(lying("1 2 3 4 5", [DieStyle(foreign=True, maker=4)] * 5)))
-    # The letters differ with OpenCV's fonts, and a thin N can pass for a V.
+    assert len(strangers.dice) == 5
+    assert all(doubts(strangers))
     assert doubts(strangers).count(Doubt.UNKNOWN) >= 4
 
 
@@ -165,6 +166,5 @@ def test_an_unknown_set_is_named():
 
 def test_no_wrong_score_on_tables_that_training_never_saw():
     figures = throws.measure(200)
-    assert figures["wrong_with_five_dice"] == 0
-    assert figures["wrong"] <= 1  # a missed die, which the table's count catches
+    assert figures["wrong"] == 0
     assert figures["unsure"] <= 4

@@ -13,15 +13,14 @@ import torch
 from torch import nn
 
 from vision.nets import MODELS
-from vision.training import detecting
-from vision.training.classifying import Lessons
+from vision.training import classifying, detecting
 from vision.training.decoys import add_decoys
 from vision.training.examples import Example, load_shards, save_shard
 from vision.training.fit import Losses, fit
 from vision.training.networks import Classifier, Detector, export
 
-SHARDS = 48
-STEPS = {"scout": 700, "detector": 9000, "classifier": 18000}
+SHARDS = 64
+STEPS = {"scout": 700, "detector": 23000, "classifier": 50000}
 
 
 def _one_thread() -> None:
@@ -46,15 +45,15 @@ def _examples(work: Path, share: float) -> list[Example]:
 
 
 def _detector(work: Path, seed: int, share: float) -> Path:
-    return _train("detector", Detector, partial(detecting.losses, _examples(work, share)), work, seed, share)
+    return _train("detector", Detector, detecting.Lessons(_examples(work, share)).losses, work, seed, share)
 
 
 def _classifier(work: Path, seed: int, share: float) -> Path:
     examples, rng = _examples(work, share), np.random.default_rng(seed)
-    scout = _train("scout", Detector, partial(detecting.losses, examples), work, seed, share)
+    scout = _train("scout", Detector, detecting.Lessons(examples).losses, work, seed, share)
     for example in examples:
         add_decoys(example, scout, rng)
-    return _train("classifier", Classifier, Lessons(examples).losses, work, seed, share)
+    return _train("classifier", Classifier, classifying.Lessons(examples).losses, work, seed, share)
 
 
 @click.command(help=__doc__)

@@ -13,24 +13,10 @@ from vision.crops import Pyramid, classifier_input, turned
 from vision.outputs import Lie
 from vision.training.examples import EITHER, Example
 from vision.training.fit import as_batch
+from vision.training.rota import Rota
 from vision.types import Array
 
 _DICE, _NOT_DICE = 76, 20  # in each batch
-
-
-class _Rota:
-    """Draws lessons at random, and more often those that went badly last time."""
-
-    def __init__(self, weights: Array) -> None:
-        self._weights, self._trouble = weights, np.full(len(weights), 0.3)
-
-    def draw(self, count: int, rng: Generator) -> Array:
-        offered = rng.integers(len(self._weights), size=count * 30)
-        chances = self._weights[offered] * (0.15 + self._trouble[offered])
-        return np.asarray(rng.choice(offered, count, p=chances / chances.sum()))
-
-    def mark(self, drawn: Array, losses: Tensor) -> None:
-        self._trouble[drawn] = (self._trouble[drawn] + losses.detach().clamp(max=1).numpy()) / 2
 
 
 class Lessons:
@@ -43,8 +29,8 @@ class Lessons:
             np.arange(len(examples)), [len(example.decoys) for example in examples]
         )
         rarity = np.select([self._dice["lie"] == Lie.COCKED, self._dice["lie"] == Lie.STACKED], [1.8, 2.5], 1)
-        self._dice_rota = _Rota((self._dice["seen"] > 0.4) * rarity)
-        self._decoy_rota = _Rota(np.ones(len(self._decoys)))
+        self._dice_rota = Rota((self._dice["seen"] > 0.4) * rarity)
+        self._decoy_rota = Rota(np.ones(len(self._decoys)))
 
     def _die(self, index: int, rng: Generator) -> tuple[Array, list[float]]:
         die = self._dice[index]
@@ -71,7 +57,7 @@ class Lessons:
         batch = np.stack([*crops, *(self._not_a_die(index, rng) for index in decoys)])
         grey = rng.random(len(batch)) < 0.06
         batch[grey] = (batch[grey] @ np.array([0.114, 0.587, 0.299]))[..., None]
-        out = network(as_batch(classifier_input(batch))).flatten(1)
+        out = network(as_batch(classifier_input(batch)))
         truth = torch.tensor(np.array(rows, np.float32))
         lies = torch.cat([truth[:, 1].long(), torch.full((_NOT_DICE,), Lie.NOT_A_DIE)])
         lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER, reduction="none")
@@ -84,12 +70,13 @@ class Lessons:
             out[:, outputs.OFFSET.start :], truth[:, 3:], reduction="none", beta=0.03
         )
         clear = marks != EITHER
-        self._dice_rota.mark(dice, mark + dark * clear + out[:, outputs.LIE].softmax(1)[:, Lie.NOT_A_DIE])
+        disowned = out[:, outputs.LIE].softmax(1)[:, Lie.NOT_A_DIE]
+        self._dice_rota.mark(dice, mark + dark * clear + disowned)
         self._decoy_rota.mark(decoys, lie[_DICE:])
         return {
-            "mark": mark.mean() * 1.5,
+            "mark": mark.mean() * 2,
             "lie": lie.mean() * 1.5,
-            "dark": dark[clear].mean(),
+            "dark": dark[clear].mean() * 2,
             "place": error[:, :3].mean() * 4,
             "lean": error[clear, 3:].mean() * 3,
         }

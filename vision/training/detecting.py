@@ -13,6 +13,7 @@ from vision import outputs
 from vision.crops import SPOT_SIZE, STRIDE, Pyramid, detector_input
 from vision.training.examples import Example
 from vision.training.fit import as_batch
+from vision.training.rota import Rota
 from vision.types import Array
 
 PATCH = 80
@@ -78,21 +79,28 @@ def _patch(example: Example, rng: Generator) -> tuple[Array, Array]:
     return planes, target
 
 
-def losses(examples: Sequence[Example], network: nn.Module, rng: Generator) -> dict[str, Tensor]:
-    patches, targets = zip(
-        *(_patch(examples[i], rng) for i in rng.integers(len(examples), size=BATCH)), strict=True
-    )
-    maps, target = network(as_batch(np.stack(patches))), torch.from_numpy(np.stack(targets))
-    logits, heat = maps[:, outputs.HEAT], target[:, outputs.HEAT]
-    centres, chance = heat == 1, logits.sigmoid()
-    missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
-    invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * target[:, _WEIGHT]
-    near = (heat > 0.3).unsqueeze(1)
-    place = slice(outputs.CELL_OFFSET.start, outputs.CELL_LOG_SIZE + 1)
-    error = (maps[:, place] - target[:, place]).abs() * torch.tensor([0.5, 0.5, 2]).view(3, 1, 1)
-    hand = functional.binary_cross_entropy_with_logits(maps[:, outputs.HAND_MAP], target[:, outputs.HAND_MAP])
-    return {
-        "heat": torch.where(centres, missed, invented).sum() / centres.sum().clamp(min=1),
-        "place": (error * near).sum() / near.sum().clamp(min=1),
-        "hand": hand * 2,
-    }
+class Lessons:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._examples, self._rota = examples, Rota(np.ones(len(examples)))
+
+    def losses(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
+        drawn = self._rota.draw(BATCH, rng)
+        patches, targets = zip(*(_patch(self._examples[index], rng) for index in drawn), strict=True)
+        maps, target = network(as_batch(np.stack(patches))), torch.from_numpy(np.stack(targets))
+        logits, heat = maps[:, outputs.HEAT], target[:, outputs.HEAT]
+        centres, chance = heat == 1, logits.sigmoid()
+        missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
+        invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * target[:, _WEIGHT]
+        mistakes = torch.where(centres, missed, invented)
+        near = (heat > 0.3).unsqueeze(1)
+        place = slice(outputs.CELL_OFFSET.start, outputs.CELL_LOG_SIZE + 1)
+        error = (maps[:, place] - target[:, place]).abs() * torch.tensor([0.5, 0.5, 2]).view(3, 1, 1)
+        hand = functional.binary_cross_entropy_with_logits(
+            maps[:, outputs.HAND_MAP], target[:, outputs.HAND_MAP], reduction="none"
+        )
+        self._rota.mark(drawn, mistakes.amax((1, 2)) * 0.5 + hand.mean((1, 2)) * 2)
+        return {
+            "heat": mistakes.sum() / centres.sum().clamp(min=1),
+            "place": (error * near).sum() / near.sum().clamp(min=1),
+            "hand": hand.mean() * 3,
+        }

@@ -20,7 +20,8 @@ from vision.types import Array, Image
 SIDE = 272
 SHARD = 500
 _ON_PAPER = 0.15
-_STACKED = 0.045
+_STACKED = 0.07
+_HARSH = 0.22  # the added chance of each thing that makes a face hard to read
 EITHER = -1  # a label that would be unfair to insist on
 _UP = np.array([0, 0, 1.0])
 _FACE_POINTS = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
@@ -63,6 +64,10 @@ def _stage(rng: Generator) -> Stage:
         flash = replace(light, towards=(rng.normal(0, 0.1), rng.normal(0, 0.1)))
         room = replace(light, ambient=rng.uniform(0.7, 1), softness=rng.uniform(0.15, 0.4))
         look = replace(look, shape=None, floor=("plain", paper), light=flash if rng.random() < 0.5 else room)
+    if rng.random() < _HARSH:
+        look = replace(look, light=replace(look.light, exposure=rng.uniform(1.2, 2.5)))
+    elif rng.random() < _HARSH:
+        look = replace(look, light=replace(look.light, glare=rng.uniform(0.15, 0.4)))
     while True:
         size, centre = rng.uniform(23, 38), rng.uniform(-0.8, 0.8, 2) * look.outline().max(0)
         slant = rng.uniform(0, 32) * rng.choice([0.4, 1])
@@ -77,9 +82,7 @@ def _styles(rng: Generator) -> list[DieStyle]:
     if rng.random() < 0.5:
         styles = scenes.random_dice(rng, "airships")[2:]
         # The emblem is the most varied face and the rarest, so one die has it on three sides.
-        styles[0] = replace(
-            styles[2], faces=("star", "V", "star", "X", "star", "1"), maker=int(rng.integers(2**62))
-        )
+        styles[0] = replace(styles[2], faces=("star", "V", "star", "X", "star", "1"))
     else:
         styles = [random_style(rng, dark=False), random_style(rng, dark=rng.random() < 0.7)]
         if rng.random() < 0.25:
@@ -87,7 +90,22 @@ def _styles(rng: Generator) -> list[DieStyle]:
             styles[0] = replace(styles[0], ink=blue, accent=red, accented=("1", "4"))
     if rng.random() < 0.2:
         styles.append(replace(random_style(rng, dark=rng.random() < 0.5), foreign=True))
-    return styles
+    flaws = {
+        "worn": rng.uniform(0.4, 0.95),
+        "marbled": rng.uniform(0.2, 0.5),
+        "clear": rng.uniform(0.15, 0.35),
+    }
+    flaws = {name: amount for name, amount in flaws.items() if rng.random() < _HARSH}
+    return [replace(style, **flaws) for style in styles]  # type: ignore[arg-type]
+
+
+def _handful(rng: Generator, styles: list[DieStyle]) -> list[DieStyle]:
+    """Dice in these paints. Each has its own marks: odd designs are what training lacks."""
+    chosen = rng.integers(len(styles), size=rng.integers(4, 13))
+    if rng.random() < 0.4:
+        # Dice of one colour merge when they lie flush.
+        chosen[2:] = rng.integers(min(2, len(styles)))
+    return [replace(styles[index], maker=int(rng.integers(2**62))) for index in chosen]
 
 
 def _upset(rng: Generator, stage: Stage, poses: list[Pose]) -> list[Lie]:
@@ -173,8 +191,7 @@ def _example(rng: Generator, stage: Stage, styles: list[DieStyle]) -> Example:
         sheen = np.clip(clouds(rng, SIDE, SIDE, SIDE / 2), 0, 1.2) * rng.uniform(60, 170)
         picture = cv2.add(picture, cv2.merge([sheen.astype(np.uint8)] * 3))
     decoys = _strew(picture, rng.choice([0, 0, 1, 2, 4]), camera.die_size, rng)
-    chosen = [styles[index] for index in rng.integers(len(styles), size=rng.integers(3, 12))]
-    poses = scenes.scatter(rng, chosen, stage, mixed_sizes=rng.random() < 0.15)
+    poses = scenes.scatter(rng, _handful(rng, styles), stage, mixed_sizes=rng.random() < 0.15)
     lies = _upset(rng, stage, poses)
     spinning = [
         pose for pose, lie in zip(poses, lies, strict=True) if lie == Lie.MOVING and rng.random() < 0.35
@@ -212,9 +229,9 @@ def draw_shard(seed: int, number: int) -> Iterator[Example]:
     for _ in range(SHARD // 5):
         yield _no_dice(rng)
         for _ in range(2):
-            stage, styles = _stage(rng), _styles(rng)
-            yield _example(rng, stage, styles)
-            yield _example(rng, stage, styles)
+            stage = _stage(rng)
+            yield _example(rng, stage, _styles(rng))
+            yield _example(rng, stage, _styles(rng))
 
 
 def save_shard(folder: Path, seed: int, number: int) -> None:

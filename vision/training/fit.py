@@ -12,8 +12,8 @@ from tqdm import tqdm
 from vision.types import Array
 
 Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
-_RATE = 5e-3
-_DECAY = 0.08
+_RATE = 2.5e-3
+_DECAY = 0.05
 
 
 def as_batch(planes: Array) -> Tensor:
@@ -38,7 +38,7 @@ def _whitened_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
 def fit(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint: Path) -> None:
     """Trains on a fresh batch from `losses` at each step, resuming from the checkpoint if there is one."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden = [weight for weight in network.parameters() if weight.dim() == 4][:-1]
+    hidden = [weight for weight in network.parameters() if weight.dim() > 1][:-1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     # Adam takes the rest: it passes over weights whose gradient has been used up.
     adam = torch.optim.AdamW(network.parameters(), _RATE, (0.9, 0.99), weight_decay=0.01)

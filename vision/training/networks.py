@@ -15,6 +15,10 @@ def _layer(inputs: int, channels: int, stride: int = 1, kernel: int = 3, dilatio
     return nn.Sequential(convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True))
 
 
+def _dense(inputs: int, width: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, width, bias=False), nn.BatchNorm1d(width), nn.ReLU(inplace=True))
+
+
 class Detector(nn.Module):
     """Maps, at a quarter of the size, of where top faces and hands are."""
 
@@ -56,11 +60,11 @@ class Classifier(nn.Sequential):
             _layer(48, 72, 2, 4),
             _Residual(72),
             _Residual(72),
-            nn.Conv2d(72, 128, CROP // 8, bias=False),
-            nn.BatchNorm2d(128),
-            nn.ReLU(inplace=True),
-            _layer(128, 128, kernel=1),
-            nn.Conv2d(128, outputs.COLUMNS, 1),
+            # OpenCV runs these far faster than convolutions with one pixel to give.
+            nn.Flatten(),
+            _dense(72 * (CROP // 8) ** 2, 128),
+            _dense(128, 128),
+            nn.Linear(128, outputs.COLUMNS),
         )
 
 

@@ -1,0 +1,41 @@
+"""Second thoughts when the tray does not seem to hold one whole set."""
+
+from collections.abc import Sequence
+
+from vision.crops import Pyramid
+from vision.gaps import overlooked
+from vision.outputs import Lie
+from vision.profile import Profile
+from vision.reading import DICE, DiceSet
+from vision.sightings import Sighting
+from vision.taught import Taught, familiarity
+from vision.verdict import is_faint, without_sides
+
+_FAMILIAR = 0.75  # likeness to a taught face
+
+
+def _is_stray(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
+    """A cocked die is unlike the taught faces too, so that alone does not make a stray."""
+    suspect = is_faint(pyramid, one, taught) or (one.real < 0.95 and one.lies[Lie.FLAT] > 0.5 * one.real)
+    return bool(suspect and familiarity(pyramid, one, taught) < _FAMILIAR)
+
+
+def recount(
+    pyramid: Pyramid,
+    dice: Sequence[Sighting],
+    seen: Sequence[Sighting],
+    profile: Profile | None,
+    name: DiceSet,
+) -> list[Sighting]:
+    """`seen` is everything that was inspected, of which `dice` passed. Any number of dice may be right."""
+    taught = profile.taught(name) if profile else []
+    if len(dice) > DICE:
+        own = [die for die in dice if not (taught and _is_stray(pyramid, die, taught))]
+        return own if len(own) >= DICE else list(dice)
+    found = list(dice)
+    # A round die with a ringed letter is very like a bottle cap, but no cap has one of this pub's faces.
+    for one in seen if taught else ():
+        free = len(found) < DICE and all(one.apart(die) > 0.85 * die.size for die in found)
+        if free and one.legible > 0.3 and familiarity(pyramid, one, taught) > _FAMILIAR:
+            found.append(one)
+    return without_sides(found + overlooked(pyramid, found, profile))
