@@ -146,7 +146,10 @@ class Inquest:
     def _stayed(self, old: Found, new: Found) -> bool:
         """One went under a hand and the other came out, and the hand did not leave the tray between."""
         went, came = self._went[old], self._came[new]
-        if came.sudden or (came.rolling and came.rolling[-1] > self._since[0].seconds):
+        # A die that is turned where it lies never leaves its place bare, so it seems not to have come at all.
+        on_the_spot = came.bare < self._since[0].seconds and any(g.hides(new.place) for g in self._since)
+        unseen = any(g.after_gap for g in self._since[1:]) if on_the_spot else came.sudden
+        if unseen or (came.rolling and came.rolling[-1] > self._since[0].seconds):
             return False
         return all(each.reached_into for each in self._since if went.seconds < each.seconds < came.bare)
 

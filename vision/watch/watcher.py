@@ -93,7 +93,7 @@ class Watcher:
         rested = now - lookout.stirred
         if not self._at_rest(lookout, now):
             return None
-        if held and now - held.seconds < SECOND_LOOK - REST:
+        if held and now - held.seconds < SECOND_LOOK - REST and rested < SECOND_LOOK:
             clear = not (held.doubtful or _restless(lookout, now))
             return self._give(held, eyes) if clear else None
         rest = self._held = self._read(eyes, image)
