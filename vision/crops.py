@@ -27,7 +27,8 @@ class Pyramid:
         self.image = image
         self._levels = [image]
 
-    def _level(self, shrink: float) -> tuple[Image, int]:
+    def level(self, shrink: float) -> tuple[Image, int]:
+        """The smallest halving that is shrunk no further than about this, and by how much it is."""
         depth = 0
         while shrink >= 1.8 * 2**depth and min(self._levels[depth].shape[:2]) >= 4:
             depth += 1
@@ -37,7 +38,7 @@ class Pyramid:
 
     def shrunk(self, shrink: float, stretch: float = 1.0) -> tuple[Image, Array]:
         """The picture made `shrink` times smaller, and exactly how many pixels of it each new one spans."""
-        level, step = self._level(shrink)
+        level, step = self.level(shrink)
         shape = np.array(level.shape[1::-1])
         width, height = np.maximum(np.round(shape * step / shrink * (stretch, 1 / stretch)), 1).astype(int)
         return cv2.resize(level, (width, height)), shape * step / (width, height)
@@ -45,7 +46,7 @@ class Pyramid:
     def crop(self, x: float, y: float, axes: Array) -> Image:
         """The square round a point. The columns of `axes` are one die edge across and down it, in pixels."""
         steps = axes * (SPAN / CROP)
-        level, step = self._level(abs(steps[0, 0] * steps[1, 1] - steps[0, 1] * steps[1, 0]) ** 0.5)
+        level, step = self.level(abs(steps[0, 0] * steps[1, 1] - steps[0, 1] * steps[1, 0]) ** 0.5)
         matrix = np.empty((2, 3))
         matrix[:, :2] = steps / step
         matrix[:, 2] = (np.array([x, y]) + 0.5) / step - 0.5 - matrix[:, :2].sum(1) * (CROP - 1) / 2

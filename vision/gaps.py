@@ -21,6 +21,7 @@ _BARE = 0.3  # a place with less than this share of its neighbour's contrast has
 _OTHER_COLOUR = 0.4  # in the logarithm of any channel
 _WORTH_ASKING = 0.15  # the chance of a die with a legible face
 _FILLED = 0.55
+_LARGEST_PATCH = 300  # pixels across, so that a huge picture costs no more
 
 
 class _Gap(NamedTuple):
@@ -30,8 +31,9 @@ class _Gap(NamedTuple):
 
 
 def _patch(pyramid: Pyramid, x: float, y: float, side: float) -> Array:
-    pixels = max(2, round(side))
-    return cv2.getRectSubPix(pyramid.image, (pixels, pixels), (x, y)).reshape(-1, 3)
+    level, step = pyramid.level(side / _LARGEST_PATCH)
+    pixels = max(2, round(side / step))
+    return cv2.getRectSubPix(level, (pixels, pixels), (x / step, y / step)).reshape(-1, 3)
 
 
 def _unlike(colours: Array, other: Array) -> Array:

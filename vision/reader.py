@@ -9,10 +9,11 @@ from vision.hands import hand_is_over
 from vision.profile import Profile
 from vision.reading import FACES, DiceSet, Reading
 from vision.recount import recount
+from vision.sifting import SURE_FACE, dice_among
 from vision.sightings import Sighting, inspect, unstretch
 from vision.spots import Glance
 from vision.types import Image, VisionError
-from vision.verdict import SURE_FACE, dice_among, judge
+from vision.verdict import judge
 
 HAND = "a hand is over the tray"
 TOO_DARK = "the picture is too dark or too blank to read"

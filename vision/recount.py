@@ -7,9 +7,9 @@ from vision.gaps import overlooked
 from vision.outputs import Lie
 from vision.profile import Profile
 from vision.reading import DICE, DiceSet
+from vision.sifting import is_faint, without_sides
 from vision.sightings import Sighting
 from vision.taught import Taught, familiarity
-from vision.verdict import is_faint, without_sides
 
 _FAMILIAR = 0.75  # likeness to a taught face
 

@@ -14,10 +14,10 @@ from vision.pictures import load_picture
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.reading import DICE, DiceSet, Face
+from vision.sifting import is_faint
 from vision.sightings import Sighting
 from vision.taught import Taught, face_picture, likeness
 from vision.types import Array, Image, VisionError
-from vision.verdict import is_faint
 
 # The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
 SHOTS: dict[DiceSet, tuple[Face, ...]] = {
@@ -26,6 +26,7 @@ SHOTS: dict[DiceSet, tuple[Face, ...]] = {
 }
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
+_READ = 0.7  # a face that most dice show less clearly than this is odd
 _TWINS = 0.95  # the likeness at which two faces cannot be told apart
 
 
@@ -101,7 +102,7 @@ def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, da
         if shown not in allowed:
             raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
     pictures = [face_picture(pyramid, die) for die in group]
-    odd = 2 * sum(bool(die.marks[MARKS.index(due)] > 0.7) for die in group) <= len(group)
+    odd = 2 * sum(bool(die.marks[MARKS.index(due)] > _READ) for die in group) <= len(group)
     options = [Taught(dice, due, dark, odd, picture) for picture in pictures]
     scores = np.array([likeness(picture, options) for picture in pictures])
     typical = int(scores.sum(0).argmax())

@@ -143,6 +143,11 @@ def test_airships_has_only_one_black_die():
     assert doubts(Reader("airships").read(picture(lying("V 2", [black, black])))) == [Doubt.COLOUR] * 2
 
 
+def test_airships_has_only_four_white_dice():
+    white = dice_set("airships")[0]
+    assert doubts(Reader("airships").read(picture(lying("V 2 X 4 3", [white] * 5)))).count(Doubt.COLOUR) == 1
+
+
 def test_a_profile_ignores_dice_outside_the_tray():
     assert said(Reader("standard", profile()).read(picture(lying("3 5", places=[(0, 0), (11, 0)])))) == "3"
 

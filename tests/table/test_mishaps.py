@@ -1,6 +1,6 @@
-from dataclasses import replace
-
 """Dice that are knocked, missing, cocked or unclear."""
+
+from dataclasses import replace
 
 import pytest
 

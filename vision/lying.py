@@ -1,0 +1,49 @@
+"""Decides whether each die lies flat, still and in full view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision import nets
+from vision.level import Level, tilts
+from vision.outputs import Lie
+from vision.reading import DICE, Doubt
+from vision.sightings import Sighting
+
+
+def _cocked(seems: float, tilt: float | None, nearest: float) -> float:
+    """The chance of a cocked die, from what the classifier `seems` to see and from how the die leans."""
+    if tilt is None:
+        return seems
+    # A flush neighbour's face is easily taken for this die's side. A lone die's lean can be trusted.
+    lone = float(np.interp(nearest, (1.08, 1.2, 1.6), (-0.6, 0.2, 1)))
+    seems = min(max(seems, 1e-3), 1 - 1e-3)
+    # Fitted to drawn dice, flat and tilted by 22 to 45 degrees.
+    return float(nets.chance(0.5 * np.log(seems / (1 - seems)) + 38 * tilt + 3.2 * lone - 9.7))
+
+
+def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> Doubt | None:
+    nearest = min((one.apart(other) / one.size for other in dice if other is not one), default=np.inf)
+    lies = one.lies / max(one.real, 1e-6)
+    chances = {
+        Doubt.COCKED: 1.0 if one.two_faced else _cocked(lies[Lie.COCKED], tilt, nearest),
+        # A stack is unlikely when the whole set is in view, and likely when one die is not.
+        Doubt.STACKED: lies[Lie.STACKED] * {DICE: 0.4, DICE - 1: 1.4}.get(len(dice), 1),
+        Doubt.MOVING: lies[Lie.MOVING],
+        Doubt.COVERED: lies[Lie.COVERED],
+    }
+    doubt = max(chances, key=chances.__getitem__)
+    return doubt if chances[doubt] > 0.55 or sum(chances.values()) > 0.7 else None
+
+
+def lie_doubts(
+    dice: Sequence[Sighting], sightings: Sequence[Sighting], level: Level | None
+) -> dict[Sighting, Doubt | None]:
+    """`sightings` has the things that only may be dice as well."""
+    usual = np.median([one.size for one in dice]) if dice else 0
+    doubts = {}
+    for one, tilt in zip(dice, tilts(dice, level), strict=True):
+        # Two dice on the floor cannot be so close.
+        overlaps = any(other is not one and one.apart(other) < 0.78 * usual for other in sightings)
+        doubts[one] = _lie_doubt(one, tilt, dice) or (Doubt.STACKED if overlaps else None)
+    return doubts
