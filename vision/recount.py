@@ -7,7 +7,7 @@ from vision.gaps import overlooked
 from vision.outputs import Lie
 from vision.profile import Profile
 from vision.reading import DICE, DiceSet
-from vision.sifting import is_faint, without_sides
+from vision.sifting import is_faint, might_be_a_die, without_sides
 from vision.sightings import Sighting
 from vision.taught import Taught, familiarity
 
@@ -36,6 +36,8 @@ def recount(
     # A round die with a ringed letter is very like a bottle cap, but no cap has one of this pub's faces.
     for one in seen if taught else ():
         free = len(found) < DICE and all(one.apart(die) > 0.85 * die.size for die in found)
-        if free and one.legible > 0.3 and familiarity(pyramid, one, taught) > _FAMILIAR:
+        if free and (
+            might_be_a_die(one) or (one.legible > 0.3 and familiarity(pyramid, one, taught) > _FAMILIAR)
+        ):
             found.append(one)
     return without_sides(found + overlooked(pyramid, found, profile))

@@ -23,12 +23,20 @@ def _evidence(one: Sighting) -> float:
     return one.real * outlined + (1 - one.real) * legible * one.strength * 0.65
 
 
-def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
-    """Whether this may not be a die. Less proof is needed of one that shows a taught face."""
+def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught], *, last: bool = False) -> bool:
+    """Whether this may not be a die. Less proof is needed of a taught face, above all a set's `last`."""
     evidence = _evidence(one)
     if evidence >= _SURE_DIE:
         return False
-    return evidence < _SURE_NOT_A_DIE or one.legible < SURE_FACE or familiarity(pyramid, one, taught) < 0.8
+    plausible = evidence > _SURE_NOT_A_DIE and one.legible > SURE_FACE
+    if not (plausible or (last and one.real > 0.3 and one.legible > 0.6)):
+        return True
+    return familiarity(pyramid, one, taught) < (0.8 if plausible else 0.87)
+
+
+def might_be_a_die(one: Sighting) -> bool:
+    """Too doubtful for `dice_among`, yet not to be passed over when a die is missing."""
+    return _evidence(one) > _SURE_NOT_A_DIE / 2 and one.legible > 0.5
 
 
 def _clearness(one: Sighting) -> float:

@@ -17,7 +17,8 @@ from vision.types import Array
 
 _LIKE = 0.65  # the correlation at which a face may be a taught one
 _WEIGHT = 6  # of the pictures against the classifier
-_ODD = 0.3
+_ODD = 0.3  # added to the chance of each odd face
+_MISTAKABLE = 0.8
 _TURNS = 60
 _GRID = np.indices((CROP, CROP))
 # Every other pixel of the face is enough once it is smoothed.
@@ -109,7 +110,13 @@ def second_opinion(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) ->
     # A mark that was never shown has no picture to be unlike, so a good match counts little against it.
     unshown = np.setdiff1d(range(len(prior)), [MARKS.index(face.face) for face in alike])
     fits[unshown] = _LIKE if fits.argmax() in odd else max(_LIKE, fits.max() - 0.1)
-    return nets.shares(np.log(prior) + _log_odds(fits))
+    marks = nets.shares(np.log(prior) + _log_odds(fits))
+    best = int(marks.argmax())
+    for rival in odd:
+        # A 3 that has lost a pip is a 2 in every picture, so only the players can tell.
+        if rival != best and best not in odd and fits[rival] > max(_MISTAKABLE, fits[best] - 0.1):
+            marks[rival] = max(marks[rival], marks[best] / 4)
+    return np.asarray(marks / marks.sum())
 
 
 def likeness(picture: Array, taught: Sequence[Taught]) -> list[float]:

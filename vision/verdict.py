@@ -46,7 +46,7 @@ def judge(
 ) -> list[Die]:
     height, width = pyramid.image.shape[:2]
     taught = profile.taught(dice) if profile else []
-    solid = [one for one in sightings if not is_faint(pyramid, one, taught)]
+    solid = [one for one in sightings if not is_faint(pyramid, one, taught, last=len(sightings) == DICE)]
     lies = lie_doubts(solid, sightings, profile.level if profile else None)
     upset = [one for one in solid if lies[one] in (Doubt.COCKED, Doubt.STACKED)]
     judged = []

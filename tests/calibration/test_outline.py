@@ -41,6 +41,13 @@ def test_any_pub_table_keeps_its_floor():
     assert np.median(areas) < 1.35
 
 
+def test_a_long_shadow_of_the_wall_leaves_no_die_outside():
+    table = random_table(np.random.default_rng([0, 186]), 960, 540)
+    found = find_outline(table.empty).astype(np.float32)
+    worst = min(cv2.pointPolygonTest(found, tuple(corner), True) for corner in table.outline)
+    assert worst > -0.8 * table.camera.die_size
+
+
 def test_the_grain_of_the_table_is_not_an_outer_rim():
     table = VirtualTable(size=(960, 540))
     table.lay("6 5 4 1 2")

@@ -11,6 +11,7 @@ from vision.types import Array, Image
 
 WORKING_SIZE = 480  # px along the longer side
 RIM = 0.08  # of the tray's radius: about the narrowest that a rim and its wall look
+WIDEST_RIM = 0.13
 WALL = 0.35  # of the tray's radius: rings further inside than this are printed on the floor
 CUT_OFF = 0.04  # of a ring, that may run along the picture's edge
 LARGE = 0.5  # of the way to the picture's edge: bigger than a crest on the floor
@@ -81,6 +82,7 @@ def _inside_rim(rings: list[Array], reach: Array) -> Array:
     """Errs outwards: the innermost ring is often the edge of the wall's shadow on the floor."""
     opening = np.where(rings[-1] > reach - 3, rings[-1], rings[-1] * (1 - RIM))
     if len(rings) > 2:
-        opening = np.minimum(rings[1], opening * (1 + RIM / 4))
+        # A long shadow can make two rings, and some rim in the outline is better than some floor out of it.
+        opening = np.clip(rings[1], rings[-1] * (1 - WIDEST_RIM), opening * (1 + RIM / 4))
     ring: Array = np.maximum(opening * (1 + RIM / 3), rings[0] * (1 + RIM * 2 / 3))
     return ring
