@@ -60,7 +60,6 @@ class Classifier(nn.Sequential):
             _layer(48, 72, 2, 4),
             _Residual(72),
             _Residual(72),
-            # OpenCV runs these far faster than convolutions with one pixel to give.
             nn.Flatten(),
             _dense(72 * (CROP // 8) ** 2, 128),
             _dense(128, 128),
