@@ -17,9 +17,9 @@ def is_new(x: float, y: float, image: Image, profile: Profile, span: float = 1.1
         return False
     side = (round(profile.die_size * span),) * 2
     now, then = (_small_grey(cv2.getRectSubPix(picture, side, place)) for picture in (image, profile.empty))
-    return float((now * then).sum()) < 0.85 * float(np.linalg.norm(now) * np.linalg.norm(then)) + 1e-6
+    return float(now @ then) < 0.85 * float((now @ now) * (then @ then)) ** 0.5 + 1e-6
 
 
 def _small_grey(patch: Image) -> Array:
     grey = cv2.resize(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (12, 12), interpolation=cv2.INTER_AREA)
-    return np.asarray(grey - grey.mean())
+    return np.asarray(grey.ravel() - cv2.mean(grey)[0])

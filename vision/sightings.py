@@ -93,17 +93,17 @@ class Sighting:
 
     def _take(self, rows: Array, axes: Sequence[Array]) -> None:
         """Adds what some looks gave, and moves to where they put the face."""
-        shift = np.mean([turn @ row[outputs.OFFSET] for turn, row in zip(axes, rows, strict=True)], 0)
-        spans = np.array([abs(np.linalg.det(turn)) ** 0.5 for turn in axes])
-        for turn, row, span in zip(axes, rows, spans, strict=True):
-            row[outputs.LEAN] = turn @ row[outputs.LEAN] / span
+        turns = np.array(axes)
+        shift = (turns @ rows[:, outputs.OFFSET, None]).sum(0)[:, 0] / len(rows)
+        spans = np.abs(turns[:, 0, 0] * turns[:, 1, 1] - turns[:, 0, 1] * turns[:, 1, 0]) ** 0.5
+        rows[:, outputs.LEAN] = (turns @ rows[:, outputs.LEAN, None])[..., 0] / spans[:, None]
         # A first look from well off centre has done its job by saying where the face is.
         if len(self._opinions) == 1 and np.abs(self._opinions[0][outputs.OFFSET]).max() > 0.16:
             self._opinions.clear()
         self._opinions += list(rows)
-        self._mean = np.mean(self._opinions, 0)
+        self._mean = np.add.reduce(self._opinions) / len(self._opinions)
         self.x, self.y = self.x + float(shift[0]), self.y + float(shift[1])
-        self._resize(float(np.mean(spans * np.exp(rows[:, outputs.LOG_SIZE].clip(-0.4, 0.4)))))
+        self._resize(float(spans @ np.exp(rows[:, outputs.LOG_SIZE].clip(-0.4, 0.4))) / len(rows))
 
     def _resize(self, size: float) -> None:
         self.size = min(max(size, self._sizes[0]), self._sizes[1])
