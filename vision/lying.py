@@ -19,7 +19,8 @@ def _cocked(seems: float, tilt: float | None, nearest: float) -> float:
     lone = float(np.interp(nearest, (1.08, 1.2, 1.6), (-0.6, 0.2, 1)))
     seems = min(max(seems, 1e-3), 1 - 1e-3)
     # Fitted to drawn dice, flat and tilted by 22 to 45 degrees.
-    return float(nets.chance(0.5 * np.log(seems / (1 - seems)) + 38 * tilt + 3.2 * lone - 9.7))
+    leaning = (44 if lone == 1 else 38) * tilt
+    return float(nets.chance(0.5 * np.log(seems / (1 - seems)) + leaning + 3.2 * lone - 9.7))
 
 
 def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> Doubt | None:

@@ -8,7 +8,7 @@ from kiosk.bench import throws
 from tests.reader.tables import CAMERA, PLACES, lying, picture, profile, said, stage
 from vision import Doubt, Reader, VisionError
 from vision.reader import HAND, OTHER_CAMERA, TOO_DARK
-from vision.synthetic import DieStyle, Hand, Light, Look, Pose, Stage, clutter, dice_set
+from vision.synthetic import Camera, DieStyle, Hand, Light, Look, Pose, Stage, clutter, dice_set
 from vision.synthetic.film import expose
 from vision.synthetic.virtual import VirtualTable, calibrated
 
@@ -92,6 +92,18 @@ def test_no_die_cocked_against_a_wall_is_read_as_flat():
         table.skip()
         reading = Reader("airships", calibrated(table)).read(table.frame()[0])
         assert [die.flat for die in reading.dice].count(False) == 1, seed
+
+
+@pytest.mark.parametrize("face", "234")
+def test_a_cocked_black_die_is_not_taken_for_two_that_lie_flush(face):
+    view = Stage(Look("round", mats=0), Camera(640, 360, die_size=26))
+    black = dice_set("airships")[-1]
+    reader = Reader(
+        "airships", throws.calibrate(np.random.default_rng(0), view, "airships", dice_set("airships"))
+    )
+    for yaw in (0, 90, 180, 270):
+        die = Pose.lying(black, face, 0, 4.6, yaw).tilted(180, -38)
+        assert doubts(reader.read(view.draw([die]))) == [Doubt.COCKED], yaw
 
 
 def test_a_stacked_die_is_doubted(reader):
