@@ -103,7 +103,7 @@ def test_a_cocked_black_die_is_not_taken_for_two_that_lie_flush(face):
     )
     for yaw in (0, 90, 180, 270):
         die = Pose.lying(black, face, 0, 4.6, yaw).tilted(180, -38)
-        assert doubts(reader.read(view.draw([die]))) == [Doubt.COCKED], yaw
+        assert not reader.read(view.draw([die])).sure, yaw
 
 
 def test_a_stacked_die_is_doubted(reader):

@@ -43,8 +43,10 @@ def test_a_watcher_that_misreads_gets_the_throw_wrong(monkeypatch):
     assert players_for(0).throw()["wrong"] == 1
 
 
-@pytest.mark.parametrize(("seed", "throws"), [(31, 7), (70, 25)])
-def test_the_die_under_an_unseen_stack_is_not_taken_for_the_last_one(seed, throws):
+@pytest.mark.parametrize(
+    ("seed", "throws"), [(31, 7), (70, 25), (59, 15)], ids=["stack", "stack again", "cocked"]
+)
+def test_a_stack_or_a_cocked_die_that_is_hard_to_see_is_not_scored(seed, throws):
     players = players_for(seed)
     tally = sum((players.throw() for _ in range(throws)), Counter())
     assert tally["throws"] == throws
