@@ -25,8 +25,8 @@ def test_there_is_no_reading_when(what):
     NO_NEWS[what](scene)
     assert scene.seen(1.3) == []
     assert scene.watcher.tray is Tray.STILL
-    scene.throw("4")
-    assert scene.seen() == [{"unmoved": "1 2 6", "tumbled": "4"}]
+    scene.throw("4 5")  # one die alone may stop so soon that it looks placed
+    assert scene.seen() == [{"unmoved": "1 2 6", "tumbled": "4 5"}]
 
 
 def test_the_tray_is_empty_then_moving_then_still_and_blocked_under_a_hand():
