@@ -60,7 +60,7 @@ def tilts(dice: Sequence[Sighting], level: Level | None) -> list[float | None]:
         worst = max(flat, key=lambda index: found[index] or 0)
         if (found[worst] or 0) < 0.25:
             # A level that the other dice give is rougher than a profile's.
-            return [tilt and 0.8 * tilt for tilt in found]
+            return [tilt and 0.7 * tilt for tilt in found]
         flat.remove(worst)
     # Three dice that disagree give no level to trust.
     return [None] * len(dice)
