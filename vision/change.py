@@ -17,7 +17,7 @@ def is_new(x: float, y: float, image: Image, profile: Profile, span: float = 1.1
         return False
     side = (round(profile.die_size * span),) * 2
     now, then = (_small_grey(cv2.getRectSubPix(picture, side, place)) for picture in (image, profile.empty))
-    return float(now @ then) < 0.85 * float((now @ now) * (then @ then)) ** 0.5 + 1e-6
+    return float(now @ then) < 0.85 * float(np.sqrt((now @ now) * (then @ then))) + 1e-6
 
 
 def _small_grey(patch: Image) -> Array:
