@@ -11,23 +11,27 @@ from vision.reading import DICE, Doubt
 from vision.sightings import Sighting
 
 
-def _cocked(seems: float, tilt: float | None, nearest: float) -> float:
-    """The chance of a cocked die, from what the classifier `seems` to see and from how the die leans."""
+def _cocked(seems: float, tilt: float | None, neighbours: Sequence[float]) -> float:
+    """The chance of a cocked die, from what the classifier `seems` to see and from how the die leans.
+
+    `neighbours` is how far off the other dice are, in edges, nearest first.
+    """
     if tilt is None:
         return seems
     # A flush neighbour's face is easily taken for this die's side. A lone die's lean can be trusted.
-    lone = float(np.interp(nearest, (1.08, 1.2, 1.6), (-0.6, 0.2, 1)))
-    seems = min(max(seems, 1e-3), 1 - 1e-3)
+    nearest, second = [*neighbours, np.inf, np.inf][:2]
+    lone = float(np.interp(nearest, (1.08, 1.2, 1.6), (-0.2, 0.2, 1)))
+    hemmed = float(np.interp(second, (1.1, 1.4), (1, 0)))
     # Fitted to drawn dice, flat and tilted by 22 to 45 degrees.
     leaning = (44 if lone == 1 else 38) * tilt
-    return float(nets.chance(0.5 * np.log(seems / (1 - seems)) + leaning + 3.2 * lone - 9.7))
+    return float(nets.chance(0.5 * nets.log_odds(seems) + leaning + 3.2 * lone - 3.5 * hemmed - 9.7))
 
 
 def _lie_doubt(one: Sighting, tilt: float | None, dice: Sequence[Sighting]) -> Doubt | None:
-    nearest = min((one.apart(other) / one.size for other in dice if other is not one), default=np.inf)
+    neighbours = sorted(one.apart(other) / one.size for other in dice if other is not one)
     lies = one.lies / max(one.real, 1e-6)
     chances = {
-        Doubt.COCKED: 1.0 if one.two_faced else _cocked(lies[Lie.COCKED], tilt, nearest),
+        Doubt.COCKED: 1.0 if one.two_faced else _cocked(lies[Lie.COCKED], tilt, neighbours),
         # A stack is unlikely when the whole set is in view, and likely when one die is not.
         Doubt.STACKED: lies[Lie.STACKED] * {DICE: 0.4, DICE - 1: 1.4}.get(len(dice), 1),
         Doubt.MOVING: lies[Lie.MOVING],

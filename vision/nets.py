@@ -1,5 +1,6 @@
 """Runs the two shipped networks through cv2.dnn."""
 
+import math
 import threading
 from pathlib import Path
 
@@ -38,8 +39,13 @@ def classify(crops: list[Image]) -> Array:
     return _run(MODELS / "classifier.onnx", classifier_input(np.stack(crops))).reshape(len(crops), -1)
 
 
-def chance(logits: Array) -> Array:
+def chance(logits: Array | float) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def log_odds(chance: float) -> float:
+    held = min(max(chance, 1e-3), 1 - 1e-3)
+    return math.log(held / (1 - held))
 
 
 def shares(logits: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision import spots
-from vision.change import is_new
+from vision.change import changed_part, is_new
 from vision.crops import Pyramid
 from vision.hands import hand_is_over
 from vision.profile import Profile
@@ -73,12 +73,7 @@ class Reader:
         profile = self._profile_for(pyramid.image)
         if not profile:
             return spots.glance(pyramid, size)
-        frame = np.array(pyramid.image.shape[1::-1])
-        left, top = np.clip(profile.outline.min(0) - size, 0, frame - 2).astype(int).tolist()
-        right, bottom = (
-            np.clip(profile.outline.max(0) + size, (left + 2, top + 2), frame).astype(int).tolist()
-        )
-        return spots.glance(pyramid, size, (left, top, right, bottom))
+        return spots.glance_at(changed_part(pyramid.image, size, profile), size, pyramid.image)
 
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape != image.shape):

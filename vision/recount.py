@@ -11,13 +11,31 @@ from vision.sifting import is_faint, might_be_a_die, without_sides
 from vision.sightings import Sighting
 from vision.taught import Taught, familiarity
 
-_FAMILIAR = 0.75  # likeness to a taught face
+_FAMILIAR = 0.8  # likeness to a taught face
 
 
 def _is_stray(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
     """A cocked die is unlike the taught faces too, so that alone does not make a stray."""
     suspect = is_faint(pyramid, one, taught) or (one.real < 0.95 and one.lies[Lie.FLAT] > 0.5 * one.real)
     return bool(suspect and familiarity(pyramid, one, taught) < _FAMILIAR)
+
+
+def _with_near_misses(
+    pyramid: Pyramid,
+    dice: Sequence[Sighting],
+    seen: Sequence[Sighting],
+    taught: Sequence[Taught],
+    size: float,
+) -> list[Sighting]:
+    """A round die with a ringed letter is very like a bottle cap, but no cap has one of this pub's faces."""
+    found = list(dice)
+    for one in seen:
+        room = min((one.apart(die) / size for die in found), default=1)
+        if len(found) == DICE or room < 0.7 or one.legible < 0.2:
+            continue
+        if (room > 0.85 and might_be_a_die(one)) or familiarity(pyramid, one, taught) > _FAMILIAR:
+            found.append(one)
+    return found
 
 
 def recount(
@@ -32,12 +50,7 @@ def recount(
     if len(dice) > DICE:
         own = [die for die in dice if not (taught and _is_stray(pyramid, die, taught))]
         return own if len(own) >= DICE else list(dice)
-    found = list(dice)
-    # A round die with a ringed letter is very like a bottle cap, but no cap has one of this pub's faces.
-    for one in seen if taught else ():
-        free = len(found) < DICE and all(one.apart(die) > 0.85 * die.size for die in found)
-        if free and (
-            might_be_a_die(one) or (one.legible > 0.3 and familiarity(pyramid, one, taught) > _FAMILIAR)
-        ):
-            found.append(one)
+    found = (
+        _with_near_misses(pyramid, dice, seen, taught, profile.die_size) if profile and taught else list(dice)
+    )
     return without_sides(found + overlooked(pyramid, found, profile))

@@ -31,12 +31,12 @@ def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught], *, last:
     plausible = evidence > _SURE_NOT_A_DIE and one.legible > SURE_FACE
     if not (plausible or (last and one.real > 0.3 and one.legible > 0.6)):
         return True
-    return familiarity(pyramid, one, taught) < (0.8 if plausible else 0.87)
+    return familiarity(pyramid, one, taught) < (0.8 if plausible else 0.89)
 
 
 def might_be_a_die(one: Sighting) -> bool:
     """Too doubtful for `dice_among`, yet not to be passed over when a die is missing."""
-    return _evidence(one) > _SURE_NOT_A_DIE / 2 and one.legible > 0.5
+    return _evidence(one) > (0.08 if one.real > 0.05 else 0.3)
 
 
 def _clearness(one: Sighting) -> float:

@@ -33,6 +33,14 @@ class Candidate(NamedTuple):
     strength: float
 
 
+class View(NamedTuple):
+    """A part of a picture, shrunk for the detector."""
+
+    small: Image
+    steps: Array  # the picture's pixels across and down one of its own
+    corner: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Glance:
     """What the detector alone makes of a frame, for dice of one size."""
@@ -62,18 +70,18 @@ class Glance:
         return float(self.hand[min(max(row, 0), height - 1), min(max(column, 0), width - 1)])
 
 
-def glance(
-    pyramid: Pyramid,
-    size: float,
-    box: tuple[int, int, int, int] | None = None,
-    detect: Callable[[Image], Array] = nets.detect,
+def glance(pyramid: Pyramid, size: float, detect: Callable[[Image], Array] = nets.detect) -> Glance:
+    """Looks for dice of about this size in the whole picture."""
+    return glance_at(View(*pyramid.shrunk(size / SPOT_SIZE), np.zeros(2)), size, pyramid.image, detect)
+
+
+def glance_at(
+    view: View, size: float, image: Image, detect: Callable[[Image], Array] = nets.detect
 ) -> Glance:
-    """Looks for dice of about this size, in the whole picture or in its left, top, right and bottom."""
-    height, width = pyramid.image.shape[:2]
-    left, top, right, bottom = box or (0, 0, width, height)
-    part = Pyramid(pyramid.image[top:bottom, left:right]) if box else pyramid
-    small, steps = part.shrunk(size / SPOT_SIZE)
-    maps, corner = detect(small), np.array([left, top])
+    small, steps, corner = view
+    height, width = image.shape[:2]
+    right, bottom = corner + steps * small.shape[1::-1]
+    maps = detect(small)
     heat = nets.chance(maps[outputs.HEAT])
     rows, columns = np.nonzero((heat > _FAINTEST) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
     places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE

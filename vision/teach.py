@@ -9,6 +9,7 @@ import numpy as np
 from vision.calibration.outline import find_outline
 from vision.crops import Pyramid
 from vision.level import fit_level
+from vision.likeness import face_picture, likeness
 from vision.outputs import FOREIGN, MARKS
 from vision.pictures import load_picture
 from vision.profile import Profile
@@ -16,7 +17,7 @@ from vision.reader import Reader
 from vision.reading import DICE, DiceSet, Face
 from vision.sifting import is_faint
 from vision.sightings import Sighting
-from vision.taught import Taught, face_picture, likeness
+from vision.taught import Taught
 from vision.types import Array, Image, VisionError
 
 # The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
@@ -27,7 +28,7 @@ SHOTS: dict[DiceSet, tuple[Face, ...]] = {
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
 _READ = 0.7  # a face that most dice show less clearly than this is odd
-_TWINS = 0.95  # the likeness at which two faces cannot be told apart
+_TWINS = 0.99  # the likeness at which two faces cannot be told apart
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ class Lesson:
         for odd in (taught for taught in faces if taught.odd):
             alike = [one for one in faces if (one.dice, one.dark) == (odd.dice, odd.dark)]
             others = [one for one in alike if one.face != odd.face]
-            for other, score in zip(others, likeness(odd.picture, others), strict=True):
+            scores = likeness(odd.picture, [other.pattern for other in others])
+            for other, score in zip(others, scores, strict=True):
                 if score > _TWINS:
                     shot = "1" if odd.face == "star" else odd.face
                     raise VisionError(f"{odd.dice}-{shot}: the {odd.face} looks the same as the {other.face}")
@@ -104,9 +106,9 @@ def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, da
     pictures = [face_picture(pyramid, die) for die in group]
     odd = 2 * sum(bool(die.marks[MARKS.index(due)] > _READ) for die in group) <= len(group)
     options = [Taught(dice, due, dark, odd, picture) for picture in pictures]
-    scores = np.array([likeness(picture, options) for picture in pictures])
+    scores = np.array([likeness(picture, [one.pattern for one in options]) for picture in pictures])
     typical = int(scores.sum(0).argmax())
-    if odd and scores[:, typical].min() < 0.55:
+    if odd and scores[:, typical].min() < 0.6:
         raise VisionError(f"the dice do not all show the same face, which should be {due}")
     return options
 

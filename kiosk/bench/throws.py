@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -52,26 +51,32 @@ def calibrate(rng: Generator, stage: Stage, dice: DiceSet, styles: Sequence[DieS
     return lesson.profile()
 
 
+def set_up(rng: Generator, table: int) -> tuple[Stage, list[DieStyle], Reader]:
+    """A table with its own tray, light, camera and make of dice. The two sets take turns."""
+    dice: DiceSet = "airships" if table % 2 else "standard"
+    stage, styles = scenes.random_table(rng, *FRAME), scenes.random_dice(rng, dice)
+    try:
+        return stage, styles, Reader(dice, calibrate(rng, stage, dice, styles))
+    except VisionError:
+        # A table that calibration refuses is not let off: it is read with no profile.
+        return stage, styles, Reader(dice)
+
+
 def trials(count: int, seed: int = 0) -> Iterator[Trial]:
-    """Five dice at a time. Each table has its own tray, light, camera and make of dice."""
+    """Five dice at a time."""
     for table, done in enumerate(range(0, count, THROWS_A_TABLE)):
         rng = np.random.default_rng([seed, table])
-        dice: DiceSet = "airships" if table % 2 else "standard"
-        stage, styles = scenes.random_table(rng, *FRAME), scenes.random_dice(rng, dice)
-        # A table that calibration refuses is not let off: it is read with no profile.
-        reader = Reader(dice)
-        with suppress(VisionError):
-            reader = Reader(dice, calibrate(rng, stage, dice, styles))
+        stage, styles, reader = set_up(rng, table)
         for _ in range(min(THROWS_A_TABLE, count - done)):
             thrown = scenes.scatter(rng, styles, stage)
             yield Trial(reader, scenes.photograph(rng, stage, thrown), thrown)
 
 
-def measure(size: int = 500) -> dict[str, float]:
+def measure(size: int = 500, seed: int = 0) -> dict[str, float]:
     """Read `size` throws."""
     outcomes = ("right", "unsure", "wrong", "wrong_with_five_dice")
     tally = Counter(dict.fromkeys([*outcomes, *(f"without_profile_{name}" for name in outcomes)], 0))
-    for trial in trials(size):
+    for trial in trials(size, seed):
         reading = trial.reader.read(trial.picture)
         outcome = trial.outcome(reading)
         # The table checks the count, so only a wrong reading of all five dice could be scored.

@@ -8,12 +8,14 @@ import cv2
 from kiosk.cli.common import json_option, print_json
 
 QUICK = ("reader", "watching", "drawing", "presses")
-LONG = ("throws", "players", "power-cuts", "soak")
+LONG = ("throws", "hazards", "players", "power-cuts", "soak")
 
 
 @click.command(epilog=f"With no NAME: {', '.join(QUICK)}. Slower, and run only by name: {', '.join(LONG)}.")
 @click.argument("names", nargs=-1, type=click.Choice(QUICK + LONG, case_sensitive=False), metavar="[NAME]...")
-@click.option("--size", type=click.IntRange(1, 1_000_000), help="How many frames, throws or cuts to try.")
+@click.option(
+    "--size", type=click.IntRange(1, 1_000_000), help="How many frames, throws, tables or cuts to try."
+)
 @json_option
 def bench(names: tuple[str, ...], size: int | None, as_json: bool) -> None:
     """Measure the kiosk on this machine, on one thread."""

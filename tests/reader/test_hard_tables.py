@@ -3,16 +3,17 @@
 import numpy as np
 import pytest
 
-from kiosk.bench.throws import FRAME, Trial, calibrate
-from vision import Reader
+from kiosk.bench.throws import Trial, set_up
 from vision.reader import HAND
 from vision.synthetic import scenes
+from vision.synthetic.film import add_noise, expose
 
 
 def table(number):
-    rng, dice = np.random.default_rng([1, number]), "airships" if number % 2 else "standard"
-    stage, styles = scenes.random_table(rng, *FRAME), scenes.random_dice(rng, dice)
-    return rng, stage, styles, Reader(dice, calibrate(rng, stage, dice, styles))
+    rng = np.random.default_rng([1, number])
+    stage, styles, reader = set_up(rng, number)
+    assert reader.profile
+    return rng, stage, styles, reader
 
 
 def outcomes(number):
@@ -36,6 +37,9 @@ def outcomes(number):
         pytest.param(788, id="shadows as square as dice"),
         pytest.param(1069, id="faint to the detector"),
         pytest.param(428, id="a floor like skin"),
+        pytest.param(958, id="flush, and red on red"),
+        pytest.param(96, id="the edge of a shadow across a 1"),
+        pytest.param(719, id="thin gold letters, burnt out"),
     ],
 )
 def test_a_hard_table_calibrates_and_is_mostly_right_and_never_wrong(number):
@@ -57,3 +61,11 @@ def test_fewer_dice_than_a_set_are_read_as_they_are():
         thrown = scenes.scatter(rng, styles[:count], stage)
         trial = Trial(reader, stage.draw(thrown), thrown)
         assert trial.outcome(reader.read(trial.picture)) == "right"
+
+
+def test_a_floor_of_the_dices_own_colour_is_not_one_more_die():
+    rng, stage, styles, reader = table(732)
+    for _ in range(12):
+        thrown = scenes.scatter(rng, styles[:4], stage)
+        picture = add_noise(expose(stage.draw(thrown), 0.9, rng.uniform(0.75, 1.3)), 4, rng)
+        assert len(reader.read(picture).dice) == 4

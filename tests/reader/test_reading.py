@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from kiosk.bench import throws
+from kiosk.bench import hazards, throws
 from tests.reader.tables import CAMERA, PLACES, lying, picture, profile, said, stage
 from vision import Doubt, Reader, VisionError
 from vision.reader import HAND, OTHER_CAMERA, TOO_DARK
@@ -185,3 +185,11 @@ def test_no_wrong_score_on_tables_that_training_never_saw():
     figures = throws.measure(200)
     assert figures["wrong"] == 0
     assert figures["unsure"] <= 4
+
+
+def test_the_hazard_benchmark_counts_each_throw_once_and_most_are_safe():
+    figures = hazards.measure(6)
+    for kind, names in hazards.OUTCOMES.items():
+        assert sum(figures[f"{kind}_{name}"] for name in names) == 6
+    assert figures["cocked_doubted"] >= 4
+    assert figures["stacked_sure"] == figures["few_wrong"] == 0

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from tests.reader.tables import CAMERA, lying, picture, profile, said
+from vision import Reader
+from vision.change import changed_part
+from vision.reader import HAND
+from vision.synthetic import DieStyle, Hand, Look
+from vision.synthetic.film import expose
+
+HUDDLE = [(4, 2), (5.4, 2.6)]
+
+
+def area(frame):
+    return changed_part(frame, profile().die_size, profile()).small[..., 0].size
+
+
+@pytest.mark.parametrize("gain", [1, 0.7])
+def test_only_the_dice_are_looked_at_until_the_light_changes_colour(gain):
+    frame = expose(picture(lying("3 5", places=HUDDLE)), gain)
+    tinted = expose(frame, np.array([1, 0.45, 0.9]))
+    assert area(frame) < area(tinted) / 5
+    for one in (frame, tinted):
+        assert said(Reader("standard", profile()).read(one)) == "3 5"
+
+
+@pytest.mark.parametrize("place", [(-7, -3.8), (7, -3.8), (-7, 3.8), (7, 3.8)])
+def test_a_die_of_the_floors_colour_is_found_far_from_the_rest(place):
+    hidden = DieStyle(dark=True, body=Look().floor[1], ink=(0.9, 0.9, 0.9))
+    dice = lying("1 5", [hidden, DieStyle()], [place, (0, 0)])
+    read = Reader("standard", profile()).read(picture(dice)).dice
+    assert sorted(die.face for die in read) == ["1", "5"]
+    at = CAMERA.project(np.array([*place, 1]))
+    assert min(np.hypot(die.x - at[0], die.y - at[1]) for die in read) < 4
+
+
+def test_a_hand_far_from_the_dice_is_seen():
+    frame = picture(lying("3 5", places=HUDDLE), [Hand(-5, -1, curl=0.2)])
+    assert Reader("standard", profile()).read(frame).problem == HAND
