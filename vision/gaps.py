@@ -19,6 +19,7 @@ _WAYS = 16  # round each die
 _MOST = 32
 _BARE = 0.3  # a place with less than this share of its neighbour's contrast has no face on it
 _OTHER_COLOUR = 0.4  # in the logarithm of any channel
+_SAME_LIGHT = 0.3  # the share that must have the colour: the rest may be marks, or in a shadow
 _WORTH_ASKING = 0.15  # the chance of a die with a legible face
 _WORTH_ASKING_IN_A_TRAY = 0.04  # where there is no print or pattern to mislead
 _FILLED = 0.5
@@ -45,18 +46,20 @@ def _beside(pyramid: Pyramid, die: Sighting, dice: Sequence[Sighting]) -> Iterat
     """Free places round a die that have its colour and some marks."""
     face = _patch(pyramid, die.x, die.y, 0.8 * die.size)
     body, contrast = np.median(face, 0), face.std(0).mean() + 1e-6
+    size = min(die.size, float(np.median([one.size for one in dice])))
     for way in range(_WAYS):
-        x, y = (1.04 * die.size * turn(way * math.tau / _WAYS) for turn in (math.cos, math.sin))
-        gap = Candidate(die.x + x, die.y + y, die.size, 0.15)
+        x, y = (1.04 * size * turn(way * math.tau / _WAYS) for turn in (math.cos, math.sin))
+        gap = Candidate(die.x + x, die.y + y, size, 0.15)
         if _room(gap, dice) > 0.8:
             patch = _patch(pyramid, gap.x, gap.y, 0.7 * die.size)
             boldness = float(patch.std(0).mean() / contrast)
-            if boldness > _BARE and _unlike(np.median(patch, 0), body) < _OTHER_COLOUR:
+            if boldness > _BARE and np.mean(_unlike(patch[::3], body) < _OTHER_COLOUR) > _SAME_LIGHT:
                 yield _Gap(gap, die, boldness)
 
 
 def _room(place: Candidate | Sighting, dice: Sequence[Sighting]) -> float:
-    return min(die.apart(place) / die.size for die in dice)
+    """In edges of the smallest die, since one that lies flush seems too large."""
+    return min(die.apart(place) for die in dice) / min(die.size for die in dice)
 
 
 def _bare_colour(pyramid: Pyramid, empty: Pyramid, place: Candidate) -> Array:

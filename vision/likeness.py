@@ -15,6 +15,7 @@ _RADIUS = 0.41 * CROP  # any wider takes in the floor, when a die is a little sm
 _GRID = np.indices((CROP, CROP))
 # Every other pixel of the face is enough once it is smoothed.
 _FACE = (np.hypot(*(_GRID - _MIDDLE)) < _RADIUS) & (_GRID.sum(0) % 2 == 0)
+_FACE_PIXELS = np.flatnonzero(_FACE)
 _Y, _X = _GRID[:, _FACE] - _MIDDLE
 _SHADING = np.linalg.qr(np.array([_X**0, _X, _Y, _X**2, _X * _Y, _Y**2]).T)[0].astype(np.float32)
 _TURNS = np.linspace(0, math.tau, 60, endpoint=False)
@@ -32,7 +33,7 @@ def face_picture(pyramid: Pyramid, die: Sighting) -> Array:
 
 def _boldest_grey(picture: Image) -> Array:
     """Mixes the channels in which the marks show: gold paint on white is nearly lost in plain grey."""
-    marks = _unshaded(cv2.blur(picture, (3, 3))[_FACE].T.astype(np.float32))
+    marks = _unshaded(cv2.blur(picture, (3, 3)).reshape(-1, 3).take(_FACE_PIXELS, 0).T.astype(np.float32))
     mix = np.linalg.eigh(marks @ marks.T)[1][:, -1]
     mix = np.maximum(mix * np.copysign(1, mix.sum()), 0)
     return cv2.transform(picture, mix[None] / mix.sum())
@@ -44,19 +45,25 @@ def _unshaded(samples: Array) -> Array:
 
 def _unit(samples: Array) -> Array:
     marks = _unshaded(samples)
-    return np.asarray(marks / (np.linalg.norm(marks, axis=-1, keepdims=True) + 1))
+    marks /= np.sqrt(np.einsum("ij,ij->i", marks, marks))[:, None] + 1
+    return marks
 
 
 def _smooth(picture: Array) -> Array:
     return cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1.1)
 
 
-def _samples(smooth: Array, turns: Array, shifts: Array) -> Array:
-    """A row of the face's pixels for each turn and shift."""
-    cos, sin = np.cos(turns)[:, None], np.sin(turns)[:, None]
-    x, y = _X + shifts[:, :1], _Y + shifts[:, 1:]
-    across, down = ((_MIDDLE + way).astype(np.float32) for way in (cos * x - sin * y, sin * x + cos * y))
-    return cv2.remap(smooth, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+def _places(turns: Array, shifts: Array) -> Array:
+    """The x and the y of the face's pixels, in a row for each turn and shift."""
+    turned = (_X + 1j * _Y + (shifts @ (1, 1j))[:, None]) * np.exp(1j * turns)[:, None] + _MIDDLE * (1 + 1j)
+    return np.array([turned.real, turned.imag], np.float32)
+
+
+_EVERY_TURN = _places(_TURNS, np.zeros((1, 2)))
+
+
+def _samples(smooth: Array, places: Array) -> Array:
+    return cv2.remap(smooth, places[0], places[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 class Pattern:
@@ -64,9 +71,9 @@ class Pattern:
 
     def __init__(self, picture: Array) -> None:
         smooth, upright = _smooth(picture), np.zeros(1)
-        self.shifted = _unit(_samples(smooth, upright, -_SHIFTS))
+        self.shifted = _unit(_samples(smooth, _places(upright, -_SHIFTS)))
         steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
-        plain, right, left, below, above = _samples(smooth, upright, steps)
+        plain, right, left, below, above = _samples(smooth, _places(upright, steps))
         slopes = [(right - left) / 2, (below - above) / 2]
         # How it changes as it is slightly moved, stretched, turned or blurred.
         bends = [slope * way for slope in slopes for way in (1, _X / 14, _Y / 14)]
@@ -86,8 +93,8 @@ def likeness(picture: Array, patterns: Sequence[Pattern]) -> Array:
     if not patterns:
         return np.zeros(0)
     smooth = _smooth(picture)
-    turned = _unit(_samples(smooth, _TURNS, np.zeros((1, 2))))
-    rough = np.array([pattern.shifted for pattern in patterns]) @ turned.T
+    turned = _unit(_samples(smooth, _EVERY_TURN))
+    rough = np.concatenate([pattern.shifted for pattern in patterns]) @ turned.T
     shifts, turns = np.divmod(rough.reshape(len(patterns), -1).argmax(1), len(_TURNS))
-    lined_up = _unit(_samples(smooth, _TURNS[turns], _SHIFTS[shifts]))
+    lined_up = _unit(_samples(smooth, _places(_TURNS[turns], _SHIFTS[shifts])))
     return np.array([pattern.fit(marks) for pattern, marks in zip(patterns, lined_up, strict=True)])

@@ -8,7 +8,7 @@ from vision.crops import Pyramid
 from vision.hands import hand_is_over
 from vision.profile import Profile
 from vision.reading import FACES, DiceSet, Reading
-from vision.recount import recount
+from vision.recount import followed_up, recount
 from vision.sifting import SURE_FACE, dice_among
 from vision.sightings import Sighting, inspect, unstretch
 from vision.spots import Glance
@@ -53,6 +53,7 @@ class Reader:
             candidates = [one for one in glance.candidates if is_new(one.x, one.y, pyramid.image, profile)]
             seen = inspect(pyramid, candidates, profile.die_size)
             dice = dice_among(seen, profile.die_size)
+            seen += followed_up(pyramid, glance.hints, dice, profile)
         elif size:
             glance = self._glance(pyramid, size)
             seen = inspect(pyramid, glance.candidates)

@@ -1,23 +1,42 @@
 """Second thoughts when the tray does not seem to hold one whole set."""
 
 from collections.abc import Sequence
+from itertools import islice
 
+from vision.change import is_new
 from vision.crops import Pyramid
 from vision.gaps import overlooked
 from vision.outputs import Lie
 from vision.profile import Profile
 from vision.reading import DICE, DiceSet
 from vision.sifting import is_faint, might_be_a_die, without_sides
-from vision.sightings import Sighting
+from vision.sightings import Sighting, inspect
+from vision.spots import Candidate
 from vision.taught import Taught, familiarity
 
 _FAMILIAR = 0.8  # likeness to a taught face
+_MOST_HINTS = 6
 
 
 def _is_stray(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
     """A cocked die is unlike the taught faces too, so that alone does not make a stray."""
     suspect = is_faint(pyramid, one, taught) or (one.real < 0.95 and one.lies[Lie.FLAT] > 0.5 * one.real)
     return bool(suspect and familiarity(pyramid, one, taught) < _FAMILIAR)
+
+
+def followed_up(
+    pyramid: Pyramid, hints: Sequence[Candidate], dice: Sequence[Sighting], profile: Profile
+) -> list[Sighting]:
+    """The detector can be nearly blind to one make's face, so a short count gets its hints a look."""
+    if len(dice) >= DICE:
+        return []
+    free = (
+        hint
+        for hint in sorted(hints, key=lambda hint: -hint.strength)
+        if all(die.apart(hint) > 0.85 * profile.die_size for die in dice)
+        and is_new(hint.x, hint.y, pyramid.image, profile)
+    )
+    return inspect(pyramid, islice(free, _MOST_HINTS), profile.die_size)
 
 
 def _with_near_misses(

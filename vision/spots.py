@@ -14,6 +14,7 @@ from vision.types import Array, Image
 
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
 _FAINTEST = 0.08
+_FAINTEST_HINT = 0.01
 _MOST = 80
 _SMALLEST_DIE = 16  # pixels
 _LARGEST_SEARCH = 760  # pixels along the longer side of the finest level searched
@@ -46,6 +47,7 @@ class Glance:
     """What the detector alone makes of a frame, for dice of one size."""
 
     candidates: tuple[Candidate, ...]
+    hints: tuple[Candidate, ...]  # fainter still, and worth a look only when a die is missing
     size: float
     frame: tuple[int, int]  # width and height
     _hand_logits: Array
@@ -83,12 +85,16 @@ def glance_at(
     right, bottom = corner + steps * small.shape[1::-1]
     maps = detect(small)
     heat = nets.chance(maps[outputs.HEAT])
-    rows, columns = np.nonzero((heat > _FAINTEST) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    rows, columns = np.nonzero(
+        (heat > _FAINTEST_HINT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    )
     places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE
     sizes = np.exp(maps[outputs.CELL_LOG_SIZE, rows, columns].clip(-0.6, 0.6)) * SPOT_SIZE * steps.mean()
     found = np.column_stack([places * steps + corner - 0.5, sizes, heat[rows, columns]]).tolist()
-    candidates = distinct([Candidate(*row) for row in found if row[0] < right and row[1] < bottom])
-    return Glance(tuple(candidates), size, (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
+    peaks = [Candidate(*row) for row in found if row[0] < right and row[1] < bottom]
+    candidates = tuple(distinct([peak for peak in peaks if peak.strength > _FAINTEST]))
+    hints = tuple(peak for peak in peaks if peak.strength <= _FAINTEST)
+    return Glance(candidates, hints, size, (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
 
 
 def search(pyramid: Pyramid) -> dict[float, Glance]:

@@ -15,6 +15,7 @@ from vision.sightings import Sighting
 from vision.types import Array
 
 _LIKE = 0.75  # the likeness at which a face may be a taught one
+_CLOSE = 0.93  # and at which nothing can be spoiling the picture
 _WEIGHT = 8  # of the pictures against the classifier
 _ODD = 0.3  # added to the chance of each odd face
 _MISTAKABLE = 1.5  # times as much left unexplained by an odd face as by the best
@@ -39,13 +40,13 @@ def _of_its_colour(die: Sighting, taught: Sequence[Taught]) -> list[Taught]:
     return [face for face in taught if face.dark == (die.darkness > 0.5)]
 
 
-def _fits(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> Array:
-    return likeness(face_picture(pyramid, die), [face.pattern for face in taught])
+def _fits(picture: Array, taught: Sequence[Taught]) -> Array:
+    return likeness(picture, [face.pattern for face in taught])
 
 
 def familiarity(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> float:
     """The likeness to the taught face that this is most like."""
-    return float(_fits(pyramid, die, _of_its_colour(die, taught)).max(initial=0))
+    return float(_fits(face_picture(pyramid, die), _of_its_colour(die, taught)).max(initial=0))
 
 
 def _unexplained(fit: Array) -> Array:
@@ -59,9 +60,9 @@ def _log_odds(fit: Array) -> Array:
 
 def taught_darkness(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> float:
     """The chance of a dark die, corrected by the taught faces."""
-    if not 0.02 < die.darkness < 0.98 or len({face.dark for face in taught}) < 2:
+    if not 0.005 < die.darkness < 0.995 or len({face.dark for face in taught}) < 2:
         return die.darkness
-    odds = _log_odds(_fits(pyramid, die, taught))
+    odds = _log_odds(_fits(face_picture(pyramid, die), taught))
     dark = np.array([face.dark for face in taught])
     return float(nets.chance(nets.log_odds(die.darkness) + odds[dark].max() - odds[~dark].max()))
 
@@ -69,22 +70,26 @@ def taught_darkness(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -
 def second_opinion(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) -> Array:
     """The chance of each mark, corrected by what this pub's dice are known to look like."""
     alike = _of_its_colour(die, taught)
-    # The classifier may be sure and wrong about an odd face.
-    odd = sorted({MARKS.index(face.face) for face in alike if face.odd})
-    if not alike or (die.legible > 0.998 and not odd):
+    if not alike:
         return die.marks
-    prior = die.marks + 1e-4
+    picture = face_picture(pyramid, die)
+    # The classifier may be sure and wrong about an odd face, and once in a while about any other.
+    odd = sorted({MARKS.index(face.face) for face in alike if face.odd})
+    named = [face for face in alike if MARKS.index(face.face) == die.marks.argmax()]
+    if die.legible > 0.998 and not odd and _fits(picture, named).max(initial=0) > _CLOSE:
+        return die.marks
+    prior = die.marks + 3e-4
     prior[odd] += _ODD
     shown = [MARKS.index(face.face) for face in alike]
     fits = np.zeros(len(prior))
-    np.maximum.at(fits, shown, _fits(pyramid, die, alike))
+    np.maximum.at(fits, shown, _fits(picture, alike))
     # A mark that was never shown has no picture to be unlike, so a good match counts little against it.
     unshown = np.setdiff1d(range(len(prior)), shown)
     fits[unshown] = (
         _LIKE if fits.argmax() in odd else fits.max() - np.interp(fits.max(), (0.5, 0.85), (0, 0.1))
     )
     # The edge of a shadow spoils every match, and the least bad one then proves little.
-    trust = np.interp(fits.max(), (0.7, 0.86), (0.4, 1))
+    trust = np.interp(fits.max(), (0.8, _CLOSE), (0.4, 1))
     marks = trust * nets.shares(np.log(prior) + _log_odds(fits)) + (1 - trust) * prior / prior.sum()
     best, left = int(marks.argmax()), _unexplained(fits)
     for rival in odd:

@@ -58,6 +58,10 @@ class Lesson:
                 f"{len(seen)} {'die' if len(seen) == 1 else 'dice'} seen in the tray, not {DICE}"
             )
         dark = [die for die in seen if die.darkness > 0.5]
+        if dice == "airships" and not dark:
+            # Under glare the black die may look only somewhat darker than the rest.
+            *_, second, darkest = sorted(seen, key=lambda die: die.darkness)
+            dark = [darkest] if darkest.darkness > max(0.05, 20 * second.darkness) else []
         if dice == "airships" and len(dark) != 1:
             raise VisionError(f"{len(dark)} black dice seen, where Airships has one")
         faces = []

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from kiosk.bench.throws import Trial, set_up
+from vision import spots
 from vision.reader import HAND
 from vision.synthetic import scenes
-from vision.synthetic.film import add_noise, expose
+from vision.synthetic.film import add_noise, cast_shadow, expose
+from vision.synthetic.paint import flat_turn
 
 
 def table(number):
@@ -69,3 +71,29 @@ def test_a_floor_of_the_dices_own_colour_is_not_one_more_die():
         thrown = scenes.scatter(rng, styles[:4], stage)
         picture = add_noise(expose(stage.draw(thrown), 0.9, rng.uniform(0.75, 1.3)), 4, rng)
         assert len(reader.read(picture).dice) == 4
+
+
+def test_a_black_die_that_glare_turns_grey_can_be_taught():
+    _, _, reader = set_up(np.random.default_rng([3, 139]), 139)
+    assert sum(face.dark for face in reader.profile.faces) == 6
+
+
+def test_a_die_to_which_the_detector_is_nearly_blind_is_not_left_out(monkeypatch):
+    rng, stage, styles, reader = table(0)
+    picture = stage.draw(scenes.scatter(rng, styles, stage))
+    strengths = [spot.strength for spot in reader.glance(picture, reader.profile.die_size).spots]
+    monkeypatch.setattr(spots, "_FAINTEST", strengths[0] + 0.01)
+    assert len(reader.read(picture).dice) == 5
+
+
+@pytest.mark.parametrize("number", [26, 30, 54])
+def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
+    rng, stage, styles, reader = table(number)
+    for _ in range(4):
+        thrown = scenes.scatter(rng, styles, stage)
+        lit, at = stage.draw(thrown), stage.camera.project(thrown[0].centre + np.array([0, 0, 0.5]))
+        for angle in np.linspace(0, 2 * np.pi, 12, endpoint=False):
+            half = np.array([(0, 1), (0, -1), (1, -1), (1, 1)]) @ flat_turn(angle) * 2000
+            trial = Trial(reader, lit.copy(), thrown)
+            cast_shadow(trial.picture, at + half, 0.62, 2)
+            assert trial.outcome(reader.read(trial.picture)) != "wrong"

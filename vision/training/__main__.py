@@ -20,7 +20,7 @@ from vision.training.fit import Losses, fit
 from vision.training.networks import Classifier, Detector, export
 
 SHARDS = 64
-STEPS = {"scout": 700, "detector": 23000, "classifier": 50000}
+STEPS = {"scout": 700, "detector": 23000, "classifier": 54000}
 
 
 def _one_thread() -> None:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision import outputs
-from vision.crops import Pyramid, classifier_input, turned
+from vision.crops import CROP, Pyramid, classifier_input, turned
 from vision.outputs import Lie
 from vision.training.examples import EITHER, Example
 from vision.training.fit import as_batch
@@ -17,6 +17,14 @@ from vision.training.rota import Rota
 from vision.types import Array
 
 _DICE, _NOT_DICE = 76, 20  # in each batch
+_SHADED = 0.12
+
+
+def _shaded(crop: Array, rng: Generator) -> Array:
+    """With the edge of a lampshade's or a player's shadow across the face, which few scenes have."""
+    angle, (down, across) = rng.uniform(0, 6.3), np.indices((CROP, CROP)) - (CROP - 1) / 2
+    inside = (across * np.cos(angle) + down * np.sin(angle) + rng.normal(0, 5)) / rng.uniform(0.7, 4)
+    return np.asarray(crop * (1 - rng.uniform(0.15, 0.36) * (1 + np.tanh(inside)))[..., None])
 
 
 class Lessons:
@@ -55,6 +63,8 @@ class Lessons:
         dice, decoys = self._dice_rota.draw(_DICE, rng), self._decoy_rota.draw(_NOT_DICE, rng)
         crops, rows = zip(*(self._die(index, rng) for index in dice), strict=True)
         batch = np.stack([*crops, *(self._not_a_die(index, rng) for index in decoys)])
+        for index in np.flatnonzero(rng.random(len(batch)) < _SHADED):
+            batch[index] = _shaded(batch[index], rng)
         grey = rng.random(len(batch)) < 0.06
         batch[grey] = (batch[grey] @ np.array([0.114, 0.587, 0.299]))[..., None]
         out = network(as_batch(classifier_input(batch)))
