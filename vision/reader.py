@@ -50,7 +50,8 @@ class Reader:
         profile = self._profile_for(pyramid.image)
         if profile:
             glance = self._glance(pyramid, size or profile.die_size)
-            candidates = [one for one in glance.candidates if is_new(one.x, one.y, pyramid.image, profile)]
+            candidates = spots.distinct([*glance.candidates, *glance.ridges])
+            candidates = [one for one in candidates if is_new(one.x, one.y, pyramid.image, profile)]
             seen = inspect(pyramid, candidates, profile.die_size)
             dice = dice_among(seen, profile.die_size)
             seen += followed_up(pyramid, glance.hints, dice, profile)

@@ -82,7 +82,7 @@ def without_sides(dice: Sequence[Sighting]) -> list[Sighting]:
         leaning = one.lies[Lie.COCKED] > 0.5 * one.real
         top = next((other for other in kept if leaning and one.apart(other) < 0.85 * other.size), None)
         if top:
-            top.two_faced |= one.strength > 0.7 * top.strength or min(one.real, one.legible) > SURE_FACE
+            top.two_faced |= one.strength > 0.5 * top.strength or min(one.real, one.legible) > SURE_FACE
         else:
             kept.append(one)
     return kept

@@ -1,5 +1,6 @@
 """The first stage of reading: where dice and hands seem to be."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from vision.types import Array, Image
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
 _FAINTEST = 0.08
 _FAINTEST_HINT = 0.01
+_RIDGE = 0.4
 _MOST = 80
 _SMALLEST_DIE = 16  # pixels
 _LARGEST_SEARCH = 760  # pixels along the longer side of the finest level searched
@@ -48,6 +50,7 @@ class Glance:
 
     candidates: tuple[Candidate, ...]
     hints: tuple[Candidate, ...]  # fainter still, and worth a look only when a die is missing
+    ridges: tuple[Candidate, ...]  # strong, but no peak: the two faces of a cocked die can merge
     size: float
     frame: tuple[int, int]  # width and height
     _hand_logits: Array
@@ -85,16 +88,31 @@ def glance_at(
     right, bottom = corner + steps * small.shape[1::-1]
     maps = detect(small)
     heat = nets.chance(maps[outputs.HEAT])
-    rows, columns = np.nonzero(
-        (heat > _FAINTEST_HINT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    peak = (heat > _FAINTEST_HINT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    peaks, ridges = (
+        [one for one in _candidates(maps, heat, cells, view) if one.x < right and one.y < bottom]
+        for cells in (peak, (heat > _RIDGE) & ~peak)
     )
-    places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE
-    sizes = np.exp(maps[outputs.CELL_LOG_SIZE, rows, columns].clip(-0.6, 0.6)) * SPOT_SIZE * steps.mean()
-    found = np.column_stack([places * steps + corner - 0.5, sizes, heat[rows, columns]]).tolist()
-    peaks = [Candidate(*row) for row in found if row[0] < right and row[1] < bottom]
     candidates = tuple(distinct([peak for peak in peaks if peak.strength > _FAINTEST]))
     hints = tuple(peak for peak in peaks if peak.strength <= _FAINTEST)
-    return Glance(candidates, hints, size, (width, height), maps[outputs.HAND_MAP], corner, steps * STRIDE)
+    return Glance(
+        candidates,
+        hints,
+        tuple(ridges),
+        size,
+        (width, height),
+        maps[outputs.HAND_MAP],
+        corner,
+        steps * STRIDE,
+    )
+
+
+def _candidates(maps: Array, heat: Array, cells: Array, view: View) -> list[Candidate]:
+    rows, columns = np.nonzero(cells)
+    places = (np.column_stack([columns, rows]) + 0.5 + maps[outputs.CELL_OFFSET, rows, columns].T) * STRIDE
+    sizes = np.exp(maps[outputs.CELL_LOG_SIZE, rows, columns].clip(-0.6, 0.6)) * SPOT_SIZE * view.steps.mean()
+    found = np.column_stack([places * view.steps + view.corner - 0.5, sizes, heat[rows, columns]])
+    return [Candidate(*row) for row in found.tolist()]
 
 
 def search(pyramid: Pyramid) -> dict[float, Glance]:
@@ -112,7 +130,7 @@ def distinct(candidates: list[Candidate]) -> list[Candidate]:
     for one in sorted(candidates, key=lambda candidate: -candidate.strength):
         if not any(
             0.62 < one.size / other.size < 1.6
-            and np.hypot(one.x - other.x, one.y - other.y) < 0.4 * other.size
+            and math.hypot(one.x - other.x, one.y - other.y) < 0.4 * other.size
             for other in kept
         ):
             kept.append(one)
