@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.calibration.outline import find_outline
-from vision.crops import Pyramid
+from vision.crops import CROP, Pyramid
 from vision.level import fit_level
 from vision.likeness import face_picture, likeness
 from vision.outputs import FOREIGN, MARKS
@@ -28,6 +28,7 @@ SHOTS: dict[DiceSet, tuple[Face, ...]] = {
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
 _READ = 0.7  # a face that most dice show less clearly than this is odd
+_BLANK = 6  # grey levels of spread across a face
 _TWINS = 0.99  # the likeness at which two faces cannot be told apart
 
 
@@ -52,7 +53,7 @@ class Lesson:
         size = self._die_size() if self._shots else self._measure(pyramid)
         seen = Reader(dice, Profile(self._empty, self._outline, size)).sight(pyramid)[0] if size else []
         if len(seen) > DICE:
-            seen = [die for die in seen if not is_faint(pyramid, die, ())]
+            seen = [die for die in seen if not (is_faint(pyramid, die, ()) or _is_blank(pyramid, die))]
         if len(seen) != DICE:
             raise VisionError(
                 f"{len(seen)} {'die' if len(seen) == 1 else 'dice'} seen in the tray, not {DICE}"
@@ -95,6 +96,12 @@ class Lesson:
     def _measure(pyramid: Pyramid) -> float | None:
         sizes = [die.size for die in Reader().sight(pyramid)[0]]
         return float(np.median(sizes)) if sizes else None
+
+
+def _is_blank(pyramid: Pyramid, die: Sighting) -> bool:
+    """A hard shadow is as square as a die, but has no marks."""
+    middle = face_picture(pyramid, die)[CROP // 4 : -CROP // 4, CROP // 4 : -CROP // 4]
+    return bool(die.legible < 0.5 and middle.std() < _BLANK)
 
 
 def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> list[Taught]:

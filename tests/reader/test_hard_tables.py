@@ -1,4 +1,4 @@
-"""Drawn tables whose dice or floors mislead the networks. They are not the benchmark's tables."""
+"""Drawn tables whose dice or floors mislead the networks. None is from the benchmark's seed."""
 
 import numpy as np
 import pytest
@@ -97,3 +97,7 @@ def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
             trial = Trial(reader, lit.copy(), thrown)
             cast_shadow(trial.picture, at + half, 0.62, 2)
             assert trial.outcome(reader.read(trial.picture)) != "wrong"
+
+
+def test_a_square_shadow_in_a_teaching_shot_is_not_a_sixth_die():
+    assert set_up(np.random.default_rng([4, 55]), 55)[2].profile
