@@ -31,7 +31,7 @@ def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught], *, last:
     plausible = evidence > _SURE_NOT_A_DIE and one.legible > SURE_FACE
     if not (plausible or (last and one.real > 0.3 and one.legible > 0.6)):
         return True
-    return familiarity(pyramid, one, taught) < (0.8 if plausible else 0.89)
+    return familiarity(pyramid, one, taught) < (0.8 if plausible and last else 0.89)
 
 
 def might_be_a_die(one: Sighting) -> bool:

@@ -18,7 +18,8 @@ _LIKE = 0.75  # the likeness at which a face may be a taught one
 _CLOSE = 0.93  # and at which nothing can be spoiling the picture
 _WEIGHT = 8  # of the pictures against the classifier
 _ODD = 0.3  # added to the chance of each odd face
-_MISTAKABLE = 1.5  # times as much left unexplained by an odd face as by the best
+_RIVAL = 0.2  # the chance of a second face that the pictures must clearly rule out
+_MISTAKABLE = 1.5  # times as much left unexplained by that face as by the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +91,11 @@ def second_opinion(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) ->
     )
     # The edge of a shadow spoils every match, and the least bad one then proves little.
     trust = np.interp(fits.max(), (0.8, _CLOSE), (0.4, 1))
-    marks = trust * nets.shares(np.log(prior) + _log_odds(fits)) + (1 - trust) * prior / prior.sum()
+    # With its outline in doubt, what the classifier read may be half of a top and half of a side.
+    alone = die.real**2 * prior / prior.sum() + (1 - die.real**2) / len(prior)
+    marks = trust * nets.shares(np.log(prior) + _log_odds(fits)) + (1 - trust) * alone
     best, left = int(marks.argmax()), _unexplained(fits)
-    for rival in odd:
+    for rival in np.flatnonzero(prior > _RIVAL):
         # A 3 that has lost a pip is a 2 in every picture, so only the players can tell.
         if rival != best and best not in odd and left[rival] < _MISTAKABLE * left[best]:
             marks[rival] = max(marks[rival], marks[best] / 4)

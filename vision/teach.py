@@ -1,7 +1,8 @@
 """Learns a table's profile from its empty tray and a shot of five dice on each face."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,7 @@ _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
 _READ = 0.7  # a face that most dice show less clearly than this is odd
 _BLANK = 6  # grey levels of spread across a face
+_DISTINCT = 0.975  # the likeness below which a worn face is not simply another
 _TWINS = 0.99  # the likeness at which two faces cannot be told apart
 
 
@@ -69,7 +71,13 @@ class Lesson:
         for is_dark, group in ((False, [die for die in seen if die not in dark]), (True, dark)):
             if group:
                 due: Face = "star" if is_dark and (dice, face) == ("airships", "1") else face
-                faces += _learn(pyramid, group, dice, due, is_dark)
+                known = [
+                    one
+                    for shot in self._shots.values()
+                    for one in shot.faces
+                    if (one.dice, one.dark) == (dice, is_dark)
+                ]
+                faces += _learn(pyramid, group, dice, due, is_dark, known)
         self._shots[dice, face] = _Shot(seen, faces)
 
     def profile(self) -> Profile:
@@ -104,24 +112,40 @@ def _is_blank(pyramid: Pyramid, die: Sighting) -> bool:
     return bool(die.legible < 0.5 and middle.std() < _BLANK)
 
 
-def _learn(pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool) -> list[Taught]:
+def _is_worn(face: Taught, shown: Face, shot: Sequence[Taught], known: Sequence[Taught]) -> bool:
+    """A 3 with a faded pip reads as a 2. But it is far more like the other 3s than the taught 2s."""
+    if not (shown.isdigit() and face.face.isdigit() and shown < face.face):
+        return False
+    fellows, real = (
+        likeness(face.picture, [one.pattern for one in others]).max(initial=0)
+        for others in ([one for one in shot if one is not face], [one for one in known if one.face == shown])
+    )
+    return bool(0 < real < _DISTINCT and 1 - real > 1.7 * (1 - fellows))
+
+
+def _learn(
+    pyramid: Pyramid, group: list[Sighting], dice: DiceSet, due: Face, dark: bool, known: Sequence[Taught]
+) -> list[Taught]:
     """One face, as each die of one colour shows it: wear and light differ from die to die."""
     # An emblem may resemble a letter or a single pip. Anything else read with confidence is a mistake.
     allowed: set[Face] = {due, "1", "V", "X"} if due == "star" else {due}
     if dice == "standard" and due in ("1", "6") and len(group) > 1:
         allowed.add("star")  # a maker's badge in place of the pips
-    read = Counter(MARKS[die.marks[:FOREIGN].argmax()] for die in group if die.legible > _PLAINLY)
-    for shown, count in read.most_common():
-        if shown not in allowed:
-            raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
-    pictures = [face_picture(pyramid, die) for die in group]
-    odd = 2 * sum(bool(die.marks[MARKS.index(due)] > _READ) for die in group) <= len(group)
-    options = [Taught(dice, due, dark, odd, picture) for picture in pictures]
-    scores = np.array([likeness(picture, [one.pattern for one in options]) for picture in pictures])
-    typical = int(scores.sum(0).argmax())
-    if odd and scores[:, typical].min() < 0.6:
+    faces = [Taught(dice, due, dark, False, face_picture(pyramid, die)) for die in group]
+    misread = {
+        face: shown
+        for face, die in zip(faces, group, strict=True)
+        if die.legible > _PLAINLY and (shown := MARKS[die.marks[:FOREIGN].argmax()]) not in allowed
+    }
+    if not all(_is_worn(face, shown, faces, known) for face, shown in misread.items()):
+        shown, count = Counter(misread.values()).most_common(1)[0]
+        raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
+    if not misread and 2 * sum(bool(die.marks[MARKS.index(due)] > _READ) for die in group) > len(group):
+        return faces
+    scores = np.array([likeness(face.picture, [one.pattern for one in faces]) for face in faces])
+    if scores[:, scores.sum(0).argmax()].min() < 0.6:
         raise VisionError(f"the dice do not all show the same face, which should be {due}")
-    return options
+    return [replace(face, odd=True) for face in faces]
 
 
 def _pictures_in(folder: Path) -> dict[str, Path]:

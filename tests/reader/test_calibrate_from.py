@@ -115,3 +115,10 @@ def test_a_version_1_profile_opens_whole():
 def test_a_damaged_or_newer_profile_is_refused(change, message):
     with pytest.raises(VisionError, match=message):
         Profile.from_bytes(json.dumps(json.loads(profile().to_bytes()) | change).encode(), "profile")
+
+
+@pytest.mark.parametrize("shown", ["2 2 2 2 2", "2 2 3 3 3", "3 3 2 3 3"])
+def test_a_lower_face_shown_by_mistake_does_not_pass_for_a_worn_one(shots, capsys, shown):
+    cv2.imwrite(str(shots / "teach/standard-3.jpg"), picture(lying(shown)))
+    assert calibrate(shots) == 2
+    assert "2, not 3" in capsys.readouterr().err

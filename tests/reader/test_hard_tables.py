@@ -1,4 +1,4 @@
-"""Drawn tables whose dice or floors mislead the networks. None is from the benchmark's seed."""
+"""Drawn tables whose dice or floors mislead the networks."""
 
 import numpy as np
 import pytest
@@ -101,3 +101,24 @@ def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
 
 def test_a_square_shadow_in_a_teaching_shot_is_not_a_sixth_die():
     assert set_up(np.random.default_rng([4, 55]), 55)[2].profile
+
+
+def test_a_face_that_wear_makes_like_a_lower_one_is_taught_and_never_misread():
+    assert "wrong" not in list(outcomes(277))
+
+
+@pytest.mark.parametrize(
+    ("seed", "number", "throw"),
+    [
+        pytest.param(0, 122, 28, id="a black 2 whose side shows two more pips"),
+        pytest.param(5, 59, 26, id="a burnt-out 3"),
+        pytest.param(5, 72, 34, id="two specks in a stone table"),
+    ],
+)
+def test_when_classifier_and_pictures_are_both_lukewarm_the_reader_asks(seed, number, throw):
+    rng = np.random.default_rng([seed, number])
+    stage, styles, reader = set_up(rng, number)
+    for _ in range(throw + 1):
+        thrown = scenes.scatter(rng, styles, stage)
+        trial = Trial(reader, scenes.photograph(rng, stage, thrown), thrown)
+    assert trial.outcome(reader.read(trial.picture)) != "wrong"
