@@ -15,6 +15,7 @@ from vision.sightings import Sighting
 from vision.types import Array
 
 _LIKE = 0.75  # the likeness at which a face may be a taught one
+_GOOD = 0.87  # at which it probably is
 _CLOSE = 0.93  # and at which nothing can be spoiling the picture
 _WEIGHT = 8  # of the pictures against the classifier
 _ODD = 0.3  # added to the chance of each odd face
@@ -95,8 +96,9 @@ def second_opinion(pyramid: Pyramid, die: Sighting, taught: Sequence[Taught]) ->
     alone = die.real**2 * prior / prior.sum() + (1 - die.real**2) / len(prior)
     marks = trust * nets.shares(np.log(prior) + _log_odds(fits)) + (1 - trust) * alone
     best, left = int(marks.argmax()), _unexplained(fits)
-    for rival in np.flatnonzero(prior > _RIVAL):
-        # A 3 that has lost a pip is a 2 in every picture, so only the players can tell.
-        if rival != best and best not in odd and left[rival] < _MISTAKABLE * left[best]:
-            marks[rival] = max(marks[rival], marks[best] / 4)
+    # A 3 that has lost a pip is a 2 in every picture, so only the players can tell.
+    rivals = (prior > _RIVAL) & (left < _MISTAKABLE * left[best]) & (best not in odd)
+    # Nor does the classifier get its way against a good match with another face.
+    rivals |= fits > max(fits[best], _GOOD)
+    marks[rivals] = np.maximum(marks[rivals], marks[best] / 4)
     return np.asarray(marks / marks.sum())

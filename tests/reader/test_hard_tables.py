@@ -112,10 +112,11 @@ def test_a_face_that_wear_makes_like_a_lower_one_is_taught_and_never_misread():
     [
         pytest.param(0, 122, 28, id="a black 2 whose side shows two more pips"),
         pytest.param(5, 59, 26, id="a burnt-out 3"),
+        pytest.param(6, 98, 25, id="a 5 with a faint middle pip, which the classifier is sure is a 4"),
         pytest.param(5, 72, 34, id="two specks in a stone table"),
     ],
 )
-def test_when_classifier_and_pictures_are_both_lukewarm_the_reader_asks(seed, number, throw):
+def test_when_classifier_and_pictures_are_lukewarm_or_disagree_the_reader_asks(seed, number, throw):
     rng = np.random.default_rng([seed, number])
     stage, styles, reader = set_up(rng, number)
     for _ in range(throw + 1):
