@@ -54,7 +54,7 @@ class Reader:
             candidates = [one for one in candidates if is_new(one.x, one.y, pyramid.image, profile)]
             seen = inspect(pyramid, candidates, profile.die_size)
             dice = dice_among(seen, profile.die_size)
-            seen += followed_up(pyramid, glance.hints, dice, profile)
+            seen += followed_up(pyramid, glance, dice, profile)
         elif size:
             glance = self._glance(pyramid, size)
             seen = inspect(pyramid, glance.candidates)

@@ -11,11 +11,11 @@ from vision.profile import Profile
 from vision.reading import DICE, DiceSet
 from vision.sifting import is_faint, might_be_a_die, without_sides
 from vision.sightings import Sighting, inspect
-from vision.spots import Candidate
+from vision.spots import Glance
 from vision.taught import Taught, familiarity
 
 _FAMILIAR = 0.8  # likeness to a taught face
-_MOST_HINTS = 6
+_MOST_PEAKS = 6
 
 
 def _is_stray(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool:
@@ -25,18 +25,19 @@ def _is_stray(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught]) -> bool
 
 
 def followed_up(
-    pyramid: Pyramid, hints: Sequence[Candidate], dice: Sequence[Sighting], profile: Profile
+    pyramid: Pyramid, glance: Glance, dice: Sequence[Sighting], profile: Profile
 ) -> list[Sighting]:
-    """The detector can be nearly blind to one make's face, so a short count gets its hints a look."""
+    """For a short count: the detector's other peaks, however faint, seen afresh at a die's true size."""
     if len(dice) >= DICE:
         return []
     free = (
-        hint
-        for hint in sorted(hints, key=lambda hint: -hint.strength)
-        if all(die.apart(hint) > 0.85 * profile.die_size for die in dice)
-        and is_new(hint.x, hint.y, pyramid.image, profile)
+        peak._replace(size=profile.die_size)
+        for peak in sorted([*glance.candidates, *glance.hints], key=lambda peak: -peak.strength)
+        if all(die.apart(peak) > 0.85 * profile.die_size for die in dice)
+        # The face alone, since a wall beside a pale die can make the place look as it always did.
+        and is_new(peak.x, peak.y, pyramid.image, profile, 0.7)
     )
-    return inspect(pyramid, islice(free, _MOST_HINTS), profile.die_size)
+    return inspect(pyramid, islice(free, _MOST_PEAKS), profile.die_size)
 
 
 def _with_near_misses(

@@ -36,7 +36,7 @@ def is_faint(pyramid: Pyramid, one: Sighting, taught: Sequence[Taught], *, last:
 
 def might_be_a_die(one: Sighting) -> bool:
     """Too doubtful for `dice_among`, yet not to be passed over when a die is missing."""
-    return _evidence(one) > (0.08 if one.real > 0.05 else 0.3)
+    return _evidence(one) > (0.06 if one.real > 0.05 else 0.3)
 
 
 def _clearness(one: Sighting) -> float:

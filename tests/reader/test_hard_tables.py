@@ -114,9 +114,12 @@ def test_a_face_that_wear_makes_like_a_lower_one_is_taught_and_never_misread():
         pytest.param(5, 59, 26, id="a burnt-out 3"),
         pytest.param(6, 98, 25, id="a 5 with a faint middle pip, which the classifier is sure is a 4"),
         pytest.param(5, 72, 34, id="two specks in a stone table"),
+        pytest.param(7, 51, 20, id="a die on a token"),
+        pytest.param(7, 71, 41, id="black on black in the dark"),
+        pytest.param(7, 107, 30, id="a pale die by a dark wall"),
     ],
 )
-def test_when_classifier_and_pictures_are_lukewarm_or_disagree_the_reader_asks(seed, number, throw):
+def test_a_misleading_throw_is_right_or_asked_about(seed, number, throw):
     rng = np.random.default_rng([seed, number])
     stage, styles, reader = set_up(rng, number)
     for _ in range(throw + 1):
