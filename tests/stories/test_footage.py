@@ -28,10 +28,17 @@ def film_profile(labelled_dice):
 
 
 @pytest.mark.parametrize("every", [1, 2], ids=["30 fps", "15 fps"])
-@pytest.mark.parametrize("name", ["five-dice-throws", "green-felt-throws"])
-def test_each_real_throw_is_read_once_and_soon(labelled_dice, name, every):
-    folder, delays = labelled_dice / "real" / name, []
-    for video in json.loads((folder / "labels.json").read_text())["videos"]:
+def test_each_real_throw_is_read_once_and_soon(labelled_dice, every):
+    folders, delays = (
+        [labelled_dice / "real" / name for name in ("five-dice-throws", "green-felt-throws")],
+        [],
+    )
+    videos = [
+        (folder, video)
+        for folder in folders
+        for video in json.loads((folder / "labels.json").read_text())["videos"]
+    ]
+    for folder, video in videos:
         watcher, throws = Watcher(Reader()), []
         for number, image in frames(folder / video["file"], every):
             reading = None if image is None else watcher.see(image, number / video["fps"])
