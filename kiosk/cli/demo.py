@@ -15,7 +15,7 @@ from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, scr
 from kiosk.core.eyes import Eyes
 from kiosk.rules import Refused
 from kiosk.rules.house import Game, find_game
-from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players
 from kiosk.screens.controls import Command
@@ -54,12 +54,12 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
     check_screenshot(png)
     settings = SettingsFile()
     settings.change("target", TARGET)
-    with closing(Kiosk(settings)) as kiosk, closing(Fittings(Display("window"), Sounds())) as fittings:
+    with closing(Kiosk(settings)) as kiosk, closing(Outputs(Display("window"), Sounds())) as outputs:
         with suppress(DisplayError):
-            fittings.display.open()
-        watched = fittings.display.is_open
+            outputs.display.open()
+        watched = outputs.display.is_open
         try:
-            _play(kiosk, chosen, fittings if watched else None, as_json)
+            _play(kiosk, chosen, outputs if watched else None, as_json)
         except VisionError as error:
             raise click.ClickException(str(error)) from error
         if not png and not watched:
@@ -69,7 +69,7 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
             click.echo(f"The screen is saved as {click.format_filename(png)}.", err=as_json)
 
 
-def _play(kiosk: Kiosk, game: Game, window: Fittings | None, as_json: bool) -> None:
+def _play(kiosk: Kiosk, game: Game, window: Outputs | None, as_json: bool) -> None:
     table = VirtualTable(size=(960, 540)) if window else VirtualTable(size=(640, 360), fps=15)
     playback = Playback(kiosk, Eyes(partial(calibrated, table)))
     players = Players(kiosk, table, playback.tap, THROWS[game], pause=1.2 if window else 0.6)

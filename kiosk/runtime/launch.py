@@ -25,8 +25,8 @@ from kiosk.operator import Profiles
 from kiosk.rules.house import Game
 from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
 from kiosk.runtime.chores import Chores
-from kiosk.runtime.fittings import Fittings
 from kiosk.runtime.loop import Events, Loop
+from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
 from kiosk.runtime.strikes import Strikes
 from kiosk.screens.display import Display
@@ -93,7 +93,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     events = Events()
     pins = devices.pins or (header_factory if plan.installed or is_raspberry_pi() else None)
     panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
-    fittings = parts.enter_context(closing(Fittings(display, Sounds(), panel)))
+    outputs = parts.enter_context(closing(Outputs(display, Sounds(), panel)))
     background = devices.worker or _worker(parts, "chores")
     journal = Journal(plan.folder, background)
     profiles = _profiles(camera, plan.folder)
@@ -108,7 +108,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         kiosk,
         events,
         vision,
-        fittings,
+        outputs,
         Chores(background, read_health if plan.installed else None),
         parts.enter_context(closing(Notifier())),
         Strikes(Path(in_ram, "failed-starts") if in_ram else None),

@@ -15,7 +15,7 @@ from kiosk.app import KeyTurned, Kiosk
 from kiosk.core.eyes import Sight
 from kiosk.runtime.cameras import VisionThread
 from kiosk.runtime.chores import Chores
-from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
 from kiosk.runtime.strikes import Start, Strikes
 from kiosk.screens.controls import Command, Control
@@ -40,7 +40,7 @@ class Loop:
     kiosk: Kiosk
     events: Events
     vision: VisionThread
-    fittings: Fittings
+    outputs: Outputs
     chores: Chores
     notifier: Notifier = field(default_factory=Notifier)
     strikes: Strikes = field(default_factory=Strikes)
@@ -76,7 +76,7 @@ class Loop:
     def step(self, now: float, *taken: Event) -> None:
         """One pass. After an error, play goes on from the last move that was stored."""
         try:
-            controls = self.fittings.controls(now)
+            controls = self.outputs.controls(now)
             for event in (*taken, *(self.events.get() for _ in range(self.events.qsize())), *controls):
                 self._take(event, now)
             self._follow_camera(now)
@@ -84,7 +84,7 @@ class Loop:
             self.vision.orders = self.kiosk.orders
             if self.space_bar:
                 self.space_bar.hint(self.kiosk)
-            self.fittings.present(self.kiosk)
+            self.outputs.present(self.kiosk)
             self.chores.tick(self.kiosk)
             if self.strikes.lasted(now):
                 self._settle_down(now)
@@ -153,7 +153,7 @@ class Loop:
         # A thread cannot be killed, so the only cure for a stuck reader is to be restarted.
         if not self._reader_is_late(now):
             self.notifier.alive(now)
-        problems = (self.fittings.screen_problem, self.vision.feed.status.message, self.kiosk.journal.trouble)
+        problems = (self.outputs.screen_problem, self.vision.feed.status.message, self.kiosk.journal.trouble)
         status = " ".join(filter(None, problems)) or "Running"
         if status != self._status:
             self._status = status

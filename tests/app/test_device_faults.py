@@ -119,7 +119,7 @@ def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder, lgpio):  # noq
         loop = build(replace(plan_for(folder, settings, installed=True), camera=None), parts, Devices())
         loop.step(loop.kiosk.now)
         assert (type(loop.vision.feed), loop.space_bar) == (CameraFeed, None)
-        assert not loop.fittings.display.is_open
+        assert not loop.outputs.display.is_open
         assert any("buttons are not working" in banner.text for banner in loop.kiosk.view().banners)
 
 
@@ -133,7 +133,7 @@ def test_with_no_sound_it_says_so_and_finds_a_speaker_later(switch_on, monkeypat
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     pub.now += 30
     pub.wait(0.1)
-    assert pub.loop.fittings.sounds.available
+    assert pub.loop.outputs.sounds.available
     assert "No speaker" not in pub.says
 
 

@@ -10,7 +10,7 @@ from kiosk.bench.rig import Rig, plan_for
 from kiosk.core.album import Album
 from kiosk.core.journal import Journal
 from kiosk.rules import Sitting
-from kiosk.runtime.fittings import Fittings
+from kiosk.runtime.outputs import Outputs
 from kiosk.settings import open_settings
 from kiosk.store import Store, StoreError, notes
 from kiosk.table.log import Note
@@ -252,7 +252,7 @@ def test_a_game_started_while_another_is_held_back_is_not_blamed_for_it(pub, res
 
 def test_an_error_that_no_game_causes_ends_the_process_but_not_the_game(pub, folder, monkeypatch):
     before = pub.state
-    monkeypatch.setattr(Fittings, "controls", lambda *_: 1 / 0)
+    monkeypatch.setattr(Outputs, "controls", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         pub.wait(2)
     assert logged(folder) == before

@@ -76,7 +76,7 @@ def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
         pub.kiosk.services.settings.change(name, value)
     pub.wait(0.2)
     assert pub.display.surface.get_size() == (480, 800)
-    assert (pub.loop.fittings.sounds.volume, pub.kiosk.view().body.hints, pub.state.pot) == (0.2, (), 10)
+    assert (pub.loop.outputs.sounds.volume, pub.kiosk.view().body.hints, pub.state.pot) == (0.2, (), 10)
     pub.kiosk.start("ship", ("Ann", "Bo"))
     assert pub.state.pot == 4
 

@@ -17,7 +17,7 @@ SCREEN_RETRY = 3.0  # seconds
 SPEAKER_LOOK = 2.0
 
 
-class Fittings:
+class Outputs:
     def __init__(self, display: Display, sounds: Sounds | None = None, panel: Panel | None = None) -> None:
         self.display, self.sounds, self.panel = display, sounds, panel
         self.screen_problem: str | None = None
