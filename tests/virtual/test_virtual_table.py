@@ -1,12 +1,16 @@
 """The virtual table as a camera. What it draws is read in tests/watch and tests/stories."""
 
+from itertools import groupby
+
 import cv2
 import numpy as np
 import pytest
 
 from vision.synthetic import Look
+from vision.synthetic.die import Pose
+from vision.synthetic.style import DieStyle
 from vision.synthetic.virtual import VirtualTable
-from vision.synthetic.virtual.physics import RADIUS, Disc, Walls, roll
+from vision.synthetic.virtual.physics import RADIUS, STEP, Disc, Walls, roll, speed_for, squared_to, tumble
 
 
 def small_table(**options):
@@ -18,9 +22,19 @@ def last_frame(table):
     return table.frame()[0]
 
 
+def white_patches(frame):
+    """The centre of each white die, or of each row of them."""
+    bright = cv2.morphologyEx(np.uint8(frame.min(2) > 150), cv2.MORPH_CLOSE, np.ones((3, 3)))
+    _, _, stats, centres = cv2.connectedComponentsWithStats(bright)
+    return centres[1:][stats[1:, cv2.CC_STAT_AREA] > 25]
+
+
 def white_dice(frame):
-    bright = cv2.morphologyEx(np.uint8(frame.min(2) > 150), cv2.MORPH_CLOSE, np.ones((2, 2)))
-    return sum(cv2.connectedComponentsWithStats(bright)[2][1:, cv2.CC_STAT_AREA] > 25)
+    return len(white_patches(frame))
+
+
+def seconds_rolling(table):
+    return sum(table.rolling for _ in table.frames()) / table.fps
 
 
 def test_the_same_seed_gives_the_same_film_and_another_does_not():
@@ -84,3 +98,59 @@ def test_no_die_passes_through_a_wall(shape):
 def test_a_face_that_the_dice_lack_is_refused_by_name():
     with pytest.raises(ValueError, match="standard dice have no face 'star'"):
         small_table().throw("1 star")
+
+
+@pytest.mark.parametrize("edges", [3, 4, 5])
+def test_a_die_goes_over_one_edge_for_each_edge_that_it_travels(edges):
+    disc = Disc(-2, speed_for(edges) * (0.8 + 0.6j))
+    roll([disc], Walls(Look()))
+    end = disc.path[-1]
+    flight = tumble(disc, squared_to(Pose.lying(DieStyle(), "6", end.real, end.imag, 17), disc.last_step))
+    poses = [flight.at(step * STEP) for step in range(len(flight.places))]
+    faces = [face for face, _ in groupby(pose.face for pose in poses)]
+    assert disc.travel == pytest.approx(edges, abs=0.1)
+    assert len(faces) - 1 in (edges, edges + 1)  # early on it rolls askew, and may pass over a corner
+    assert faces[-1] == "6"
+    last_turn = [pose for pose, place in zip(poses, flight.places, strict=True) if abs(place - end) < 1]
+    assert all(np.abs(pose.rotation[2]).min() < 1e-6 for pose in last_turn)  # an edge stays level
+
+
+@pytest.mark.parametrize("tray", ["rectangle", "octagon", "round"])
+@pytest.mark.parametrize("verb", ["roll_gently", "dribble"])
+def test_gentle_and_dribbled_dice_all_come_to_rest_in_the_tray(verb, tray):
+    table = small_table(tray=tray)
+    getattr(table, verb)("6 2 1")
+    assert white_dice(last_frame(table)) == 3
+    assert not table.rolling
+    assert all(map(table.shows, "621"))
+
+
+def test_a_dribble_and_a_long_spin_take_their_time():
+    table = small_table()
+    table.throw("1 2 3")
+    assert seconds_rolling(table) < 1
+    table.dribble("1 2 3", gap=0.6)
+    assert seconds_rolling(table) > 1.1
+    table.throw("4", spinning="4", spin_seconds=2)
+    assert seconds_rolling(table) > 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rethrown_die_rolls_back_to_its_spot(seed):
+    table = small_table(seed=seed)
+    table.throw("3")
+    (before,) = white_patches(last_frame(table))
+    table.rethrow("3")
+    assert seconds_rolling(table) > 0.25
+    (after,) = white_patches(last_frame(table))
+    assert np.linalg.norm(after - before) < 5  # pixels, of a die's 13
+
+
+@pytest.mark.parametrize("tray", ["rectangle", "octagon", "round"])
+def test_dice_lined_up_at_two_times_make_one_flush_row(tray):
+    table = VirtualTable(size=(240, 135), fps=15, tray=tray)
+    table.lay("1 1")
+    table.line_up("1 1")
+    table.place("2")
+    table.line_up("2")
+    assert white_dice(last_frame(table)) == 1

@@ -8,7 +8,7 @@ from kiosk.bench.players.sitting import Players
 from kiosk.rules import HouseRules
 from kiosk.table.options import Options
 from vision.synthetic.virtual import VirtualTable
-from vision.synthetic.virtual.table import TrayShape
+from vision.synthetic.virtual.scripted_camera import TrayShape
 
 SIZE = (640, 360)
 SITTING = 25  # throws

@@ -7,11 +7,12 @@ from dataclasses import replace
 from vision.reading import DiceSet
 from vision.synthetic.camera import turn
 from vision.synthetic.hand import Hand
-from vision.synthetic.virtual.physics import UP, Flight, moved_to, skid
+from vision.synthetic.virtual.physics import UP, Flight, moved_to, skid, squared_to
 from vision.synthetic.virtual.world import Piece, Script, Wanted, World
 
 OFFSTAGE = 17.0  # die edges from the centre
 GRIP = 0.4  # how far past a die's centre the fingertips go
+FLUSH = 1.02  # between the centres of dice in a row
 SKINS = ((0.52, 0.62, 0.82), (0.66, 0.73, 0.92), (0.3, 0.42, 0.6), (0.19, 0.26, 0.4))
 SLEEVES = ((0.35, 0.22, 0.16), (0.16, 0.14, 0.45), (0.2, 0.2, 0.2), (0.72, 0.75, 0.76), None)
 
@@ -95,6 +96,25 @@ def slide(world: World, pieces: list[Piece], *, far: bool) -> Script:
         yield from arm.reach(piece.place)
         piece.pose = replace(piece.pose, rotation=turn(UP, world.rng.normal(0, 12)) @ piece.pose.rotation)
         yield from arm.carry(piece, to, 0.15 + 0.03 * abs(to - piece.place))
+    yield from arm.leave()
+
+
+def line_up(world: World, pieces: list[Piece]) -> Script:
+    """Push dice into a flush row along the wall beside the player, next to any that are in it already."""
+    arm = Arm(world)
+    outward = world.walls.facing(arm.side * 1j)
+    middle, along = outward * world.walls.reach(outward), outward * 1j * FLUSH
+    while not world.look.holds((middle + 2 * along).real, (middle + 2 * along).imag, 0.7):
+        middle -= 0.1 * outward
+    row = [middle + along * step for step in (0, 1, -1, 2, -2)]
+    for piece in pieces:
+        others = [other.place for other in world.pieces if other is not piece] + world.coins
+        # A die that is not in the row may lie at any angle, and so needs more room.
+        free = (s for s in row if all(abs(s - place) > (1 if place in row else 1.25) for place in others))
+        to = next(free, None) or world.free_place(middle, 1.0, piece)
+        yield from arm.reach(piece.place)
+        piece.pose = squared_to(piece.pose, outward)
+        yield from arm.carry(piece, to, 0.25 + 0.03 * abs(to - piece.place))
     yield from arm.leave()
 
 

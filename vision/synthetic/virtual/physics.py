@@ -1,9 +1,11 @@
 """Thrown dice, as discs that slow down and bounce off walls and each other.
 
 A place on the floor is the complex number x + iy, in die edges. How a die turns is worked out
-backwards from where it stops, so that a throw can end on any face and still look right.
+backwards from where it stops, so that a throw can end on any face: it goes over one edge, a quarter
+turn, for each edge that it travels.
 """
 
+import cmath
 import math
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -21,7 +23,10 @@ RADIUS = 0.68
 FRICTION = 26.0  # edges per s per s
 SLOWEST = 2.0  # edges per s: below this a die flops on to a face
 BOUNCE = 0.55
-ROLL_DEGREES = 100.0  # for each edge travelled
+SQUARE_ROLL = 1.5  # the last edges of its way, in which a die rolls straight over its edges
+TWIST = 0.4  # before those: how much it turns about the vertical, as a share of its roll
+CORNER_DEGREES = 54.7  # the tilt of a cube that stands on a corner
+TOPPLE_SECONDS = 0.8  # for a spinning die to sink from its corner on to a face
 UP = (0.0, 0.0, 1.0)
 
 
@@ -44,6 +49,10 @@ class Walls:
         """How far the wall is from the centre, this way."""
         leans = (((direction / outward).real, away) for outward, away in self._walls)
         return min(away / lean for lean, away in leans if lean > 1e-6)
+
+    def facing(self, direction: complex) -> complex:
+        """The outward direction of the wall that is most nearly square to this one."""
+        return max((outward for outward, _ in self._walls), key=lambda outward: (direction / outward).real)
 
     def bounce(self, disc: "Disc") -> None:
         if abs(disc.place) < self._nearest - RADIUS:
@@ -69,6 +78,15 @@ class Disc:
     @property
     def travel(self) -> float:
         return abs(self.path[-1] - self.path[0])
+
+    @property
+    def last_step(self) -> complex:
+        return self.path[-1] - self.path[-2:][0]
+
+
+def speed_for(distance: float) -> float:
+    """The speed, in edges a second, at which a disc that hits nothing goes this many edges."""
+    return math.sqrt(SLOWEST**2 + 2 * FRICTION * distance)
 
 
 def roll(discs: list[Disc], walls: Walls) -> None:
@@ -117,28 +135,45 @@ class Flight:
         if step >= len(self.places) - 1:
             return self.rest
         place, rotation = self.places[step], self.rotations[step]
-        height = self.lifts[step] + 0.5 + 0.35 * (np.abs(rotation[2]).sum() - 1)
+        height = self.lifts[step] + 0.5 + 0.42 * (np.abs(rotation[2]).sum() - 1)  # on a rounded edge
         smear = self.places[step + 1] - place  # the shutter is open for one step
         centre = np.array([place.real, place.imag, height])
         return Pose(self.rest.style, centre, rotation, smear=(smear.real, smear.imag))
 
 
+def squared_to(pose: Pose, direction: complex) -> Pose:
+    """A lying die turned by at most 45 degrees, so that one of its sides faces this way."""
+    off = math.degrees(cmath.phase(direction) - cmath.phase(_edge_direction(pose)))
+    return replace(pose, rotation=turn(UP, (off + 45) % 90 - 45) @ pose.rotation)
+
+
+def _edge_direction(pose: Pose) -> complex:
+    """The direction on the floor of one of a lying die's level edges."""
+    x, y, _ = pose.rotation[:, np.argmin(np.abs(pose.rotation[2]))]
+    return complex(x, y)
+
+
 def tumble(disc: Disc, rest: Pose, spin: float = 0.0) -> Flight:
-    """Roll along the disc's path, bent to end at `rest`, and then spin in place for `spin` seconds."""
+    """Roll along the disc's path, bent to end at `rest`, and then spin on a corner for `spin` seconds."""
     shares = np.linspace(0, 1, max(2, len(disc.path)))
     path = np.resize(disc.path, len(shares)) + (place_of(rest) - disc.path[-1]) * shares * (2 - shares)
     climb = max(0.0, rest.centre[2] - 0.75)
     lifts = [(disc.lift(step) + climb) if share < 1 else climb for step, share in enumerate(shares)]
-    left = np.linspace(1, 0, round(spin / STEP))
-    rotations = [
-        turn(UP, 900 * spin * (t + t * t) / 2) @ turn((1, 1, 0), 30 * t) @ rest.rotation for t in left
-    ]
-    rotations = [rest.rotation, *rotations[::-1]]
+    spinning = [_spun(rest, left) for left in np.linspace(0, spin, round(spin / STEP))]
+    rotations, to_go = [rest.rotation, *spinning], 0.0
     for step in np.diff(path)[::-1]:
-        back = turn((step.imag, -step.real, 0.4 * abs(step) + 1e-9), ROLL_DEGREES * abs(step))
-        rotations.append(back @ rotations[-1])
-    places = [*map(complex, path), *[place_of(rest)] * len(left)]
-    return Flight(rest, places, [*lifts, *[climb] * len(left)], rotations[::-1])
+        to_go += abs(step)
+        twist = TWIST * abs(step) * (to_go > SQUARE_ROLL)
+        rotations.append(turn((step.imag, -step.real, twist + 1e-9), 90 * abs(step)) @ rotations[-1])
+    places = [*map(complex, path), *[place_of(rest)] * len(spinning)]
+    return Flight(rest, places, [*lifts, *[climb] * len(spinning)], rotations[::-1])
+
+
+def _spun(rest: Pose, left: float) -> Array:
+    """The rotation of a spinning die that has `left` seconds to go."""
+    diagonal = _edge_direction(rest) * (1 + 1j)
+    tilt = turn((diagonal.real, diagonal.imag, 0), CORNER_DEGREES * min(1, left / TOPPLE_SECONDS))
+    return np.asarray(turn(UP, 450 * left + 500 * left * left) @ tilt @ rest.rotation)
 
 
 def skid(path: list[complex], start: Pose, rest: Pose) -> Flight:
