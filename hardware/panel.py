@@ -90,6 +90,10 @@ class Panel:
             self._guarded(self._show_lamps)
 
     def close(self) -> None:
+        for button in self._buttons.values():
+            with suppress(Exception):
+                # Closing leaves lgpio's callback in place, and its next call would end lgpio's thread.
+                button.pin.when_changed = None
         for lamp in self._lamps.values():
             with suppress(Exception):
                 lamp.off()  # a closed pin floats

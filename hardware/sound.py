@@ -5,7 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hardware.connectors import screens_with_sound
+
 CARDS = Path("/proc/asound")
+HDMI_SOCKETS = {"vc4hdmi0": "HDMI-A-1", "vc4hdmi1": "HDMI-A-2"}  # by the name of a Pi's sound card
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class SoundCard:
     device: str  # for ALSA: by name, as numbers change, and through the conversion that HDMI needs
     label: str
     usb: bool
+    socket: str | None = None  # of the screen that it plays through
 
 
 def sound_cards() -> list[SoundCard]:
@@ -22,10 +26,17 @@ def sound_cards() -> list[SoundCard]:
     except OSError:
         return []
     return [
-        SoundCard(f"sysdefault:CARD={name}", label.strip(), driver == "USB-Audio")
+        SoundCard(f"sysdefault:CARD={name}", label.strip(), driver == "USB-Audio", HDMI_SOCKETS.get(name))
         for number, name, driver, label in re.findall(r"^ *(\d+) \[(\S+) *\]: (.+?) - (.*)$", listing, re.M)
         if any((CARDS / f"card{number}").glob("pcm*p"))
     ]
+
+
+def best_device(cards: list[SoundCard]) -> str:
+    """A USB speaker, or else a screen with speakers. "" is ALSA's default: a Pi 4's headphone socket."""
+    sockets = screens_with_sound()
+    speakers = [card for card in cards if card.usb] or [card for card in cards if card.socket in sockets]
+    return speakers[0].device if speakers else ""
 
 
 class Output:
@@ -36,13 +47,14 @@ class Output:
         self._known: tuple[str, list[SoundCard]] | None = None
 
     def choose(self, device: str = "") -> bool:
-        """Takes `device`, or else a USB speaker if there is one. Says whether the mixer must start afresh."""
+        """Takes `device`, or else the best that there is. Says whether the mixer must start afresh."""
         # A desktop's sound server makes its own choice.
         cards = sound_cards() if os.environ.get("SDL_AUDIODRIVER") == "alsa" else []
-        if (device, cards) == self._known:
+        chosen = device or self._inherited or best_device(cards)
+        if (chosen, cards) == self._known:
             return False
-        self._known = device, cards
-        if chosen := device or self._inherited or next((card.device for card in cards if card.usb), ""):
+        self._known = chosen, cards
+        if chosen:
             os.environ["AUDIODEV"] = chosen
         else:
             os.environ.pop("AUDIODEV", None)

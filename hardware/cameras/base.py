@@ -20,6 +20,10 @@ class CameraAbsent(CameraError):
     """No such camera is connected."""
 
 
+class CameraLibraryBroken(CameraError):
+    """The library for one kind of camera is installed, but will not load."""
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     image: Image
@@ -34,7 +38,11 @@ class Camera(Protocol):
         """Waits for the next frame. None is the end of a recording."""
 
     def lock(self, mains_hz: int) -> Controls:
-        """Lets exposure, white balance and focus settle, then holds them and returns their values."""
+        """Lets exposure, white balance and focus settle, then holds them and returns their values.
+
+        A camera that already holds values measures only the light, and leaves its focus alone: the tray may
+        be empty, with nothing to focus on. To focus again, `apply` no values first. Raises CameraError.
+        """
 
     def apply(self, controls: Controls) -> None:
         """Holds values from `lock` again. What is missing, or not for this camera, is automatic."""

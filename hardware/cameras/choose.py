@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hardware.cameras.base import Camera, CameraAbsent
+from hardware.cameras.base import Camera, CameraAbsent, CameraError, CameraLibraryBroken
 from hardware.cameras.pi import PiCamera, pi_camera_models
 from hardware.cameras.usb import UsbCamera, usb_devices, usb_model
 from hardware.cameras.video import VideoFile
@@ -36,8 +36,18 @@ def open_camera(name: str) -> Camera:
     kind, position = device[1], int(device[2] or 0)
     if kind:
         return PiCamera(position) if kind == "pi" else UsbCamera(position)
-    with suppress(CameraAbsent):
-        return PiCamera()
+    return _first_camera()
+
+
+def _first_camera() -> Camera:
+    problem: CameraError = CameraAbsent(
+        "No camera found. Plug in a USB camera, or switch off and check the ribbon."
+    )
+    try:
+        with suppress(CameraAbsent):
+            return PiCamera()
+    except CameraLibraryBroken as error:  # it matters only if there is no webcam
+        problem = error
     with suppress(CameraAbsent):
         return UsbCamera()
-    raise CameraAbsent("No camera found. Plug in a USB camera, or switch off and check the ribbon.")
+    raise problem

@@ -4,20 +4,22 @@ import functools
 import importlib.util
 import itertools
 import json
+import math
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from typing import Any
 
-from hardware.cameras.base import FPS, CameraAbsent, CameraError, Controls, Frame, Image
+from hardware.cameras.base import FPS, CameraAbsent, CameraError, CameraLibraryBroken, Controls, Frame, Image
 from hardware.cameras.controls import flicker_free, flicker_period_us, mains_frequency, number
 
 FRAME_TIMEOUT = 2.0  # after a cable fault, a capture with no timeout waits for ever
-SETTLE_FRAMES = (10, 90)  # at least, at most
+STEADY_FRAMES = 10  # automatic values have settled once they stand still for this long
+LONGEST_WAIT_FRAMES = 120  # for that, or for a control to show in the metadata
 # libcamera's enumerations, by value
 FOCUS_MANUAL, FOCUS_CONTINUOUS = 0, 2
-FOCUS_SCANNING = 1
+FOCUS_FOUND = 2
 FLICKER_MANUAL = 1
 
 Info = dict[str, Any]
@@ -29,13 +31,13 @@ def _on_ribbon(cameras: list[Info]) -> list[Info]:
 
 def pi_camera_models() -> tuple[str, ...]:
     try:
-        return _ask_for_models()
+        return ribbon_camera_models()
     except subprocess.TimeoutExpired:  # a cold card is slow, so this answer is not remembered
         return ()
 
 
 @functools.cache  # ribbons are not plugged in while the Pi runs
-def _ask_for_models() -> tuple[str, ...]:
+def ribbon_camera_models() -> tuple[str, ...]:
     """Asks in another process, because libcamera can block and never lets go once loaded."""
     if importlib.util.find_spec("picamera2") is None:
         return ()
@@ -65,28 +67,48 @@ def output_size(mode: Info) -> tuple[int, int]:
     return (1280, 720) if width / height > 1.55 else (1024, 768)
 
 
+def _load_picamera2() -> Any:
+    try:
+        from picamera2 import Picamera2
+    except ValueError as error:  # "numpy.dtype size changed"
+        raise CameraLibraryBroken(
+            "picamera2 clashes with a numpy from pip: run the installer again."
+        ) from error
+    except Exception as error:  # it loads a dozen compiled libraries, and each fails in its own way
+        if isinstance(error, ModuleNotFoundError) and error.name == "picamera2":
+            raise CameraAbsent("The Pi camera's software is missing: install python3-picamera2.") from error
+        cause = " ".join(str(error).split())
+        raise CameraLibraryBroken(f"picamera2 will not load ({cause}): run the installer again.") from error
+    return Picamera2
+
+
+def _shows(metadata: Info, controls: Controls) -> bool:
+    """Whether a frame was taken at the exposure and gain in `controls`, to within a sensor's steps."""
+    exposure, gain = number(controls, "exposure_us") or 0, number(controls, "gain") or 0
+    return math.isclose(metadata["ExposureTime"], exposure, rel_tol=0.05, abs_tol=50) and math.isclose(
+        metadata["AnalogueGain"], gain, rel_tol=0.05
+    )
+
+
 class PiCamera:
     """The `position`th ribbon camera, counting from 0."""
 
     live = True
 
     def __init__(self, position: int = 0) -> None:
-        try:
-            from picamera2 import Picamera2
-        except ImportError as error:
-            raise CameraAbsent("The Pi camera's software is missing: install python3-picamera2.") from error
-        except ValueError as error:  # "numpy.dtype size changed"
-            raise CameraError("picamera2 clashes with a numpy from pip: run the installer again.") from error
-        listed = Picamera2.global_camera_info()
+        picamera2 = _load_picamera2()
+        listed = picamera2.global_camera_info()
         cameras = _on_ribbon(listed)
         if position >= len(cameras):
             raise CameraAbsent("No Pi camera found. Switch off, then check both ends of its ribbon.")
         try:
             # It takes a place in its own sorted list. "Num" is libcamera's order, which may differ.
-            self._camera = Picamera2(listed.index(cameras[position]))
+            self._camera = picamera2(listed.index(cameras[position]))
         except (RuntimeError, IndexError) as error:
             raise CameraError("The Pi camera will not open. Is another program using it?") from error
         self._count = itertools.count()
+        self._held: Controls = {}
+        self._last_held: Controls = {}  # frames go on showing these for a while after they are let go
         mode = full_view_mode(self._camera.sensor_modes)  # reconfigures the camera, so it comes first
         self._camera.configure(
             self._camera.create_video_configuration(
@@ -100,26 +122,32 @@ class PiCamera:
         return Frame(self._capture()[0], time.monotonic(), next(self._count))
 
     def lock(self, mains_hz: int) -> Controls:
-        self.apply({"mains_hz": mains_hz})
-        settled = self._settle()
+        focusing = not self._held
+        controls: Controls = {"kind": "pi", "mains_hz": mains_hz}
+        lens = number(self._held, "lens_position")
+        if lens is not None and "LensPosition" in self._camera.camera_controls:
+            controls["lens_position"] = lens
+        self.apply(controls)
+        settled = self._settle(focusing)
         exposure = flicker_free(settled["ExposureTime"], mains_hz)
-        controls: Controls = {
-            "kind": "pi",
-            "mains_hz": mains_hz,
-            "exposure_us": round(exposure),
-            "gain": settled["AnalogueGain"] * settled["ExposureTime"] / exposure,
-        }
+        gain = settled["AnalogueGain"] * settled["ExposureTime"] / exposure
+        least, most, _ = self._camera.camera_controls["AnalogueGain"]
+        controls |= {"exposure_us": round(exposure), "gain": min(max(gain, least), most)}
         if "ColourGains" in settled:
             controls["red_gain"], controls["blue_gain"] = settled["ColourGains"]
-        if "LensPosition" in settled:
+        if focusing and "LensPosition" in settled:
+            if settled.get("AfState") != FOCUS_FOUND:
+                raise CameraError("The Pi camera could not focus. Put the dice in the tray, and try again.")
             controls["lens_position"] = settled["LensPosition"]
         self.apply(controls)
-        if abs(self._settle()["ExposureTime"] - exposure) > 0.05 * exposure + 50:
+        if not any(_shows(self._capture()[1], controls) for _ in range(LONGEST_WAIT_FRAMES)):
             raise CameraError("The Pi camera would not hold its exposure.")
         return controls
 
     def apply(self, controls: Controls) -> None:
-        held = controls if controls.get("kind") == "pi" else {}
+        held = self._held = controls if controls.get("kind") == "pi" else {}
+        if number(held, "exposure_us"):
+            self._last_held = held
         red, blue, lens = (number(held, key) for key in ("red_gain", "blue_gain", "lens_position"))
         wanted: Info = {
             "AeFlickerMode": FLICKER_MANUAL,
@@ -153,15 +181,20 @@ class PiCamera:
         finally:
             request.release()
 
-    def _settle(self) -> Info:
-        """A frame's metadata once it has stopped changing: new controls take some frames to arrive."""
-        least, most = SETTLE_FRAMES
+    def _settle(self, focusing: bool) -> Info:
+        """A frame's metadata once the automatic values have taken over and stopped changing.
+
+        If they come out just as the held ones were, that cannot be seen, and the whole wait is used.
+        """
         steady, before = 0, 0.0
-        for _ in range(most):
+        for _ in range(LONGEST_WAIT_FRAMES):
             metadata = self._capture()[1]
             light = metadata["ExposureTime"] * metadata["AnalogueGain"]
-            calm = abs(light - before) <= 0.02 * light and metadata.get("AfState") != FOCUS_SCANNING
+            unfocused = focusing and "LensPosition" in metadata and metadata.get("AfState") != FOCUS_FOUND
+            calm = abs(light - before) <= 0.02 * light and not (
+                unfocused or _shows(metadata, self._last_held)
+            )
             steady, before = (steady + 1, before) if calm else (0, light)
-            if steady >= least:
+            if steady >= STEADY_FRAMES:
                 break
         return metadata

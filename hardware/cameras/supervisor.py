@@ -40,7 +40,7 @@ class Patience:
     opening: float = 30.0  # a Pi 4 loads OpenCV and libcamera slowly from a cold card
     frame: float = 4.0
     change: float = 4.0  # for a frame unlike the last
-    locking: float = 20.0
+    locking: float = 30.0  # the worst webcam needs some 330 frames
     retry: float = 1.0  # doubled after each failure, up to eight times as long
     closing: float = 0.5
 

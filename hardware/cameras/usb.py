@@ -9,9 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from hardware.cameras.base import FPS, CameraAbsent, CameraError, Controls, Frame, Image
 from hardware.cameras.controls import LONGEST_EXPOSURE_US, flicker_free, mains_frequency, number
+from hardware.stderr import stderr_discarded
 
 BY_ID = Path("/dev/v4l/by-id")  # on a Pi, /dev/video0 is seldom the webcam
 SIZE = (1280, 720)
@@ -44,6 +46,19 @@ def _sharpness(image: Image) -> float:
     return float(cv2.Laplacian(grey, cv2.CV_32F).std()) / _brightness(image)
 
 
+def _same_brightness(held: Image, automatic: Image) -> bool:
+    return 0.75 < _brightness(held) / _brightness(automatic) < 1.33
+
+
+def _same_colour(held: Image, automatic: Image) -> bool:
+    ours, theirs = (image[::8, ::8].mean(axis=(0, 1)) / _brightness(image) for image in (held, automatic))
+    return bool(np.allclose(ours, theirs, rtol=0, atol=0.08))
+
+
+def _as_sharp(held: Image, automatic: Image) -> bool:
+    return _sharpness(held) >= 0.6 * _sharpness(automatic)
+
+
 class UsbCamera:
     """The `position`th webcam, counting from 0. It is looked up afresh, as replugging renumbers it."""
 
@@ -61,6 +76,7 @@ class UsbCamera:
         if not self._capture.isOpened():
             raise CameraError("The USB camera will not open. Is another program using it?")
         self._count = itertools.count()
+        self._held: Controls = {}
         # In this order. Uncompressed, USB 2 cannot carry 720p at full rate.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
@@ -71,30 +87,41 @@ class UsbCamera:
 
     def read(self) -> Frame:
         for _ in range(2):  # one torn JPEG is no reason to reopen
-            with suppress(cv2.error):
+            # Many webcams pad their JPEGs, and libjpeg then prints a line for every frame.
+            with suppress(cv2.error), stderr_discarded():
                 got, image = self._capture.read()
                 if got:
                     return Frame(image, time.monotonic(), next(self._count))
         raise CameraError("The USB camera has stopped. Check that it is plugged in.")
 
     def lock(self, mains_hz: int) -> Controls:
-        self.apply({"mains_hz": mains_hz})
-        automatic = self._after(SETTLE_FRAMES)
+        """Holds only those values that leave the picture as it was. Any other stays automatic.
+
+        Webcams report stale values, ignore new ones, or go white in manual mode, and never say so.
+        """
+        checks = {"exposure": _same_brightness, "white_balance": _same_colour}
         controls: Controls = {"kind": "usb", "mains_hz": mains_hz}
-        for key, (value, switch, off, _) in HELD.items():
-            if self._capture.set(switch, off) and (held := self._capture.get(value)) >= 0:
-                controls[key] = held
-        if "exposure" in controls:
-            controls |= self._match_light(_brightness(automatic), controls["exposure"], mains_hz)
+        if not self._held:
+            checks["focus"] = _as_sharp
+        elif (focus := number(self._held, "focus")) is not None:
+            controls["focus"] = focus
         self.apply(controls)
-        # Some webcams report a stale focus. Autofocus is better than a held blur.
-        if "focus" in controls and _sharpness(self._after(SETTLE_FRAMES // 2)) < 0.6 * _sharpness(automatic):
-            del controls["focus"]
-            self.apply(controls)
+        automatic = self._after(SETTLE_FRAMES)
+        for key, unchanged in checks.items():
+            gain = self._capture.get(cv2.CAP_PROP_GAIN)
+            if not (found := self._hold(key, _brightness(automatic), mains_hz)):
+                continue
+            self.apply(controls | found)
+            if unchanged(self._after(SETTLE_FRAMES // 2), automatic):
+                controls |= found
+            else:
+                self._capture.set(cv2.CAP_PROP_GAIN, gain)  # on some, automatic exposure leaves it alone
+                self.apply(controls)
+                self._after(SETTLE_FRAMES)
         return controls
 
     def apply(self, controls: Controls) -> None:
-        held = controls if controls.get("kind") == "usb" else {}
+        held = self._held = controls if controls.get("kind") == "usb" else {}
         # A webcam remembers its last user's values, so automatic has to be asked for too.
         for key, (value, switch, off, on) in HELD.items():
             wanted = number(held, key)
@@ -113,6 +140,13 @@ class UsbCamera:
         for _ in range(frames - 1):
             self.read()
         return self.read().image
+
+    def _hold(self, key: str, brightness: float, mains_hz: int) -> Controls:
+        """Takes one of `HELD` off automatic, and gives its values: none, if the camera lacks the control."""
+        value, switch, off, _ = HELD[key]
+        if not self._capture.set(switch, off) or (reported := self._capture.get(value)) < 0:
+            return {}
+        return self._match_light(brightness, reported, mains_hz) if key == "exposure" else {key: reported}
 
     def _match_light(self, target: float, exposure: float, mains_hz: int) -> Controls:
         """Finds values as bright as automatic was. Many webcams do not report the ones they were using."""

@@ -1,11 +1,10 @@
 """The self-test: tries each device as the kiosk would use it, and says what to fix. It changes nothing."""
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from hardware.health import read_health
+from hardware.stderr import stderr_discarded
 from kiosk.doctor import board, camera, devices, files, speed
 from kiosk.doctor.finding import Finding, fail
 from kiosk.settings import Settings
@@ -29,21 +28,8 @@ def examine(settings: Settings, data: Path) -> Iterator[tuple[str, Finding]]:
     }
     for name, check in checks.items():
         try:
-            with _hushed():
+            with stderr_discarded():  # ALSA, SDL and libcamera would bury the findings
                 finding = check()
         except Exception as error:  # a broken machine is what this is for: the other checks still matter
             finding = fail(f"The check itself failed ({type(error).__name__}: {error}).", REPORT)
         yield name, finding
-
-
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """ALSA, SDL and libcamera complain at length on standard error, which would bury the findings."""
-    loud, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    try:
-        os.dup2(nowhere, 2)
-        yield
-    finally:
-        os.dup2(loud, 2)
-        os.close(loud)
-        os.close(nowhere)

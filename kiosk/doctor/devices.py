@@ -4,16 +4,16 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from hardware.connectors import connected_screens
 from hardware.gpio import is_raspberry_pi
 from hardware.panel import Edge, Panel, Pins, Switch
-from hardware.sound import Output
+from hardware.sound import Output, sound_cards
 from kiosk.doctor.finding import Finding, fail, ok, skip, warn
 from kiosk.screens.display import Display, DisplayError
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import Settings
 
 CARDS = Path("/dev/dri")
-CONNECTORS = Path("/sys/class/drm")
 SMALLEST_SCREEN = (480, 800)
 SILENT_DRIVERS = ("dummy", "disk")
 
@@ -42,7 +42,7 @@ def why_no_screen(complaint: str) -> Finding:
         return fail("There is no graphics device.", "On a Pi, config.txt needs dtoverlay=vc4-kms-v3d.")
     if not any(os.access(card, os.R_OK | os.W_OK) for card in cards):
         return fail("The screen is barred to this user.", "Join the 'video' and 'render' groups.")
-    if not any(status.read_text().strip() == "connected" for status in CONNECTORS.glob("card*-*/status")):
+    if not connected_screens():
         return fail("No screen is connected.", "Switch the screen on, and check its cable.")
     return fail(
         f"The screen is connected but will not open ({complaint}).",
@@ -80,4 +80,10 @@ def sound(settings: Settings) -> Finding:
         return warn(f"{device} will not open, so the kiosk is silent.", fix)
     if settings.volume == 0:
         return warn(f"{device} opens, but the volume is 0.", "Turn it up in the operator's menu.")
+    left_to_alsa = os.environ.get("SDL_AUDIODRIVER") == "alsa" and "AUDIODEV" not in os.environ
+    if left_to_alsa and (cards := sound_cards()):
+        return warn(
+            f"There is no USB speaker and no screen with speakers, so sound goes to {cards[0].label}.",
+            "Plug a speaker in there, or plug in a USB one.",
+        )
     return ok(f"{device} opens.")

@@ -3,6 +3,7 @@
 import logging
 from math import inf
 
+from hardware.connectors import connected_screens
 from hardware.panel import Panel
 from hardware.sound import Output
 from kiosk.app import Kiosk
@@ -13,7 +14,7 @@ from kiosk.table.view import Tone
 
 log = logging.getLogger(__name__)
 
-SCREEN_RETRY = 3.0  # seconds
+SCREEN_LOOK = 3.0  # seconds between looks for a screen that has come or gone
 SPEAKER_LOOK = 2.0
 
 
@@ -21,9 +22,10 @@ class Outputs:
     def __init__(self, display: Display, sounds: Sounds | None = None, panel: Panel | None = None) -> None:
         self.display, self.sounds, self.panel = display, sounds, panel
         self.screen_problem: str | None = None
-        self._retry_at = -inf
+        self._screen_look_at = -inf
+        self._sockets: set[str] = set()  # that had a screen when the display was opened
         self._output = Output()
-        self._look_at = -inf
+        self._speaker_look_at = -inf
         self._silent = False
 
     def controls(self, now: float) -> list[Control]:
@@ -35,10 +37,9 @@ class Outputs:
         view, now = kiosk.view(), kiosk.now
         self.display.rotation = kiosk.settings.rotation
         try:
-            if not self.display.is_open and now >= self._retry_at:
-                self._retry_at = now + SCREEN_RETRY
-                self.display.open()
-                self.screen_problem = None
+            if now >= self._screen_look_at:
+                self._screen_look_at = now + SCREEN_LOOK
+                self._look_for_screen()
             self.display.show(view, now, kiosk.picture)
         except DisplayError as error:
             if str(error) != self.screen_problem:
@@ -60,10 +61,18 @@ class Outputs:
             if part:
                 part.close()
 
+    def _look_for_screen(self) -> None:
+        # With no desktop, SDL draws on without an error when its screen has gone. Only the kernel knows.
+        if self.display.driver == "kmsdrm" and not self._sockets <= connected_screens():
+            self.display.close()
+        if not self.display.is_open:
+            self.display.open()
+            self._sockets, self.screen_problem = connected_screens(), None
+
     def _tune(self, sounds: Sounds, kiosk: Kiosk) -> None:
         sounds.volume = kiosk.settings.volume / 100
-        if kiosk.now >= self._look_at:
-            self._look_at = kiosk.now + SPEAKER_LOOK
+        if kiosk.now >= self._speaker_look_at:
+            self._speaker_look_at = kiosk.now + SPEAKER_LOOK
             # SDL plays on in silence once its card has been unplugged, even after it is back.
             if self._output.choose(kiosk.settings.sound_device):
                 sounds.close()

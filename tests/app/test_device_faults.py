@@ -9,7 +9,7 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from hardware import sound
+from hardware import connectors, sound
 from hardware.cameras import CameraFeed, CameraState, CameraStatus, Patience
 from hardware.health import read_health
 from kiosk.bench.rig import plan_for
@@ -23,6 +23,7 @@ from kiosk.table.table import Table
 from tests.app.pub import KEEP, STAND
 from tests.hardware.cameras import Scripted
 from tests.hardware.conftest import lgpio  # noqa: F401
+from tests.hardware.support import plug_screen
 from tests.hardware.test_panel import fit_chips
 from vision.reader import Reader
 from vision.reading import Tray
@@ -112,6 +113,42 @@ def test_a_screen_that_is_switched_on_late(switch_on, systemd):
     assert systemd() == ["STATUS=Running"]
 
 
+class BareScreen(Display):
+    """As on KMSDRM: it opens only with a screen connected, and then draws without error whatever happens."""
+
+    opened = 0
+
+    def open(self):
+        if not any(status.read_text() == "connected\n" for status in connectors.DRM.glob("*/status")):
+            raise DisplayError("no screen")
+        super().open()
+        self.driver, self.opened = "kmsdrm", self.opened + 1
+
+
+def test_a_screen_that_goes_is_missed_and_taken_up_on_either_socket(
+    switch_on, systemd, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(connectors, "DRM", tmp_path / "drm")
+    plug_screen("HDMI-A-1")
+    screen = BareScreen("headless", (800, 480))
+    pub = switch_on(display=screen, installed=True, game="ship")
+
+    def statuses():
+        for _ in range(3):
+            pub.now += 2
+            pub.frame(None)
+        return [message for message in systemd() if message.startswith("STATUS")]
+
+    assert (statuses(), screen.opened) == (["STATUS=Running"], 1)
+    plug_screen("HDMI-A-1", connected=False)
+    assert statuses()[-1] == "STATUS=no screen"
+    plug_screen("HDMI-A-1")
+    assert (statuses(), screen.opened) == (["STATUS=Running"], 2)
+    plug_screen("HDMI-A-1", connected=False)
+    plug_screen("HDMI-A-2")
+    assert (statuses(), screen.opened) == ([], 3)
+
+
 def test_an_installed_kiosk_makes_do_with_nothing_virtual(folder, lgpio):  # noqa: F811
     settings = SettingsFile()
     settings.change("camera", "virtual")
@@ -172,7 +209,7 @@ def test_the_buttons_are_found_on_a_renumbered_chip(folder, lgpio):  # noqa: F81
         fit_chips(lgpio, {11: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"})
         assert "buttons" not in step(6)
         for level in (0, 1):
-            lgpio._drive(6, level)
+            lgpio.board.drive(6, level)
             step(0.1)
         assert loop.kiosk.view().body.title == "How many players?"
 

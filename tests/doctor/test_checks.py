@@ -15,6 +15,7 @@ from kiosk.operator import Profiles
 from kiosk.settings import Settings
 from kiosk.store import Store
 from tests.hardware.cameras import Scripted
+from tests.hardware.support import PI_4_SOUND, fit_sound_cards, plug_screen
 
 WELL = Health("Raspberry Pi 5", 55.0, 0, 10**10, "ext4", True)
 
@@ -64,12 +65,11 @@ def test_on_a_pi_the_camera_is_tried_even_if_the_settings_choose_the_virtual_tab
 
 def test_each_reason_for_a_blank_screen_has_its_own_cure(tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "CARDS", tmp_path)
-    monkeypatch.setattr(devices, "CONNECTORS", tmp_path)
     says(devices.why_no_screen("kmsdrm not available"), "fail", "vc4-kms-v3d")
-    (tmp_path / "card1-HDMI-A-1").mkdir()
-    (tmp_path / "card1-HDMI-A-1" / "status").write_text("disconnected\n")
+    (tmp_path / "card1").touch()
+    plug_screen(connected=False)
     says(devices.why_no_screen("kmsdrm not available"), "fail", "Switch the screen on")
-    (tmp_path / "card1-HDMI-A-1" / "status").write_text("connected\n")
+    plug_screen()
     says(devices.why_no_screen("kmsdrm not available"), "fail", "without a desktop")
     monkeypatch.setattr(os, "access", lambda *_: False)
     says(devices.why_no_screen("kmsdrm not available"), "fail", "'render'")
@@ -84,10 +84,19 @@ def test_an_invisible_screen_and_a_silent_speaker_do_not_pass(monkeypatch):
     says(devices.sound(Settings(volume=0)), "warn", "volume is 0")
 
 
+def test_sound_that_goes_only_to_the_headphone_socket_is_pointed_out(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"SDL_AUDIODRIVER": "alsa"})  # SDL does not see this
+    fit_sound_cards(*PI_4_SOUND)
+    plug_screen(speakers=False)
+    says(devices.sound(Settings()), "warn", "goes to bcm2835 Headphones")
+    plug_screen()
+    says(devices.sound(Settings()), "ok", "vc4hdmi0")
+
+
 def test_pins_that_are_missing_stuck_or_sound(lgpio, monkeypatch):
     monkeypatch.setattr(devices, "is_raspberry_pi", lambda: True)
     says(devices.pins(Settings()), "fail", "no Raspberry Pi pin header")
-    lgpio._labels[13] = "pinctrl-rp1"
+    lgpio.board.labels[13] = "pinctrl-rp1"
     (gpio.DEVICES / "gpiochip13").touch()
     says(devices.pins(Settings(stand=22)), "ok", "STAND on GPIO 22")
     monkeypatch.setattr(lgpio, "gpio_read", lambda handle, pin: int(pin != 22))

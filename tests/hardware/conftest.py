@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from hardware import gpio
+from hardware import connectors, gpio, sound
 from hardware.cameras import pi, usb
 from tests.hardware.support import load_fake
 
@@ -13,10 +13,12 @@ def no_real_devices(tmp_path, monkeypatch):
     (tmp_path / "dev" / "by-id").mkdir(parents=True)
     monkeypatch.setattr(usb, "BY_ID", tmp_path / "dev" / "by-id")
     monkeypatch.setattr(gpio, "DEVICES", tmp_path / "dev")
+    monkeypatch.setattr(connectors, "DRM", tmp_path / "drm")
+    monkeypatch.setattr(sound, "CARDS", tmp_path / "asound")
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    pi._ask_for_models.cache_clear()
+    pi.ribbon_camera_models.cache_clear()
     yield
-    pi._ask_for_models.cache_clear()
+    pi.ribbon_camera_models.cache_clear()
 
 
 @pytest.fixture

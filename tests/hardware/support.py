@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from hardware import connectors, sound
+
 FAKES = Path(__file__).parent / "fakes"
 
 
@@ -41,3 +43,31 @@ def film(path, frames=20, fps=25, still=False):
         writer.write(image)
     writer.release()
     return path
+
+
+def plug_screen(socket="HDMI-A-1", connected=True, speakers=True):
+    """Shows a screen socket as the kernel does. Its EDID says whether it takes sound."""
+    folder = connectors.DRM / f"card1-{socket}"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "status").write_text("connected\n" if connected else "disconnected\n")
+    extension = bytes([2, 3, 0x20, 0xF0 if speakers else 0xB0]).ljust(128, b"\0")
+    (folder / "edid").write_bytes(bytes(128) + extension if connected else b"")
+
+
+SOUND_CARDS = {  # name: its line in /proc/asound/cards, and its stream
+    "Headphones": ("bcm2835_headpho - bcm2835 Headphones", "pcm0p"),
+    "vc4hdmi0": ("vc4-hdmi - vc4-hdmi-0", "pcm0p"),
+    "vc4hdmi1": ("vc4-hdmi - vc4-hdmi-1", "pcm0p"),
+    "C270": ("USB-Audio - HD Webcam C270", "pcm0c"),
+    "Device": ("USB-Audio - USB2.0 Device", "pcm0p"),
+}
+PI_4_SOUND = ("Headphones", "vc4hdmi0", "vc4hdmi1")
+
+
+def fit_sound_cards(*names):
+    listing = ""
+    for number, name in enumerate(names):
+        line, stream = SOUND_CARDS[name]
+        (sound.CARDS / f"card{number}" / stream).mkdir(parents=True, exist_ok=True)
+        listing += f"{number:2} [{name:15}]: {line}\n{'':22}{line.partition(' - ')[2]}\n"
+    (sound.CARDS / "cards").write_text(listing)

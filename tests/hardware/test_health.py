@@ -1,9 +1,8 @@
-import os
 from dataclasses import replace
 
 import pytest
 
-from hardware import health, sound
+from hardware import health
 from hardware.gpio import is_raspberry_pi
 from hardware.health import Health, read_health
 
@@ -65,29 +64,3 @@ def test_the_data_folders_own_mount_is_the_one_that_counts(board, tmp_path):
 )
 def test_each_trouble_gets_one_warning(change, words):
     assert [words in warning for warning in replace(WELL, **change).warnings] == ([True] if words else [])
-
-
-CARDS = """\
- 0 [vc4hdmi0       ]: vc4-hdmi - vc4-hdmi-0
-                      vc4-hdmi-0
- 1 [C270           ]: USB-Audio - HD Webcam C270
-                      HD Webcam C270 at usb-xhci-hcd.0-1, high speed
- 2 [Device         ]: USB-Audio - USB2.0 Device
-                      Generic USB2.0 Device at usb-xhci-hcd.1-1, full speed
-"""
-
-
-@pytest.mark.parametrize(
-    ("driver", "setting", "chosen"),
-    [("alsa", "", "sysdefault:CARD=Device"), ("alsa", "mine", "mine"), ("pulseaudio", "", None)],
-)
-def test_a_usb_speaker_is_preferred_to_hdmi_and_to_a_webcams_microphone(
-    board, tmp_path, monkeypatch, driver, setting, chosen
-):
-    board("cards", CARDS)
-    for stream in ("card0/pcm0p", "card1/pcm0c", "card2/pcm0p"):
-        board(stream, "")
-    monkeypatch.setattr(sound, "CARDS", tmp_path)
-    monkeypatch.setattr(os, "environ", {"SDL_AUDIODRIVER": driver})
-    sound.Output().choose(setting)
-    assert os.environ.get("AUDIODEV") == chosen

@@ -105,7 +105,7 @@ def test_one_pin_given_two_jobs_is_a_problem_not_a_crash(make, board):
 
 
 def fit_chips(lgpio, labels):
-    lgpio._labels.update(labels)
+    lgpio.board.labels.update(labels)
     for chip in labels:
         (gpio.DEVICES / f"gpiochip{chip}").touch()
 
@@ -122,13 +122,13 @@ def fit_chips(lgpio, labels):
 def test_the_header_is_found_whatever_its_number(lgpio, make, edges, labels, header):
     fit_chips(lgpio, labels)
     panel = make(gpio.header_factory)
-    assert (panel.problem, lgpio._open) == (None, {header})
-    lgpio._drive(6, 0)
+    assert (panel.problem, lgpio.board.open_chips) == (None, {header})
+    lgpio.board.drive(6, 0)
     panel.light(keep=True, stand=False)
     assert edges == [Edge(Switch.STAND, True, 100.0)]
-    assert (lgpio._levels[23], lgpio._levels[24], lgpio._debounce[6]) == (1, 0, 10_000)
+    assert (lgpio.board.levels[23], lgpio.board.levels[24], lgpio.board.debounce[6]) == (1, 0, 10_000)
     panel.close()
-    assert not lgpio._open
+    assert not lgpio.board.open_chips
 
 
 @pytest.mark.parametrize(
@@ -146,14 +146,29 @@ def test_pips_empty_lgpio_is_explained(lgpio, make):
 
 def test_busy_pins_are_taken_up_once_free_with_the_lamps_as_they_should_be(lgpio, make, clock):
     fit_chips(lgpio, {0: "pinctrl-rp1"})
-    lgpio._busy.add(6)
+    lgpio.board.busy.add(6)
     panel = make(gpio.header_factory)
     assert panel.problem == "The buttons are not working: another program is using their pins."
-    assert not lgpio._open
+    assert not lgpio.board.open_chips
     panel.light(keep=False, stand=True)
-    lgpio._busy.clear()
+    lgpio.board.busy.clear()
     panel.poll()
     assert panel.problem
     clock.now += 5
     panel.poll()
-    assert (panel.problem, lgpio._levels[24]) == (None, 1)
+    assert (panel.problem, lgpio.board.levels[24]) == (None, 1)
+
+
+def test_quick_taps_are_seen_after_a_wait_for_busy_pins(lgpio, make, clock, edges):
+    fit_chips(lgpio, {0: "pinctrl-rp1"})
+    lgpio.board.busy.add(6)  # so KEEP, on pin 5, is opened and closed again
+    panel = make(gpio.header_factory)
+    lgpio.board.busy.clear()
+    clock.now += 5
+    panel.poll()
+    for level in (0, 1, 0, 1):
+        lgpio.board.drive(5, level)
+    assert lgpio.board.thread_died_of is None
+    assert [edge.down for edge in edges] == [True, False, True, False]
+    panel.close()
+    assert not lgpio.board.callbacks

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import cv2
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from hardware.cameras import CameraAbsent, CameraError, list_cameras, open_camera, usb
 
 CHECKS = np.kron(np.indices((6, 8)).sum(axis=0) % 2, np.ones((8, 8))) + 0.5
+FELT = np.ones_like(CHECKS)
 
 
 class Webcam:
@@ -14,6 +16,9 @@ class Webcam:
 
     def __init__(self):
         self.light, self.true_focus, self.plugged_in, self.torn = 1.0, 30, True, 0
+        self.scene, self.true_kelvin = CHECKS, 3400
+        self.manual_level = None  # some give one brightness in manual mode, whatever is set
+        self.padded_jpegs = False  # Logitech's carry spare bytes, which libjpeg remarks on
         self.values = {
             cv2.CAP_PROP_AUTO_EXPOSURE: 3,
             cv2.CAP_PROP_EXPOSURE: 40,
@@ -49,7 +54,14 @@ class Webcam:
         if self.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1:
             light = self.light * self.get(cv2.CAP_PROP_EXPOSURE) * (1 + self.get(cv2.CAP_PROP_GAIN) / 64)
             level *= (light / 270) ** (1 / 2.2)
-        image = np.dstack([np.clip(CHECKS * level, 0, 255)] * 3).astype(np.uint8)
+            level = self.manual_level or level
+        blue = 1.0
+        if self.get(cv2.CAP_PROP_AUTO_WB) == 0:
+            blue = (self.true_kelvin / self.get(cv2.CAP_PROP_WB_TEMPERATURE)) ** 0.5
+        image = np.clip(self.scene[..., None] * level * (blue, 1, 1 / blue), 0, 255).astype(np.uint8)
+        if self.padded_jpegs:
+            jpeg = cv2.imencode(".jpg", image)[1].tobytes().replace(b"\xff\xda", b"\0\0\xff\xda")
+            image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         if self.get(cv2.CAP_PROP_AUTOFOCUS) == 0 and self.get(cv2.CAP_PROP_FOCUS) != self.true_focus:
             image = cv2.GaussianBlur(image, (0, 0), 4)
         return True, image
@@ -128,6 +140,68 @@ def test_a_focus_that_blurs_the_tray_is_not_held(webcam):
     webcam.true_focus = 90
     assert "focus" not in open_camera("usb").lock(50)
     assert webcam.get(cv2.CAP_PROP_AUTOFOCUS) == 1
+
+
+@pytest.mark.parametrize("level", [600, 24], ids=["white", "dark"])
+def test_an_exposure_that_spoils_the_picture_is_not_held(webcam, level):
+    webcam.manual_level = level
+    webcam.values[cv2.CAP_PROP_GAIN] = 20
+    camera = open_camera("usb")
+    assert camera.lock(50).keys() == {"kind", "mains_hz", "white_balance", "focus"}
+    assert camera.read().image.mean() == pytest.approx(110, abs=1)
+    assert webcam.get(cv2.CAP_PROP_GAIN) == 20
+
+
+@pytest.mark.parametrize("kelvin", [2500, 6000])
+def test_a_stale_white_balance_is_not_held(webcam, kelvin):
+    webcam.true_kelvin = kelvin
+    camera = open_camera("usb")
+    assert camera.lock(50).keys() == {"kind", "mains_hz", "exposure", "gain", "focus"}
+    blue, _, red = camera.read().image.mean(axis=(0, 1))
+    assert blue == red
+
+
+@pytest.mark.parametrize(("true_focus", "held"), [(30, 30), (90, None)])
+def test_a_change_of_light_leaves_the_focus_as_calibration_left_it(webcam, true_focus, held):
+    webcam.true_focus = true_focus
+    camera = open_camera("usb")
+    camera.lock(50)
+    webcam.scene, webcam.light, set_control = FELT, 0.5, webcam.set
+
+    def hunt(control, value):
+        if (control, value) == (cv2.CAP_PROP_AUTOFOCUS, 1):
+            webcam.values[cv2.CAP_PROP_FOCUS] = 250
+        return set_control(control, value)
+
+    webcam.set = hunt
+    assert camera.lock(50).get("focus") == held
+
+
+def test_a_webcam_whose_every_frame_is_slightly_corrupt_does_not_flood_the_journal(webcam, capfd):
+    webcam.padded_jpegs = True
+    webcam.read()
+    assert "Corrupt JPEG data" in capfd.readouterr().err
+    assert open_camera("usb").read().image.any()
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("failure", "words"),
+    [
+        ("ValueError('numpy.dtype size changed')", "numpy from pip"),
+        ("AttributeError('_ARRAY_API not found')", "_ARRAY_API"),
+        ("ImportError('libcamera.so.0.3: cannot open shared object file')", "libcamera.so"),
+    ],
+)
+def test_auto_looks_past_a_picamera2_that_will_not_load(webcam, tmp_path, monkeypatch, failure, words):
+    (tmp_path / "picamera2.py").write_text(f"raise {failure}")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "picamera2")
+    assert open_camera("auto").read().image.any()
+    for link in usb.BY_ID.iterdir():
+        link.unlink()
+    with pytest.raises(CameraError, match=words):
+        open_camera("auto")
 
 
 def test_a_webcam_with_no_controls_still_works(webcam):

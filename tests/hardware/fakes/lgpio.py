@@ -3,11 +3,29 @@
 SET_PULL_UP, SET_PULL_DOWN, SET_PULL_NONE = 32, 64, 128
 RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
 
-# Tests set and read these.
-_labels = {}  # by chip number; None for a chip that may not be opened
-_busy = set()
-_open = set()
-_modes, _levels, _debounce, _callbacks = {}, {}, {}, {}
+
+class Board:
+    """The pins as tests set and read them. The real package has no such thing."""
+
+    def __init__(self):
+        self.labels = {}  # by chip number; None for a chip that may not be opened
+        self.busy, self.open_chips = set(), set()
+        self.modes, self.levels, self.debounce = {}, {}, {}
+        self.callbacks = []  # as in lgpio, each stays until it is cancelled, even once its chip is closed
+        self.thread_died_of = None
+
+    def drive(self, gpio, level):
+        """All callbacks share one thread, and an exception in any of them ends it."""
+        self.levels[gpio] = level
+        for registered in self.callbacks:
+            if registered.gpio == gpio and not self.thread_died_of:
+                try:
+                    registered.func(0, gpio, level, 0)
+                except Exception as cause:
+                    self.thread_died_of = cause
+
+
+board = Board()
 
 
 class error(Exception):
@@ -18,68 +36,72 @@ class error(Exception):
         return repr(self.value)
 
 
-class _callback:
-    def __init__(self, gpio):
-        self._gpio = gpio
+class Callback:
+    def __init__(self, gpio, func):
+        self.gpio, self.func = gpio, func
+        board.callbacks.append(self)
 
     def cancel(self):
-        _callbacks.pop(self._gpio, None)
+        if self in board.callbacks:
+            board.callbacks.remove(self)
 
 
-def _drive(gpio, level):
-    _levels[gpio] = level
-    _callbacks[gpio](0, gpio, level, 0)
+def _check_open(handle):
+    if handle >> 16 not in board.open_chips:  # a TypeError for gpiozero's None, as in lgpio
+        raise error("unknown handle")
 
 
 def gpiochip_open(gpiochip):
-    if _labels.get(gpiochip) is None:
+    if board.labels.get(gpiochip) is None:
         raise error("can not open gpiochip")
-    _open.add(gpiochip)
+    board.open_chips.add(gpiochip)
     return gpiochip << 16
 
 
 def gpiochip_close(handle):
-    _open.remove(handle >> 16)
+    board.open_chips.remove(handle >> 16)
 
 
 def gpio_get_chip_info(handle):
-    return [0, 54, f"gpiochip{handle >> 16}", _labels[handle >> 16]]
+    return [0, 54, f"gpiochip{handle >> 16}", board.labels[handle >> 16]]
 
 
 def gpio_claim_input(handle, gpio, lFlags=0):
-    if gpio in _busy:
+    _check_open(handle)
+    if gpio in board.busy:
         raise error("GPIO busy")
-    _modes[gpio], _levels[gpio] = lFlags, int(lFlags == SET_PULL_UP)
+    board.modes[gpio], board.levels[gpio] = lFlags, int(lFlags == SET_PULL_UP)
 
 
 def gpio_claim_output(handle, gpio, level=0, lFlags=0):
-    _modes[gpio], _levels[gpio] = 2, level
+    board.modes[gpio], board.levels[gpio] = 2, level
 
 
 def gpio_claim_alert(handle, gpio, eFlags, lFlags=0):
-    _modes[gpio] = lFlags
+    board.modes[gpio] = lFlags
 
 
 def gpio_free(handle, gpio):
-    del _modes[gpio]
+    del board.modes[gpio]
 
 
 def gpio_get_mode(handle, gpio):
-    return _modes[gpio]
+    _check_open(handle)
+    return board.modes[gpio]
 
 
 def gpio_read(handle, gpio):
-    return _levels[gpio]
+    _check_open(handle)
+    return board.levels[gpio]
 
 
 def gpio_write(handle, gpio, level):
-    _levels[gpio] = int(level)
+    board.levels[gpio] = int(level)
 
 
 def gpio_set_debounce_micros(handle, gpio, debounce_micros):
-    _debounce[gpio] = debounce_micros
+    board.debounce[gpio] = debounce_micros
 
 
 def callback(handle, gpio, edge=RISING_EDGE, func=None):
-    _callbacks[gpio] = func
-    return _callback(gpio)
+    return Callback(gpio, func)

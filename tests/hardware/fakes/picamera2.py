@@ -30,8 +30,11 @@ MODES = {
         ((1920, 1080), 10, 30.62, (348, 434, 1928, 1080)),
     ),
 }
-CONTROLS = ("ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "AeFlickerMode", "AeFlickerPeriod")
-DELAY_FRAMES = 4
+CONTROLS = ("ExposureTime", "AwbEnable", "ColourGains", "AeFlickerMode", "AeFlickerPeriod")
+GAINS = (1.0, 16.0, 1.0)  # least, most, default
+DELAY_FRAMES = 11  # a control waits behind the six buffers, the sensor's own delay and the queued frame
+AF_IDLE, AF_SCANNING, AF_FOCUSED, AF_FAILED = range(4)
+SCAN_FRAMES = 20
 
 
 class CompletedRequest:
@@ -39,7 +42,7 @@ class CompletedRequest:
         self._camera, self._metadata = camera, metadata
 
     def make_array(self, name):
-        stream = self._camera._config[name]
+        stream = self._camera.config[name]
         width, height = stream["size"]
         red = {"RGB888": (0, 0, 200), "BGR888": (200, 0, 0)}[stream["format"]]
         return np.broadcast_to(np.array(red, np.uint8), (height, width, 3))
@@ -48,78 +51,92 @@ class CompletedRequest:
         return self._metadata
 
     def release(self):
-        self._camera._lent -= 1
+        self._camera.lent -= 1
 
 
 class Picamera2:
-    """A camera that looks at something red. Tests set and read the names that start with an underscore."""
+    """A camera that looks at something red. Its plain attributes are for tests, and are not picamera2's."""
 
-    _attached: ClassVar = ["usb-webcam", "imx708"]
-    _busy = False
-    _opened = None
+    attached: ClassVar = ["usb-webcam", "imx708"]
+    busy = False
+    delay_frames = DELAY_FRAMES
+    opened = None
 
     @staticmethod
     def global_camera_info():
         """Sorted, so a camera's place here, which is what opens it, need not be libcamera's "Num"."""
         cameras = [
             {"Model": model, "Num": n, "Id": f"/base/usb@{n}" if "usb" in model else f"/base/i2c@{n}/{model}"}
-            for n, model in enumerate(Picamera2._attached)
+            for n, model in enumerate(Picamera2.attached)
         ]
         return sorted(cameras, key=lambda camera: ("/usb" not in camera["Id"], camera["Id"]), reverse=True)
 
     def __init__(self, camera_num=0):
-        if self._busy:
+        if self.busy:
             raise RuntimeError("Camera __init__ sequence did not complete.")
-        self._model = self.global_camera_info()[camera_num]["Model"]
-        self._config, self._started, self._closed = None, False, False
-        self._cable_fault, self._dead_job, self._lent = False, False, 0
-        self._asked, self._on_the_way = {}, [{}] * DELAY_FRAMES
-        self._scene = {"ExposureTime": 27_000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.6)}
-        if self._model == "imx708":
-            self._scene["LensPosition"] = 2.5
-        Picamera2._opened = self
+        self.model = self.global_camera_info()[camera_num]["Model"]
+        self.config, self._started, self.closed = None, False, False
+        self.cable_fault, self._dead_job, self.lent = False, False, 0
+        self.asked, self._on_the_way = {}, [{}] * self.delay_frames
+        self.scene = {"ExposureTime": 27_000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.6)}
+        self.sharp_at = 2.5  # dioptres; None for bare felt, on which autofocus finds nothing
+        self._scanned = 0
+        Picamera2.opened = self
 
     @property
     def sensor_modes(self):
-        self._config = None
-        return MODES[self._model]
+        self.config = None
+        return MODES[self.model]
 
     @property
     def camera_controls(self):
-        return dict.fromkeys(CONTROLS + (("AfMode", "LensPosition") if self._model == "imx708" else ()))
+        focus = ("AfMode", "LensPosition") if self.model == "imx708" else ()
+        return dict.fromkeys(CONTROLS + focus) | {"AnalogueGain": GAINS}
 
     def create_video_configuration(self, main=None, *, sensor=None):
         return {"main": main, "sensor": sensor}
 
     def configure(self, camera_config):
-        self._config = camera_config
+        self.config = camera_config
 
     def start(self):
-        assert self._config, "reading sensor_modes undid the configuration"
+        assert self.config, "reading sensor_modes undid the configuration"
         self._started = True
 
     def set_controls(self, controls):
         for name in controls:
             if name not in self.camera_controls:
                 raise RuntimeError(f"Control {name} is not advertised by libcamera")
-        self._asked = self._asked | controls
+        self.asked = self.asked | controls
 
     def capture_request(self, wait=None):
         assert self._started
-        assert self._lent < 6, "out of buffers"
-        if self._cable_fault:
+        assert self.lent < 6, "out of buffers"
+        if self.cable_fault:
             assert isinstance(wait, float), "this would wait for ever"
             self._dead_job = True
             raise TimeoutError
-        self._lent += 1
-        asked, *self._on_the_way = [*self._on_the_way, self._asked]
+        self.lent += 1
+        asked, *self._on_the_way = [*self._on_the_way, self.asked]
         held = {
             "ExposureTime": asked.get("ExposureTime"),
             "AnalogueGain": asked.get("AnalogueGain"),
             "ColourGains": asked.get("AwbEnable") is False,
-            "LensPosition": asked.get("AfMode") == 0,
         }
-        return CompletedRequest(self, self._scene | {name: asked[name] for name in held if held[name]})
+        metadata = self.scene | {name: asked[name] for name in held if held[name]}
+        metadata["AnalogueGain"] = min(metadata["AnalogueGain"], GAINS[1])
+        return CompletedRequest(self, metadata | (self._focus(asked) if self.model == "imx708" else {}))
+
+    def _focus(self, asked):
+        """Autofocus sweeps the lens, and where it fails leaves it wherever it got to."""
+        self._scanned = self._scanned + 1 if asked.get("AfMode") else 0
+        if not self._scanned:
+            return {"AfState": AF_IDLE, "LensPosition": asked.get("LensPosition", 1.0)}
+        if self._scanned < SCAN_FRAMES:
+            return {"AfState": AF_SCANNING, "LensPosition": 12 * self._scanned / SCAN_FRAMES}
+        if self.sharp_at is None:
+            return {"AfState": AF_FAILED, "LensPosition": 9.0}
+        return {"AfState": AF_FOCUSED, "LensPosition": self.sharp_at}
 
     def cancel_all_and_flush(self):
         self._dead_job = False
@@ -129,4 +146,4 @@ class Picamera2:
         self._started = False
 
     def close(self):
-        self._closed = True
+        self.closed = True
