@@ -9,7 +9,7 @@ PROGRAM=/opt/$NAME
 DATA=/var/lib/$NAME
 COMMAND=/usr/local/bin/$NAME
 UNITS=("$NAME.service" "$NAME-power-off.path" "$NAME-power-off.service")
-JOURNAL_CAP=/etc/systemd/journald.conf.d/$NAME.conf
+JOURNAL_SETTINGS=/etc/systemd/journald.conf.d/$NAME.conf
 BOARD_WATCHDOG=/etc/systemd/system.conf.d/$NAME.conf
 KERNEL_LINE=/boot/firmware/cmdline.txt
 # Notes of what was changed outside our own files, for the uninstaller to put back.
@@ -117,8 +117,8 @@ set_up_system() {
     local unit
     install -D -m 0755 "$SOURCE/systemd/$NAME.sh" "$COMMAND"
     for unit in "${UNITS[@]}"; do install -m 0644 "$SOURCE/systemd/$unit" /etc/systemd/system; done
-    mkdir -p "$CHANGED" "$(dirname "$JOURNAL_CAP")"
-    printf '[Journal]\nSystemMaxUse=50M\nRuntimeMaxUse=20M\n' >"$JOURNAL_CAP"
+    install -D -m 0644 "$SOURCE/systemd/journald.conf" "$JOURNAL_SETTINGS"
+    mkdir -p "$CHANGED"
     if $board_watchdog && [[ $(release) == bookworm ]]; then
         mkdir -p "$(dirname "$BOARD_WATCHDOG")"
         printf '[Manager]\nRuntimeWatchdogSec=14\n' >"$BOARD_WATCHDOG" # the chip cannot count to 16
@@ -150,6 +150,7 @@ install_kiosk() {
     if booted; then
         systemctl daemon-reload
         systemctl restart systemd-journald
+        journalctl --flush # from RAM to the card
         # Last, and not waited for: the kiosk takes the console that this script may be running on.
         systemctl start --no-block "$NAME"
     fi
@@ -164,7 +165,7 @@ uninstall_kiosk() {
     if [[ -e $CHANGED/kernel-line ]]; then edit_kernel_line 's/ consoleblank=0//'; fi
     if [[ -e $CHANGED/desktop ]]; then systemctl --quiet set-default graphical.target; fi
     for unit in "${UNITS[@]}"; do rm -f "/etc/systemd/system/$unit"; done
-    rm -rf "$PROGRAM" "$COMMAND" "$JOURNAL_CAP" "$BOARD_WATCHDOG" "/run/$NAME"
+    rm -rf "$PROGRAM" "$COMMAND" "$JOURNAL_SETTINGS" "$BOARD_WATCHDOG" "/run/$NAME"
     if booted; then
         systemctl daemon-reload
         systemctl start --no-block getty@tty1

@@ -54,6 +54,19 @@ def test_the_shutdown_request_goes_where_it_is_watched_for():
     assert f"rm -f {request}\n" in (FOLDER / "dice-kiosk-power-off.service").read_text()
 
 
+def test_the_journal_is_kept_on_the_card_though_raspberry_pi_os_keeps_it_in_ram(tmp_path):
+    analyze = need(shutil.which("systemd-analyze"), "systemd")
+    ours = re.search(r"^JOURNAL_\w+=/(.*)$", INSTALLER, re.M)[1].replace("$NAME", "dice-kiosk")
+    for name, text in {
+        "usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf": "[Journal]\nStorage=volatile\n",
+        ours: (FOLDER / "journald.conf").read_text(),
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    merged = run(analyze, f"--root={tmp_path}", "cat-config", "systemd/journald.conf").stdout
+    assert re.findall(r"^Storage=(.*)$", merged, re.M) == ["volatile", "persistent"]  # the last one counts
+
+
 def test_the_installer_takes_every_dependency_from_apt():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {re.match(r"[\w-]+", line)[0] for line in listed} - {"pytest"}
