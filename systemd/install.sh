@@ -8,7 +8,8 @@ NAME=dice-kiosk
 PROGRAM=/opt/$NAME
 DATA=/var/lib/$NAME
 COMMAND=/usr/local/bin/$NAME
-UNITS=("$NAME.service" "$NAME-power-off.path" "$NAME-power-off.service")
+STICK_HELPER=/usr/local/libexec/$NAME-stick
+UNITS=("$NAME".service "$NAME"-power-off.{path,service} "$NAME"-stick{.socket,@.service})
 JOURNAL_SETTINGS=/etc/systemd/journald.conf.d/$NAME.conf
 BOARD_WATCHDOG=/etc/systemd/system.conf.d/$NAME.conf
 KERNEL_LINE=/boot/firmware/cmdline.txt
@@ -116,6 +117,7 @@ edit_kernel_line() {
 set_up_system() {
     local unit
     install -D -m 0755 "$SOURCE/systemd/$NAME.sh" "$COMMAND"
+    install -D -m 0755 "$SOURCE/systemd/stick.sh" "$STICK_HELPER"
     for unit in "${UNITS[@]}"; do install -m 0644 "$SOURCE/systemd/$unit" /etc/systemd/system; done
     install -D -m 0644 "$SOURCE/systemd/journald.conf" "$JOURNAL_SETTINGS"
     mkdir -p "$CHANGED"
@@ -159,13 +161,13 @@ install_kiosk() {
 uninstall_kiosk() {
     local unit
     if [[ -e /etc/systemd/system/$NAME.service ]]; then
-        if booted; then systemctl stop "$NAME" "$NAME-power-off.path"; fi
+        if booted; then systemctl stop "$NAME" "$NAME-*"; fi
         systemctl --quiet disable "$NAME"
     fi
     if [[ -e $CHANGED/kernel-line ]]; then edit_kernel_line 's/ consoleblank=0//'; fi
     if [[ -e $CHANGED/desktop ]]; then systemctl --quiet set-default graphical.target; fi
     for unit in "${UNITS[@]}"; do rm -f "/etc/systemd/system/$unit"; done
-    rm -rf "$PROGRAM" "$COMMAND" "$JOURNAL_SETTINGS" "$BOARD_WATCHDOG" "/run/$NAME"
+    rm -rf "$PROGRAM" "$COMMAND" "$STICK_HELPER" "$JOURNAL_SETTINGS" "$BOARD_WATCHDOG" "/run/$NAME"
     if booted; then
         systemctl daemon-reload
         systemctl start --no-block getty@tty1

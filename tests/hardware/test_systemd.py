@@ -12,7 +12,7 @@ from tests.hardware.support import need
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "systemd"
-UNITS = sorted([*FOLDER.glob("*.service"), *FOLDER.glob("*.path")])
+UNITS = sorted(path for path in FOLDER.iterdir() if path.suffix in (".service", ".path", ".socket"))
 SERVICE = (FOLDER / "dice-kiosk.service").read_text()
 INSTALLER = (FOLDER / "install.sh").read_text()
 
@@ -54,6 +54,11 @@ def test_the_shutdown_request_goes_where_it_is_watched_for():
     assert f"rm -f {request}\n" in (FOLDER / "dice-kiosk-power-off.service").read_text()
 
 
+def test_the_stick_is_asked_for_where_the_helper_listens():
+    address = re.search(r"DICE_KIOSK_STICK_SOCKET=(\S+)", SERVICE)[1]
+    assert f"ListenStream={address}\n" in (FOLDER / "dice-kiosk-stick.socket").read_text()
+
+
 def test_the_journal_is_kept_on_the_card_though_raspberry_pi_os_keeps_it_in_ram(tmp_path):
     analyze = need(shutil.which("systemd-analyze"), "systemd")
     ours = re.search(r"^JOURNAL_\w+=/(.*)$", INSTALLER, re.M)[1].replace("$NAME", "dice-kiosk")
@@ -76,7 +81,9 @@ def test_the_installer_takes_every_dependency_from_apt():
 
 
 def test_the_scripts_pass_shellcheck():
-    result = run(need(shutil.which("shellcheck"), "shellcheck"), *FOLDER.glob("*.sh"))
+    result = run(
+        need(shutil.which("shellcheck"), "shellcheck"), *FOLDER.glob("*.sh"), *ROOT.glob("tests/vm/*.sh")
+    )
     assert result.returncode == 0, result.stdout
 
 
