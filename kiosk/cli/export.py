@@ -1,17 +1,16 @@
 """`dice-kiosk export`: a stored sitting as moves, or its tabs as CSV."""
 
-import csv
-import io
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
-from kiosk.cli.common import BadInput, data_folder, data_option
+from kiosk.cli.common import BadInput, complain, data_folder, data_option
 from kiosk.rules import Refused
-from kiosk.store import Opening, Store, Stored, StoreError, script
+from kiosk.store import Opening, Stored, StoreError, read_log, script
 from kiosk.store.files import has_log
+from kiosk.store.tabs import tabs_as_csv
 
 
 @click.command()
@@ -32,26 +31,22 @@ def export(data: Path | None, number: int | None, as_csv: bool, every: bool, as_
     try:
         if not has_log(folder):
             raise BadInput(f"there is no log in {folder}")
-        with Store(folder) as store:
-            for notice in store.notices:
-                _warn(notice)
+        with read_log(folder) as store:
+            if store.notices:
+                complain(" ".join(store.notices))
             sittings = [store.find(number)] if number is not None else list(store.sittings())
             if not sittings:
                 raise BadInput(f"no sitting has been played in {folder}")
             if as_list:
                 lines: Iterable[str] = map(_summary, sorted(sittings))
             elif as_csv:
-                lines = _tabs(store, sorted(sittings) if every else sittings[:1])
+                lines = tabs_as_csv(store, sorted(sittings) if every else sittings[:1], complain).splitlines()
             else:
                 lines = script.lines(Opening.from_json(sittings[0].opening), store.moves(sittings[0]))
             for line in lines:
                 click.echo(line.encode())  # UTF-8 whatever the terminal's, as this is a file format
     except (Refused, StoreError) as error:
         raise BadInput(str(error)) from error
-
-
-def _warn(notice: object) -> None:
-    click.echo(f"dice-kiosk: {notice}", err=True)
 
 
 def _summary(stored: Stored) -> str:
@@ -62,24 +57,3 @@ def _summary(stored: Stored) -> str:
         began = str(error)
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.at))
     return f"{stored.number:>4}  {date}  {stored.ended or 'open':<9}  {began}"
-
-
-def _tabs(store: Store, sittings: list[Stored]) -> Iterator[str]:
-    rows: list[tuple[object, ...]] = [("sitting", "player", "tab")]
-    for stored in sittings:
-        try:
-            tabs = store.replay(stored).state.tabs
-        except StoreError as error:
-            if len(sittings) == 1:
-                raise
-            _warn(error)
-            continue
-        rows.extend((stored.number, _not_a_formula(name), tab) for name, tab in tabs.items())
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    yield from text.getvalue().splitlines()
-
-
-def _not_a_formula(name: str) -> str:
-    """A spreadsheet runs a cell that starts with one of these signs."""
-    return f"'{name}" if name[0] in "=+-@" else name

@@ -12,12 +12,12 @@ from typing import cast
 
 import click
 
-from kiosk.cli.common import BadInput, data_option, json_option, print_json
+from kiosk.cli.common import BadInput, complain, data_option, json_option, print_json
 from kiosk.rules import HouseRules, Refused, Sitting, parse_move
 from kiosk.rules.house import find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
-from kiosk.store import Opening, Store, StoreError
+from kiosk.store import Damaged, Opening, Store, StoreError
 from kiosk.store.script import read_header
 from kiosk.text import decode
 
@@ -61,8 +61,10 @@ def referee(
         else:
             raise Refused("name the players: --players A,B" if chosen else "name the game: ship or airships")
         with Store(data) as store:
-            sitting = _take_up(store, opening, resume=not exported, new=new)
-            _referee(store, sitting, lines, as_json)
+            try:
+                _referee(store, _take_up(store, opening, resume=not exported, new=new), lines, as_json)
+            finally:
+                _tell(store)
     except (Refused, StoreError) as error:
         raise BadInput(str(error)) from error
 
@@ -74,11 +76,10 @@ def _take_up(store: Store, opening: Opening, resume: bool, new: bool) -> Sitting
     if new or sitting is None:
         last = next(store.sittings(), None)
         if last and not last.ended:
-            _warn(f"Starting a new sitting. Sitting {last.number} stays as it is.")
+            complain(f"Starting a new sitting. Sitting {last.number} stays as it is.")
         sitting = opening.start()
         store.begin(sitting)
-    for notice in store.notices:
-        _warn(notice)
+    _tell(store)
     return sitting
 
 
@@ -105,15 +106,26 @@ def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool
         else:
             click.echo(" ".join(map(str, sitting.events)) or f"{sitting.state.player} goes on.")
             click.echo(f"  {standing(sitting.state)}")
+        _tell(store)
     if sitting is not start:
+        _back_up(store)
+
+
+def _back_up(store: Store) -> None:
+    try:
         try:
             store.backup()
-        except StoreError as trouble:
-            _warn(f"The moves are stored, but no backup was made: {trouble}.")
+        except Damaged:
+            store.open()  # now, while the moves are still in memory
+            store.backup()
+    except StoreError as trouble:
+        complain(f"No backup was made: {trouble}.")
 
 
-def _warn(notice: str) -> None:
-    click.echo(f"dice-kiosk: {notice}", err=True)
+def _tell(store: Store) -> None:
+    if store.notices:
+        complain(" ".join(store.notices))
+        store.notices.clear()
 
 
 def _header(lines: Iterator[str]) -> tuple[Opening | None, Iterator[str]]:

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,8 @@ from typing import Any
 from kiosk.core.album import Album
 from kiosk.operator.services import AtOnce
 from kiosk.rules import Sitting
-from kiosk.store import Damaged, Note, Opening, Store, StoreError
-from kiosk.store.store import SET_ASIDE
+from kiosk.store import Damaged, InUse, Note, Opening, Store, StoreError
+from kiosk.store.log import SET_ASIDE
 from kiosk.table import log as table_log
 
 log = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 RETRY = 5.0  # seconds between tries at a disk that has failed, while the players wait for it
 SLOW_RETRY = 30.0  # and while they do not, since opening the log holds up the screen
 BACKUP_PAUSE = 600.0  # seconds, at least, between backups made because a deal has ended
-BACKUP_MOVES = 150  # fewer than a sitting remembers, so that a restored backup can be brought up to date
+BACKUP_MOVES = 150
 LAST_FAULT = "last fault"
 
 
@@ -29,24 +30,30 @@ class Journal:
     """The table's sink. `sitting` is what the players have been shown.
 
     While there is `trouble` every move is refused, unless the players have chosen to go on `unsaved`.
-    `store` is always usable: one in memory stands in for a log that cannot be opened.
+    It is `adrift` if the log has lost moves of this sitting for good, so that no more can be stored.
+    Raises `InUse` if another program has the folder.
     """
 
     def __init__(self, folder: Path | None = None, worker: Executor | None = None) -> None:
         self.folder = folder
         self.album = Album()
-        self.store = Store(None)
+        self.store = Store(folder, opened=False)
         self.sitting: Sitting | None = None
         self.trouble: str | None = None
         self.unsaved = False
-        self.adrift = False  # the log is too far behind this sitting to catch up
+        self.adrift = False
         self.on_move: Callable[[Sitting], None] = lambda sitting: None
         self._worker = worker or AtOnce()
         self._refused = self._played = False
         self._tried_at = self._backed_up_at = -inf
         self._since_backup = BACKUP_MOVES - 1  # the last backup may be from any time before this start
         self._backup: Future[None] | None = None
-        self._try(self._open)
+        try:
+            self.store.open()
+        except InUse:
+            raise
+        except StoreError as error:
+            self._fail(error)
 
     @property
     def waiting(self) -> bool:
@@ -55,36 +62,53 @@ class Journal:
 
     def resume(self, *, set_aside: bool = False) -> None:
         """Takes up the interrupted sitting, if there is one; or gives up on it."""
-        self.sitting = None
-        if set_aside:
-            self._try(self.store.set_aside)
-        else:
+        self.sitting, self.adrift = None, False
+        if not set_aside:
             self._try(self._resume)
+        elif not self._try(self.store.set_aside):
+            self.store.finish_unsaved(SET_ASIDE)
 
     def close(self) -> None:
+        if self._backup and not self._backup.cancel():
+            wait([self._backup])  # it must not write once the folder's lock has gone
+        if self.unsaved:
+            self._mend()  # the disk may have come back since the last try
+        self._backup, self.unsaved = None, False
         self.store.close()
 
     # The table's sink
 
     def begin(self, sitting: Sitting) -> None:
-        self._commit(lambda: self.store.begin(sitting))
-        self.sitting, self.adrift, self._played = sitting, False, True
+        self._commit(lambda: self.store.begin(sitting), lambda: self.store.begin_unsaved(sitting))
+        self.sitting, self.adrift = sitting, False
 
     def append(self, steps: Sequence[Sitting], notes: Sequence[table_log.Note]) -> None:
-        if not self.adrift:
-            self._commit(lambda: self._squeeze_in(notes, lambda stored: self.store.append(steps, stored)))
-        self.sitting, self._played = steps[-1], True
+        stored = self._with_pictures(notes)
+        hold = partial(self.store.append_unsaved, steps, stored)
+
+        def write() -> None:
+            if self.adrift:  # which a repair may have found out just now
+                hold()
+            else:
+                _dropping_pictures_if_full(partial(self.store.append, steps), stored)
+
+        if self.adrift:
+            hold()
+        else:
+            self._commit(write, hold)
+        self.sitting = steps[-1]
         self._since_backup += len(steps)
         for step in steps:
             self.on_move(step)
 
     def note(self, note: table_log.Note) -> None:
         """No chips hang on a note, so the game does not stop for one."""
-        self._offer(lambda: self._squeeze_in([note], lambda stored: self.store.note(stored[0])))
+        stored = self._with_pictures([note])
+        self._offer(lambda: _dropping_pictures_if_full(lambda notes: self.store.note(notes[0]), stored))
 
     def finish(self, why: str) -> None:
-        self._commit(lambda: self.store.finish(why))
-        self.sitting, self.adrift, self._played = None, False, True
+        self._commit(lambda: self.store.finish(why), lambda: self.store.finish_unsaved(why))
+        self.sitting, self.adrift = None, False
         self._since_backup += 1
 
     # Things that are good to keep, but not worth stopping for
@@ -134,14 +158,8 @@ class Journal:
         lull = (not self.sitting or self.sitting.state.over) and now - self._backed_up_at >= BACKUP_PAUSE
         return self._since_backup >= (1 if lull else BACKUP_MOVES)
 
-    def _squeeze_in(self, notes: Sequence[table_log.Note], write: Callable[[list[Note]], object]) -> None:
-        stored = [Note(note.kind, note.text, note.detail, self.album.jpeg(note.picture)) for note in notes]
-        try:
-            write(stored)
-        except Damaged:
-            raise
-        except StoreError:  # a nearly full disk may still have room for all but the pictures
-            write([replace(note, picture=None) for note in stored])
+    def _with_pictures(self, notes: Sequence[table_log.Note]) -> list[Note]:
+        return [Note(note.kind, note.text, note.detail, self.album.jpeg(note.picture)) for note in notes]
 
     def _offer(self, write: Callable[[], object]) -> None:
         """For what can be done without. If it fails, the next move may still fit, and must be tried."""
@@ -156,10 +174,14 @@ class Journal:
 
         self._try(attempt)
 
-    def _commit(self, write: Callable[[], object]) -> None:
-        if not self._try(write) and not self.unsaved:
-            self._refused = True
-            raise StoreError(self.trouble)
+    def _commit(self, write: Callable[[], object], hold: Callable[[], object]) -> None:
+        """Writes to the disk, or else holds the play in memory if the players have agreed to that."""
+        if not self._try(write):
+            if not self.unsaved:
+                self._refused = True
+                raise StoreError(self.trouble)
+            hold()
+        self._played = True
 
     def _try(self, action: Callable[[], object], *, again: bool = True) -> bool:
         if self.trouble:
@@ -177,13 +199,12 @@ class Journal:
         self.trouble = str(error)
 
     def _mend(self) -> bool:
-        """Opens the log afresh, which restores a damaged one, and writes whatever it has missed."""
+        """Opens the log afresh, which repairs it and writes whatever it has missed."""
         try:
-            self._open()
-            self.store.remember(LAST_FAULT, self.trouble)  # which also proves that it can be written
-            if self._played or self.sitting:
-                self.adrift = not _catch_up(self.store, self.sitting)
-            else:
+            self.store.open({LAST_FAULT: self.trouble})
+            if self.sitting:
+                self._compare(self.sitting)
+            elif not self._played:
                 self._resume()
         except StoreError as error:
             self._fail(error)
@@ -191,32 +212,22 @@ class Journal:
         self.trouble, self._refused, self.unsaved = None, False, False
         return True
 
-    def _open(self) -> None:
-        self.store.close()
-        self.store = Store(None)
-        if self.folder:
-            opened = Store(self.folder)
-            self.store.close()
-            self.store = opened
+    def _compare(self, shown: Sitting) -> None:
+        logged = self.store.sitting
+        self.adrift = logged is None or logged.state != shown.state
+        if logged and self.adrift:
+            self.store.finish(SET_ASIDE)  # resumed after a power cut, it would show other tabs
 
     def _resume(self) -> None:
         self.sitting = self.store.resume()
 
 
-def _catch_up(store: Store, shown: Sitting | None) -> bool:
-    """Brings the log up to the sitting on the screen, if that remembers far enough back."""
-    logged = store.resume()
-    states = [*(step.before for step in shown.past), shown.state] if shown else []
-    if logged is None or logged.state not in states:
-        store.finish(SET_ASIDE)  # resumed after a power cut, it would show tabs that are out of date
-        if shown is None:
-            return True
-        logged = Opening.of(states[0]).start()
-        if logged.state != states[0]:
-            return False
-        store.begin(logged)
-    steps = [logged]
-    for _, move in shown.past[states.index(logged.state) :] if shown else ():
-        steps.append(steps[-1].play(move))
-    store.append(steps[1:])
-    return True
+def _dropping_pictures_if_full(write: Callable[[list[Note]], object], notes: list[Note]) -> None:
+    try:
+        write(notes)
+    except Damaged:
+        raise
+    except StoreError:  # a nearly full disk may still have room for all but the pictures
+        if not any(note.picture for note in notes):
+            raise
+        write([replace(note, picture=None) for note in notes])

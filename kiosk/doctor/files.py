@@ -1,15 +1,13 @@
 """The data folder: whether it can be written, and whether the log and the profile in it are sound."""
 
 import os
-import sqlite3
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 from hardware.cameras import Controls
 from hardware.health import Health, nearest_existing
 from kiosk.doctor.finding import Finding, fail, from_message, ok, warn
-from kiosk.store.files import LOG
+from kiosk.store import StoreError, read_log
 from vision.profile import Profile
 from vision.types import VisionError
 
@@ -27,21 +25,19 @@ def storage(data: Path, health: Health) -> Finding:
             f"{data} cannot be written ({error.strerror}).",
             "Free some space and check the folder's owner. A card that has turned read-only is worn out.",
         )
-    if damage := _damage(data / LOG):
-        return fail(f"The log cannot be read ({damage}).", "Start the kiosk, which restores the last backup.")
+    if damage := _damage(data):
+        return fail(damage, "Start the kiosk, which restores the last backup and what it can of the rest.")
     if health.storage_warnings:
         return from_message("warn", health.storage_warnings[0])
     return ok(f"{data} has {(health.free_bytes or 0) / 1e9:.1f} GB free.")
 
 
-def _damage(log: Path) -> str | None:
-    if not log.exists():
-        return None
+def _damage(data: Path) -> str:
     try:
-        with closing(sqlite3.connect(f"{log.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            return None if db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok" else "it is damaged"
-    except (sqlite3.Error, UnicodeDecodeError) as error:
-        return str(error)
+        with read_log(data) as log:
+            return " ".join(log.notices)
+    except StoreError as error:
+        return f"The log cannot be used: {error}."
 
 
 def calibration(data: Path) -> Finding:

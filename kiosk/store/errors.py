@@ -14,7 +14,21 @@ class StoreError(Exception):
 
 
 class Damaged(StoreError):
-    """The log file is corrupt. Opening the store again sets it aside and restores a backup."""
+    """The log file is corrupt. Opening the store again sets it aside, and rebuilds it."""
+
+
+class InUse(StoreError):
+    """Another program is writing to this data folder."""
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether an error met while reading a log is the fault of the file, rather than of the disk."""
+    if isinstance(error, sqlite3.Error):
+        # A spoilt header is reported as a plain error: "unsupported file format".
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    # SQLite's message about a spoilt schema quotes it, and may not be text.
+    return isinstance(error, Damaged | UnicodeDecodeError)
 
 
 def explain(error: sqlite3.Error | OSError, folder: Path | None) -> StoreError:

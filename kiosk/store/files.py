@@ -1,173 +1,156 @@
-"""The log's files: opening, backing up, and recovering from a damaged one."""
+"""The log's files: their names, and opening, checking, copying and moving them."""
 
-import os
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from uuid import uuid4
+from tempfile import TemporaryDirectory
 
-from kiosk.store import schema
-from kiosk.store.errors import Damaged, explain
+from kiosk.store import checksums, progress, schema
+from kiosk.store.errors import Damaged, is_damage
+from vision.files import replacing
 
 LOG = "log.db"
+WAL = f"{LOG}-wal"
 BACKUPS = ("log.backup.db", "log.older-backup.db")
-_SUSPECT = "log.suspect"
-# Reading a larger log from an SD card would hold up the first screen. It is checked at each backup.
-CHECK_AT_START_BYTES = 24 << 20
+SUSPECT = "log.suspect"
+_SIDE_FILES = ("-wal", "-shm", "-journal")
+ALL = (*(f"{LOG}{ending}" for ending in _SIDE_FILES), LOG, *BACKUPS, SUSPECT, progress.NAME)
 _BUSY_SECONDS = 2.0
 _HEADER_BYTES = 100
-
-
-def connect(path: Path | None) -> sqlite3.Connection:
-    # The store may be made on one thread and then used, always one call at a time, on another.
-    db = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-    db.text_factory = lambda raw: raw.decode(errors="replace")
-    return db
 
 
 def has_log(folder: Path) -> bool:
     return any((folder / name).is_file() for name in (LOG, *BACKUPS))
 
 
-def open_log(folder: Path | None, notices: list[str]) -> sqlite3.Connection:
-    """Opens or makes the log. A damaged one is set aside, and what was done is added to `notices`."""
-    if folder is None:
-        db = connect(None)
-        schema.create(db)
-        return db
-    folder.mkdir(parents=True, exist_ok=True)
-    if has_log(folder) and not (folder / LOG).exists():
-        notices.append(f"The log was missing. {_restore(folder)}")
-    try:
-        db = _open_or_set_aside(folder)
-    except Damaged as damage:
-        notices.append(f"{damage} {_restore(folder)}")
-        db = _open_or_set_aside(folder)
-    (folder / _SUSPECT).unlink(missing_ok=True)
+def is_empty(path: Path) -> bool:
+    """Whether SQLite would take this for a new database, and delete any write-ahead log beside it."""
+    return not path.exists() or path.stat().st_size < _HEADER_BYTES
+
+
+def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
+    """Opens a database, in memory for None. `options` is the query of an SQLite URI."""
+    name = f"{path.absolute().as_uri()}?{options}" if path else ":memory:"
+    # The store may be made on one thread and then used, always one call at a time, on another.
+    db = sqlite3.connect(name, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    db.text_factory = lambda raw: raw.decode(errors="replace")
     return db
+
+
+def connect_to_write(folder: Path | None) -> sqlite3.Connection:
+    """Opens the log, or makes an empty one. Each commit is on the disk when it returns."""
+    with ExitStack() as on_error:
+        db = on_error.enter_context(closing(connect(folder and folder / LOG)))
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 4194304"):
+            db.execute(f"PRAGMA {pragma}")
+        if schema.is_blank(db):
+            schema.create(db)
+        on_error.pop_all()
+    return db
+
+
+def connect_to_nothing() -> sqlite3.Connection:
+    """An empty log that refuses writes."""
+    db = connect_to_write(None)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One steady view of a log or backup, which changes no file and works on a full or read-only disk."""
+    # With no write-ahead log nobody is writing, and any mode but this would make one.
+    has_wal = Path(f"{path}-wal").exists()
+    if db := _connect_beside_wal(path) if has_wal else _connect_to_read(path, "immutable=1"):
+        with closing(db):
+            yield db
+    else:
+        with TemporaryDirectory() as scratch:
+            for ending in ("", "-wal"):
+                shutil.copyfile(f"{path}{ending}", Path(scratch, LOG + ending))
+            with closing(_connect_to_read(Path(scratch, LOG), "mode=ro")) as db:
+                yield db
+
+
+def _connect_beside_wal(path: Path) -> sqlite3.Connection | None:
+    """None if SQLite can neither make its `-shm` file there, nor do without writing to it."""
+    for options in ("mode=ro", "mode=ro&readonly_shm=1"):
+        try:
+            return _connect_to_read(path, options)
+        except sqlite3.Error as error:
+            if is_damage(error):
+                raise
+    return None
+
+
+def _connect_to_read(path: Path, options: str) -> sqlite3.Connection:
+    with ExitStack() as on_error:
+        db = on_error.enter_context(closing(connect(path, options)))
+        db.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+        on_error.pop_all()
+    return db
+
+
+def verify(db: sqlite3.Connection, name: object) -> None:
+    """Checks every page, index and move. Raises `Damaged`, or `StoreError` for a later format."""
+    schema.check(db, name)
+    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise Damaged("the log is damaged")
+    checksums.verify(db)
+
+
+def identity(folder: Path) -> list[int | None]:
+    """Changes if an open log's files are deleted or replaced, which SQLite would not notice."""
+    return [path.stat().st_ino if path.exists() else None for path in (folder / LOG, folder / WAL)]
 
 
 def suspect(folder: Path) -> None:
-    """Asks for a thorough check when the log is next opened."""
+    """Asks for a full check when the log is next opened."""
     with suppress(OSError):
-        (folder / _SUSPECT).touch()
+        (folder / SUSPECT).touch()
 
 
-def _open_or_set_aside(folder: Path) -> sqlite3.Connection:
-    path = folder / LOG
-    backed_up = any((folder / name).exists() for name in BACKUPS)
-    if backed_up and path.exists() and path.stat().st_size < _HEADER_BYTES:  # SQLite would take it as new
-        raise _set_aside(path)
-    db = connect(path)
-    try:
-        if schema.is_blank(db):
-            db.execute("PRAGMA journal_mode = WAL")
-            schema.create(db)
-        schema.check(db, path)
-        if (folder / _SUSPECT).exists():
-            _verify(db, "integrity_check")
-        elif path.stat().st_size <= CHECK_AT_START_BYTES:
-            _verify(db, "quick_check")
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA journal_size_limit = 4194304")
-    except Exception as error:
-        # The files move before the connection closes, since closing would remove the write-ahead log.
-        with closing(db):
-            if _is_damage(error):
-                raise _set_aside(path) from error
-        raise
-    return db
+def name_for_damaged(folder: Path) -> str:
+    names = (f"log.damaged-{number}.db" for number in count(1))
+    return next(name for name in names if not any(folder.glob(f"{name}*")))
 
 
-def _is_damage(error: Exception) -> bool:
-    if isinstance(error, sqlite3.Error):
-        # A spoilt header is reported as a plain error: "unsupported file format".
-        plain = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
-        return plain or isinstance(explain(error, None), Damaged)
-    # SQLite's message about a spoilt schema quotes it, and may not be text.
-    return isinstance(error, Damaged | UnicodeDecodeError)
-
-
-def _verify(db: sqlite3.Connection, check: str) -> None:
-    if db.execute(f"PRAGMA {check}(1)").fetchone()[0] != "ok":
-        raise Damaged("the log is damaged")
-
-
-def _set_aside(path: Path) -> Damaged:
-    names = (path.with_name(f"log.damaged-{number}.db") for number in count(1))
-    kept = next(name for name in names if not name.exists())
-    _move_with_journal(path, kept)
-    return Damaged(f"The log was damaged, and is kept as {kept.name}.")
-
-
-def _move_with_journal(path: Path, to: Path) -> None:
-    for ending in ("-wal", "-shm", "-journal", ""):
+def set_aside(path: Path) -> None:
+    """Renames a log or backup, with its side files, to `name_for_damaged`."""
+    kept = name_for_damaged(path.parent)
+    for ending in (*_SIDE_FILES, ""):
         with suppress(FileNotFoundError):
-            Path(f"{path}{ending}").rename(f"{to}{ending}")
+            Path(f"{path}{ending}").rename(path.with_name(kept + ending))
 
 
-def _restore(folder: Path) -> str:
-    if (folder / f"{LOG}-wal").exists():
-        # Left by a log that has gone. Applied to the backup, it would corrupt it.
-        (folder / LOG).touch()
-        _set_aside(folder / LOG)
-    for backup in (folder / name for name in BACKUPS):
-        if not backup.exists():
-            continue
-        try:
-            with closing(connect(backup)) as db:
-                schema.check(db, backup)
-                _verify(db, "integrity_check")
-        except (sqlite3.Error, Damaged, UnicodeDecodeError) as error:
-            if not _is_damage(error):
-                raise
-            _set_aside(backup)
-            continue
-        copy = _scratch(folder)
-        shutil.copyfile(backup, copy)
-        _flush(copy)
-        _put_in_place(copy, folder / LOG)
-        return "The last backup was restored."
-    return "There was no good backup, so a new log was started."
+@contextmanager
+def copying_to(path: Path, keep_old: Callable[[], object]) -> Iterator[sqlite3.Connection]:
+    """An empty database that takes the place of `path`, as `vision.files.replacing` has it."""
+    with replacing(path, keep_old) as partial, closing(connect(partial)) as db:
+        # No side files: one left by a power cut would be applied to the next copy.
+        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY")
+        yield db
+
+
+def copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    source.backup(target)
+    target.execute("PRAGMA journal_mode = MEMORY")  # the copy has taken on the source's mode
 
 
 def back_up(folder: Path) -> None:
     """Copies the log, and keeps the copy only if it is sound."""
-    copy = _scratch(folder)
+    newer, older = (folder / name for name in BACKUPS)
+    if not (folder / LOG).exists():
+        raise Damaged("the log has gone")
     try:
-        with closing(connect(folder / LOG)) as source, closing(connect(copy)) as target:
-            source.backup(target)
-            target.execute("PRAGMA journal_mode = DELETE")
-            schema.check(target, folder / LOG)
-            _verify(target, "quick_check")
-        _flush(copy)
-        newer, older = (folder / name for name in BACKUPS)
-        with suppress(FileNotFoundError):
-            newer.replace(older)
-        _put_in_place(copy, newer)
-    finally:
-        copy.unlink(missing_ok=True)
-
-
-def _scratch(folder: Path) -> Path:
-    for left_by_a_power_cut in folder.glob("log.*.tmp*"):
-        left_by_a_power_cut.unlink(missing_ok=True)
-    return folder / f"log.{uuid4().hex}.tmp"
-
-
-def _flush(copy: Path) -> None:
-    with copy.open("r+b") as file:
-        os.fsync(file.fileno())
-
-
-def _put_in_place(copy: Path, path: Path) -> None:
-    copy.replace(path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        with copying_to(newer, lambda: newer.exists() and newer.replace(older)) as target:
+            with reading(folder / LOG) as source:
+                copy(source, target)
+            verify(target, folder / LOG)
+    except Exception as error:
+        if is_damage(error):
+            raise Damaged(f"the log in {folder} is damaged") from error
+        raise

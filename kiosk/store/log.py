@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,10 +13,13 @@ from kiosk.rules import HouseRules, Refused, Sitting, State
 from kiosk.rules.house import Game
 from kiosk.rules.moves import Undo
 from kiosk.rules.sitting import UNDO_DEPTH
-from kiosk.store import checkpoints, records
+from kiosk.store import checkpoints, checksums, records
+from kiosk.store.checksums import Checksum
 from kiosk.store.errors import StoreError
 
 CHECKPOINT_EVERY = 200
+SET_ASIDE = "set aside"
+UNDO = str(Undo())
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,57 @@ class Stored(NamedTuple):
 
 
 class Place(NamedTuple):
-    """The end of a sitting's log: its last row, how many moves stand, and the sitting that they make."""
+    """The end of a sitting's log: how many moves stand, and the sitting that they make."""
 
     number: int
-    row: int | None
+    checksum: Checksum
     depth: int
     sitting: Sitting
+
+    @property
+    def row(self) -> int | None:
+        """The id of its last move."""
+        return self.checksum.row or None
+
+
+class Played(NamedTuple):
+    """A move in notation, and when it was played, in seconds since 1970."""
+
+    text: str
+    at: int
+
+
+def opening_of(sitting: Sitting) -> str:
+    """How a sitting that has just started is stored."""
+    opening = Opening.of(sitting.state)
+    if opening.start().state != sitting.state:
+        raise StoreError("only a sitting that has just started can begin a log")
+    return opening.to_json()
+
+
+def check_follows(before: Sitting, after: Sitting) -> None:
+    """A log with a move left out would replay to other tabs than the players were shown."""
+    try:
+        follows = after.move is not None and before.play(after.move).state == after.state
+    except Refused:
+        follows = False
+    if not follows:
+        raise StoreError(f"{after.move} does not follow from the last move in the log")
+
+
+@contextmanager
+def savepoint(db: sqlite3.Connection) -> Iterator[None]:
+    """Within a transaction, takes back what the block wrote if it raises."""
+    db.execute("SAVEPOINT block")
+    try:
+        yield
+    except Exception:
+        if db.in_transaction:  # after some errors SQLite has already rolled everything back
+            db.execute("ROLLBACK TO block")
+        raise
+    finally:
+        if db.in_transaction:
+            db.execute("RELEASE block")
 
 
 def sittings(db: sqlite3.Connection) -> Iterator[Stored]:
@@ -81,16 +129,23 @@ def sittings(db: sqlite3.Connection) -> Iterator[Stored]:
         yield from map(Stored._make, rows)
 
 
-def begin(db: sqlite3.Connection, sitting: Sitting, at: int) -> Place:
-    opening = Opening.of(sitting.state)
-    if opening.start().state != sitting.state:
-        raise StoreError("only a sitting that has just started can begin a log")
+def find(db: sqlite3.Connection, number: int | None) -> Stored | None:
+    row = db.execute("SELECT id, opening, at, ended FROM sittings WHERE id = ?", (number,)).fetchone()
+    return Stored(*row) if row else None
+
+
+def begin(db: sqlite3.Connection, opening: str, at: int, number: int | None = None) -> Place:
+    """Adds a sitting with this opening, as JSON, under this number or else the next."""
+    sitting = Opening.from_json(opening).start()
     added = db.execute(
-        "INSERT INTO sittings (opening, at, recent) SELECT ?, ?, ifnull(max(recent), 0) + 1 FROM sittings",
-        (opening.to_json(), at),
+        "INSERT INTO sittings (id, opening, at, recent) SELECT ?, ?, ?, ifnull(max(recent), 0) + 1"
+        " FROM sittings",
+        (number, opening, at),
     )
     records.count(db, "sittings")
-    return Place(added.lastrowid or 0, None, 0, sitting)
+    place = Place(added.lastrowid or 0, checksums.of_opening(opening), 0, sitting)
+    checksums.save(db, place.number, place.checksum)
+    return place
 
 
 def make_recent(db: sqlite3.Connection, number: int) -> None:
@@ -102,26 +157,43 @@ def end(db: sqlite3.Connection, number: int, why: str) -> None:
     db.execute("UPDATE sittings SET ended = ? WHERE id = ?", (why, number))
 
 
-def append(db: sqlite3.Connection, place: Place, after: Sitting, at: int) -> Place:
+def append(db: sqlite3.Connection, place: Place, steps: Sequence[Sitting], at: int) -> Place:
+    """Adds the move that made each of these sittings."""
     if _last(db, place.number)[0] != place.row:
         raise StoreError("another program has added moves to this sitting")
-    undo = isinstance(after.move, Undo)
+    for after in steps:
+        place = _add(db, place, after, at)
+    checksums.save(db, place.number, place.checksum)
+    return place
+
+
+def play(db: sqlite3.Connection, place: Place, move: Played) -> Place:
+    """Plays and adds a move. Unlike `Sitting.play`, it can undo all the way to the first one."""
+    sitting = place.sitting
+    if move.text == UNDO and place.depth and not sitting.past and (stored := find(db, place.number)):
+        sitting = replay(db, stored).sitting
+    return append(db, place, [sitting.play(move.text)], move.at)
+
+
+def _add(db: sqlite3.Connection, place: Place, after: Sitting, at: int) -> Place:
+    text, undo = str(after.move), isinstance(after.move, Undo)
     depth = place.depth + (-1 if undo else 1)
     if undo:
         with closing(_standing(db, place.number, place.depth)) as standing:
             records.take_back(db, next(standing)[0])
     checkpoint = None if undo or depth % CHECKPOINT_EVERY else checkpoints.dump(after.state)
-    row = db.execute(
+    added = db.execute(
         "INSERT INTO moves (sitting, text, depth, at, state) VALUES (?, ?, ?, ?, ?)",
-        (place.number, str(after.move), depth, at, checkpoint),
-    ).lastrowid
-    records.add(db, row or 0, after)
-    return Place(place.number, row, depth, after)
+        (place.number, text, depth, at, checkpoint),
+    )
+    row = added.lastrowid or 0
+    records.add(db, row, after)
+    return Place(place.number, place.checksum.plus(row, depth, text), depth, after)
 
 
 def replay(db: sqlite3.Connection, stored: Stored) -> Place:
     """Plays the moves that stand, from a checkpoint far enough back to allow the usual undos."""
-    row, depth = _last(db, stored.number)
+    _, depth = _last(db, stored.number)
     sitting = Opening.from_json(stored.opening).start()
     texts: list[str] = []
     with closing(_standing(db, stored.number, depth)) as standing:
@@ -132,13 +204,30 @@ def replay(db: sqlite3.Connection, stored: Stored) -> Place:
             texts.append(text)
     for text in reversed(texts):
         sitting = sitting.play(text)
-    return Place(stored.number, row, depth, Sitting(sitting.state, past=sitting.past))
+    checksum = checksums.current(db, stored.number, stored.opening)
+    return Place(stored.number, checksum, depth, Sitting(sitting.state, past=sitting.past))
 
 
 def moves(db: sqlite3.Connection, number: int) -> Iterator[str]:
     """Every move as it was played, undos included."""
     with closing(db.execute("SELECT text FROM moves WHERE sitting = ? ORDER BY id", (number,))) as rows:
         yield from (text for (text,) in rows)
+
+
+def last_moves(db: sqlite3.Connection, number: int, last_row: int, count: int) -> list[Played]:
+    """So many of a sitting's moves up to this row, oldest first."""
+    query = "SELECT text, at FROM moves WHERE sitting = ? AND id <= ? ORDER BY id DESC LIMIT ?"
+    return [Played(*row) for row in db.execute(query, (number, last_row, count))][::-1]
+
+
+def reversals(db: sqlite3.Connection, number: int, count: int) -> list[str]:
+    """The moves that would cancel a sitting's last `count`: an undo for a move, and the move for an undo."""
+    query = """
+        SELECT CASE WHEN text != :undo THEN :undo ELSE (
+            SELECT text FROM moves WHERE sitting = :number AND id < last.id AND depth = last.depth + 1
+            AND text != :undo ORDER BY id DESC LIMIT 1
+        ) END FROM moves AS last WHERE sitting = :number ORDER BY id DESC LIMIT :count"""
+    return [text for (text,) in db.execute(query, {"undo": UNDO, "number": number, "count": count})]
 
 
 def _last(db: sqlite3.Connection, number: int) -> tuple[int | None, int]:
@@ -151,7 +240,7 @@ def _standing(
 ) -> Generator[tuple[int, str, str | None], None, None]:
     """The moves that have not been undone, newest first: at each depth, the last to be played."""
     query = "SELECT id, text, state, depth FROM moves WHERE sitting = ? AND text != ? ORDER BY id DESC"
-    with closing(db.execute(query, (number, str(Undo())))) as rows:
+    with closing(db.execute(query, (number, UNDO))) as rows:
         for row, text, checkpoint, row_depth in rows:
             if row_depth < depth:
                 break

@@ -72,7 +72,8 @@ def latest(
     if pictures_only:
         tests.append("notes.id IN (SELECT note FROM pictures)")
     if deal:
-        tests.append("notes.sitting = ? AND deal = ?")
+        # A note of a later deal is one whose undo led back to this.
+        tests.append("notes.sitting = ? AND deal >= ?")
         values.extend(deal)
     rows = db.execute(
         "SELECT notes.id, kind, notes.text, detail, moves.text, notes.at, pictures.note FROM notes"

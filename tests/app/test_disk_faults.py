@@ -12,11 +12,12 @@ from kiosk.core.journal import Journal
 from kiosk.rules import Sitting
 from kiosk.runtime.outputs import Outputs
 from kiosk.settings import open_settings
-from kiosk.store import Store, StoreError, notes
+from kiosk.store import StoreError, backlog, notes
 from kiosk.table.log import Note
 from kiosk.table.table import Table
 from kiosk.table.view import Idle
 from tests.app.pub import KEEP, STAND
+from tests.store import logging_moves
 
 FAULTS = pytest.mark.parametrize(
     ("fault", "words"), [(sqlite3.SQLITE_FULL, "disk is full"), (sqlite3.SQLITE_READONLY, "read-only")]
@@ -24,9 +25,8 @@ FAULTS = pytest.mark.parametrize(
 
 
 def logged(folder):
-    with Store(folder) as store:
-        sitting = store.resume()
-        return sitting and sitting.state
+    sitting = logging_moves.logged(folder)
+    return sitting and sitting.state
 
 
 @FAULTS
@@ -103,7 +103,7 @@ def test_an_installed_kiosk_starts_on_a_read_only_disk_and_resumes_when_it_can(p
         raise OSError(30, "Read-only file system")
 
     with monkeypatch.context() as broken:
-        broken.setattr("kiosk.store.files.has_log", read_only)
+        broken.setattr("kiosk.store.recovery.repair", read_only)
         with pytest.raises(StoreError, match="read-only"):
             switch_on()
         pub = switch_on(installed=True)
@@ -140,13 +140,14 @@ def test_a_log_that_is_damaged_in_play_loses_no_move(disk, folder, moves):
         (folder / "log.db").write_bytes(b"rubbish" * 999)
         store._db.execute("PRAGMA shrink_memory")
         play(journal, 3)
-        assert journal.store is not store
+        assert "lost" not in " ".join(journal.store.notices)
         assert (journal.trouble, journal.adrift) == (None, False)
         assert logged(folder) == journal.sitting.state
     assert (folder / "log.damaged-1.db").exists()
 
 
-def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder):
+def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder, monkeypatch):
+    monkeypatch.setattr(backlog, "UNSAVED_MOVES", 200)
     with closing(Journal(folder)) as journal:
         journal.begin(Sitting.start("ship", ("Ann", "Bo")))
         disk.fault, journal.unsaved = sqlite3.SQLITE_FULL, True
@@ -155,6 +156,7 @@ def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder):
         journal.tick(1000)
         play(journal, 5)
         assert (journal.adrift, logged(folder)) == (True, None)
+        assert journal.store.notices == ["52 moves were played unsaved, and not stored."]
         journal.finish("settled")
         journal.begin(Sitting.start("ship", ("Cy", "Di")))
         assert (journal.adrift, logged(folder).seats) == (False, ("Cy", "Di"))

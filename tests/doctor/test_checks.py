@@ -122,7 +122,7 @@ def test_a_damaged_log_is_reported_and_left_as_it_is(tmp_path):
     Store(tmp_path).close()
     says(files.storage(tmp_path, WELL), "ok", "10.0 GB free")
     says(files.storage(tmp_path, replace(WELL, filesystem="overlay")), "warn", "Turn the overlay off")
-    log = tmp_path / files.LOG
+    log = tmp_path / "log.db"
     damaged = log.read_bytes()[:4096] + b"beer" * 5000
     log.write_bytes(damaged)
     says(files.storage(tmp_path, WELL), "fail", "restores the last backup")

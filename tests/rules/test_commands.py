@@ -143,6 +143,7 @@ def test_one_spoilt_sitting_does_not_hold_up_the_others(run, tmp_path):
         run(*SHIP, "--data", tmp_path, "--new", moves="end\n")
     with closing(sqlite3.connect(tmp_path / "log.db")) as db, db:
         db.execute("UPDATE sittings SET opening = 'spoilt' WHERE id = 1")
+        db.execute("DELETE FROM memory")  # with its checksum, it would be mended from the backup
     done = run("export", "--data", tmp_path, "--csv", "--all")
     assert done.stdout.splitlines()[1:] == ["2,Ann,0", "2,Bo,0"]
     assert "sitting 1 cannot be replayed" in done.stderr

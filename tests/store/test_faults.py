@@ -1,17 +1,18 @@
 import errno
 import os
-import sqlite3
-from contextlib import closing
 from random import Random
 
 import pytest
 
-from kiosk.store import Damaged, Note, Store, StoreError, files
+from kiosk.store import Damaged, Note, Store, StoreError, recovery, salvage
 from tests.rules.playing import BANK_30, BUST, play, start
-from tests.store.logging_moves import log, resumed
+from tests.store.damage import misspell, run_sql, spoil_table
+from tests.store.logging_moves import log, logged, resumed
+from tests.store.shell import contents
 
 FIRST = start("airships", target=100)
 BACKED_UP = play(FIRST, BANK_30).state
+PLAYED = play(FIRST, BANK_30, "join Cy").state
 
 
 @pytest.fixture
@@ -24,18 +25,8 @@ def log_file(store, folder):
     return folder / "log.db"
 
 
-def spoil_table(path, table):
-    with closing(sqlite3.connect(path)) as db:
-        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-    with path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xaa" * 4096)
-
-
-def run_sql(path, *statements):
-    with closing(sqlite3.connect(path)) as db, db:
-        for statement in statements:
-            db.execute(statement)
+def full(file):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 DAMAGE = {
@@ -44,22 +35,60 @@ DAMAGE = {
     "overwritten": lambda path: path.write_bytes(Random(1).randbytes(9000)),
     "cut short": lambda path: os.truncate(path, 10_000),
     "a page lost": lambda path: spoil_table(path, "moves"),
+    "a move changed": lambda path: misspell(path, b"join Cy", b"join Di"),
+}
+# After these, the move that was made since the backup can still be read and proved.
+DAMAGE_ELSEWHERE = {
+    "a page of pictures lost": lambda path: spoil_table(path, "pictures"),
+    "the list of sittings lost": lambda path: spoil_table(path, "sittings"),
+    "an earlier move changed": lambda path: misspell(path, b"X X V V", b"X X X V"),
+    "the opening spoilt": lambda path: run_sql(path, "UPDATE sittings SET opening = '[]'"),
     "a table lost": lambda path: run_sql(path, "DROP TABLE wins"),
     "a column misspelt": lambda path: path.write_bytes(path.read_bytes().replace(b"detail", b"detaXl")),
     "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("damage", DAMAGE | DAMAGE_ELSEWHERE)
 def test_a_damaged_log_is_set_aside_and_the_backup_restored(log_file, folder, damage):
+    state, news = (BACKED_UP, "1 move was lost.") if damage in DAMAGE else (PLAYED, "1 move was rescued")
     for number in (1, 2):
-        DAMAGE[damage](log_file)
+        (DAMAGE | DAMAGE_ELSEWHERE)[damage](log_file)
         spoilt = log_file.read_bytes()
-        sitting, notices = resumed(folder)
-        assert sitting.state == BACKED_UP
-        assert f"kept as log.damaged-{number}.db. The last backup was restored" in notices
+        assert logged(folder).state == state
+        with Store(folder) as store:
+            assert store.resume().state == state
+            notices = " ".join(store.notices)
+            if damage in DAMAGE:
+                log(store, "join Cy")
+        assert f"kept as log.damaged-{number}.db. The last backup was restored. {news}" in notices
         assert (folder / f"log.damaged-{number}.db").read_bytes() == spoilt
     assert resumed(folder)[1] == ""
+
+
+def test_a_rescue_that_would_hold_up_the_start_is_not_tried(log_file, folder, monkeypatch):
+    monkeypatch.setattr(salvage, "MOST_MOVES", 0)
+    spoil_table(log_file, "pictures")
+    sitting, notices = resumed(folder)
+    assert (sitting.state, notices.endswith("1 move was lost.")) == (BACKED_UP, True)
+
+
+def test_a_repair_that_does_not_fit_on_the_disk_moves_nothing(log_file, folder, monkeypatch):
+    spoil_table(log_file, "pictures")
+    before = contents(folder)
+    with monkeypatch.context() as patched, pytest.raises(StoreError, match="disk is full"):  # noqa: PT012
+        patched.setattr(os, "fsync", full)
+        Store(folder)
+    assert contents(folder) == before
+    assert resumed(folder)[0].state == PLAYED
+
+
+@pytest.mark.parametrize("name", ["log.db", "log.db-wal"])
+def test_a_log_that_is_deleted_in_play_loses_no_move(store, folder, name):
+    log(store, BANK_30)
+    (folder / name).unlink()
+    log(store, "join Cy")
+    assert logged(folder).state == PLAYED
 
 
 def test_a_missing_log_is_restored(log_file, folder):
@@ -84,18 +113,20 @@ def test_with_no_backup_a_new_log_is_started(folder):
 
 
 def test_damage_in_a_log_too_large_to_check_at_start_is_met_on_resuming(log_file, folder, monkeypatch):
-    monkeypatch.setattr(files, "CHECK_AT_START_BYTES", 0)
+    monkeypatch.setattr(recovery, "CHECK_AT_START_BYTES", 0)
     spoil_table(log_file, "moves")
     assert resumed(folder)[0].state == BACKED_UP
 
 
 def test_a_damaged_log_never_replaces_a_good_backup(log_file, folder, monkeypatch):
-    monkeypatch.setattr(files, "CHECK_AT_START_BYTES", 0)
+    monkeypatch.setattr(recovery, "CHECK_AT_START_BYTES", 0)
     spoil_table(log_file, "pictures")
+    before = (folder / "log.backup.db").read_bytes()
     with Store(folder) as store, pytest.raises(Damaged):
         store.backup()
-    assert resumed(folder)[0].state == BACKED_UP
-    assert not list(folder.glob("*.tmp*"))
+    assert (folder / "log.backup.db").read_bytes() == before
+    assert resumed(folder)[0].state == PLAYED
+    assert not list(folder.glob(".*"))
 
 
 def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
@@ -111,11 +142,11 @@ def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
     [
         "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'stand', 4, 0)",
         "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'skip', 9, 0)",
-        "UPDATE sittings SET opening = '[]'",
+        "UPDATE sittings SET opening = '[]'; DELETE FROM memory",  # as in a log with no checksums
     ],
 )
 def test_a_sitting_that_cannot_be_replayed_is_set_aside_once(log_file, folder, change):
-    run_sql(log_file, change)
+    run_sql(log_file, *change.split(";"))
     sitting, notices = resumed(folder)
     assert (sitting, "Sitting 1 could not be resumed" in notices) == (None, True)
     assert resumed(folder) == (None, "")
@@ -140,16 +171,13 @@ def test_a_full_or_read_only_disk_stores_nothing_until_it_is_mended(store, folde
     store._db.execute(f"PRAGMA {fault}")
     with pytest.raises(StoreError, match=words):
         store.append(*move)
-    assert resumed(folder)[0].state == FIRST.state
+    assert logged(folder).state == FIRST.state
     store._db.execute(f"PRAGMA {mend}")
     store.append(*move)
-    assert resumed(folder)[0].state.out == ("Ann",)
+    assert logged(folder).state.out == ("Ann",)
 
 
 def test_a_backup_that_fills_the_disk_keeps_the_last_one(log_file, folder, monkeypatch):
-    def full(file):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     before = (folder / "log.backup.db").read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with Store(folder) as store, pytest.raises(StoreError, match="disk is full"):

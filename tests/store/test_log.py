@@ -11,7 +11,8 @@ from kiosk.rules.sitting import UNDO_DEPTH
 from kiosk.store import Note, Store, StoreError, checkpoints, notes
 from kiosk.store.log import CHECKPOINT_EVERY
 from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
-from tests.store.logging_moves import log, resumed
+from tests.store.damage import run_sql
+from tests.store.logging_moves import log, logged, resumed
 
 FIRST = start("airships", target=100)
 
@@ -25,7 +26,7 @@ def test_an_evening_resumes_where_it_was_with_its_undos(store, folder):
     steps = list(evening(FIRST, Random(5), 1200))
     for end in range(100, len(steps) + 1, 100):
         store.append(steps[end - 100 : end])
-        sitting, _ = resumed(folder)
+        sitting = logged(folder)
         assert sitting.state == steps[end - 1].state
         past = steps[end - 1].past
         assert sitting.past[-len(past) :] == past
@@ -58,9 +59,10 @@ def test_the_store_can_undo_to_the_first_move():
 def test_a_settled_sitting_is_not_resumed(store, folder):
     log(store, "end")
     store.finish()
-    assert resumed(folder) == (None, "")
     with pytest.raises(StoreError, match="no sitting is in play"):
         log(store, "next")
+    store.close()
+    assert resumed(folder) == (None, "")
 
 
 def test_moves_cannot_be_changed_or_removed(store):
@@ -78,10 +80,8 @@ def test_a_gap_in_the_moves_is_refused_and_nothing_is_stored(store):
         store.begin(FIRST.play("skip"))
 
 
-def test_two_programs_cannot_both_add_to_a_sitting(store, folder):
-    with Store(folder) as other:
-        other.resume()
-        log(other, "skip")
+def test_a_program_that_takes_no_lock_still_cannot_share_a_sitting(store, folder):
+    run_sql(folder / "log.db", "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'skip', 1, 0)")
     with pytest.raises(StoreError, match="another program"):
         log(store, BUST)
 
@@ -106,6 +106,7 @@ def test_notes_and_memory_are_committed_with_their_move(store, folder):
     note = Note("throw", "Ann'); DROP TABLE notes; --", {"faces": ["X"]}, b"jpeg")
     store.append(FIRST.play(BUST), [note], {"dice": [1, 2]})
     store.note(Note("question", "Did Ann stand?"))
+    store.close()
     with Store(folder) as again:
         question, throw = again.notes()
         assert (question.move, question.has_picture) == (None, False)
@@ -140,3 +141,21 @@ def test_the_first_log_format_still_opens(folder):
         assert store.records().best_trip == ("Zoë M", 100)
         assert log(store, "next").state.pot == 6
         assert store.notices == []
+    assert resumed(folder)[0].state.pot == 6
+
+
+def test_moves_added_by_a_release_that_keeps_no_checksum_are_not_damage(store, folder):
+    log(store, BANK_30)
+    store.close()
+    run_sql(folder / "log.db", "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'join Cy', 3, 0)")
+    with Store(folder) as again:
+        again.resume()
+        after = log(again, "join Di")
+    sitting, notices = resumed(folder)
+    assert (sitting.state, notices, len(after.state.seats)) == (after.state, "", 4)
+
+
+def test_the_first_progress_format_still_reads(folder):
+    folder.mkdir()
+    shutil.copy(Path(__file__).parent / "samples/progress-1", folder / "log.progress")
+    assert "40 moves were lost. 3 moves were played unsaved" in resumed(folder)[1]

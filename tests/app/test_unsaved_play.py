@@ -1,0 +1,108 @@
+"""Moves that are played while the disk is out reach the log once, in order, when it is back."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from kiosk.core.journal import Journal
+from kiosk.rules import Sitting
+from kiosk.store import StoreError
+from kiosk.table.log import Note
+from tests.store.shell import SHIP, assert_refused, exported, run
+
+DEAL = ["roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "next"]
+CORRECTIONS = {
+    "an undo": ["undo"],
+    "a fixed die": ["undo", "undo", "roll 6 5 4 1 2"],
+}
+
+
+@pytest.fixture
+def journal(disk, tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+        yield journal
+
+
+def play(journal, *moves, notes=()):
+    sitting = journal.sitting
+    journal.append([sitting := sitting.play(move) for move in moves], notes)
+
+
+def go_on_unsaved(journal, disk):
+    disk.fault, journal.unsaved = sqlite3.SQLITE_FULL, True
+
+
+def mend(journal, disk):
+    disk.fault = None
+    journal.tick(1000)
+    assert journal.trouble is None
+
+
+@pytest.mark.parametrize("deals", [4, 60])
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_a_correction_made_unsaved_is_appended(journal, disk, tmp_path, deals, correction):
+    play(journal, *DEAL * deals)
+    go_on_unsaved(journal, disk)
+    play(journal, *CORRECTIONS[correction], notes=[Note("fixed", "by hand")])
+    mend(journal, disk)
+    audit, wins = journal.store.audit(), journal.store.records().most_wins.value
+    assert (audit["sittings"], audit["games"], wins) == (1, deals, deals / 2)
+    assert exported(tmp_path) == (DEAL * deals + CORRECTIONS[correction], "")
+    assert journal.listed() == ["by hand"]
+    assert journal.store.resume().state == journal.sitting.state
+
+
+def test_whole_sittings_that_were_played_unsaved_are_kept(journal, disk, tmp_path):
+    go_on_unsaved(journal, disk)
+    for players in (("Cy", "Di"), ("Ed", "Flo")):
+        play(journal, *DEAL * 70)
+        journal.finish("settled")
+        journal.begin(Sitting.start("ship", players))
+    mend(journal, disk)
+    play(journal, *DEAL)
+    logged = [(each.ended, len(list(journal.store.moves(each)))) for each in journal.store.sittings()]
+    assert logged == [(None, 4), ("settled", 280), ("settled", 280)]
+
+
+def test_a_referee_cannot_take_over_a_running_kiosk(journal, tmp_path):
+    assert_refused(run(*SHIP, "--data", tmp_path, "--rule", "ante=1", moves=["skip"]), "is using")
+    assert journal.store.audit()["sittings"] == 1
+
+
+def test_the_next_start_says_how_many_unsaved_moves_it_lacks(journal, disk, tmp_path):
+    play(journal, *DEAL)
+    go_on_unsaved(journal, disk)
+    play(journal, *DEAL[:3])
+    journal.close()
+    disk.fault = None
+    for notices in (["3 moves were played unsaved, and not stored."], []):
+        with closing(Journal(tmp_path)) as again:
+            assert again.store.notices == notices
+
+
+def test_a_clean_stop_tries_the_disk_once_more(journal, disk, tmp_path):
+    go_on_unsaved(journal, disk)
+    play(journal, *DEAL)
+    disk.fault = None
+    journal.close()
+    assert exported(tmp_path) == (DEAL, "")
+
+
+@pytest.mark.parametrize("refused", [["skip"], ["undo", "undo", "roll 6 5 4 1 2"]])
+def test_a_refused_move_that_reached_the_disk_after_all_is_taken_back(journal, disk, monkeypatch, refused):
+    play(journal, *DEAL)
+    shown, leave = journal.sitting.state, disk.__exit__
+
+    def failing_after_the_commit(db, *error):
+        leave(db, *error)
+        raise sqlite3.OperationalError("disk I/O error")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(disk, "__exit__", failing_after_the_commit)
+        with pytest.raises(StoreError, match="I/O error"):
+            play(journal, *refused)
+    mend(journal, disk)
+    assert (journal.adrift, journal.store.resume().state) == (False, shown)
+    assert journal.store.audit()["games"] == 1
