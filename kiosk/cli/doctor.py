@@ -26,7 +26,7 @@ def doctor(data: Path | None, config: Path | None, as_json: bool) -> int:
     """
     if data and data.is_file():
         raise BadInput(f"{data}: a file, not a data folder")
-    settings, found = _settings(config)
+    settings, found = _settings(config, data)
     failed = False
     for name, finding in chain([("settings", found)], examine(settings, data_folder(data))):
         failed |= finding.status == "fail"
@@ -40,9 +40,9 @@ def doctor(data: Path | None, config: Path | None, as_json: bool) -> int:
     return int(failed)
 
 
-def _settings(config: Path | None) -> tuple[Settings, Finding]:
+def _settings(config: Path | None, data: Path | None) -> tuple[Settings, Finding]:
     try:
-        file = open_settings(config)
+        file = open_settings(config, data)
     except SettingsError as error:
         if config:
             raise BadInput(str(error)) from error

@@ -3,10 +3,12 @@
 import importlib
 import os
 import sys
+from contextlib import redirect_stdout
 
 import click
 
 from kiosk.cli.common import complain
+from kiosk.cli.output import CheckedOutput
 
 COMMANDS = (
     "play",
@@ -18,6 +20,8 @@ COMMANDS = (
     "odds",
     "doctor",
     "export",
+    "backup",
+    "restore",
     "bench",
     "dice-sheet",
 )
@@ -52,7 +56,8 @@ def main(arguments: list[str] | None = None) -> int:
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments = ["play", *arguments]
     try:
-        return cli.main(arguments, "dice-kiosk", standalone_mode=False) or 0
+        with redirect_stdout(sys.stdout and CheckedOutput(sys.stdout)):
+            return cli.main(arguments, "dice-kiosk", standalone_mode=False) or 0
     except click.ClickException as error:
         complain(error.format_message())
         return error.exit_code

@@ -42,7 +42,7 @@ def play(
     try:
         chosen = find_game(game) if game is not None else None
         seats = clean_players(players.split(",")) if players is not None else None
-        settings = open_settings(config, installed=installed)
+        settings = open_settings(config, data, installed=installed)
         launch(Plan(data_folder(data).absolute(), settings, camera, chosen, seats, installed))
     except REFUSALS as error:
         raise BadInput(str(error)) from error
@@ -54,6 +54,6 @@ def play(
 def start_calibration(camera: str | None, data: Path | None, config: Path | None) -> None:
     """Runs the kiosk, beginning with the operator's calibration."""
     try:
-        launch(Plan(data_folder(data).absolute(), open_settings(config), camera, calibrate=True))
+        launch(Plan(data_folder(data).absolute(), open_settings(config, data), camera, calibrate=True))
     except (*REFUSALS, DisplayError) as error:
         raise BadInput(str(error)) from error

@@ -9,18 +9,34 @@ import platformdirs
 
 from kiosk.settings.document import NotToml, edited, parse, template
 from kiosk.settings.schema import Settings, SettingsError
-from kiosk.text import TextError, read_text
-from vision.files import write_atomically
+from kiosk.text import TextError, decode, read_text
+from vision.files import replacing, write_atomically
 
+NAME = "settings.toml"
 LARGEST = 64 * 1024  # bytes
 
 
-def open_settings(config: Path | None, *, installed: bool = False) -> "SettingsFile":
-    """The file named by `--config`, or the user's own. Only an installed kiosk may name a new one."""
-    if config and not installed and not os.path.exists(config):  # noqa: PTH110 - never raises
+def settings_path(config: Path | None, data: Path | None = None) -> Path:
+    """The file named by `--config`; else the one in the `--data` folder, if any; else the user's own."""
+    if config:
+        return config
+    if data and os.path.exists(data / NAME):  # noqa: PTH110 - never raises
+        return data / NAME
+    return platformdirs.user_config_path("dice-kiosk") / NAME
+
+
+def open_settings(
+    config: Path | None, data: Path | None = None, *, installed: bool = False
+) -> "SettingsFile":
+    """Opens `settings_path`. Only an installed kiosk may name a file that does not exist yet."""
+    if config and not installed and not os.path.exists(config):  # noqa: PTH110
         raise SettingsError(f"{config}: no such settings file")
-    path = config or platformdirs.user_config_path("dice-kiosk") / "settings.toml"
-    return SettingsFile(path, installed=installed)
+    return SettingsFile(settings_path(config, data), installed=installed)
+
+
+def parse_bytes(raw: bytes) -> Settings:
+    """The settings in the bytes of a file. Raises `SettingsError`."""
+    return parse(_unpasted(decode(raw)))
 
 
 class SettingsFile:
@@ -83,10 +99,8 @@ class SettingsFile:
         try:
             if set_aside:
                 # Written first: were the disk full, no file would be left, and that means the defaults.
-                spare = path.with_name(f".{path.name}.new")
-                _write(spare, self._text)
-                path.rename(_unused_name(path))
-                spare.replace(path)
+                with replacing(path, lambda: path.rename(_unused_name(path))) as partial:
+                    partial.write_bytes(self._text.encode())
             else:
                 _write(path, self._text)
             self._on_disk, self.problem = self._text, None
@@ -98,7 +112,7 @@ class SettingsFile:
     def _fall_back(self, path: Path, error: SettingsError) -> None:
         running = "The standard settings"
         with contextlib.suppress(SettingsError):
-            text = _read(_good_copy(path))
+            text = _read(good_copy(path))
             self.settings, self._text, running = parse(text), text, "The last good settings"
         # A mere slip stays where it is, to be put right. What cannot be read at all is replaced.
         if isinstance(error, NotToml):
@@ -107,19 +121,23 @@ class SettingsFile:
 
     def _keep_good_copy(self, path: Path) -> None:
         with contextlib.suppress(SettingsError):
-            if _read(_good_copy(path)) == self._text:
+            if _read(good_copy(path)) == self._text:
                 return
-        _write(_good_copy(path), self._text)
+        _write(good_copy(path), self._text)
 
 
 def _read(path: Path) -> str:
     try:
-        return read_text(path, LARGEST).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+        return _unpasted(read_text(path, LARGEST))
     except TextError as error:
         raise NotToml(str(error).removeprefix(f"{path}: ")) from None
 
 
-def _good_copy(path: Path) -> Path:
+def _unpasted(text: str) -> str:
+    return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+
+
+def good_copy(path: Path) -> Path:
     return path.with_name(f"{path.name}.good")
 
 
