@@ -36,21 +36,26 @@ def decode(jpeg: bytes) -> Image | None:
     return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
 
 
-def save_bundle(folder: Path, note: Logged, jpeg: bytes, profile: Profile | None) -> Path:
-    """Only the last few bundles are kept. The profile is fitted to the picture, as it was in play."""
+def pack_bundle(note: Logged, jpeg: bytes, profile: Profile | None) -> bytes:
+    """The profile is fitted to the picture, as it was in play."""
     image = decode(jpeg)
     profile = fit(profile, image) if profile and image is not None else None
     facts = {"version": VERSION, "text": note.text, "move": note.move, "at": note.at, "detail": note.detail}
     facts["dice"] = note.detail.get("dice_set", "standard")
-    path = folder / f"throw-{note.id:06}.zip"
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
         bundle.writestr(FACTS, json.dumps(facts, indent=1))
         bundle.writestr(PICTURE, jpeg)
         if profile:
             bundle.writestr(PROFILE, profile.to_bytes())
+    return packed.getvalue()
+
+
+def save_bundle(folder: Path, note: Logged, jpeg: bytes, profile: Profile | None) -> Path:
+    """Only the last few bundles are kept."""
+    path = folder / f"throw-{note.id:06}.zip"
     try:
-        write_atomically(path, packed.getvalue())
+        write_atomically(path, pack_bundle(note, jpeg, profile))
         others = sorted(set(folder.glob("throw-*.zip")) - {path}, key=lambda old: (old.stat().st_mtime, old))
         for old in others[: 1 - KEPT]:
             old.unlink()

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from hardware.cameras import CameraError
+from hardware.stick import StickError
+from kiosk.backup import BackupError
 from kiosk.operator.services import Services
+from kiosk.store import StoreError
 from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
 from vision.reading import Die
 from vision.types import Array, Image, VisionError
@@ -170,7 +173,7 @@ class Job(Generic[T]):
         future, self._future, self.problem = self._future, None, ""
         try:
             return future.result()
-        except (VisionError, CameraError) as error:
+        except (VisionError, CameraError, StoreError, BackupError, StickError) as error:
             self.problem = sentence(str(error))
         except Exception:
             log.exception("A job failed in operator mode")

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from hardware.cameras import CameraInfo, Controls, list_cameras
 from hardware.health import Health, read_health
+from hardware.stick import Stick
 from kiosk.operator.profiles import Profiles
 from kiosk.settings import SettingsFile
 from kiosk.store import Store
@@ -62,6 +63,8 @@ class Services:
     camera_name: str = "auto"
     vitals: Callable[[], Vitals] = Vitals
     power_off: Callable[[], None] | None = None
+    stick: Stick | None = None
+    restart: Callable[[], None] | None = None  # stops the kiosk, for systemd to start it again
     worker: Executor = field(default_factory=AtOnce)  # for whatever would hold up the screen
     cameras: Callable[[], list[CameraInfo]] = list_cameras
     health: Callable[[Path], Health] = read_health

@@ -3,11 +3,10 @@
 import logging
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from hardware.gpio import header_factory, is_raspberry_pi
 from hardware.health import read_health
 from hardware.panel import Panel, Pins
 from hardware.service import Notifier, can_power_off, power_off
+from hardware.stick import Stick
 from kiosk.app import Kiosk
 from kiosk.core.eyes import Eyes
 from kiosk.core.journal import Journal
@@ -89,13 +89,12 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         if plan.folder.exists() and not plan.folder.is_dir():
             raise StoreError(f"{plan.folder} is not a folder")
         display.open()
-    _claim(plan.folder, parts)
+    background = devices.worker or _worker(parts, "housekeeping")
+    journal = parts.enter_context(closing(Journal(plan.folder, background)))
     events = Events()
     pins = devices.pins or (header_factory if plan.installed or is_raspberry_pi() else None)
     panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
     outputs = parts.enter_context(closing(Outputs(display, Sounds(), panel)))
-    background = devices.worker or _worker(parts, "chores")
-    journal = Journal(plan.folder, background)
     profiles = _profiles(camera, plan.folder)
     kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, devices.clock())))
     if journal.trouble and not plan.installed:
@@ -114,6 +113,8 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         Strikes(Path(in_ram, "failed-starts") if in_ram else None),
         SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
     )
+    kiosk.services.stick = Stick.of_installed_kiosk()
+    kiosk.services.restart = partial(setattr, loop, "stopping", True)
     loop.resume(kiosk.now)
     _deal(plan, kiosk)
     if plan.installed and not plan.camera and plan.settings.settings.camera == VIRTUAL:
@@ -141,21 +142,6 @@ def _profiles(camera: str, folder: Path) -> Profiles:
     if camera == VIRTUAL:
         return Profiles(folder / VIRTUAL)
     return Profiles(folder) if is_device(camera) else Profiles.for_recording(folder)
-
-
-def _claim(folder: Path, parts: ExitStack) -> None:
-    """Two kiosks would each take the other's moves for damage. The claim dies with its process."""
-    if sys.platform != "win32":
-        import fcntl
-
-        with suppress(OSError):  # the journal says what is wrong with the folder
-            folder.mkdir(parents=True, exist_ok=True)
-            handle = os.open(folder, os.O_RDONLY)
-            parts.callback(os.close, handle)
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise StoreError(f"another kiosk is using {folder}: close it, or give --data") from None
 
 
 def _worker(parts: ExitStack, name: str) -> Executor:

@@ -8,6 +8,7 @@ from kiosk.operator.calibration.draft import STEPS, Draft, Step
 from kiosk.operator.calibration.survey import Survey
 from kiosk.operator.calibration.tray import EmptyTray, Lock
 from kiosk.operator.menus.options import stepper
+from kiosk.operator.menus.restore import restore_on_new_card
 from kiosk.operator.screen import Choice, Desk, Job
 from kiosk.table.view import Page
 from vision.types import Image
@@ -62,7 +63,7 @@ class Aim(Step):
                 Choice("Camera", self._next_camera, label),
                 replace(mains, action=partial(self._change_mains, mains)),
             ]
-        return [*choices, self.way_out]
+        return [*choices, *restore_on_new_card(self.desk), self.way_out]
 
     @property
     def _automatic(self) -> dict[str, int]:

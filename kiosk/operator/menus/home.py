@@ -10,6 +10,7 @@ from kiosk.operator.menus.devices import DeviceTests
 from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, Options
 from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.menus.reports import Audits, HealthReport
+from kiosk.operator.menus.stick import StickMenu
 from kiosk.operator.menus.throws import Throws
 from kiosk.operator.screen import Choice, Confirm, Desk, Screen
 from kiosk.table.view import Page, Tone
@@ -43,6 +44,10 @@ class Home(Screen):
             ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
         )
         choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
+        if services.stick and services.folder:
+            menu = partial(StickMenu, stick=services.stick, folder=services.folder)
+            tip = "Save a backup or the tabs, or restore a backup."
+            choices.append(Choice("USB stick", partial(self._open, menu), help=tip))
         if self._restorable:
             choices.append(
                 Choice("Old calibration", self._ask_restore, help="Go back to the one before this.")

@@ -4,7 +4,8 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from kiosk.operator.bundle import decode, save_bundle
+from kiosk.operator.bundle import decode, pack_bundle, save_bundle
+from kiosk.operator.menus.stick import StickFile, save_to_stick
 from kiosk.operator.screen import Choice, Desk, Job, Screen
 from kiosk.store import Logged
 from kiosk.table.view import DieView, Mark, Page, Picture, Tone
@@ -64,7 +65,14 @@ class Throw(Screen):
         choices = [self.way_back, Choice("Labels", self._toggle, "off" if self._bare else "on")]
         if self.services.folder and self._key in self.desk.pictures:
             choices.append(Choice("Save for a bug report", partial(self._save, self.services.folder)))
+        if (stick := self.services.stick) and self._key in self.desk.pictures:
+            save = partial(save_to_stick, self.desk, stick, "throw", "zip", self._bundle)
+            choices.append(Choice("Save to a USB stick", save))
         return choices
+
+    def _bundle(self) -> StickFile:
+        bundle = pack_bundle(self._note, self._jpeg, self.services.profiles.current)
+        return StickFile(bundle, ("Open it on a computer to see the picture, throw.jpg.",))
 
     def _toggle(self) -> None:
         self._bare = not self._bare

@@ -1,0 +1,128 @@
+"""Restoring a backup from a USB stick: choose it, see what it holds, agree, and restart."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from hardware.stick import Stick
+from kiosk.backup import Backup, BackupError, stage_restore
+from kiosk.operator import stick_files
+from kiosk.operator.menus.working import MAY_PULL, Report, Working
+from kiosk.operator.screen import Choice, Confirm, Desk, Screen
+from kiosk.table.view import Page, Tone
+
+FAILED = "Not restored"
+
+
+def restore_choices(desk: Desk) -> list[Choice]:
+    """The menu line that starts a restore, if this kiosk can use a stick."""
+    services = desk.services
+    if not (services.stick and services.folder and services.restart):
+        return []
+    steps = RestoreSteps(desk, services.stick, services.folder, services.restart)
+    return [Choice("Restore a backup", steps.look, help="Bring back a table that was saved on a USB stick.")]
+
+
+def restore_on_new_card(desk: Desk) -> list[Choice]:
+    """The same line for the first calibration, which asks for no PIN and so must not get round one."""
+    services = desk.services
+    return [] if services.profiles.current or services.settings.settings.pin else restore_choices(desk)
+
+
+class RestoreSteps(NamedTuple):
+    """Each step opens, or makes, the page of the next."""
+
+    desk: Desk
+    stick: Stick
+    folder: Path
+    restart: Callable[[], None]
+
+    def look(self) -> None:
+        work = partial(stick_files.list_backups, self.stick)
+        self.desk.open(Working(self.desk, "Looking for backups", FAILED, work, self._offer))
+
+    def _offer(self, names: list[str]) -> Screen:
+        if names:
+            return BackupList(self.desk, names, self._check)
+        text = ("There is no backup in the stick's top folder.", MAY_PULL)
+        return Report(self.desk, Page(FAILED, text, Tone.BAD))
+
+    def _check(self, name: str) -> None:
+        work = partial(stick_files.read_backup, self.stick, name)
+        self.desk.open(Working(self.desk, "Checking the backup", FAILED, work, self._ask))
+
+    def _ask(self, backup: Backup) -> Screen:
+        text = (
+            f"It is dated {datetime.fromtimestamp(backup.made_at):%d %b %Y}, and holds {backup.summary}. "
+            f"They replace this kiosk's own, PIN included, which are kept on its card. {MAY_PULL}"
+        )
+        return Confirm(
+            self.desk, "Restore this backup?", text, "Yes, restore it", partial(self._stage, backup)
+        )
+
+    def _stage(self, backup: Backup) -> None:
+        def work() -> Backup:
+            if not self.desk.services.store.locked:
+                raise BackupError("this kiosk's card cannot be written")
+            stage_restore(backup, self.folder, self.desk.services.settings.path)
+            return backup
+
+        self.desk.open(Restoring(self.desk, work, self.restart))
+
+
+class BackupList(Screen):
+    def __init__(self, desk: Desk, names: list[str], choose: Callable[[str], None]) -> None:
+        super().__init__(desk)
+        self._lines = [Choice(_printable(name), partial(choose, name)) for name in names]
+
+    def page(self) -> Page:
+        return Page("Which backup?", ("The highest number is the newest.",))
+
+    def choices(self) -> list[Choice]:
+        return [*self._lines, self.way_back]
+
+
+class Restoring(Working[Backup]):
+    """However its pages are left, the kiosk restarts: play must not go on in the log that is replaced."""
+
+    def __init__(self, desk: Desk, work: Callable[[], Backup], restart: Callable[[], None]) -> None:
+        super().__init__(desk, "Restoring", FAILED, work, self._restored, "Leave the kiosk switched on.")
+        self._restart = restart
+        self._handed_over = False
+
+    def _restored(self, backup: Backup) -> Screen:
+        self._handed_over = True
+        return Restored(self.desk, self._restart)
+
+    def leave(self) -> None:
+        if not self._handed_over:
+            self.future.add_done_callback(self._restart_if_restored)
+
+    def _restart_if_restored(self, future: Future[Backup]) -> None:
+        if not future.cancelled() and not future.exception():
+            self._restart()
+
+
+class Restored(Screen):
+    patience = 15.0
+
+    def __init__(self, desk: Desk, restart: Callable[[], None]) -> None:
+        super().__init__(desk)
+        self._restart = restart
+
+    def page(self) -> Page:
+        text = ("The kiosk restarts to take it up, so the screen will go dark for a moment.", MAY_PULL)
+        return Page("Restored", text, Tone.GOOD)
+
+    def choices(self) -> list[Choice]:
+        return [Choice("Restart", self.desk.close_all)]
+
+    def leave(self) -> None:
+        self._restart()
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name)
