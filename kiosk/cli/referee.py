@@ -1,7 +1,5 @@
 """`dice-kiosk referee`: referees moves typed or piped in."""
 
-import codecs
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +17,7 @@ from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
 from kiosk.store import Damaged, Opening, Store, StoreError
 from kiosk.store.script import read_header
-from kiosk.text import decode
+from kiosk.text import TextError, decode, split_lines
 
 # Long enough for a header with twenty long names. The rest of a longer line is dropped as it comes.
 _MAX_LINE = 10_000
@@ -141,17 +139,9 @@ def _header(lines: Iterator[str]) -> tuple[Opening | None, Iterator[str]]:
 
 
 def _lines(stream: BufferedIOBase) -> Iterator[str]:
-    """Each line as soon as it has arrived, in any encoding that `decode` reads."""
-    chunk = stream.read1()
-    wide = chunk[:1] in (b"\xff", b"\xfe")
-    if wide:
-        chunk += stream.read(len(chunk) % 2)
-        wide = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    utf16 = codecs.getincrementaldecoder("utf-16")(errors="replace")
-    rest = b""
-    while chunk:
-        *whole, rest = re.split(rb"[\r\n]", rest + (utf16.decode(chunk).encode() if wide else chunk))
-        yield from (decode(line[:_MAX_LINE]) for line in whole)
-        rest = rest[:_MAX_LINE]
-        chunk = stream.read1()
-    yield decode(rest)
+    """A line that is not text comes as a mark that the rules refuse, so that play goes on."""
+    for line in split_lines(stream, _MAX_LINE):
+        try:
+            yield decode(line)
+        except TextError:
+            yield "\N{REPLACEMENT CHARACTER}"

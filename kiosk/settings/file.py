@@ -36,7 +36,10 @@ def open_settings(
 
 def parse_bytes(raw: bytes) -> Settings:
     """The settings in the bytes of a file. Raises `SettingsError`."""
-    return parse(_unpasted(decode(raw)))
+    try:
+        return parse(_unpasted(decode(raw)))
+    except TextError as error:
+        raise NotToml(str(error)) from None
 
 
 class SettingsFile:

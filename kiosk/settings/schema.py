@@ -156,7 +156,7 @@ OPTIONS: dict[str, Option] = {
     "rotation": _choice("screen", "rotation", "Rotation",
                         "Degrees by which the picture is turned clockwise.", "0 90 180 270"),
     "volume": _checked("sound", Rule("volume", "Volume", "Loudness; 0 is silent.", None, _VOLUMES, (0, 100))),
-    "sound_device": Option("sound", "Speaker", "The ALSA output. Left empty, a USB speaker is preferred.",
+    "sound_device": Option("sound", "Speaker", "The ALSA output. Empty: a USB speaker, else the screen.",
                            'a name such as "sysdefault:CARD=Device"', _sound_device),
     "pin": Option("operator", "PIN", "Opens operator mode from the table menu. Empty asks for none.",
                   f"{PIN_DIGITS} digits in quotes", _pin),
