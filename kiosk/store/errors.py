@@ -25,17 +25,21 @@ def is_damage(error: Exception) -> bool:
     """Whether an error met while reading a log is the fault of the file, rather than of the disk."""
     if isinstance(error, sqlite3.Error):
         # A spoilt header is reported as a plain error: "unsupported file format".
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        plain = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR
+        return plain or isinstance(explain(error, None), Damaged)
     # SQLite's message about a spoilt schema quotes it, and may not be text.
     return isinstance(error, Damaged | UnicodeDecodeError)
 
 
 def explain(error: sqlite3.Error | OSError, folder: Path | None) -> StoreError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    exact_code = getattr(error, "sqlite_errorcode", 0)
+    code = exact_code & 0xFF
     number = getattr(error, "errno", None)
     log = f"the log in {folder}" if folder else "the log"
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+    if (
+        code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        or exact_code == sqlite3.SQLITE_IOERR_SHORT_READ
+    ):
         return Damaged(f"{log} is damaged")
     if code == sqlite3.SQLITE_FULL or number in (errno.ENOSPC, errno.EDQUOT) or _nearly_full(code, folder):
         return StoreError(f"the disk is full, so {log} cannot be written")
