@@ -168,7 +168,6 @@ class Kiosk:
     def tick(self, now: float) -> None:
         self._advance(now)
         self.journal.tick(self.now)
-        self.services.store = self.journal.store
         if self.table.sitting:
             self.holding_back = False  # another game has been started
         elif not self.holding_back:
@@ -265,9 +264,7 @@ class Kiosk:
         )
         trouble = journal.trouble or trouble
         notices.set("disk", trouble and f"Moves are not being saved. {sentence(trouble)}")
-        if journal.store.notices:
-            notices.tell("log", " ".join(journal.store.notices))
-            journal.store.notices.clear()
+        notices.set("log", journal.news, Tone.WARNING)
 
     def _record_fault(self, text: str) -> None:
         self.journal.note(log.Note("fault", text))

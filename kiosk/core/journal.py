@@ -23,6 +23,7 @@ RETRY = 5.0  # seconds between tries at a disk that has failed, while the player
 SLOW_RETRY = 30.0  # and while they do not, since opening the log holds up the screen
 BACKUP_PAUSE = 600.0  # seconds, at least, between backups made because a deal has ended
 BACKUP_MOVES = 150
+NEWS_MOVES = 4  # for which news stays up: after a power cut, nobody may be there for hours
 LAST_FAULT = "last fault"
 
 
@@ -47,6 +48,7 @@ class Journal:
         self._refused = self._played = False
         self._tried_at = self._backed_up_at = -inf
         self._since_backup = BACKUP_MOVES - 1  # the last backup may be from any time before this start
+        self._news_age = 0
         self._backup: Future[None] | None = None
         try:
             self.store.open()
@@ -59,6 +61,11 @@ class Journal:
     def waiting(self) -> bool:
         """Whether a move has been refused, and the players have not chosen to go on unsaved."""
         return self._refused and not self.unsaved
+
+    @property
+    def news(self) -> str:
+        """What the store has to tell, such as that moves were lost. It lasts a few moves, not seconds."""
+        return " ".join(self.store.notices)
 
     def resume(self, *, set_aside: bool = False) -> None:
         """Takes up the interrupted sitting, if there is one; or gives up on it."""
@@ -98,6 +105,10 @@ class Journal:
             self._commit(write, hold)
         self.sitting = steps[-1]
         self._since_backup += len(steps)
+        self._news_age = self._news_age + 1 if self.news else 0
+        if self._news_age > NEWS_MOVES:
+            self.store.notices.clear()
+            self._news_age = 0
         for step in steps:
             self.on_move(step)
 

@@ -24,11 +24,11 @@ from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules.house import Game
 from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
-from kiosk.runtime.chores import Chores
+from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.loop import Events, Loop
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
-from kiosk.runtime.strikes import Strikes
+from kiosk.runtime.crash_guard import CrashGuard
 from kiosk.screens.display import Display
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsError, SettingsFile
@@ -108,9 +108,9 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         events,
         vision,
         outputs,
-        Chores(background, read_health if plan.installed else None),
+        Housekeeping(background, read_health if plan.installed else None),
         parts.enter_context(closing(Notifier())),
-        Strikes(Path(in_ram, "failed-starts") if in_ram else None),
+        CrashGuard(Path(in_ram, "failed-starts") if in_ram else None),
         SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
     )
     kiosk.services.stick = Stick.of_installed_kiosk()

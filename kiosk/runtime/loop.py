@@ -14,10 +14,10 @@ from hardware.service import Notifier
 from kiosk.app import KeyTurned, Kiosk
 from kiosk.core.eyes import Sight
 from kiosk.runtime.cameras import VisionThread
-from kiosk.runtime.chores import Chores
+from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
-from kiosk.runtime.strikes import Start, Strikes
+from kiosk.runtime.crash_guard import Start, CrashGuard
 from kiosk.screens.controls import Command, Control
 from kiosk.table.gestures import DEBOUNCE
 from kiosk.table.inputs import Button, Edge
@@ -41,9 +41,9 @@ class Loop:
     events: Events
     vision: VisionThread
     outputs: Outputs
-    chores: Chores
+    housekeeping: Housekeeping
     notifier: Notifier = field(default_factory=Notifier)
-    strikes: Strikes = field(default_factory=Strikes)
+    crash_guard: CrashGuard = field(default_factory=CrashGuard)
     space_bar: SpaceBar | None = None
     stopping: bool = False
     _heard: tuple[int, float] = (-1, 0.0)  # the vision thread's last round, and when
@@ -53,11 +53,11 @@ class Loop:
     def resume(self, now: float) -> None:
         """Takes up the stored game. One that keeps crashing the kiosk is set aside."""
         while True:
-            start = self.strikes.begin(now)
+            start = self.crash_guard.begin(now)
             try:
                 self.kiosk.resume(set_aside=start is Start.SET_ASIDE, hold_back=start is Start.WITHOUT_GAME)
             except Exception:
-                if self.strikes.hopeless:
+                if self.crash_guard.hopeless:
                     raise
                 log.exception("the game could not be resumed")
             else:
@@ -71,7 +71,7 @@ class Loop:
                 waiting.append(self.events.get(timeout=QUICK_POLL if settling else POLL))
             self.step(clock(), *waiting)
         self.notifier.stopping()
-        self.strikes.clear()
+        self.crash_guard.clear()
 
     def step(self, now: float, *taken: Event) -> None:
         """One pass. After an error, play goes on from the last move that was stored."""
@@ -85,27 +85,27 @@ class Loop:
             if self.space_bar:
                 self.space_bar.hint(self.kiosk)
             self.outputs.present(self.kiosk)
-            self.chores.tick(self.kiosk)
-            if self.strikes.lasted(now):
+            self.housekeeping.tick(self.kiosk)
+            if self.crash_guard.lasted(now):
                 self._settle_down(now)
         except Exception as error:
-            if self.strikes.hopeless:
+            if self.crash_guard.hopeless:
                 raise
             self._recover(error, now)
         self._notify(now)
 
     def _settle_down(self, now: float) -> None:
         if self.kiosk.holding_back:
-            self.strikes.last_chance(now)
+            self.crash_guard.last_chance(now)
             self.kiosk.bring_back()
         else:
-            self.strikes.clear()
+            self.crash_guard.clear()
 
     def _take(self, event: Event, now: float) -> None:
         try:
             self._obey(event, now)
         except Exception as error:
-            self.strikes.clear()  # a press that fails will not do so again by itself
+            self.crash_guard.clear()  # a press that fails will not do so again by itself
             self._recover(error, now)
 
     def _obey(self, event: Event, now: float) -> None:

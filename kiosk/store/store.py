@@ -188,7 +188,7 @@ class Store(LogReader):
         if self.folder:
             self._lock = self._lock or FolderLock(self.folder)
             expected = Expected(self._progress) if self._progress else progress.read(self.folder)
-            self.notices += recovery.repair(self.folder, expected)
+            self.notices += [it for it in recovery.repair(self.folder, expected) if it not in self.notices]
         self._db.close()
         self._db = files.connect_to_write(self.folder)
         self._identity = files.identity(self.folder) if self.folder else []

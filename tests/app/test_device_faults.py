@@ -15,7 +15,7 @@ from hardware.health import read_health
 from kiosk.bench.rig import plan_for
 from kiosk.core.eyes import Sight
 from kiosk.operator.services import AtOnce
-from kiosk.runtime.chores import Chores
+from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.launch import Devices, build
 from kiosk.screens.display import Display, DisplayError
 from kiosk.settings import SettingsFile
@@ -257,7 +257,7 @@ def test_the_watchdog_is_fed_until_the_reader_hangs(switch_on, systemd):
 @pytest.mark.parametrize("jump", [-86_400 * 400, 86_400 * 400])
 def test_a_clock_that_jumps_ends_no_game(pub, jump):
     ahead = [0]
-    pub.loop.chores = Chores(AtOnce(), date=lambda: pub.now + ahead[0])
+    pub.loop.housekeeping = Housekeeping(AtOnce(), date=lambda: pub.now + ahead[0])
     pub.kiosk.journal.store._clock = lambda: 1.8e9 + ahead[0]
     pub.roll("6 3 3 1 2")
     ahead[0] = jump
@@ -268,14 +268,16 @@ def test_a_clock_that_jumps_ends_no_game(pub, jump):
 
 
 def test_a_hot_board_is_reported(pub, folder):
-    pub.loop.chores = Chores(AtOnce(), lambda _: replace(read_health(folder), celsius=90.0, throttled=0))
+    pub.loop.housekeeping = Housekeeping(
+        AtOnce(), lambda _: replace(read_health(folder), celsius=90.0, throttled=0)
+    )
     pub.wait(0.3)
     assert "90" in pub.says
 
 
 def test_a_dip_in_the_power_hides_no_other_warning(pub, folder):
     health = replace(read_health(folder), throttled=0x10000, filesystem="overlay")
-    pub.loop.chores = Chores(AtOnce(), lambda _: health)
+    pub.loop.housekeeping = Housekeeping(AtOnce(), lambda _: health)
     pub.wait(0.3)
     assert "has dipped" in pub.says
     assert "lost at switch-off" in pub.says
@@ -284,7 +286,7 @@ def test_a_dip_in_the_power_hides_no_other_warning(pub, folder):
 def test_a_health_check_that_fails_does_not_disturb_the_game(pub):
     pub.open_menu()
     menu = pub.kiosk.view().body
-    pub.loop.chores = Chores(AtOnce(), fail)
+    pub.loop.housekeeping = Housekeeping(AtOnce(), fail)
     pub.wait(0.3)
     assert pub.kiosk.view().body == menu
 

@@ -124,6 +124,22 @@ def test_a_corrupt_log_is_set_aside_and_its_backup_resumed(pub, folder, switch_o
     assert (folder / "log.damaged-1.db").read_bytes() == b"rubbish" * 999
 
 
+def test_a_loss_stays_on_the_screen_until_somebody_has_played(pub, folder, switch_on):
+    pub.roll("6 5 4 1 2")
+    pub.press(STAND)
+    pub.close()
+    (folder / "log.db").write_bytes(b"rubbish" * 999)
+    pub = switch_on(installed=True)
+    pub.now += 600
+    pub.wait(0.2)
+    assert "1 move was lost" in pub.says
+    assert "1 move was lost" in pub.kiosk.services.vitals().last_fault
+    pub.kiosk.journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+    play(pub.kiosk.journal, 5)
+    pub.wait(0.2)
+    assert "lost" not in pub.says
+
+
 def play(journal, moves):
     for number in range(moves):
         journal.append([journal.sitting.play(DEAL[number % len(DEAL)])], ())

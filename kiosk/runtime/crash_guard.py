@@ -21,7 +21,7 @@ class Start(Enum):
     SET_ASIDE = auto()
 
 
-class Strikes:
+class CrashGuard:
     """`path` should be in RAM: there it outlives a crash, but not a power cut, which no game causes."""
 
     def __init__(self, path: Path | None = None) -> None:

@@ -18,7 +18,7 @@ HEALTH_EVERY = 300.0  # seconds
 CLOCK_JUMP = 120.0
 
 
-class Chores:
+class Housekeeping:
     """`health` is given only on an installed kiosk. `date` is the wall clock, which nothing is timed by."""
 
     def __init__(
