@@ -24,11 +24,11 @@ from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules.house import Game
 from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
+from kiosk.runtime.crash_guard import CrashGuard
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.loop import Events, Loop
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
-from kiosk.runtime.crash_guard import CrashGuard
 from kiosk.screens.display import Display
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsError, SettingsFile

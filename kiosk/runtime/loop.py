@@ -14,10 +14,10 @@ from hardware.service import Notifier
 from kiosk.app import KeyTurned, Kiosk
 from kiosk.core.eyes import Sight
 from kiosk.runtime.cameras import VisionThread
+from kiosk.runtime.crash_guard import CrashGuard, Start
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
-from kiosk.runtime.crash_guard import Start, CrashGuard
 from kiosk.screens.controls import Command, Control
 from kiosk.table.gestures import DEBOUNCE
 from kiosk.table.inputs import Button, Edge

@@ -170,9 +170,9 @@ def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder, monkeypatch
         play(journal, 252)
         disk.fault = None
         journal.tick(1000)
+        assert journal.news == "52 moves were played unsaved, and not stored."
         play(journal, 5)
         assert (journal.adrift, logged(folder)) == (True, None)
-        assert journal.store.notices == ["52 moves were played unsaved, and not stored."]
         journal.finish("settled")
         journal.begin(Sitting.start("ship", ("Cy", "Di")))
         assert (journal.adrift, logged(folder).seats) == (False, ("Cy", "Di"))
