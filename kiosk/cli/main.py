@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 import click
 
 from kiosk.cli.common import complain
-from kiosk.cli.output import CheckedOutput
+from kiosk.cli.output import CheckedOutput, OutputFailed
 
 COMMANDS = (
     "play",
@@ -66,5 +66,10 @@ def main(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         complain(error.format_message())
         return error.exit_code
+    except OutputFailed as failure:
+        if failure.reader_left:  # as in `export | head`, which is no news to anybody
+            return 1
+        complain(str(failure))
+        return 2
     except click.Abort:
         return 130

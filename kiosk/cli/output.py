@@ -1,14 +1,21 @@
 """Standard output that reports its own failures, so that no command has to."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
-from kiosk.cli.common import BadInput
+
+class OutputFailed(BaseException):
+    """Ends the command. It is no `Exception`, since the kiosk catches those in order to play on."""
+
+    def __init__(self, error: OSError) -> None:
+        super().__init__(f"standard output cannot be written: {error.strerror}")
+        self.reader_left = isinstance(error, BrokenPipeError)
 
 
 class CheckedOutput:
-    """Stands in for a stream. A write that fails raises `BadInput`, unless the reader has merely left."""
+    """Stands in for a stream. A write that fails raises `OutputFailed`."""
 
     def __init__(self, stream: IO[Any]) -> None:
         self._stream = stream
@@ -18,18 +25,18 @@ class CheckedOutput:
         return CheckedOutput(found) if name == "buffer" else found
 
     def write(self, content: Any) -> int:
-        # click probes a stream with empty writes, and would swallow the error.
-        return int(self._checked(self._stream.write, content) if content else self._stream.write(content))
+        with self._checked():
+            return self._stream.write(content)
 
     def flush(self) -> None:
-        self._checked(self._stream.flush)
+        with self._checked():
+            self._stream.flush()
 
-    def _checked(self, action: Callable[..., Any], *arguments: Any) -> Any:
+    @contextmanager
+    def _checked(self) -> Iterator[None]:
         try:
-            return action(*arguments)
+            yield
         except OSError as error:
             # What is still buffered would fail again as Python exits, with a second message.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            if isinstance(error, BrokenPipeError):
-                raise  # as in `export | head`: click ends quietly
-            raise BadInput(f"standard output cannot be written: {error.strerror}") from error
+            raise OutputFailed(error) from error

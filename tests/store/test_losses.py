@@ -164,7 +164,7 @@ def test_a_second_writer_is_refused_until_the_first_has_gone(folder):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it writes to /dev/full")
-@pytest.mark.parametrize("command", ["export", "export --csv", "odds", "--help", " ".join(SHIP)])
+@pytest.mark.parametrize("command", ["export", "demo --json", "--help", " ".join(SHIP)])
 def test_a_failed_write_to_standard_output_gets_one_line(killed, command):
     data = ("--data", killed) if command.startswith("export") else ()
     with open("/dev/full", "w") as full:  # noqa: PTH123
@@ -173,3 +173,11 @@ def test_a_failed_write_to_standard_output_gets_one_line(killed, command):
         )
     assert done.returncode == 2
     assert done.stderr == b"dice-kiosk: standard output cannot be written: No space left on device\n"
+
+
+@posix_only
+def test_a_reader_that_leaves_early_is_not_complained_of(killed):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*PROGRAM, "export", "--data", killed], cwd=ROOT, **pipes) as export:
+        export.stdout.close()
+        assert export.stderr.read() == b""

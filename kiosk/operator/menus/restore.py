@@ -57,7 +57,7 @@ class RestoreSteps(NamedTuple):
     def _ask(self, backup: Backup) -> Screen:
         text = (
             f"It is dated {datetime.fromtimestamp(backup.made_at):%d %b %Y}, and holds {backup.summary}. "
-            f"They replace this kiosk's own, PIN included, which are kept on its card. {MAY_PULL}"
+            f"The PIN comes with the settings. What it replaces is kept. {MAY_PULL}"
         )
         return Confirm(
             self.desk, "Restore this backup?", text, "Yes, restore it", partial(self._stage, backup)
