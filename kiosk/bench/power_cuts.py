@@ -76,7 +76,7 @@ def _run(pub: Pub, tally: Counter[str], fatal: str, nth: int, delay: float) -> N
                 if word == fatal and not nth:
                     time.sleep(delay)
                     kiosk.kill()
-                _hear(pub, tally, word, detail)
+                hear(pub, tally, word, detail)
         finally:
             kiosk.kill()
             kiosk.join()
@@ -90,7 +90,8 @@ def _words(pipe: Connection) -> Iterator[tuple[str, Any]]:
             yield pipe.recv()
 
 
-def _hear(pub: Pub, tally: Counter[str], word: str, detail: Any) -> None:
+def hear(pub: Pub, tally: Counter[str], word: str, detail: Any) -> None:
+    """Counts one thing that the kiosk's process said, and updates what the players know."""
     match word:
         case "resumed":
             tally["resumes"] += 1

@@ -31,7 +31,7 @@ class Store(LogReader):
         self, folder: Path | None, clock: Callable[[], float] = time.time, *, opened: bool = True
     ) -> None:
         super().__init__(folder, files.connect_to_nothing())
-        self._clock = clock
+        self.clock = clock
         self._backlog = Backlog()
         self._lock: FolderLock | None = None
         self._place: Place | None = None
@@ -265,7 +265,7 @@ class Store(LogReader):
         return (self._place.number, self._place.sitting.state.deal) if self._place else None
 
     def _now(self) -> int:
-        return int(self._clock())
+        return int(self.clock())
 
     def _add_note(self, note: Note, deal: tuple[int, int] | None, move: int | None) -> int:
         return notes.add(self._db, note, deal, move, self._now())

@@ -258,7 +258,7 @@ def test_the_watchdog_is_fed_until_the_reader_hangs(switch_on, systemd):
 def test_a_clock_that_jumps_ends_no_game(pub, jump):
     ahead = [0]
     pub.loop.housekeeping = Housekeeping(AtOnce(), date=lambda: pub.now + ahead[0])
-    pub.kiosk.journal.store._clock = lambda: 1.8e9 + ahead[0]
+    pub.kiosk.journal.store.clock = lambda: 1.8e9 + ahead[0]
     pub.roll("6 3 3 1 2")
     ahead[0] = jump
     pub.roll("5 4 2 2")

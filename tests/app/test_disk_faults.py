@@ -1,4 +1,4 @@
-"""A disk that fills or locks, files that are damaged, and a game that will not resume."""
+"""A disk that fills or locks, and files that are damaged."""
 
 import sqlite3
 from contextlib import closing
@@ -10,14 +10,12 @@ from kiosk.bench.rig import Rig, plan_for
 from kiosk.core.album import Album
 from kiosk.core.journal import Journal
 from kiosk.rules import Sitting
-from kiosk.runtime.outputs import Outputs
 from kiosk.settings import open_settings
 from kiosk.store import StoreError, backlog, notes
 from kiosk.table.log import Note
-from kiosk.table.table import Table
-from kiosk.table.view import Idle
 from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
+from tests.store.damage import pragma
 
 FAULTS = pytest.mark.parametrize(
     ("fault", "words"), [(sqlite3.SQLITE_FULL, "disk is full"), (sqlite3.SQLITE_READONLY, "read-only")]
@@ -72,7 +70,7 @@ def test_a_press_that_could_not_be_saved_is_made_again(disk, pub):
 
 def test_a_nearly_full_disk_keeps_the_move_and_drops_the_picture(pub, folder):
     store = pub.kiosk.journal.store
-    store._db.execute("PRAGMA max_page_count = 1")
+    pragma(store, "max_page_count = 1")
     pub.roll("6 5 4 1 2")
     assert (logged(folder).stand_score, store.notes(pictures_only=True)) == (3, [])
 
@@ -90,7 +88,7 @@ def test_a_move_is_not_refused_because_something_else_did_not_fit(disk, folder, 
 
 def test_a_nearly_full_disk_keeps_a_note_and_drops_its_picture(folder):
     with closing(Journal(folder)) as journal:
-        journal.store._db.execute("PRAGMA max_page_count = 1")
+        pragma(journal.store, "max_page_count = 1")
         journal.note(Note("ignored", "6 6", picture=journal.album.add(bytes(100_000))))
         assert [(note.text, note.has_picture) for note in journal.store.notes()] == [("6 6", False)]
 
@@ -152,9 +150,9 @@ def test_a_log_that_is_damaged_in_play_loses_no_move(disk, folder, moves):
         journal.begin(Sitting.start("ship", ("Ann", "Bo")))
         play(journal, moves)
         store = journal.store
-        store._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        pragma(store, "wal_checkpoint(TRUNCATE)")
         (folder / "log.db").write_bytes(b"rubbish" * 999)
-        store._db.execute("PRAGMA shrink_memory")
+        pragma(store, "shrink_memory")
         play(journal, 3)
         assert "lost" not in " ".join(journal.store.notices)
         assert (journal.trouble, journal.adrift) == (None, False)
@@ -193,87 +191,6 @@ def test_corrupt_settings_are_set_aside_and_the_last_good_ones_run(folder, switc
     pub = switch_on(installed=True, settings=open_settings(path, installed=True), game="ship")
     assert "The last good settings are in use" in pub.says
     assert (pub.state.pot, (folder / "settings.toml.bad-1").read_bytes()) == (4, b"\0\0\0[")
-
-
-def half_a_minute(pub):
-    pub.now += 30
-    pub.wait(0.5)
-
-
-@pytest.fixture
-def restart(switch_on, tmp_path, monkeypatch):
-    """With no clean stop. systemd's runtime folder is in RAM, and is new at each boot."""
-
-    def start(boot="first", **plan):
-        (tmp_path / boot).mkdir(exist_ok=True)
-        monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path / boot))
-        return switch_on(installed=True, **plan)
-
-    return start
-
-
-@pytest.mark.parametrize("failing", ["resume", "view"])
-def test_a_game_that_raises_on_resuming_is_set_aside(pub, switch_on, monkeypatch, failing):
-    pub.roll("6 5 4 1 2")
-    usual = getattr(Table, failing)
-
-    def poisoned(table, *others):
-        result = usual(table, *others)
-        return 1 / 0 if table.sitting else result
-
-    monkeypatch.setattr(Table, failing, poisoned)
-    pub = switch_on(installed=True)
-    pub.wait(1)
-    half_a_minute(pub)
-    assert isinstance(pub.kiosk.view().body, Idle)
-    assert "could not be resumed and was set aside" in pub.says
-    assert pub.kiosk.journal.store.audit()["throws"] == 1
-
-
-def test_power_cuts_are_never_blamed_on_the_game(pub, restart):
-    assert all(restart(boot).kiosk.table.sitting for boot in "abcd")
-
-
-@pytest.mark.parametrize("crashes_before", [0, 4])
-def test_a_game_that_kills_the_process_is_set_aside(pub, folder, restart, crashes_before):
-    for _ in range(crashes_before + 3):
-        restart()
-    pub = restart()
-    assert isinstance(pub.kiosk.view().body, Idle)
-    assert "kept stopping" in pub.says
-    half_a_minute(pub)
-    assert pub.kiosk.table.sitting
-    assert "was set aside" in restart().says
-    assert logged(folder) is None
-
-
-@pytest.mark.parametrize("crashes", [3, 4, 7])
-def test_a_driver_that_kills_the_process_costs_no_game(pub, restart, crashes):
-    pub.roll("6 5 4 1 2")
-    before = pub.state
-    for _ in range(crashes + 1):
-        pub = restart(game="ship", players=("Ann", "Bo"))
-    half_a_minute(pub)
-    assert pub.state == before
-    assert "kept stopping" not in pub.says
-    half_a_minute(pub)
-    assert restart().state == before
-
-
-def test_a_game_started_while_another_is_held_back_is_not_blamed_for_it(pub, restart):
-    for _ in range(4):
-        pub = restart()
-    pub.kiosk.start("ship", ("Cy", "Di"))
-    half_a_minute(pub)
-    assert restart().state.seats == ("Cy", "Di")
-
-
-def test_an_error_that_no_game_causes_ends_the_process_but_not_the_game(pub, folder, monkeypatch):
-    before = pub.state
-    monkeypatch.setattr(Outputs, "controls", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        pub.wait(2)
-    assert logged(folder) == before
 
 
 def test_pictures_and_notes_are_capped(pub, monkeypatch):

@@ -20,8 +20,8 @@ def test_a_killed_kiosk_comes_back_to_the_same_game():
 def test_the_power_cuts_notice_a_lost_move(tmp_path):
     start, tally = Sitting.start("ship", ("Ann", "Bo")), Counter()
     pub = power_cuts.Pub(tmp_path, {}, start.state)
-    power_cuts._hear(pub, tally, "shown", start.play("roll 6 5 4 1 2").state)
-    power_cuts._hear(pub, tally, "resumed", start.state)
+    power_cuts.hear(pub, tally, "shown", start.play("roll 6 5 4 1 2").state)
+    power_cuts.hear(pub, tally, "resumed", start.state)
     assert tally["wrong_resumes"] == 1
 
 

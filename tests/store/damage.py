@@ -28,3 +28,9 @@ def run_sql(path, *statements):
     with closing(sqlite3.connect(path)) as db, db:
         for statement in statements:
             db.execute(statement)
+
+
+def pragma(store, statement):
+    """Runs on the store's own connection, where a limit on pages or writes stands in for a failing disk."""
+    (db,) = (value for value in vars(store).values() if isinstance(value, sqlite3.Connection))
+    return db.execute(f"PRAGMA {statement}").fetchone()

@@ -6,7 +6,7 @@ import pytest
 
 from kiosk.store import Damaged, Note, Store, StoreError, recovery, salvage
 from tests.rules.playing import BANK_30, BUST, play, start
-from tests.store.damage import misspell, run_sql, spoil_table
+from tests.store.damage import misspell, pragma, run_sql, spoil_table
 from tests.store.logging_moves import log, logged, resumed
 from tests.store.shell import contents
 
@@ -168,11 +168,11 @@ def test_a_sitting_that_keeps_crashing_can_be_set_aside_with_its_moves(log_file,
 )
 def test_a_full_or_read_only_disk_stores_nothing_until_it_is_mended(store, folder, fault, mend, words):
     move = (FIRST.play(BUST), [Note("throw", picture=bytes(100_000))])
-    store._db.execute(f"PRAGMA {fault}")
+    pragma(store, fault)
     with pytest.raises(StoreError, match=words):
         store.append(*move)
     assert logged(folder).state == FIRST.state
-    store._db.execute(f"PRAGMA {mend}")
+    pragma(store, mend)
     store.append(*move)
     assert logged(folder).state.out == ("Ann",)
 

@@ -11,15 +11,15 @@ from kiosk.rules.sitting import UNDO_DEPTH
 from kiosk.store import Note, Store, StoreError, checkpoints, notes
 from kiosk.store.log import CHECKPOINT_EVERY
 from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
-from tests.store.damage import run_sql
+from tests.store.damage import pragma, run_sql
 from tests.store.logging_moves import log, logged, resumed
 
 FIRST = start("airships", target=100)
 
 
 def test_commits_are_durable(store):
-    assert store._db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-    assert store._db.execute("PRAGMA synchronous").fetchone() == (2,)
+    assert pragma(store, "journal_mode") == ("wal",)
+    assert pragma(store, "synchronous") == (2,)
 
 
 def test_an_evening_resumes_where_it_was_with_its_undos(store, folder):
@@ -65,11 +65,11 @@ def test_a_settled_sitting_is_not_resumed(store, folder):
     assert resumed(folder) == (None, "")
 
 
-def test_moves_cannot_be_changed_or_removed(store):
+def test_moves_cannot_be_changed_or_removed(store, folder):
     log(store, BUST)
     for change in ("DELETE FROM moves", "UPDATE moves SET text = 'skip'"):
         with pytest.raises(sqlite3.IntegrityError, match="only added"):
-            store._db.execute(change)
+            run_sql(folder / "log.db", change)
 
 
 def test_a_gap_in_the_moves_is_refused_and_nothing_is_stored(store):
