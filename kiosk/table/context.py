@@ -8,7 +8,7 @@ from kiosk.table.announce import Announcer
 from kiosk.table.ledger import Ledger
 from kiosk.table.options import Lineup, Options
 from kiosk.table.sheets import Sheet
-from kiosk.table.umpire import Umpire
+from kiosk.table.throws.pending import Pending
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Context:
     options: Options
     announcer: Announcer
     ledger: Ledger
-    umpire: Umpire
+    pending: Pending
     lineup: Lineup = field(default_factory=Lineup)
     sheets: list[Sheet] = field(default_factory=list)  # the open menus, innermost last
     faults: dict[str, str] = field(default_factory=dict)

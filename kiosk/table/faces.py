@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kiosk.rules.dice import FIVE, ORDINARY, STAR, Due, faces_of, game_face
 from kiosk.rules.moves import Roll
+from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import CREW, Call
 from kiosk.rules.state import State
 from kiosk.table.view import DieView
@@ -31,6 +32,23 @@ class Token(NamedTuple):
 
 def dice_set(state: State) -> DiceSet:
     return "airships" if state.game == "airships" and state.rules.dice == "airships" else "standard"
+
+
+def all_dice(state: State) -> Due:
+    return FIVE[state.game]
+
+
+def dice_make_the_call(state: State) -> bool:
+    """Whether the rules find the call from the dice thrown next. They cannot know which cargo die stayed."""
+    return state.game == "airships"
+
+
+def call_words(call: Call, state: State) -> str:
+    """A call in a few words, short enough for a button."""
+    if state.game == "ship":
+        return f"Keep the {call.face}" if call.face else "Throw both"
+    points = counted(call.points, "point")
+    return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"
 
 
 def translate(face: str, black: bool, state: State) -> str | None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from kiosk.rules.dice import ordinary_face
 from kiosk.table import faces
 from kiosk.table.context import Context
-from kiosk.table.judge import Kind
-from kiosk.table.stories import Plot, stories
+from kiosk.table.throws.hypotheses import hypotheses
+from kiosk.table.throws.verdict import Kind
 
 
 class NextThrow(NamedTuple):
@@ -19,19 +19,19 @@ class NextThrow(NamedTuple):
 
 def next_throw(context: Context) -> NextThrow | None:
     """None while only a press will do."""
-    ledger, verdict = context.ledger, context.umpire.verdict
-    if context.sheets or not ledger.in_play or (verdict and verdict.kind.holds):
+    ledger, verdict = context.ledger, context.pending.verdict
+    if context.sheets or not ledger.in_play or verdict.kind.holds or context.pending.held:
         return None
-    state, story = ledger.state, stories(ledger.current)[0]
-    if story.plot is not Plot.ON:
+    state, hypothesis = ledger.state, hypotheses(ledger.state)[0]
+    if not hypothesis.plain:
         return None
     standing = []
-    if verdict and verdict.kind is Kind.COCKED and verdict.stories[0].plot is Plot.ON:
-        story = verdict.stories[0]
-        standing = context.umpire.judge().tokens([piece for piece in verdict.dice if not piece.cocked])
-    kept = faces.kept_with(story.call, state)
+    if verdict.kind is Kind.COCKED and verdict.fits[0].plain:
+        hypothesis = verdict.fits[0]
+        standing = context.pending.fit().tokens(die for die in verdict.dice if not die.cocked)
+    kept = faces.kept_with(hypothesis.call, state)
     leave = kept + standing
     if state.game == "airships" and faces.dice_set(state) == "standard":
         leave = [die._replace(face=ordinary_face(die.face)) for die in leave]
-    black = story.due.black and not any(die.black for die in standing)
-    return NextThrow(faces.notation(leave), story.due.count - len(standing), black)
+    black = hypothesis.due.black and not any(die.black for die in standing)
+    return NextThrow(faces.notation(leave), hypothesis.due.count - len(standing), black)

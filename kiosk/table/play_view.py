@@ -10,7 +10,7 @@ from kiosk.rules.scoring import CREW, airships_calls, crew_gained
 from kiosk.rules.state import Phase, State
 from kiosk.table import faces
 from kiosk.table.context import Context
-from kiosk.table.prompt import Prompt
+from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.view import AirshipsTrip, DieView, Mark, Picture, Play, Row, Seat, ShipTurn, Tone
 
 RANKS = dict(zip(CREW, ("ship", "captain", "crew"), strict=True))
@@ -117,10 +117,9 @@ def _ship_dice(roll: Roll, held: int) -> tuple[DieView, ...]:
 
 def _marks(context: Context, prompt: Prompt) -> tuple[Mark, ...]:
     marks = []
-    for piece in context.umpire.tracker.pieces:
-        die, ringed = piece.seen, piece in prompt.ringed
-        if ringed or not piece.faint:
-            unsure = die.doubt is not None and not piece.said_face
-            face = "?" if unsure else piece.said_face or faces.token(piece.read, context.ledger.state).face
-            marks.append(Mark(die.x, die.y, die.size, face, Tone.WARNING if ringed else Tone.PLAIN))
+    for die in context.pending.tray:
+        now, ringed = die.now, die.track in prompt.ringed
+        if ringed or not die.faint:
+            face = die.said_face or ("?" if now.doubt else faces.token(die.read, context.ledger.state).face)
+            marks.append(Mark(now.x, now.y, now.size, face, Tone.WARNING if ringed else Tone.PLAIN))
     return tuple(marks)

@@ -4,23 +4,25 @@ from collections.abc import Hashable, Iterable
 
 from kiosk.rules import Sitting
 from kiosk.rules.moves import Stand
-from kiosk.table import faces, turn_prompts
+from kiosk.table import faces
 from kiosk.table.announce import Announcer
 from kiosk.table.context import Context
 from kiosk.table.gestures import Act, Gesture, Gestures
 from kiosk.table.idle import idle_view
 from kiosk.table.inputs import Button, Input
-from kiosk.table.judge import Kind
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
 from kiosk.table.menus import table_menu
 from kiosk.table.next_throw import NextThrow, next_throw
 from kiosk.table.options import Lineup, Options
 from kiosk.table.play_view import play_view
-from kiosk.table.prompt import Answer, Prompt
-from kiosk.table.questions import Question
+from kiosk.table.prompts import turn
+from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.prompts.questions import about_unscored
+from kiosk.table.prompts.statements import REASONS
 from kiosk.table.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
-from kiosk.table.umpire import Umpire
+from kiosk.table.throws.pending import Pending
+from kiosk.table.throws.verdict import Kind, Why
 from kiosk.table.view import Banner, Body, Cue, Row, Tone, View
 from vision.reading import DiceSet, Reading, Tray
 
@@ -41,8 +43,8 @@ class Table:
         self._announcer = Announcer()
         self._announcer.tick(now)
         self._ledger = Ledger(sink, self._announcer)
-        self._umpire = Umpire(self._ledger)
-        self._context = Context(options or Options(), self._announcer, self._ledger, self._umpire)
+        self._pending = Pending(self._ledger)
+        self._context = Context(options or Options(), self._announcer, self._ledger, self._pending)
         self._gestures = gestures or Gestures()
         self.records: tuple[Row, ...] = ()
         self._tray, self._tray_since, self._problem = Tray.EMPTY, now, ""
@@ -78,10 +80,15 @@ class Table:
     @property
     def asking(self) -> str | None:
         """What is being said about dice that have not been scored, if there are any."""
-        verdict = self._umpire.verdict
-        if verdict is None or verdict.kind is Kind.NOTHING:
+        verdict = self._pending.verdict
+        if verdict.kind is Kind.NOTHING:
             return None
-        return verdict.why if verdict.kind is Kind.OFFER else self._prompt.headline
+        return REASONS[verdict.why] if verdict.kind is Kind.OFFER and verdict.why else self._prompt.headline
+
+    @property
+    def question(self) -> Kind:
+        """What kind of thing that is."""
+        return self._pending.verdict.kind
 
     @property
     def next_throw(self) -> NextThrow | None:
@@ -98,14 +105,14 @@ class Table:
     @property
     def pictures(self) -> set[str]:
         """The keys of the frames that the table may still show or log."""
-        return {throw.picture.key for throw in self._ledger.throws if throw.picture} | self._umpire.pictures
+        return {throw.picture.key for throw in self._ledger.throws if throw.picture} | self._pending.pictures
 
     def start(self, game: str, players: Iterable[str], now: float) -> None:
         """Deals at once, setting aside any sitting that is open. Raises `Refused` for a bad game or names."""
         self._announcer.tick(now)
         state = Sitting.start(game, players, self.options.rules).state
         if self.sitting:
-            self._umpire.clear("the sitting ended")
+            self._pending.clear("the sitting ended")
         if not self.sitting or self._ledger.finish("set aside"):
             self._context.lineup = Lineup(state.seats, state.game)
             self._context.deal()
@@ -118,7 +125,7 @@ class Table:
         """Carries on with a stored sitting. The dice that lie in the tray are taken to be old ones."""
         self._announcer.tick(now)
         state, context = sitting.state, self._context
-        self._umpire.clear("the sitting ended")
+        self._pending.clear("the sitting ended")
         self._ledger.resume(sitting, listed)
         target = None if state.rules.target == self.options.rules.target else state.rules.target
         context.lineup = Lineup(state.seats, state.game, target, cup)
@@ -137,7 +144,7 @@ class Table:
         self._announcer.tick(now)
         self._paused, self._meanings = False, {}
         self._touched = self._ledger.played_at = now
-        self._umpire.tracker.distrust()
+        self._pending.snapshots.resume()
         self._ledger.failure = None  # the disk may have been seen to meanwhile
         self._refresh()
 
@@ -159,17 +166,15 @@ class Table:
         self._announcer.tick(now)
         self._tray = Tray.STILL if reading.dice else Tray.EMPTY
         self._problem = reading.problem or ""
-        hand = self._umpire.see(reading, picture, now)
-        if hand and not self._paused:
-            thrown = any(not piece.faint for piece in hand.thrown)
-            if not self._ledger.in_play:
-                if thrown:
-                    self._announcer.say("No game is on, so those dice do not count")
-                    self._touched = now
-            elif self._context.sheets:
-                self._umpire.turn_away(hand, cup=self.cup)
-            else:
-                self._umpire.take(hand, cup=self.cup)
+        snapshot = self._pending.snapshots.take(reading, picture, now)
+        if self._ledger.in_play and not self._paused:
+            refused = "thrown with the menu open" if self._context.sheets else ""
+            self._pending.take(snapshot, cup=self.cup, refused=refused)
+        else:
+            self._pending.take(snapshot.as_old())
+            if snapshot.rolled - snapshot.faint and not self._paused:
+                self._announcer.say("No game is on, so those dice do not count")
+                self._touched = now
         self._refresh()
 
     def handle(self, event: Input, now: float) -> None:
@@ -197,7 +202,7 @@ class Table:
             context.close()
         elif ledger.sitting and not sheet and now - ledger.played_at >= 60 * ledger.state.rules.idle_minutes:
             ledger.played_at = now  # if it cannot be stored, there is no hurry to try again
-            self._umpire.clear("nobody answered")
+            self._pending.clear("nobody answered")
             context.lineup.names = ledger.state.seats
             ledger.finish("idle")
         else:
@@ -272,27 +277,23 @@ class Table:
 
     def _refresh(self) -> None:
         """Scores what can be scored, then works out the prompt and guards the buttons that it changes."""
-        context, umpire = self._context, self._umpire
+        context, pending = self._context, self._pending
         self._body = None
         if self._paused:
             return
         if context.sheets:
             self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
             return
-        umpire.settle()
-        verdict = umpire.verdict
-        question = verdict and (
-            umpire.hand,
-            verdict.kind,
-            tuple(verdict.dice),
-            tuple(map(tuple, verdict.groups)),
-        )
+        pending.settle()
+        verdict = pending.verdict
+        question = verdict.kind, verdict.why, verdict.dice, verdict.ringed, verdict.picks
         if question != context.question:
             context.question, context.choice = question, 0
-            if verdict and verdict.kind not in (Kind.NOTHING, Kind.OFFER):
+            if verdict.kind is not Kind.NOTHING and verdict.why is not Why.SET_DOWN:
                 self._announcer.cue(Cue.QUESTION)
-        usual = (turn_prompts.in_turn if self._ledger.in_play else turn_prompts.between_deals)(context)
-        self._prompt = prompt = Question(context, verdict, usual).prompt() if verdict else usual
+        in_play = self._ledger.in_play
+        prompt = about_unscored(context, turn.in_turn(context)) if in_play else turn.between_deals(context)
+        self._prompt = prompt
         answers = {Button.KEEP: prompt.keep, Button.STAND: prompt.stand}
         self._guard({button: answer and answer.meaning for button, answer in answers.items()}, menu=False)
 

@@ -27,7 +27,7 @@ def test_it_asks_which_die_was_knocked_if_it_did_not_see(sit_down):
     hands.drop_frames(1.2)
     hands.throw("5 5", knock="6", knock_to="3")
     assert pub.rolls() == [FIRST]
-    assert "knocked" in pub.screen.headline
+    assert "knocked" in pub.screen.detail
     if [die.face for die in pub.screen.dice if die.ringed] != ["3"]:
         pub.tap(Button.KEEP)
     pub.tap(Button.STAND)
@@ -71,7 +71,7 @@ def test_a_die_on_top_of_another_is_thrown_again_and_the_one_beneath_counts(sit_
     # From above a stack may pass for one die, and then the kiosk asks about the face that was uncovered.
     for _ in range(3):
         if pub.table.asking:
-            pub.tap(answer(pub.table.view(), Roll(tuple("65412")), "", handed_over=False))
+            pub.tap(answer(pub.table, Roll(tuple("65412")), "", handed_over=False))
     assert pub.rolls() == [FIRST]
 
 

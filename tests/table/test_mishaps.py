@@ -111,7 +111,7 @@ def test_a_last_die_that_tips_a_kept_one_unseen_is_asked_about(arrival, faces):
     pub.pick_up("2")
     pub.take("X")
     pub.add(faces, arrival)
-    assert pub.body.headline == "Was the ringed die a kept one, knocked?"
+    assert pub.body.headline == f"Did Ann throw {faces.split()[1]}?"
     pub.tap(STAND)
     assert pub.moves[-1] == f"roll {faces.split()[1]}"
     assert pub.body.listed == (f"A knocked {faces[0]} was said to be a kept die",)
@@ -129,7 +129,7 @@ def test_a_kept_die_that_is_tipped_twice_is_asked_about_twice():
     pub.pick_up("4 1")
     pub.take("4")
     pub.add("2 4 3", Arrival.UNKNOWN)
-    assert pub.body.headline == "Was the ringed die a kept one, knocked?"
+    assert pub.body.headline == "Did Ann throw 2 and 3?"
 
 
 def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():

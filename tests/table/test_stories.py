@@ -50,7 +50,8 @@ def test_dice_that_fit_two_stories_ask_and_name_both():
     pub = airships()
     pub.throw("3 3 1 2 star")
     pub.throw("X 2")
-    assert pub.body.headline == "Star as 3 (3 points), or 2 dice missing?"
+    assert pub.body.headline == "Did Ann mean to throw only 2 dice?"
+    assert pub.buttons == ("Yes: Star as 3 (3 points)", "No: 2 dice missing")
     pub.tap(KEEP)
     assert pub.body.turn.total == 13
 

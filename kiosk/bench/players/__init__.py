@@ -34,5 +34,7 @@ def measure(size: int = 100, seed: int = 0) -> dict[str, float]:
         "played_throws": tally["throws"],
         "ordinary_throws": tally["ordinary"],
         **{f"{fault}_throws": tally[fault] for fault in FAULTS},
+        "times_placed_by_hand": tally["by_hand"],
+        "placed_dice_scored": tally["placed_scored"],
         "questioned_percent": 100 * tally["questioned"] / max(1, tally["ordinary"]),
     }

@@ -5,38 +5,41 @@ from collections.abc import Sequence
 
 from kiosk.rules.moves import Roll
 from kiosk.table.inputs import Button
-from kiosk.table.view import DieView, Play, View
+from kiosk.table.table import Table
+from kiosk.table.throws.verdict import Kind
+from kiosk.table.view import DieView, Play
 
 
-def answer(view: View, thrown: Roll, call: str, *, handed_over: bool) -> Button | None:
+def answer(table: Table, thrown: Roll, call: str, *, handed_over: bool) -> Button | None:
     """The button to press, or None if neither is true. `call` is the player's call, in the kiosk's words."""
+    view = table.view()
     screen = view.body
     assert isinstance(screen, Play)
-    asked, keep, stand = screen.headline, view.keep.label, view.stand.label
     ringed = [die for die in screen.dice if die.ringed]
     others = [die for die in screen.dice if not die.ringed]
-    unseen = Counter(thrown.faces) - Counter(die.face for die in others)
-
-    def yes_if(true: bool) -> Button:
-        return Button.STAND if true else Button.KEEP
-
-    if asked.startswith("Did "):
-        return yes_if(handed_over)
-    if asked.startswith("Is the ringed die the black"):
-        return yes_if(ringed[0].face == thrown.black and not any(die.black for die in others))
-    if asked.startswith("Is the ringed die"):
-        return yes_if(ringed[0].face in unseen)
-    if asked.startswith(("Was the ringed die", "Void this")):
-        return yes_if(_are(others, thrown))
-    if asked.startswith("Were these"):
-        return yes_if(_are(screen.dice, thrown))
-    if keep == "Count these":
-        return Button.KEEP if _are(screen.dice, thrown) else None
-    if keep.startswith(("Buy", "It lies flat")):
-        return Button.KEEP
-    if screen.asking and call:
-        return yes_if(stand.endswith(call) or (keep != call and not keep.startswith("No")))
+    match table.question:
+        case Kind.WHOSE:
+            return _yes_if(handed_over)
+        case Kind.LATE:
+            return _yes_if(_are(screen.dice, thrown))
+        case Kind.COLOUR:
+            return _yes_if(ringed[0].face == thrown.black and not any(die.black for die in others))
+        case Kind.FACE:
+            return _yes_if(ringed[0].face in Counter(thrown.faces) - Counter(die.face for die in others))
+        case Kind.PICK:
+            return _yes_if(_are(others, thrown))
+        case Kind.WHICH_CALL:
+            # Only the labels say which call is which.
+            return _yes_if(view.stand.label.endswith(call))
+        case Kind.OFFER | Kind.UNTRUSTED:
+            return Button.KEEP if _are(screen.dice, thrown) else None
+        case Kind.BUY | Kind.COCKED | Kind.WRONG:
+            return Button.KEEP
     return None
+
+
+def _yes_if(true: bool) -> Button:
+    return Button.STAND if true else Button.KEEP
 
 
 def _are(dice: Sequence[DieView], thrown: Roll) -> bool:

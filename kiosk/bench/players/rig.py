@@ -9,6 +9,7 @@ from kiosk.table.inputs import Button, Tap
 from kiosk.table.log import Note
 from kiosk.table.options import Options
 from kiosk.table.table import Table
+from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import Play
 from vision.reader import Reader
 from vision.reading import Reading
@@ -47,12 +48,15 @@ class Rig:
         self.watcher.reader = Reader(self.table.dice_set, self.watcher.reader.profile)
         self.watch()
 
-    def watch(self, linger: float = 0.3) -> None:
+    def watch(self, linger: float = 0.3, *, offers_expected: bool = False) -> None:
+        """With `offers_expected`, an offer to count dice is not recorded in `asked`."""
         for image, now in self.camera.frames(linger):
             if reading := self.watcher.see(image, now):
                 self.readings.append(reading)
+                before = self.table.asking
                 self.table.see(reading, now)
-                if (asking := self.table.asking) and asking not in self.asked[-1:]:
+                expected = offers_expected and self.table.question is Kind.OFFER
+                if (asking := self.table.asking) and asking != before and not expected:
                     self.asked.append(asking)
             self.table.watch(self.watcher.tray, now)
             self.table.tick(now)

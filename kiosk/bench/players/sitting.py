@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
 
 from kiosk.bench.players import habits
 from kiosk.bench.players.answers import answer
@@ -11,8 +12,8 @@ from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.moves import Buy, Keep, Move, Next, Pass, Roll, Stand
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import Phase
+from kiosk.table.faces import call_words
 from kiosk.table.inputs import Button
-from kiosk.table.stories import call_words
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
 MOST_PRESSES = 12  # to get through the questions about one throw
@@ -30,14 +31,17 @@ class Players:
         rig.start(game, names)
         self._truth = Sitting.start(game, names, rig.table.options.rules)
         self._kept: list[str] = []  # kept dice that lie in the tray
+        self._to_rethrow = ""  # the one die due, if it still lies there
         self._call = ""
         self._handed_over = False
+        self._tally: Counter[str] = Counter()
 
     def throw(self) -> Counter[str]:
         """Play on to the end of the next throw, and count what came of it."""
         rig = self._rig
         before = len(rig.scored)
         rig.asked.clear()
+        self._tally = Counter(throws=1)
         due = self._get_ready()
         player, roll = self._truth.state.player, self._roll(due)
         ordinary = self._let_go(roll) and not self._handed_over
@@ -45,14 +49,18 @@ class Players:
         self._truth = self._truth.play(roll)
         habits.after_a_throw(self._camera, self._luck, words(roll))
         rig.watch(0)
-        tally = Counter(throws=1, ordinary=int(ordinary), questioned=int(ordinary and bool(rig.asked)))
+        self._tally.update(ordinary=int(ordinary), questioned=int(ordinary and bool(rig.asked)))
         if fault := self._fault(rig.scored[before:], Scored(player, roll)):
-            tally[fault] = 1
+            self._tally[fault] = 1
             self._camera.lay(" ".join(words(roll)))
             rig.watch(1)
             rig.table.resume(self._truth, self._camera.seconds)
             self._kept = []
-        return tally
+        return self._tally
+
+    @property
+    def _way(self) -> habits.Habits:
+        return self._habits[str(self._truth.state.player)]
 
     def _fault(self, scored: list[Scored], thrown: Scored) -> str | None:
         if len(scored) != 1:
@@ -72,29 +80,40 @@ class Players:
     def _get_ready(self) -> Due:
         """Decide, press and pick up, until the dice due are in someone's hand."""
         luck, state = self._luck, self._truth.state
-        self._call, self._handed_over = "", False
+        self._call, self._handed_over, self._to_rethrow = "", False, ""
         if state.turn.phase is Phase.BUST and luck.random() < 0.5:
             self._play(Buy(), Button.KEEP)
-            self._camera.pick_up(leave=" ".join(self._kept))
+            self._pick_up_due(Roll(()), state.turn.due)
             return state.turn.due
         if state.turn.phase is Phase.CHOOSE and (state.stand_score is None or luck.random() < 0.55):
             calls = state.turn.distinct_calls
             return self._go_on(calls[0] if luck.random() < 0.7 else luck.choice(calls))
         if state.turn.phase is not Phase.THROW:
             move = Pass() if state.turn.phase is Phase.BUST else Stand()
-            forgets = luck.random() < self._habits[str(state.player)].forgets_to_stand
+            forgets = luck.random() < self._way.forgets_to_stand
             self._handed_over = forgets and not self._truth.play(move).state.over
             self._play(move, None if self._handed_over else Button.STAND)
         if self._truth.state.over:
             self._play(Next(), Button.KEEP)
+        due, self._kept = self._truth.state.turn.due, []
+        if luck.random() < habits.HANDS_OVER:
+            self._camera.pick_up()
+            self._by_hand(self._camera.place, " ".join(words(self._roll(due))))
         self._camera.next_player()
         self._camera.pick_up()
-        self._kept = []
-        return self._truth.state.turn.due
+        return due
+
+    def _by_hand(self, verb: Callable[..., None], *faces: str) -> None:
+        """Dice that are set down or turned over may be offered, but must not score."""
+        rig = self._rig
+        rig.watch(0)
+        scored = len(rig.scored)
+        verb(*faces)
+        rig.watch(0.3, offers_expected=True)
+        self._tally.update(by_hand=1, placed_scored=len(rig.scored) - scored)
 
     def _go_on(self, call: Call) -> Due:
-        state, camera, luck = self._truth.state, self._camera, self._luck
-        way = self._habits[str(state.player)]
+        state, camera, luck, way = self._truth.state, self._camera, self._luck, self._way
         self._call = call_words(call, state)
         # Of two calls that leave the same dice to throw, the kiosk takes the higher unless it is told.
         hidden = any(other.due == call.due and other.points > call.points for other in state.turn.calls)
@@ -106,16 +125,31 @@ class Players:
             self._kept = []
             camera.pick_up()
             return call.due
-        fates = [(word, luck.choice(way.keeps)) for word in words(call.keeps)]
-        lifted, slid = (" ".join(word for word, fate in fates if fate == each) for each in ("lift", "slide"))
+        fates: dict[str, list[str]] = {fate: [] for fate in habits.FATES}
+        for word in words(call.keeps):
+            fates[luck.choice(way.keeps)].append(word)
         if not way.kept_first:
             camera.pick_up(leave=" ".join([*self._kept, *words(call.keeps)]))
-        camera.pick_up(lifted)
-        if slid:
-            camera.slide(slid)
-        self._kept += [word for word, fate in fates if fate != "lift"]
-        camera.pick_up(leave=" ".join(self._kept))
+        for fate, verb in (("lift", camera.pick_up), ("slide", camera.slide), ("line up", camera.line_up)):
+            if fates[fate]:
+                verb(" ".join(fates[fate]))
+        self._kept += [*fates["slide"], *fates["line up"], *fates["leave"]]
+        self._pick_up_due(call.keeps if way.kept_first else None, call.due)
+        if fates["lift"] and not self._to_rethrow and luck.random() < habits.PUTS_BACK:
+            self._by_hand(camera.place, " ".join(fates["lift"]))
+            self._kept += fates["lift"]
         return call.due
+
+    def _pick_up_due(self, keeps: Roll | None, due: Due) -> None:
+        """A single die may be left for a rethrow. `keeps` is None if the dice due are in the hand already."""
+        last = self._truth.state.turn.roll
+        if last and keeps and due.count == 1 and self._luck.random() < self._way.rethrows:
+            (self._to_rethrow,) = Counter(words(last)) - Counter(words(keeps))
+        self._camera.pick_up(leave=" ".join([*self._kept, self._to_rethrow]))
+        if self._to_rethrow and self._luck.random() < habits.TURNS_OVER:
+            (turned,) = words(self._roll(due))
+            self._by_hand(self._camera.turn, self._to_rethrow, turned)
+            self._to_rethrow = turned
 
     def _roll(self, due: Due) -> Roll:
         def face(black: bool) -> str:
@@ -127,17 +161,20 @@ class Players:
         """Throw, and put right whatever goes wrong. True if nothing did."""
         camera, luck, dice = self._camera, self._luck, words(roll)
         faces, one, mishap = " ".join(dice), luck.choice(dice), habits.mishap(luck)
-        if pause := self._habits[str(self._truth.state.player)].pause:
-            camera.wait(pause)
+        if self._way.pause:
+            camera.wait(self._way.pause)
         habits.during_a_throw(camera, luck)
+        if self._to_rethrow:
+            mishap = None
+            camera.rethrow(self._to_rethrow, faces)
         # An earlier throw may have missed the die that it was to tip.
-        if mishap == "tipped" and self._kept and camera.shows(self._kept[0]):
+        elif mishap == "tipped" and self._kept and camera.shows(self._kept[0]):
             hit = self._kept.pop(0)
             self._kept.insert(0, ("b" if hit[0] in "bs" else "") + luck.choice("234"))
             camera.throw(faces, knock=hit, knock_to=self._kept[0])
         elif mishap in (None, "tipped") or len(dice) == 1:
             mishap = None
-            camera.throw(faces, careless=True, spinning=one if luck.random() < 0.08 else "")
+            habits.let_go(camera, luck, self._way, dice, self._kept)
         elif mishap == "late":
             camera.throw(faces, late=one)
         else:
@@ -163,7 +200,7 @@ class Players:
             if not self._rig.table.asking:
                 return
             self._rig.watch(0.3)
-            button = answer(self._rig.table.view(), roll, self._call, handed_over=self._handed_over)
+            button = answer(self._rig.table, roll, self._call, handed_over=self._handed_over)
             if button is None or not self._rig.table.asking:
                 return
             self._rig.tap(button)

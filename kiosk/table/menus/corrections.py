@@ -14,7 +14,7 @@ from kiosk.table.faces import Token
 from kiosk.table.ledger import ReadDie, Throw
 from kiosk.table.log import Note
 from kiosk.table.sheets import Book, Choice, Countdown, Decision, Menu
-from kiosk.table.stories import Plot, Story, call_words, stories
+from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import DieView, Item, Page, Row
 
 ROWS_A_PAGE = 6
@@ -124,15 +124,17 @@ def undo(context: Context) -> None:
     def take_back() -> None:
         context.close()
         if context.ledger.play(Undo(), notes=[Note("undone", f"Undid {what}")]):
-            context.umpire.clear("a move was undone")
+            context.pending.clear("a move was undone")
 
     context.open(Countdown(Page(f"Undoing {what}"), context.announcer.now, take_back, context.close))
 
 
-def typeable(context: Context) -> list[Story]:
-    """One story for each roll that could be typed in now."""
-    found = [story for story in stories(context.ledger.current) if story.plot is Plot.ON]
-    return list({(story.due, story.moves): story for story in reversed(found)}.values())[::-1]
+def typeable(context: Context) -> list[Hypothesis]:
+    """One hypothesis for each roll that could be typed in now."""
+    found = [hypothesis for hypothesis in hypotheses(context.ledger.state) if hypothesis.plain]
+    return list({(hypothesis.due, hypothesis.moves): hypothesis for hypothesis in reversed(found)}.values())[
+        ::-1
+    ]
 
 
 def type_in(context: Context) -> None:
@@ -142,20 +144,23 @@ def type_in(context: Context) -> None:
         return
     choices = [
         Choice(
-            Item(faces.due_words(story.due).capitalize(), call_words(story.call, context.ledger.state)),
-            partial(_type_die, context, story, []),
+            Item(
+                faces.due_words(hypothesis.due).capitalize(),
+                faces.call_words(hypothesis.call, context.ledger.state),
+            ),
+            partial(_type_die, context, hypothesis, []),
         )
-        for story in found
-        if story.call
+        for hypothesis in found
+        if hypothesis.call
     ]
     context.open(Menu(Page("Which dice were thrown?"), lambda: choices))
 
 
-def _type_die(context: Context, story: Story, dice: list[Token]) -> None:
-    state, due = context.ledger.state, story.due
+def _type_die(context: Context, hypothesis: Hypothesis, dice: list[Token]) -> None:
+    state, due = context.ledger.state, hypothesis.due
     if len(dice) == due.count:
         page = Page(f"Is this {state.player}'s roll?", dice=_drawn(dice))
-        count = partial(_count_typed, context, story, faces.roll_of(dice))
+        count = partial(_count_typed, context, hypothesis, faces.roll_of(dice))
         context.open(Decision(page, ("No: go back", context.back), ("Count it", count)))
         return
     black = len(dice) == due.white
@@ -164,7 +169,7 @@ def _type_die(context: Context, story: Story, dice: list[Token]) -> None:
     choices = [
         Choice(
             Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),
-            partial(_type_die, context, story, [*dice, Token(face, black)]),
+            partial(_type_die, context, hypothesis, [*dice, Token(face, black)]),
             dice=_drawn([*dice, Token(face, black), *blanks], len(dice)),
         )
         for face, side in zip(faces_of(state.game, black), ORDINARY, strict=True)
@@ -173,13 +178,13 @@ def _type_die(context: Context, story: Story, dice: list[Token]) -> None:
     context.open(Menu(Page(title, step=(len(dice) + 1, due.count)), lambda: choices))
 
 
-def _count_typed(context: Context, story: Story, roll: Roll) -> None:
+def _count_typed(context: Context, hypothesis: Hypothesis, roll: Roll) -> None:
     context.close()
     note = Note("typed", f"Typed in for {context.ledger.state.player}: {faces.words(faces.tokens(roll))}")
-    if context.ledger.play(*story.moves, roll, notes=[note]):
-        context.umpire.clear("a roll was typed in")
+    if context.ledger.play(*hypothesis.moves, roll, notes=[note]):
+        context.pending.clear("a roll was typed in")
         if context.camera_down:
-            context.umpire.tracker.distrust()
+            context.pending.snapshots.resume()
 
 
 def last_throws(context: Context) -> None:

@@ -33,7 +33,7 @@ def _play(context: Context, move: Move, *notes: Note) -> None:
             context.announcer.say(str(context.ledger.current.events[0]), Tone.PLAIN, Cue.CLICK)
         after = context.ledger.state
         if (after.deal, after.player) != (before.deal, before.player):
-            context.umpire.clear(f"{before.player}'s turn was given up")
+            context.pending.clear(f"{before.player}'s turn was given up")
 
 
 def _join(context: Context) -> None:

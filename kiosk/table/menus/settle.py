@@ -32,7 +32,7 @@ def show(context: Context) -> None:
 
     def finish() -> None:
         context.close()
-        context.umpire.clear("the sitting ended")
+        context.pending.clear("the sitting ended")
         context.lineup.names = state.seats
         if ledger.finish("settled"):
             show_finished(context, replace(body, title="Final tabs", text="Thank you for playing."))

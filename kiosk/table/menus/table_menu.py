@@ -54,7 +54,7 @@ def _end_game(context: Context) -> None:
     def end() -> None:
         context.close()
         if context.ledger.play(End(), notes=[Note("skipped", "The game was ended unfinished")]):
-            context.umpire.clear("the game was ended")
+            context.pending.clear("the game was ended")
 
     pot = ("Every chip in the pot goes back to whoever paid it.",) if context.ledger.state.pot else ()
     context.open(Countdown(Page("Ending the game", pot), context.announcer.now, end, context.close))

@@ -8,11 +8,11 @@ from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import MAX_ROLLS, Phase, State
 from kiosk.table.context import Context
-from kiosk.table.faces import dice_words, due_words
+from kiosk.table.faces import call_words, dice_words, due_words
 from kiosk.table.log import Note
 from kiosk.table.menus import corrections, setup, table_menu
-from kiosk.table.prompt import Answer, Prompt
-from kiosk.table.stories import Plot, call_words, chosen_call
+from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
 
 
@@ -120,18 +120,18 @@ def _answer(context: Context, label: str, move: Move) -> Answer:
 
 def _play(context: Context, move: Move) -> None:
     """A choice made with the player's next throw partly in sight is allowed, but not quietly."""
-    umpire, player, notes = context.umpire, context.ledger.state.player, []
-    verdict = umpire.verdict
-    seen = verdict is not None and any(not piece.faint for piece in umpire.hand.thrown)
+    pending, player, notes = context.pending, context.ledger.state.player, []
+    verdict = pending.verdict
+    seen = sum(die.rolled and not die.faint for die in verdict.dice)
     if seen and move != Keep():
-        notes.append(
-            Note("counted", f"{player} chose {move} with {dice_words(len(umpire.hand.thrown))} thrown")
-        )
+        notes.append(Note("counted", f"{player} chose {move} with {dice_words(seen)} thrown"))
     if not context.ledger.play(move, notes=notes):
         return
     if isinstance(move, Keep):
         context.announcer.cue(Cue.KEEP)
-    elif isinstance(move, Stand | Pass) and verdict:
-        plots = {story.plot for story in verdict.stories}
-        if plots and Plot.NEXT_PLAYER not in plots:
-            umpire.discard(f"{player}'s turn ended")
+    elif (
+        isinstance(move, Stand | Pass)
+        and verdict.fits
+        and verdict.fits[-1].meaning is not Meaning.NEXT_PLAYER
+    ):
+        pending.discard(f"{player}'s turn ended")

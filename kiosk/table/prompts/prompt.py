@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from kiosk.table.tracking import Piece
 from kiosk.table.view import DieView, Tone
 
 
@@ -25,5 +24,5 @@ class Prompt:
     stand: Answer | None = None
     asking: bool = False
     dice: tuple[DieView, ...] | None = None  # shown in place of the last roll
-    ringed: tuple[Piece, ...] = ()
+    ringed: frozenset[int] = frozenset()  # tracks
     step: Callable[[int], None] | None = None  # for the arrow keys, where KEEP steps through choices

@@ -1,0 +1,1 @@
+"""From readings to throws: `account` lists what happened, `match` judges it, and `pending` acts on that."""

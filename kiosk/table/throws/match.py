@@ -1,0 +1,243 @@
+"""Gives the verdict on the unscored dice. Pure.
+
+It settles in turn which dice are the throw, whether they can be read, whether they were thrown fairly,
+and which hypothesis they fit. The first of these that is in doubt is the verdict.
+"""
+
+from dataclasses import replace
+
+from kiosk.rules.moves import Roll
+from kiosk.table import faces
+from kiosk.table.throws import picks
+from kiosk.table.throws.evidence import Dice, without
+from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
+from kiosk.table.throws.hypotheses import Hypothesis, Meaning
+from kiosk.table.throws.verdict import Kind, Verdict, Why
+from vision.reading import Arrival, Doubt
+
+DRIBBLE_SECONDS = 4.0  # from the first die of a handful that is let go one at a time, to the last
+
+
+def match(fit: Fit) -> Verdict:
+    return _late_dice(fit) or _which_dice(fit)
+
+
+def _late_dice(fit: Fit) -> Verdict | None:
+    rolled = tuple(die for die in fit.evidence.dice if die.rolled)
+    whole = fit.as_late(rolled)
+    if whole is None:
+        return None
+    verdict = _which_dice(whole)
+    if verdict.kind in (Kind.THROW, Kind.WHOSE, Kind.WHICH_CALL):
+        likeliest = verdict.fits[-1 if verdict.kind is Kind.WHOSE else 0]
+        return Verdict(Kind.LATE, verdict.dice, (likeliest,), rolled, late=True)
+    if verdict.kind in (Kind.FACE, Kind.COLOUR) and verdict.ringed[0] in _solid(rolled):
+        return replace(verdict, late=True)
+    return None
+
+
+# Which dice are the throw
+
+
+def _which_dice(fit: Fit) -> Verdict:
+    dice = fit.evidence.dice
+    if not dice:
+        return _stirred(fit)
+    rolled = _without_litter(fit, tuple(die for die in dice if die.rolled))
+    unrolled = tuple(die for die in dice if not die.rolled)
+    if any(die.counted for die in rolled) and fit.fitting(rolled):
+        return _whole(fit, rolled)
+    if fit.evidence.picking and (ways := picks.ways(fit, rolled + unrolled)):
+        return Verdict(Kind.PICK, rolled + unrolled, why=Why.TOO_MANY, picks=ways)
+    if not rolled:
+        return _knocked(fit, unrolled) or _set_down(fit, unrolled)
+    if any(die.read.doubt is Doubt.OTHER_SET and not die.said_face for die in rolled):
+        return Verdict(Kind.WRONG, rolled, why=Why.OTHER_SET, picks=picks.ways(fit, rolled))
+    if verdict := _less_nudged(fit, rolled, unrolled):
+        return verdict
+    if fit.fitting(rolled + unrolled) and not (fit.fitting(rolled) and _are_kept(fit, rolled, unrolled)):
+        return _whole(fit, rolled + unrolled)
+    if fit.fitting(rolled):
+        return _whole(fit, rolled)
+    if faint := without(rolled, _solid(rolled)):
+        return Verdict(Kind.FACE, rolled, ringed=faint[:1])
+    return _knocked(fit, rolled + unrolled) or _not_whole(fit, rolled)
+
+
+def _solid(dice: Dice) -> Dice:
+    return tuple(die for die in dice if not die.faint)
+
+
+def _without_litter(fit: Fit, rolled: Dice) -> Dice:
+    solid = _solid(rolled)
+    return solid if (fit.fitting(solid) or not solid) and not fit.fitting(rolled) else rolled
+
+
+def _less_nudged(fit: Fit, rolled: Dice, unrolled: Dice) -> Verdict | None:
+    """A kept die that was nudged is still that kept die, though the watcher took it for a new one."""
+    for hypothesis in fit.hypotheses:
+        nudged = fit.nudged(rolled + unrolled, fit.kept_gone(hypothesis))
+        rest = without(rolled, nudged)
+        if 0 < len(nudged) <= fit.kept_missing(hypothesis) and hypothesis in fit.due(rest):
+            if rest == rolled:
+                return _whole(fit, rest) if fit.put_back(without(unrolled, nudged)) else None
+            if fit.due(rolled):
+                return Verdict(Kind.PICK, rolled, why=Why.KNOCKED, picks=(rest, rolled))
+            return None if fit.fitting(rolled) else _whole(fit, rest)
+    return None
+
+
+def _are_kept(fit: Fit, rolled: Dice, unrolled: Dice) -> bool:
+    """Whether dice that did not roll are kept ones, though they could also be the rest of the throw."""
+    if fit.due(rolled + unrolled) and any(die.came is fit.evidence.landing for die in unrolled):
+        return False
+    knocked = any(len(unrolled) <= fit.kept_missing(each) for each in fit.due(rolled))
+    return fit.put_back(unrolled) or (knocked and fit.some_were_left())
+
+
+def _knocked(fit: Fit, dice: Dice) -> Verdict | None:
+    """More dice have moved than are due, and as many kept ones are missing from their places."""
+    untraced = tuple(die for die in dice if die.read.arrival is Arrival.UNKNOWN)
+    rolled = tuple(die for die in dice if die.rolled)
+    if rolled or untraced:
+        dice = rolled + without(untraced, rolled)
+    if not rolled and (fit.count(dice) <= fit.count(fit.evidence.gone) if untraced else fit.put_back(dice)):
+        return None
+    ways = picks.less_knocked(fit, dice)
+    if rolled and untraced and len(fit.count(untraced)) == 1 and ways and set(rolled) < set(ways[0]):
+        # Whichever of the untraced dice was the kept one, the roll is the same.
+        return _whole(fit, tuple(replace(die, rolled=True) for die in ways[0]))
+    return Verdict(Kind.PICK, dice, why=Why.KNOCKED, picks=ways) if ways else None
+
+
+def _set_down(fit: Fit, dice: Dice) -> Verdict:
+    """Nothing was seen to roll, so the most that can happen is an offer."""
+    unseen = any(die.read.arrival is Arrival.UNKNOWN for die in dice)
+    why = Why.UNSEEN if unseen else Why.SET_DOWN
+    if unseen and len(dice) > MOST_ASTRAY and fit.count(dice) <= fit.count(fit.evidence.gone):
+        return Verdict(Kind.NOTHING, dice)  # the old dice, seen afresh after a gap
+    if (due := fit.due(dice)) and not fit.crowded(dice):
+        return Verdict(Kind.OFFER, dice, due, why=why, picks=(dice,))
+    if fit.put_back(dice):
+        return Verdict(Kind.NOTHING, dice)
+    return Verdict(Kind.NOTHING, dice, why=why, picks=picks.ways(fit, dice) if unseen else ())
+
+
+def _stirred(fit: Fit) -> Verdict:
+    """Old dice that have just been pushed about may be meant as a throw, if half of them show new faces."""
+    evidence = fit.evidence
+    slid = tuple(die for die in evidence.beside if die.now.arrival is Arrival.SLID)
+    were = {die.track: die.face for die in evidence.before.dice}
+    turned = sum(die.now.face != were.get(die.track, die.now.face) for die in slid)
+    as_new = replace(fit, evidence=replace(evidence, beside=without(evidence.beside, slid)))
+    if 2 * turned >= len(slid) and (due := as_new.due(slid)):
+        return Verdict(Kind.OFFER, slid, due, why=Why.SET_DOWN, picks=(slid,))
+    return Verdict(Kind.NOTHING)
+
+
+def _not_whole(fit: Fit, dice: Dice) -> Verdict:
+    """Too few dice, too many, or the wrong ones."""
+    room = fit.with_room(dice)
+    own = [each for each in room if each.meaning in (Meaning.THROW_ON, Meaning.BUY)]
+    ways = picks.ways(fit, dice)
+    if own:
+        likeliest = min(own, key=lambda each: (not fit.picked_up(each), each.due.count))
+        ringed = tuple(die for die in dice if die.cocked)
+        if likeliest.due == faces.all_dice(fit.state):
+            ringed += fit.evidence.beside
+        return Verdict(Kind.SHORT, dice, (likeliest,), ringed, Why.STRAY if _stray(fit, dice) else None, ways)
+    lying = tuple(die for die in dice if die.lying)
+    if due := fit.due(lying):
+        return Verdict(Kind.OFFER, lying, due, why=Why.TAKEN_AWAY, picks=(lying,))
+    most = max((h.due.count for h in fit.hypotheses if h.meaning is not Meaning.NEXT_PLAYER), default=0)
+    return Verdict(Kind.WRONG, dice, room, why=Why.TOO_MANY if len(dice) > most else Why.NOT_DUE, picks=ways)
+
+
+def _stray(fit: Fit, dice: Dice) -> bool:
+    """Whether the first of these look like the last player throwing on, after a turn that ended by itself."""
+    first = dice[0].came
+    unannounced = not fit.state.turn.rolls and isinstance(fit.sitting.undoable, Roll)
+    some_kept = first.tracks - first.new - first.faint
+    return unannounced and (bool(some_kept) or len(first.new) < fit.state.turn.due.count - 1)
+
+
+# Whether they can be read, and were thrown fairly
+
+
+def _whole(fit: Fit, dice: Dice) -> Verdict:
+    fits = fit.fitting(dice)
+    if cocked := tuple(die for die in dice if die.cocked):
+        return Verdict(Kind.COCKED, dice, fits, cocked)
+    if not all(die.counted for die in dice):
+        if any(die.problem for die in dice):
+            return Verdict(Kind.UNTRUSTED, dice, fits, picks=(dice,))
+        if why := _unfair(fit, dice, fits):
+            return Verdict(Kind.OFFER, dice, fits, why=why, picks=(dice,))
+    if darkest := _colour_to_ask(fit, dice, fits):
+        return Verdict(Kind.COLOUR, dice, fits, darkest)
+    if unclear := tuple(filter(fit.face_in_doubt, dice)):
+        return Verdict(Kind.FACE, dice, fits, unclear[:1])
+    return _which_hypothesis(fit, dice, fits)
+
+
+def _unfair(fit: Fit, dice: Dice, fits: Fits) -> Why | None:
+    evidence = fit.evidence
+    # With no plain hypothesis there is a question to come, and its answer will do.
+    if any(each.plain for each in fits) and not all(die.rolled for die in dice):
+        return Why.PARTLY_ROLLED
+    if fit.crowded(dice):
+        return Why.CROWDED
+    given_up = [die for die in evidence.dropped if die.rolled and not die.read.doubt]
+    if {die.came for die in given_up} & {die.came for die in dice}:
+        return Why.THROWN_TWICE
+    # Part of an unscored throw was left lying as if kept, so it may only have been nudged by this one.
+    parted = {die.came for die in evidence.dropped if die.track not in evidence.before.tracks}
+    left = tuple(die for die in evidence.dropped if die in evidence.gone and die.came in parted)
+    in_two_goes = _stray(fit, dice) and evidence.landing.at - dice[0].came.at > DRIBBLE_SECONDS
+    return Why.LEFT_OVER if in_two_goes or fit.nudged(dice, left) else None
+
+
+def _colour_to_ask(fit: Fit, dice: Dice, fits: Fits) -> Dice:
+    """The darkest die of doubtful colour, unless the dice due leave only the colouring that was read."""
+    doubtful = sorted(filter(fit.colour_in_doubt, dice), key=lambda die: -die.read.darkness)
+    as_due = {each.due.black for each in fits} == {sum(token.black for token in fit.tokens(dice))}
+    forced = len(doubtful) == 1 or not any(token.black for token in fit.tokens(doubtful))
+    return () if as_due and forced else tuple(doubtful[:1])
+
+
+# Which hypothesis they fit
+
+
+def _which_hypothesis(fit: Fit, dice: Dice, fits: Fits) -> Verdict:
+    plain = tuple(each for each in fits if each.plain)
+    if fits[-1].meaning is Meaning.NEXT_PLAYER:
+        settled = plain and fit.state.turn.called is not None
+        return Verdict(Kind.THROW, dice, plain) if settled else Verdict(Kind.WHOSE, dice, fits)
+    if fits[0].meaning is Meaning.BUY:
+        return Verdict(Kind.BUY, dice, fits)
+    if plain:
+        return _which_call(fit, dice, plain)
+    if any(each.plain and fit.picked_up(each) for each in fit.with_room(dice)):
+        return _not_whole(fit, dice)
+    return Verdict(Kind.WHICH_CALL, dice, (next(filter(fit.picked_up, fits), fits[0]),))
+
+
+def _which_call(fit: Fit, dice: Dice, plain: Fits) -> Verdict:
+    likely = fit.due(dice) or tuple(each for each in plain if fit.picked_up(each, swapping=True))
+    if not likely and not all(die.counted for die in dice):
+        return Verdict(Kind.OFFER, dice, plain, why=Why.NOT_PICKED_UP, picks=(dice,))
+    likely = (likely or plain)[: 1 if faces.dice_make_the_call(fit.state) else None]
+    rivals = tuple(each for each in fit.with_room(dice) if _rivals(fit, each, likely[0]))
+    open_calls = likely + rivals[:1]
+    # The rival keeps fewer dice, and those may only have been the first of several to be lifted.
+    seen = tuple(filter(fit.sorted_out, open_calls))
+    if len(seen) == 1 and seen[0] in likely:
+        open_calls = seen
+    return Verdict(Kind.WHICH_CALL if len(open_calls) > 1 else Kind.THROW, dice, open_calls)
+
+
+def _rivals(fit: Fit, other: Hypothesis, likeliest: Hypothesis) -> bool:
+    """Whether the player may as well have meant `other`, and lost a die or two."""
+    astray = other.due.count - likeliest.due.count
+    tempting = other.plain and other.points >= likeliest.points
+    return tempting and 0 < astray <= MOST_ASTRAY and fit.picked_up(other)
