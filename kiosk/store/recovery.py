@@ -25,13 +25,15 @@ class Rebuilt(NamedTuple):
     damaged_backups: list[Path]
 
 
-def repair(folder: Path, expected: Expected | None) -> list[str]:
+def repair(folder: Path, expected: Expected | None, *, just_checked: bool) -> list[str]:
     """Leaves a sound log in the folder, or none if it is new, and gives sentences on what was done.
 
     Nothing is moved until the new log has been written, and nothing is deleted.
+    `just_checked` spares the screen a full check at every try of a disk that stays full.
     """
     log = folder / LOG
-    thorough = (folder / SUSPECT).exists() or not log.exists() or log.stat().st_size <= CHECK_AT_START_BYTES
+    small = log.exists() and log.stat().st_size <= CHECK_AT_START_BYTES
+    thorough = (folder / SUSPECT).exists() or (small and not just_checked)
     said = []
     if fault := _fault(folder, expected, thorough):
         kept = f", and is kept as {files.name_for_damaged(folder)}" if log.exists() else ""

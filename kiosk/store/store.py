@@ -37,6 +37,7 @@ class Store(LogReader):
         self._place: Place | None = None
         self._progress: Progress | None = None  # at the last commit
         self._identity: list[int | None] = []
+        self._retrying = False  # whether the last `open` checked the log, and then failed
         if opened:
             try:
                 self.open()
@@ -60,6 +61,7 @@ class Store(LogReader):
         except StoreError:
             self._shut()
             raise
+        self._retrying = False
 
     def close(self) -> None:
         super().close()
@@ -188,7 +190,9 @@ class Store(LogReader):
         if self.folder:
             self._lock = self._lock or FolderLock(self.folder)
             expected = Expected(self._progress) if self._progress else progress.read(self.folder)
-            self.notices += [it for it in recovery.repair(self.folder, expected) if it not in self.notices]
+            said = recovery.repair(self.folder, expected, just_checked=self._retrying)
+            self.notices += [sentence for sentence in said if sentence not in self.notices]
+            self._retrying = True
         self._db.close()
         self._db = files.connect_to_write(self.folder)
         self._identity = files.identity(self.folder) if self.folder else []
@@ -296,6 +300,7 @@ class Store(LogReader):
             with super()._guarded():
                 yield
         except Damaged:
+            self._retrying = False
             if self.folder:
                 files.suspect(self.folder)
             raise

@@ -97,7 +97,7 @@ def test_an_installed_kiosk_starts_on_a_read_only_disk_and_resumes_when_it_can(p
     pub.roll("6 5 4 1 2")
     before = pub.state
 
-    def read_only(path, *_):
+    def read_only(*_, **__):
         raise OSError(30, "Read-only file system")
 
     with monkeypatch.context() as broken:

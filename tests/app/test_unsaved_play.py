@@ -106,3 +106,13 @@ def test_a_refused_move_that_reached_the_disk_after_all_is_taken_back(journal, d
     mend(journal, disk)
     assert (journal.adrift, journal.store.resume().state) == (False, shown)
     assert journal.store.audit()["games"] == 1
+
+
+def test_a_disk_that_stays_full_is_not_read_through_at_every_try(journal, disk, monkeypatch):
+    checks = []
+    monkeypatch.setattr("kiosk.store.files.verify", lambda db, name: checks.append(name))
+    go_on_unsaved(journal, disk)
+    play(journal, *DEAL)
+    for now in (0, 40, 80):
+        journal.tick(now)
+    assert len(checks) == 1
