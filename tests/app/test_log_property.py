@@ -112,6 +112,17 @@ class Evening(RuleBasedStateMachine):
         self.disk.fault = fault
         self.journal.unsaved |= play_on
 
+    @rule(seed=SEEDS, settle=st.booleans(), mend=st.booleans())
+    def play_unsaved(self, seed, settle, mend):
+        """The other rules seldom fall in this order by chance."""
+        self.disk_fails(sqlite3.SQLITE_FULL, play_on=True)
+        self.play(seed, 5)
+        if settle:
+            self.settle_up()
+            self.play(seed, 2)
+        if mend:
+            self.disk_works_and_time_passes()
+
     @rule()
     def disk_works_and_time_passes(self):
         self.disk.fault = None
