@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kiosk.screens.cache import SURFACES
+from kiosk.screens.drawing.cache import SURFACES
 from kiosk.screens.screen import Screen
 from kiosk.table.seats import NAMES
 from kiosk.table.view import (

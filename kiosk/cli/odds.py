@@ -6,12 +6,12 @@ import click
 
 from kiosk.cli.common import BadInput, json_option, print_json
 from kiosk.rules import HouseRules, Refused
-from kiosk.rules.house import TITLES
+from kiosk.rules.games import Airships, Ship
+from kiosk.rules.games.airships.odds import DUES, mean_trip, opening_chance
+from kiosk.rules.games.ship.odds import crew_fraction
 from kiosk.rules.odds import AMOUNTS, bust_chance, fair_stakes, reach_chance
 from kiosk.rules.refusal import counted
-from kiosk.rules.ship_odds import crew_fraction
 from kiosk.rules.state import MAX_ROLLS
-from kiosk.rules.trip_odds import DUES, mean_trip, opening_chance
 
 
 @click.command()
@@ -56,11 +56,11 @@ def _page(figures: dict[str, Any], rules: HouseRules) -> str:
 
     buying = f"with {counted(rules.buys_per_trip, 'buy')}"
     lines = [
-        TITLES["ship"],
+        Ship.title,
         row("Rolls", figures["ship_within"]),
         chances("all three", "ship_within"),
         "",
-        f"{TITLES['airships']}, with best play",
+        f"{Airships.title}, with best play",
         row("Dice thrown", figures["airships_bust_with_black"]),
         chances("bust, with the black die", "airships_bust_with_black"),
         chances("bust, without it", "airships_bust_without_black"),

@@ -1,10 +1,15 @@
-"""Both games, their chips and their house rules. Pure and immutable: no clock, dice or I/O."""
+"""The games, their chips and their house rules. Pure and immutable: no clock, dice or I/O."""
 
+from kiosk.rules import games as games  # registers them
 from kiosk.rules.house import HouseRules
+from kiosk.rules.moves import Bet, Buy, End, Join, Keep, Leave, Move, Next, Pass, Roll, Skip, Stand, Undo
 from kiosk.rules.notation import parse_move
 from kiosk.rules.refusal import Refused
 from kiosk.rules.settle import payments
 from kiosk.rules.sitting import Sitting
-from kiosk.rules.state import State
+from kiosk.rules.state import State, Turn
 
-__all__ = ["HouseRules", "Refused", "Sitting", "State", "parse_move", "payments"]
+__all__ = [
+    "Bet", "Buy", "End", "HouseRules", "Join", "Keep", "Leave", "Move", "Next", "Pass", "Refused", "Roll",
+    "Sitting", "Skip", "Stand", "State", "Turn", "Undo", "parse_move", "payments",
+]  # fmt: skip

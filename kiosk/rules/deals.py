@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from kiosk.rules import bets
-from kiosk.rules.dice import FIVE
-from kiosk.rules.events import Dealt, Event, NewLeader, PlayOff, Tie, Voided, WinBy, Won
+from kiosk.rules.events import Dealt, Event, NewLeader, Tie, Voided, WinBy, Won
 from kiosk.rules.state import MAX_ROLLS, NOTHING, State, Turn
 from kiosk.rules.tally import Tally
 
@@ -57,18 +56,18 @@ def move_on(state: State, events: list[Event]) -> State:
     for name in state.still_in:
         if name not in state.played:
             return _turn_of(state, name)
-    if state.game == "ship" or not state.still_in:
-        if len(state.leaders) == 1:
-            return win(state, state.leaders[0], "highest", events)
-        events.append(Tie(state.leaders, state.pot))
-        return deal(bets.refund(state, events), events)
-    if state.best >= state.rules.target:
-        if len(state.leaders) == 1:
-            return win(state, state.leaders[0], "highest", events)
-        events.append(PlayOff(state.leaders))
-        state = drop(state, set(state.still_in) - set(state.leaders))
-    elif len(state.still_in) == 1:
-        return win(state, state.still_in[0], "last left", events)
+    return state.game_rules.end_round(state, events)
+
+
+def decide(state: State, events: list[Event]) -> State:
+    """The highest score wins. If there is no one highest, the pot is carried to a new deal."""
+    if len(state.leaders) == 1:
+        return win(state, state.leaders[0], "highest", events)
+    events.append(Tie(state.leaders, state.pot))
+    return deal(bets.refund(state, events), events)
+
+
+def next_round(state: State) -> State:
     return replace(_turn_of(state, state.still_in[0]), round=state.round + 1, played=())
 
 
@@ -90,4 +89,4 @@ def _close(state: State, events: list[Event]) -> State:
 
 
 def _turn_of(state: State, player: str | None) -> State:
-    return replace(state, player=player, turn=Turn(FIVE[state.game]))
+    return replace(state, player=player, turn=Turn(state.game_rules.dice))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
+from kiosk.rules.house import GAMES
+
 STAR = "star"
 ORDINARY = ("1", "2", "3", "4", "5", "6")
-WHITE = ("1", "2", "3", "4", "V", "X")
-BLACK = (STAR, "2", "3", "4", "V", "X")
 
 
 @dataclass(frozen=True, order=True)
 class Due:
-    """The dice of one throw. Ship's dice all count as white."""
+    """The dice of one throw. In a game with no black die, all count as white."""
 
     white: int
     black: bool = False
@@ -29,23 +29,19 @@ class Due:
         return f"{self.white} white {dice} and the black die" if self.white else "the black die"
 
 
-FIVE = {"ship": Due(5), "airships": Due(4, black=True)}
-
-
 def faces_of(game: str, black: bool = False) -> tuple[str, ...]:
-    if game == "ship":
-        return ORDINARY
-    return BLACK if black else WHITE
+    """The faces of a game's white dice or its black one, in the order of the ordinary faces."""
+    return GAMES[game].black_faces if black else GAMES[game].white_faces
 
 
-def game_face(face: str, black: bool) -> str:
-    """What an ordinary die's face stands for in Airships."""
-    return faces_of("airships", black)[ORDINARY.index(face)]
+def game_face(game: str, face: str, black: bool) -> str:
+    """What an ordinary die's face stands for in a game."""
+    return faces_of(game, black)[ORDINARY.index(face)]
 
 
-def ordinary_face(face: str) -> str:
-    """The face of an ordinary die that stands for this Airships face."""
-    return ORDINARY[faces_of("airships", face == STAR).index(face)]
+def ordinary_face(game: str, face: str) -> str:
+    """The face of an ordinary die that stands for this face of a game's."""
+    return ORDINARY[faces_of(game, face not in faces_of(game)).index(face)]
 
 
 def throws(faces: tuple[str, ...], count: int) -> Iterator[tuple[tuple[str, ...], int]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kiosk.rules.house import TITLES, Game
+from kiosk.rules.house import GAMES, Game
 from kiosk.rules.moves import Bet, Move, Roll
 from kiosk.rules.refusal import counted, listed
 
@@ -21,7 +21,7 @@ class Dealt:
 
     def __str__(self) -> str:
         pot = f" for a pot of {self.pot}" if self.pot else ""
-        return f"Deal {self.deal}, {TITLES[self.game]}: {self.first} starts{pot}."
+        return f"Deal {self.deal}, {GAMES[self.game].title}: {self.first} starts{pot}."
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,34 @@
-"""The house rules, as data that menus, settings and commands can list and check."""
+"""The games on offer and the house rules, as data that menus, settings and commands can list and check."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kiosk.rules.refusal import Refused, listed, shown, suggestion
 
-Game = Literal["ship", "airships"]
-GAMES: tuple[Game, ...] = ("ship", "airships")
-TITLES: dict[Game, str] = {"ship": "Ship, Captain, and Crew", "airships": "Airships"}
+if TYPE_CHECKING:
+    from kiosk.rules.game import GameRules
 
-_SWITCH = ("on", "off")
+Game = str  # a game's name
+GAMES: dict[Game, GameRules] = {}
+
+SWITCH = ("on", "off")
 _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
+def register(game: GameRules) -> None:
+    """Adds a game to `GAMES`, and its house rules to `RULES`."""
+    GAMES[game.name] = game
+    RULES.update({rule.name: rule for rule in game.house_rules})
+
+
 def find_game(word: str) -> Game:
-    for game in GAMES:
-        if game == word.lower():
-            return game
-    raise Refused(f"unknown game {shown(word)}: choose {listed(GAMES, 'or')}")
+    if word.lower() not in GAMES:
+        raise Refused(f"unknown game {shown(word)}: choose {listed(GAMES, 'or')}")
+    return word.lower()
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Rule:
     name: str
     label: str
     help: str
-    game: Game | None
+    game: Game | None  # None if it holds in every game
     choices: tuple[str, ...]
     limits: tuple[int, int] | None = None
 
@@ -45,7 +52,7 @@ class Rule:
             if re.fullmatch(r"[0-9]{1,9}", word) and self.limits[0] <= int(word) <= self.limits[1]:
                 return int(word)
             raise Refused(f"{self.name} must be a whole number from {self.allowed}, not {shown(given)}")
-        if self.choices == _SWITCH and word in _SWITCH_WORDS:
+        if self.choices == SWITCH and word in _SWITCH_WORDS:
             return _SWITCH_WORDS[word]
         if word in self.choices:
             return word
@@ -53,38 +60,20 @@ class Rule:
         raise Refused(f"{self.name} must be {self.allowed}, not {shown(given)}{hint}")
 
 
-def _numbers(*values: int) -> tuple[str, ...]:
+def numbers(*values: int) -> tuple[str, ...]:
     return tuple(map(str, values))
 
 
 # fmt: off
 RULES = {rule.name: rule for rule in (
     Rule("ante", "Ante", "Chips that each player puts into the pot at each deal.",
-         None, _numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000)),
+         None, numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000)),
     Rule("stakes", "Play for chips", "Off is points only: no pot, no bets, and buys are free.",
-         None, _SWITCH),
+         None, SWITCH),
     Rule("side_bets", "Side bets", "Whether players may bet each other on an Airships trip.",
-         None, _SWITCH),
+         None, SWITCH),
     Rule("idle_minutes", "Idle minutes", "Minutes with no play after which a sitting ends.",
-         None, _numbers(10, 15, 30, 60, 120), (1, 10_080)),
-    Rule("cargo_reroll", "Cargo rethrow", "Whether both cargo dice are thrown again, or one may be kept.",
-         "ship", ("both", "either")),
-    Rule("roll_cap", "Roll limit", "Whose early stand limits the rolls of those who follow.",
-         "ship", ("any", "first", "off")),
-    Rule("dice", "Airships dice", "On standard dice 5 is V, 6 is X and the dark die's 1 is the star.",
-         "airships", ("airships", "standard")),
-    Rule("price_per_die", "Price of a die", "Chips for each die bought back after a bust.",
-         "airships", _numbers(0, 1, 2, 5, 10), (0, 1_000_000)),
-    Rule("buys_per_trip", "Buys in a trip", "How many busts a player may buy back in one trip.",
-         "airships", _numbers(0, 1, 2, 3, 5, 10, 99), (0, 99)),
-    Rule("opening_score", "Opening score", "Points to bank in the first trip to stay in; 0 drops nobody.",
-         "airships", _numbers(0, 10, 20, 30, 50), (0, 5000)),
-    Rule("target", "Target", "Banked points that win the game.",
-         "airships", _numbers(300, 500, 1000), (1, 1_000_000)),
-    Rule("finish_round", "Finish the round", "Whether the round is played out once the target is reached.",
-         "airships", _SWITCH),
-    Rule("max_stake", "Largest stake", "The most chips that either side may put on a side bet.",
-         "airships", _numbers(5, 10, 20, 50, 100), (1, 1_000_000)),
+         None, numbers(10, 15, 30, 60, 120), (1, 10_080)),
 )}
 # fmt: on
 

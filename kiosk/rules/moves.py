@@ -9,7 +9,7 @@ from kiosk.rules.names import quoted
 
 @dataclass(frozen=True)
 class Roll:
-    """The dice just thrown. Ship's dice all go in `white`."""
+    """The dice just thrown. In a game with no black die, all go in `white`."""
 
     white: tuple[str, ...]
     black: str | None = None

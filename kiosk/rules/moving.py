@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from kiosk.rules import airships, bets, deals, seats, ship
+from kiosk.rules import bets, deals, seats
 from kiosk.rules.dice import faces_of
-from kiosk.rules.events import Event, Rolled
-from kiosk.rules.house import TITLES
+from kiosk.rules.events import Bought, Event, Rolled
 from kiosk.rules.moves import Bet, Buy, End, Join, Keep, Leave, Move, Next, Pass, Roll, Skip, Stand
 from kiosk.rules.names import MIN_PLAYERS
 from kiosk.rules.refusal import Refused, listed
@@ -24,35 +23,49 @@ def apply(state: State, move: Move, events: list[Event]) -> State:
     player = state.player
     if player is None:
         raise Refused("the deal is over: next deals again")
-    is_ship = state.game == "ship"
     match move:
         case End():
             return deals.void(state, events)
         case Skip():
-            return (ship.finish if is_ship else airships.finish)(state, player, 0, "skipped", events)
-        case Buy() | Pass() | Bet() if is_ship:
-            raise Refused(f"there is no buying or betting in {TITLES['ship']}")
-        case Bet():
-            return bets.place(state, move, events)
-        case Buy() | Pass() if state.turn.phase is not Phase.BUST:
-            raise Refused("no buy is on offer")
-        case Buy():
-            return airships.buy(state, player, events)
-        case Pass():
-            return airships.finish(state, player, 0, "bust", events)
+            return state.game_rules.finish(state, player, 0, "skipped", events)
+        case Buy() | Pass() | Bet():
+            return _stake(state, player, move, events)
+    return _in_turn(state, player, move, events)
+
+
+def _stake(state: State, player: str, move: Buy | Pass | Bet, events: list[Event]) -> State:
+    game = state.game_rules
+    if not game.buys_and_bets:
+        raise Refused(f"there is no buying or betting in {game.title}")
+    if isinstance(move, Bet):
+        return bets.place(state, move, events)
+    if state.turn.phase is not Phase.BUST:
+        raise Refused("no buy is on offer")
+    if isinstance(move, Buy):
+        events.append(Bought(player, state.price))
+        turn = replace(state.turn, phase=Phase.THROW, buys=state.turn.buys + 1)
+        return replace(deals.pay(state, player, state.price), turn=turn)
+    return game.finish(state, player, 0, "bust", events)
+
+
+def _in_turn(state: State, player: str, move: Move, events: list[Event]) -> State:
+    game = state.game_rules
+    match move:
         case _ if state.turn.phase is Phase.BUST:
             raise Refused(f"{player} must first buy or pass")
         case Roll():
             _check_dice(state, player, move)
             events.append(Rolled(player, move))
             call = next((call for call in state.turn.open_calls if call.due == move.due), None)
-            return (ship.roll if is_ship else airships.roll)(state, player, move, call, events)
+            return game.roll(state, player, move, call, events)
         case _ if state.turn.phase is Phase.THROW:
             raise Refused(f"{player} must first throw {state.turn.due}")
         case Keep(face):
             return _keep(state, face)
         case Stand():
-            return (ship.stand if is_ship else airships.stand)(state, player, events)
+            if state.stand_score is None:
+                raise Refused(game.why_not_stand(state))
+            return game.finish(state, player, state.stand_score, "stood", events)
     raise Refused(f"{move} is not a move here")
 
 
@@ -66,9 +79,9 @@ def _next(state: State, move: Next, events: list[Event]) -> State:
 
 
 def _check_dice(state: State, player: str, roll: Roll) -> None:
-    title = TITLES[state.game]
+    title = state.game_rules.title
     if roll.black is not None:
-        if state.game == "ship":
+        if not state.game_rules.dice.black:
             raise Refused(f"{title} has no black die")
         if roll.black not in faces_of(state.game, black=True):
             raise Refused(f"the black die has no {roll.black}")
@@ -82,9 +95,7 @@ def _check_dice(state: State, player: str, roll: Roll) -> None:
 def _keep(state: State, face: str | None) -> State:
     faces = [call.face for call in state.turn.calls if call.face]
     if face is not None and face not in faces:
-        if faces:
-            raise Refused(f"keep {listed(faces, 'or')}, not {face}")
-        if state.game == "airships":
-            raise Refused("there is no star to call")
-        raise Refused("both cargo dice must be thrown again" if state.turn.cargo else "there is no cargo yet")
+        raise Refused(
+            f"keep {listed(faces, 'or')}, not {face}" if faces else state.game_rules.why_no_call(state)
+        )
     return replace(state, turn=replace(state.turn, kept=True, called=face))

@@ -1,15 +1,14 @@
-"""The odds that the screen shows, and fair stakes for side bets."""
+"""Fair stakes for side bets, and the chances behind them."""
 
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from kiosk.rules.dice import Due
+from kiosk.rules.games.airships.odds import bust_fraction, reach_chance
 from kiosk.rules.house import HouseRules
-from kiosk.rules.ship_odds import beat_chance
-from kiosk.rules.trip_odds import bust_fraction, reach_chance
 
-__all__ = ["Offer", "beat_chance", "bet_offers", "bust_chance", "fair_stakes", "prepare", "reach_chance"]
+__all__ = ["Offer", "bet_offers", "bust_chance", "fair_stakes", "prepare", "reach_chance"]
 
 AMOUNTS = (30, 50, 100, 200)
 # Small stakes are worth a little unfairness. An offer worse than the second figure is not made.

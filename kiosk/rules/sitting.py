@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kiosk.rules import deals
-from kiosk.rules.dice import FIVE
 from kiosk.rules.events import Event, Undone
-from kiosk.rules.house import Game, HouseRules, find_game
+from kiosk.rules.house import GAMES, Game, HouseRules, find_game
 from kiosk.rules.moves import Buy, End, Keep, Move, Next, Pass, Skip, Stand, Undo
 from kiosk.rules.moving import apply
 from kiosk.rules.names import clean_players
@@ -44,7 +43,7 @@ class Sitting:
     def start(cls, game: str, players: Iterable[str], rules: HouseRules | None = None) -> Sitting:
         """Seats the players clockwise and takes the first ante."""
         chosen, seats = find_game(game), clean_players(players)
-        empty = State(chosen, rules or HouseRules(), seats, Tally(), Turn(FIVE[chosen]))
+        empty = State(chosen, rules or HouseRules(), seats, Tally(), Turn(GAMES[chosen].dice))
         events: list[Event] = []
         state = deals.deal(empty, events)
         return cls(state, events=tuple(events))

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from kiosk.rules.dice import Due
-from kiosk.rules.house import Game, HouseRules
+from kiosk.rules.house import GAMES, Game, HouseRules
 from kiosk.rules.moves import Bet, Roll
 from kiosk.rules.scoring import Call
 from kiosk.rules.tally import Tally
+
+if TYPE_CHECKING:
+    from kiosk.rules.game import GameRules
 
 MAX_ROLLS = 3
 NOTHING = Tally()
@@ -88,6 +92,10 @@ class State:
     bets: tuple[Bet, ...] = ()
 
     @property
+    def game_rules(self) -> "GameRules":
+        return GAMES[self.game]
+
+    @property
     def over(self) -> bool:
         """Whether the deal has been won or ended, and the next not yet dealt."""
         return self.player is None
@@ -121,15 +129,15 @@ class State:
     @property
     def opening(self) -> int:
         """The points that this trip must bank to stay in the game."""
-        return self.rules.opening_score if self.game == "airships" and self.round == 1 else 0
+        return self.game_rules.opening(self)
 
     @property
     def rolls_left(self) -> int:
-        return self.roll_limit - self.turn.rolls if self.game == "ship" else 0
+        return self.game_rules.rolls_left(self)
 
     @property
     def buys_left(self) -> int:
-        return self.rules.buys_per_trip - self.turn.buys if self.game == "airships" else 0
+        return self.game_rules.buys_left(self)
 
     @property
     def price(self) -> int:

@@ -10,8 +10,7 @@ from kiosk.table.gestures import GUARD
 from kiosk.table.inputs import Button
 from vision.synthetic.virtual import VirtualTable
 
-GOOD_CARGO = 8
-GOOD_TRIP = 35
+GOOD_SCORES = {"ship": 8, "airships": 35}  # to stand on
 
 
 def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = None) -> bool:
@@ -30,13 +29,14 @@ def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
     if not sitting or sitting.state.over:
         return Button.KEEP
     state = sitting.state
+    good = GOOD_SCORES.get(state.game, 0)
     if kiosk.table.asking:
         if not kiosk.table.next_throw:
             return Button.STAND if view.stand.lit else Button.KEEP
         return Button.KEEP if view.keep.lit and luck.random() < 0.5 else None
     if state.turn.phase is Phase.BUST:
-        return Button.KEEP if state.turn.total >= GOOD_TRIP / 2 and not state.turn.buys else Button.STAND
-    if state.stand_score and state.stand_score >= (GOOD_CARGO if state.game == "ship" else GOOD_TRIP):
+        return Button.KEEP if state.turn.total >= good / 2 and not state.turn.buys else Button.STAND
+    if state.stand_score and state.stand_score >= good:
         return Button.STAND
     # Naming the star's call first spares the question of which was meant.
     return Button.KEEP if len(state.turn.distinct_calls) > 1 and not state.turn.called else None

@@ -8,15 +8,16 @@ from typing import Literal, NamedTuple
 
 from pygame import Rect, Surface
 
-from kiosk.screens import lettering, svg
-from kiosk.screens.backdrop import chart
-from kiosk.screens.box import Box
-from kiosk.screens.cache import cached
-from kiosk.screens.lettering import LEADING, Face
-from kiosk.screens.memory import Memory
-from kiosk.screens.plates import Plate, paint_plate
-from kiosk.screens.strokes import Area, Stroke
-from kiosk.screens.theme import BRASS, CREAM, Colour
+from kiosk.screens import svg
+from kiosk.screens.drawing import lettering
+from kiosk.screens.drawing.box import Box
+from kiosk.screens.drawing.cache import cached
+from kiosk.screens.drawing.lettering import LEADING, Face
+from kiosk.screens.drawing.memory import Memory
+from kiosk.screens.drawing.plates import Plate, paint_plate
+from kiosk.screens.drawing.strokes import Area, Stroke
+from kiosk.screens.drawing.theme import BRASS, CREAM, Colour
+from kiosk.screens.parts.backdrop import chart
 from kiosk.table.inputs import Button, Key
 from kiosk.table.view import Span
 from vision.types import Image

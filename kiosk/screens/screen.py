@@ -8,17 +8,18 @@ import PIL.Image
 import pygame
 from pygame import Surface
 
-from kiosk.screens import idle, lettering
-from kiosk.screens.backdrop import chart
 from kiosk.screens.canvas import Canvas, Pictures, Target, Written
-from kiosk.screens.entry import draw_entry
-from kiosk.screens.fittings import draw_banners, draw_buttons
-from kiosk.screens.memory import Memory
-from kiosk.screens.page import draw_page
-from kiosk.screens.play import draw_play
-from kiosk.screens.scores import is_crowded
-from kiosk.screens.settle import draw_settle
-from kiosk.screens.strokes import Stroke, repaint
+from kiosk.screens.drawing import lettering
+from kiosk.screens.drawing.memory import Memory
+from kiosk.screens.drawing.strokes import Stroke, repaint
+from kiosk.screens.pages import idle
+from kiosk.screens.pages.entry import draw_entry
+from kiosk.screens.pages.page import draw_page
+from kiosk.screens.pages.settle import draw_settle
+from kiosk.screens.parts.backdrop import chart
+from kiosk.screens.parts.buttons_and_banners import draw_banners, draw_buttons
+from kiosk.screens.play.layout import draw_play
+from kiosk.screens.play.scores import is_crowded
 from kiosk.table.view import Entry, Idle, Page, Play, Settle, View
 from vision.types import Image
 

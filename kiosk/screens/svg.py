@@ -8,8 +8,8 @@ from importlib.resources import files
 import pygame
 from pygame import Surface
 
-from kiosk.screens.cache import cached
-from kiosk.screens.theme import BRASS, Colour
+from kiosk.screens.drawing.cache import cached
+from kiosk.screens.drawing.theme import BRASS, Colour
 
 _BRASS_GRADIENT = (
     '<linearGradient id="brass" x1="0%" y1="0%" x2="0%" y2="100%"><stop offset="0" stop-color="#f8e4a6"/>'

@@ -26,7 +26,7 @@ def add(db: sqlite3.Connection, move: int, after: Sitting) -> None:
     if isinstance(after.move, Roll | Undo):
         count(db, "throws" if isinstance(after.move, Roll) else "undos")
     for event in after.events:
-        if isinstance(event, TurnEnded) and event.score and after.state.game == "airships":
+        if isinstance(event, TurnEnded) and event.score and after.state.game_rules.best_turn_is_a_record:
             db.execute("INSERT INTO feats VALUES (?, 'trip', ?, ?)", (move, event.player, event.score))
         elif isinstance(event, Won):
             db.execute("INSERT INTO feats VALUES (?, 'win', ?, ?)", (move, event.player, event.pot))

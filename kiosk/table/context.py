@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from kiosk.rules import Sitting
 from kiosk.table.announce import Announcer
 from kiosk.table.ledger import Ledger
+from kiosk.table.menus.sheets import Sheet
 from kiosk.table.options import Lineup, Options
-from kiosk.table.sheets import Sheet
 from kiosk.table.throws.pending import Pending
 
 

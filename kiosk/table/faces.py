@@ -1,20 +1,18 @@
 """From dice as the camera reads them to dice as the game counts and the screen draws them."""
 
-from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from kiosk.rules.dice import FIVE, ORDINARY, STAR, Due, faces_of, game_face
+from kiosk.rules.dice import ORDINARY, STAR, Due, faces_of, game_face, ordinary_face
 from kiosk.rules.moves import Roll
-from kiosk.rules.refusal import counted
-from kiosk.rules.scoring import CREW, Call
+from kiosk.rules.scoring import Call
 from kiosk.rules.state import State
 from kiosk.table.view import DieView
 from vision.reading import DiceSet, Die
 
 
 class Token(NamedTuple):
-    """A die in the game's own terms. In Ship no die is black."""
+    """A die in the game's own terms. In a game with no black die, none is black."""
 
     face: str
     black: bool = False
@@ -31,31 +29,21 @@ class Token(NamedTuple):
 
 
 def dice_set(state: State) -> DiceSet:
-    return "airships" if state.game == "airships" and state.rules.dice == "airships" else "standard"
-
-
-def all_dice(state: State) -> Due:
-    return FIVE[state.game]
-
-
-def dice_make_the_call(state: State) -> bool:
-    """Whether the rules find the call from the dice thrown next. They cannot know which cargo die stayed."""
-    return state.game == "airships"
-
-
-def call_words(call: Call, state: State) -> str:
-    """A call in a few words, short enough for a button."""
-    if state.game == "ship":
-        return f"Keep the {call.face}" if call.face else "Throw both"
-    points = counted(call.points, "point")
-    return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"
+    """The dice that the reader should expect. A game's own dice go by its name."""
+    return "standard" if state.game_rules.on_ordinary_dice(state.rules) else cast(DiceSet, state.game)
 
 
 def translate(face: str, black: bool, state: State) -> str | None:
     """What a face that was read stands for, or None if that die has no such face in this game."""
-    if state.game == "airships" and dice_set(state) == "standard":
-        return game_face(face, black) if face in ORDINARY else None
+    if state.game_rules.on_ordinary_dice(state.rules):
+        return game_face(state.game, face, black) if face in ORDINARY else None
     return face if face in faces_of(state.game, black) else None
+
+
+def on_the_table(die: Token, state: State) -> Token:
+    """A die of the game, as the one in the tray shows it."""
+    ordinary = state.game_rules.on_ordinary_dice(state.rules)
+    return die._replace(face=ordinary_face(state.game, die.face)) if ordinary else die
 
 
 def ranked(die: Die, black: bool, state: State) -> tuple[str, ...]:
@@ -65,7 +53,7 @@ def ranked(die: Die, black: bool, state: State) -> tuple[str, ...]:
 
 
 def is_black(die: Die, state: State) -> bool:
-    return state.game == "airships" and die.colour == "black"
+    return state.game_rules.dice.black and die.colour == "black"
 
 
 def token(die: Die, state: State) -> Token:
@@ -88,15 +76,7 @@ def set_aside(state: State) -> list[Token]:
 
 def kept_with(call: Call | None, state: State) -> list[Token]:
     """All the dice that are not thrown if the player goes on with this call."""
-    if call is None:
-        return set_aside(state)
-    if state.game == "ship":
-        return [*map(Token, CREW[: state.turn.held]), *([Token(call.face)] if call.face else [])]
-    return [] if call.all_five else set_aside(state) + tokens(call.keeps)
-
-
-def among(some: Iterable[Token], others: Iterable[Token]) -> bool:
-    return Counter(some) <= Counter(others)
+    return tokens(state.game_rules.kept_with(call, state)) if call else set_aside(state)
 
 
 def notation(dice: Iterable[Token]) -> str:
@@ -113,7 +93,7 @@ def dice_words(count: int) -> str:
 
 
 def due_words(due: Due) -> str:
-    if due in FIVE.values():
+    if due.count == 5:
         return "all five dice"
     if due.black:
         return f"{due.white} white and the black" if due.white else "the black die"

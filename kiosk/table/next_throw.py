@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from kiosk.rules.dice import ordinary_face
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.throws.hypotheses import hypotheses
@@ -30,8 +29,6 @@ def next_throw(context: Context) -> NextThrow | None:
         hypothesis = verdict.fits[0]
         standing = context.pending.fit().tokens(die for die in verdict.dice if not die.cocked)
     kept = faces.kept_with(hypothesis.call, state)
-    leave = kept + standing
-    if state.game == "airships" and faces.dice_set(state) == "standard":
-        leave = [die._replace(face=ordinary_face(die.face)) for die in leave]
+    leave = [faces.on_the_table(die, state) for die in kept + standing]
     black = hypothesis.due.black and not any(die.black for die in standing)
     return NextThrow(faces.notation(leave), hypothesis.due.count - len(standing), black)

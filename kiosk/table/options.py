@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from kiosk.rules.house import Game, HouseRules
+from kiosk.rules.house import GAMES, Game, HouseRules
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Lineup:
     """The game that is dealt next. Whatever is None is left to the house."""
 
     names: tuple[str, ...] = ()
-    game: Game = "ship"
+    game: Game = field(default_factory=lambda: next(iter(GAMES)))
     target: int | None = None
     cup: bool | None = None
 

@@ -8,22 +8,22 @@ from kiosk.table import faces
 from kiosk.table.announce import Announcer
 from kiosk.table.context import Context
 from kiosk.table.gestures import Act, Gesture, Gestures
-from kiosk.table.idle import idle_view
 from kiosk.table.inputs import Button, Input
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
 from kiosk.table.menus import table_menu
+from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
 from kiosk.table.next_throw import NextThrow, next_throw
 from kiosk.table.options import Lineup, Options
-from kiosk.table.play_view import play_view
 from kiosk.table.prompts import turn
 from kiosk.table.prompts.prompt import Answer, Prompt
 from kiosk.table.prompts.questions import about_unscored
 from kiosk.table.prompts.statements import REASONS
-from kiosk.table.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind, Why
 from kiosk.table.view import Banner, Body, Cue, Row, Tone, View
+from kiosk.table.views.idle import idle_view
+from kiosk.table.views.play import play_view
 from vision.reading import DiceSet, Reading, Tray
 
 RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show

@@ -4,11 +4,11 @@ Nothing here changes merely because time passes. Whatever runs (a ring, a countd
 carries its times on the main loop's clock, and the screen works out how far it has got.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-Game = Literal["ship", "airships"]
 Point = tuple[float, float]
 
 LIVE = "live"  # the key of the camera's newest frame
@@ -119,9 +119,9 @@ class AirshipsTrip:
 class Play:
     """A deal in progress, or just won."""
 
-    game: Game
+    game: str
     seats: tuple[Seat, ...]
-    turn: ShipTurn | AirshipsTrip
+    turn: Hashable  # the game's own, such as a ShipTurn
     player: str | None = None  # None once there is a winner
     winner: str | None = None
     pot: int | None = None  # None in points-only play; after a win, what the winner took
@@ -137,6 +137,7 @@ class Play:
     hints: tuple[Row, ...] = ()  # odds, as Row("Bust", "21%"); none when the operator hides them
     bets: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()  # counted by hand, ignored, typed in, fixed or undone; oldest first
+    dice_count: int = 5  # that the game has
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,7 @@ class Slide:
     text: tuple[str, ...] = ()
     dice: tuple[DieView, ...] = ()
     rows: tuple[Row, ...] = ()
-    game: Game | None = None  # None for the house records
+    game: str | None = None  # None for the house records
 
 
 @dataclass(frozen=True)

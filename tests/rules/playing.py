@@ -53,7 +53,7 @@ def any_move(sitting, random):
             if isinstance(move, End | Skip | Undo) and random.random() < (0.95 if move == End() else 0.7):
                 continue
             if isinstance(move, Next) and random.random() < 0.4:
-                move = sitting.next_deal(random.choice(GAMES), any_rules(random))
+                move = sitting.next_deal(random.choice(list(GAMES)), any_rules(random))
         elif luck < 0.95:
             move = Bet(*random.choices(NAMES, k=3), *(random.randint(1, most) for most in (60, 5, 5)))
         else:

@@ -111,9 +111,9 @@ def test_moves_out_of_place(dice, move, because):
 
 
 def test_ordinary_dice_stand_in():
-    assert [game_face(face, black=False) for face in "123456"] == [*"1234VX"]
-    assert [game_face(face, black=True) for face in "123456"] == ["star", *"234VX"]
-    assert [ordinary_face(face) for face in ("star", "1", "4", "V", "X")] == [*"11456"]
+    assert [game_face("airships", face, black=False) for face in "123456"] == [*"1234VX"]
+    assert [game_face("airships", face, black=True) for face in "123456"] == ["star", *"234VX"]
+    assert [ordinary_face("airships", face) for face in ("star", "1", "4", "V", "X")] == [*"11456"]
 
 
 def test_a_bust_with_nothing_at_stake_cannot_be_bought(game):

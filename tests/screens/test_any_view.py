@@ -33,15 +33,17 @@ STATUSES = st.sampled_from(["waiting", "playing", "done", "out", "joining", "win
 SEATS = some(st.builds(v.Seat, WORDS, NUMBERS, NUMBERS, maybe(NUMBERS), STATUSES, FLAGS), 25)
 GAMES = st.sampled_from(["ship", "airships"])
 STEPS = st.tuples(NUMBERS, NUMBERS)
-TURNS = st.builds(
-    v.ShipTurn, st.integers(0, 3), maybe(NUMBERS), NUMBERS, NUMBERS, maybe(NUMBERS)
-) | st.builds(v.AirshipsTrip, NUMBERS, NUMBERS, maybe(NUMBERS), NUMBERS)
+TURNS = {
+    "ship": st.builds(v.ShipTurn, st.integers(0, 3), maybe(NUMBERS), NUMBERS, NUMBERS, maybe(NUMBERS)),
+    "airships": st.builds(v.AirshipsTrip, NUMBERS, NUMBERS, maybe(NUMBERS), NUMBERS),
+}
+PLAYED = st.shared(GAMES, key="played")
 BODIES = st.one_of(
     st.builds(
         v.Play,
-        GAMES,
+        PLAYED,
         SEATS,
-        TURNS,
+        PLAYED.flatmap(TURNS.get),
         maybe(WORDS),
         maybe(WORDS),
         maybe(NUMBERS),

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 import pytest
 
-from kiosk.screens import dice, tokens
-from kiosk.screens.theme import RING
+from kiosk.screens.drawing.theme import RING
+from kiosk.screens.parts import dice, tokens
 from kiosk.table.seats import COLOURS
 from kiosk.table.view import AirshipsTrip, Mark, Picture, ShipTurn, Tone
 from tests.screens import views

@@ -4,8 +4,8 @@ from pathlib import Path
 import pygame
 import pytest
 
-from kiosk.screens import lettering
-from kiosk.screens.lettering import Face
+from kiosk.screens.drawing import lettering
+from kiosk.screens.drawing.lettering import Face
 from tests.screens.looking import drawn
 from tests.screens.views import VIEWS
 

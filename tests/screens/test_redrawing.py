@@ -7,7 +7,7 @@ from PIL import Image
 from pygame import Surface
 
 from kiosk.bench import drawing
-from kiosk.screens.cache import SURFACES, SurfaceCache
+from kiosk.screens.drawing.cache import SURFACES, SurfaceCache
 from kiosk.screens.screen import Screen, screenshot
 from kiosk.table.view import ButtonView, Cue, Moment, Span
 from tests.screens import views

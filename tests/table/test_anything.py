@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.rules import Sitting
-from kiosk.rules.dice import faces_of, ordinary_face
+from kiosk.rules.dice import faces_of
 from kiosk.rules.moves import Roll
 from kiosk.table import faces
 from kiosk.table.inputs import Key, Touch
@@ -30,9 +30,7 @@ def any_pub(rng, **more):
 
 def shown(pub, dice):
     """Dice of the game, as the ones on the table show them."""
-    if pub.state.game == "airships" and pub.table.dice_set == "standard":
-        dice = [die._replace(face=ordinary_face(die.face)) for die in dice]
-    return faces.notation(dice)
+    return faces.notation(faces.on_the_table(die, pub.state) for die in dice)
 
 
 def any_roll(rng, game, white, black):

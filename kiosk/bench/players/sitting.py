@@ -12,7 +12,7 @@ from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.moves import Buy, Keep, Move, Next, Pass, Roll, Stand
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import Phase
-from kiosk.table.faces import call_words
+from kiosk.table.games import TEXTS
 from kiosk.table.inputs import Button
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
@@ -114,7 +114,7 @@ class Players:
 
     def _go_on(self, call: Call) -> Due:
         state, camera, luck, way = self._truth.state, self._camera, self._luck, self._way
-        self._call = call_words(call, state)
+        self._call = TEXTS[state.game].call(call)
         # Of two calls that leave the same dice to throw, the kiosk takes the higher unless it is told.
         hidden = any(other.due == call.due and other.points > call.points for other in state.turn.calls)
         if hidden or luck.random() < way.presses_keep:

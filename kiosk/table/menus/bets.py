@@ -8,13 +8,13 @@ from kiosk.rules.odds import Offer, bet_offers
 from kiosk.rules.refusal import counted
 from kiosk.rules.state import State
 from kiosk.table.context import Context
-from kiosk.table.sheets import Choice, Decision, Menu
+from kiosk.table.menus.sheets import Choice, Decision, Menu
 from kiosk.table.view import Item, Page
 
 
 def trips(state: State) -> list[str]:
     """Whose next trip can be bet on, the soonest first."""
-    if state.game != "airships" or not state.rules.betting or state.player is None:
+    if not state.game_rules.buys_and_bets or not state.rules.betting or state.player is None:
         return []
     at = state.still_in.index(state.player)
     order = [*state.still_in[at:], *state.still_in[:at]]

@@ -11,9 +11,10 @@ from kiosk.rules.sitting import Step
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.faces import Token
+from kiosk.table.games import TEXTS
 from kiosk.table.ledger import ReadDie, Throw
 from kiosk.table.log import Note
-from kiosk.table.sheets import Book, Choice, Countdown, Decision, Menu
+from kiosk.table.menus.sheets import Book, Choice, Countdown, Decision, Menu
 from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import DieView, Item, Page, Row
 
@@ -57,17 +58,21 @@ def _fix_face(context: Context, throw: Throw, at: int) -> None:
             fixed = [*dice[:at], wrong._replace(face=face), *dice[at + 1 :]]
             item = Item(f"It is {faces.spoken(face)}", dice=(fixed[at].drawn(),))
             choices.append(Choice(item, partial(_refit, context, throw, fixed), "Fix it", _drawn(fixed, at)))
-    fixed = [_recoloured(die, index == at) for index, die in enumerate(dice) if has_black]
+    fixed = [
+        _recoloured(context.ledger.state.game, die, index == at)
+        for index, die in enumerate(dice)
+        if has_black
+    ]
     if fixed and sorted(fixed) != sorted(dice):
         choices.append(Choice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it"))
     page = Page("What does it show?", dice=_drawn(dice, at), picture=throw.picture)
     context.open(Menu(page, lambda: choices))
 
 
-def _recoloured(die: Token, black: bool) -> Token:
+def _recoloured(game: str, die: Token, black: bool) -> Token:
     """The star and the 1 share a place on their dice."""
-    side = faces_of("airships", die.black).index(die.face)
-    return Token(faces_of("airships", black)[side], black)
+    side = faces_of(game, die.black).index(die.face)
+    return Token(faces_of(game, black)[side], black)
 
 
 def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
@@ -83,12 +88,12 @@ def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
     note = Note("fixed", f"Fixed {before.player}'s {old} to {new}")
     context.close()
     if ledger.play(*moves, notes=[note]):
-        read = tuple(map(_corrected, throw.dice, dice))
+        read = tuple(map(partial(_corrected, before.game), throw.dice, dice))
         ledger.throws.append(Throw(note.text, read, throw.picture, roll))
 
 
-def _corrected(die: ReadDie, right: Token) -> ReadDie:
-    ranked = die.faces if right.black == die.token.black else faces_of("airships", right.black)
+def _corrected(game: str, die: ReadDie, right: Token) -> ReadDie:
+    ranked = die.faces if right.black == die.token.black else faces_of(game, right.black)
     return replace(die, token=right, faces=ranked)
 
 
@@ -146,7 +151,7 @@ def type_in(context: Context) -> None:
         Choice(
             Item(
                 faces.due_words(hypothesis.due).capitalize(),
-                faces.call_words(hypothesis.call, context.ledger.state),
+                TEXTS[context.ledger.state.game].call(hypothesis.call),
             ),
             partial(_type_die, context, hypothesis, []),
         )
@@ -165,7 +170,7 @@ def _type_die(context: Context, hypothesis: Hypothesis, dice: list[Token]) -> No
         return
     black = len(dice) == due.white
     blanks = [Token("?", index == due.white) for index in range(len(dice) + 1, due.count)]
-    ordinary = state.game == "airships" and faces.dice_set(state) == "standard"
+    ordinary = state.game_rules.on_ordinary_dice(state.rules)
     choices = [
         Choice(
             Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),

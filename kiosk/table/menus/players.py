@@ -8,8 +8,8 @@ from kiosk.rules.names import MAX_PLAYERS
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.log import Note
+from kiosk.table.menus.sheets import Choice, Countdown, Menu, Speller
 from kiosk.table.seats import colours_for, free_names
-from kiosk.table.sheets import Choice, Countdown, Menu, Speller
 from kiosk.table.view import Cue, Item, Page, Tone
 
 

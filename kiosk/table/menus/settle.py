@@ -6,8 +6,8 @@ from kiosk.rules import payments
 from kiosk.rules.moves import End
 from kiosk.rules.state import State
 from kiosk.table.context import Context
+from kiosk.table.menus.sheets import Countdown, Decision
 from kiosk.table.seats import colours_for
-from kiosk.table.sheets import Countdown, Decision
 from kiosk.table.view import Page, Payment, Seat, Settle
 
 

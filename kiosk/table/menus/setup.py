@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from kiosk.rules.house import GAMES, TITLES, Game
+from kiosk.rules.house import GAMES, Game
 from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, clean_players
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import players, settle
+from kiosk.table.menus.sheets import Choice, Menu, Speller
 from kiosk.table.seats import NAMES, colours_for
-from kiosk.table.sheets import Choice, Menu, Speller
 from kiosk.table.view import Item, Page
 
 TARGETS = (300, 500, 1000)
@@ -37,7 +37,7 @@ def _games(context: Context) -> None:
 
     def choices() -> list[Choice]:
         rules, names = lineup.rules(context.options), context.names
-        games = [Choice(Item(TITLES[game]), partial(_deal, context, game), "Play") for game in GAMES]
+        games = [Choice(Item(GAMES[game].title), partial(_deal, context, game), "Play") for game in GAMES]
         who = ", ".join(names) if len(", ".join(names)) <= 24 else counted(len(names), "player")
         cup = "Yes" if lineup.uses_cup(context.options) else "No"
         found = [

@@ -5,12 +5,12 @@ from functools import partial
 
 from kiosk.rules.house import GAMES
 from kiosk.rules.moves import End
-from kiosk.table import lessons
 from kiosk.table.context import Context
 from kiosk.table.log import Note
 from kiosk.table.menus import bets, corrections, players, settle
-from kiosk.table.sheets import Book, Choice, Countdown, Menu
+from kiosk.table.menus.sheets import Book, Choice, Countdown, Menu
 from kiosk.table.view import Item, Page
+from kiosk.table.views import lessons
 
 
 def show(context: Context) -> None:
@@ -45,7 +45,7 @@ def show(context: Context) -> None:
 def how_to_play(context: Context) -> None:
     ledger = context.ledger
     rules = ledger.state.rules if ledger.in_play else context.options.rules
-    games = [ledger.state.game] if ledger.in_play else GAMES
+    games = [ledger.state.game] if ledger.in_play else list(GAMES)
     slides = [*(slide for game in games for slide in lessons.slides(game, rules)), lessons.AT_THE_TABLE]
     context.open(Book([Page(s.title, s.text, dice=s.dice, rows=s.rows) for s in slides], context.close))
 

@@ -7,6 +7,7 @@ from functools import partial
 from kiosk.rules.moves import Keep, Pass
 from kiosk.table import faces
 from kiosk.table.context import Context
+from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.prompts.statements import STATEMENTS
@@ -148,7 +149,7 @@ def _buy(unscored: Unscored) -> Prompt:
 
 def _which_call(unscored: Unscored) -> Prompt:
     fits, count = unscored.verdict.fits, len(unscored.verdict.dice)
-    named = [faces.call_words(each.call, unscored.state) for each in fits if each.call]
+    named = [TEXTS[unscored.state.game].call(each.call) for each in fits if each.call]
     replies = [unscored.scoring(name, each) for name, each in zip(named, fits, strict=True)]
     if len(fits) == 1:
         void = unscored.void("No: throw again", "not the dice called")

@@ -6,9 +6,10 @@ from functools import partial
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
 from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import Call
-from kiosk.rules.state import MAX_ROLLS, Phase, State
+from kiosk.rules.state import Phase, State
 from kiosk.table.context import Context
-from kiosk.table.faces import call_words, dice_words, due_words
+from kiosk.table.faces import dice_words, due_words
+from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.menus import corrections, setup, table_menu
 from kiosk.table.prompts.prompt import Answer, Prompt
@@ -50,9 +51,8 @@ def in_turn(context: Context) -> Prompt:
         alarm = "" if turn.rolls else context.announcer.alarm
         if alarm:
             return Prompt(f"{alarm} {player} throws now", news, Tone.WARNING, typing)
-        if state.game == "ship" and state.roll_limit < MAX_ROLLS:
-            only = counted(state.roll_limit, "roll")
-            return Prompt(f"{player}: throw all five ({only} only)", news, Tone.WARNING, typing)
+        if limit := TEXTS[state.game].limit(state):
+            return Prompt(limit, news, Tone.WARNING, typing)
         return Prompt(f"{player}: throw {due_words(turn.due)}", news, keep=typing)
     return _after_roll(context, typing)
 
@@ -72,17 +72,18 @@ def due_now(state: State) -> str:
 def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     state, detail = context.ledger.state, context.announcer.news
     turn, player, score = state.turn, state.player, state.stand_score
+    texts = TEXTS[state.game]
     keep, throw = typing, f"throw {due_now(state)}"
     if len(turn.distinct_calls) > 1:
         following = _next_call(state)
-        keep = _answer(context, call_words(following, state), Keep(following.face))
+        keep = _answer(context, texts.call(following), Keep(following.face))
         if chosen := chosen_call(state):
-            detail = f"{call_words(chosen, state)}. Tap KEEP to change."
+            detail = f"{texts.call(chosen)}. Tap KEEP to change."
         else:
-            throw, detail = "throw on", _open_call(state)
+            throw, detail = "throw on", texts.open_call(state)
     elif not turn.kept and not typing:
         keep = _answer(context, "Keep and go on" if score else "Keep (or just throw)", Keep())
-    if state.game == "airships" and all(call.all_five for call in turn.calls):
+    if all(call.all_five for call in turn.calls):
         at_risk = f"{turn.total + (turn.call.points if turn.call else 0)} points are at risk."
         return Prompt(f"All five score! {player} throws all five again", at_risk, Tone.WARNING, keep)
     if score is None:
@@ -101,13 +102,6 @@ def _next_call(state: State) -> Call:
         return calls[0]
     at = [(call.points, call.keeps) for call in calls].index((chosen.points, chosen.keeps))
     return calls[(at + 1) % len(calls)]
-
-
-def _open_call(state: State) -> str:
-    if state.game == "ship":
-        return "Throw both cargo dice, or leave one lying and throw the other."
-    best = state.turn.calls[0]
-    return f"{call_words(best, state)}: throw {due_words(best.due)}. KEEP has other calls."
 
 
 def _meaning(state: State, name: str) -> Hashable:

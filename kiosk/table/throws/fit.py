@@ -65,7 +65,7 @@ class Fit:
         return Counter(self.tokens(dice))
 
     def colour_in_doubt(self, die: TrackedDie) -> bool:
-        if not faces.all_dice(self.state).black or die.said_black is not None:
+        if not self.state.game_rules.dice.black or die.said_black is not None:
             return False
         read = die.read
         impossible = faces.translate(read.face, read.colour == "black", self.state) is None
@@ -100,7 +100,7 @@ class Fit:
         """Whether the tray holds more dice than the game has."""
         others = without((*self.evidence.beside, *self.evidence.dice), dice)
         lying = sum(die.track in self.evidence.landing.tracks and not die.faint for die in others)
-        return len(dice) + lying > faces.all_dice(self.state).count
+        return len(dice) + lying > self.state.game_rules.dice.count
 
     def as_late(self, dice: Dice) -> "Fit | None":
         """The roll last scored and these dice as one throw, if they landed among it and it is untouched."""
@@ -142,7 +142,7 @@ class Fit:
     def kept_missing(self, hypothesis: Hypothesis) -> int:
         """How many kept dice left their places as the throw landed, and so may be among the new dice."""
         evidence = self.evidence
-        kept = faces.all_dice(self.state).count - hypothesis.due.count
+        kept = self.state.game_rules.dice.count - hypothesis.due.count
         lifted = self.count(die for die in self.last_roll if die in evidence.gone)
         to_throw = (lifted - hypothesis.keeps).total()
         if any(die.read.arrival is Arrival.UNKNOWN for die in evidence.dice):

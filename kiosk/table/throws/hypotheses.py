@@ -47,12 +47,12 @@ class Hypothesis:
 def chosen_call(state: State) -> Call | None:
     """The call that a press has settled."""
     turn = state.turn
-    return turn.call if turn.called or (turn.kept and not faces.dice_make_the_call(state)) else None
+    return turn.call if turn.called or (turn.kept and not state.game_rules.dice_make_the_call) else None
 
 
 def hypotheses(state: State) -> list[Hypothesis]:
     """The player's own come first, the highest call leading. The next player's, if any, is last."""
-    turn, five = state.turn, faces.all_dice(state)
+    turn, five = state.turn, state.game_rules.dice
     if state.over:
         return []
     if turn.phase is Phase.THROW:
@@ -63,7 +63,7 @@ def hypotheses(state: State) -> list[Hypothesis]:
     chosen = chosen_call(state)
     for call in turn.distinct_calls:
         if chosen is None:
-            naming = (Keep(call.face),) if call.face and not faces.dice_make_the_call(state) else ()
+            naming = (Keep(call.face),) if call.face and not state.game_rules.dice_make_the_call else ()
             found.append(Hypothesis(Meaning.THROW_ON, call.due, naming, call))
         elif (call.points, call.keeps) == (chosen.points, chosen.keeps):
             found.insert(0, Hypothesis(Meaning.THROW_ON, call.due, (), chosen))

@@ -7,7 +7,6 @@ and which hypothesis they fit. The first of these that is in doubt is the verdic
 from dataclasses import replace
 
 from kiosk.rules.moves import Roll
-from kiosk.table import faces
 from kiosk.table.throws import picks
 from kiosk.table.throws.evidence import Dice, without
 from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
@@ -143,7 +142,7 @@ def _not_whole(fit: Fit, dice: Dice) -> Verdict:
     if own:
         likeliest = min(own, key=lambda each: (not fit.picked_up(each), each.due.count))
         ringed = tuple(die for die in dice if die.cocked)
-        if likeliest.due == faces.all_dice(fit.state):
+        if likeliest.due == fit.state.game_rules.dice:
             ringed += fit.evidence.beside
         return Verdict(Kind.SHORT, dice, (likeliest,), ringed, Why.STRAY if _stray(fit, dice) else None, ways)
     lying = tuple(die for die in dice if die.lying)
@@ -226,7 +225,7 @@ def _which_call(fit: Fit, dice: Dice, plain: Fits) -> Verdict:
     likely = fit.due(dice) or tuple(each for each in plain if fit.picked_up(each, swapping=True))
     if not likely and not all(die.counted for die in dice):
         return Verdict(Kind.OFFER, dice, plain, why=Why.NOT_PICKED_UP, picks=(dice,))
-    likely = (likely or plain)[: 1 if faces.dice_make_the_call(fit.state) else None]
+    likely = (likely or plain)[: 1 if fit.state.game_rules.dice_make_the_call else None]
     rivals = tuple(each for each in fit.with_room(dice) if _rivals(fit, each, likely[0]))
     open_calls = likely + rivals[:1]
     # The rival keeps fewer dice, and those may only have been the first of several to be lifted.

@@ -1,0 +1,1 @@
+"""Ship, Captain, and Crew."""

@@ -1,0 +1,1 @@
+"""What the canvas is built on: layout boxes, text, panels, colours and caches."""

@@ -1,0 +1,1 @@
+"""Every screen but a deal: menus and text pages, spelling, settling up and the idle show."""

@@ -1,0 +1,1 @@
+"""Things that several screens draw: dice, chips, menus, camera pictures, buttons and banners."""

@@ -1,0 +1,1 @@
+"""The screen of a deal in progress. `layout` places the other parts."""

@@ -1,0 +1,83 @@
+"""Airships at the table."""
+
+from collections import Counter
+
+from kiosk.rules import HouseRules, Roll, State
+from kiosk.rules.dice import STAR
+from kiosk.rules.games.airships.rules import Airships
+from kiosk.rules.games.airships.scoring import POINTS, airships_calls
+from kiosk.rules.odds import bust_chance
+from kiosk.rules.refusal import counted
+from kiosk.rules.scoring import Call
+from kiosk.rules.state import Phase
+from kiosk.table import faces
+from kiosk.table.games.texts import GameTexts, percent
+from kiosk.table.view import AirshipsTrip, DieView, Row, Slide
+
+
+class AirshipsTexts(GameTexts):
+    one_turn_each = False
+
+    def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
+        example = (DieView("X", scoring=True, note="10"), DieView("V", scoring=True, note="5"))
+        rest = (DieView("2"), DieView("3"), DieView("4", black=True))
+        star = (*[DieView("X", scoring=True)] * 2, DieView("star", True, True, note="as X"))
+        table = (
+            *(Row(f"1 to 5 {face}s", ", ".join(map(str, POINTS[face][1:]))) for face in "VX"),
+            *(
+                Row(f"{word} 1s, 2s, 3s, 4s", ", ".join(str(POINTS[face][count]) for face in "1234"))
+                for count, word in enumerate(("Three", "Four", "Five"), 3)
+            ),
+        )
+        ordinary = ("On ordinary dice, 5 is V, 6 is X and the dark 1 is the star.",) * (
+            rules.dice == "standard"
+        )
+        risks = ["A roll that scores nothing loses the whole trip. If all five score, throw them all again."]
+        if rules.buys_per_trip:
+            price = f" for {counted(rules.price_per_die, 'chip')} each" if rules.stakes else ""
+            risks.append(
+                f"After a bust, buy the dice back{price}: {counted(rules.buys_per_trip, 'buy')} a trip."
+            )
+        if rules.opening_score:
+            risks.append(f"Your first trip must bank {rules.opening_score}, or you are out.")
+        goal = f"The first to bank {rules.target} wins."
+        if rules.finish_round:
+            goal = f"Once {rules.target} is banked, the round is played out and the highest wins."
+        aim = f"Set scoring dice aside, then stand or throw the rest. {goal}"
+        wild = (
+            "The black die's star is any face you like. "
+            "Call it with KEEP, or just throw the dice that are left."
+        )
+        return (
+            Slide(Airships.title, (aim,), example + rest, game=Airships.name),
+            Slide("What scores in one roll", ordinary, rows=table, game=Airships.name),
+            Slide("The star is wild", (wild,), star, game=Airships.name),
+            Slide("Push your luck", tuple(risks), game=Airships.name),
+        )
+
+    def turn(self, state: State) -> AirshipsTrip:
+        call = state.turn.call
+        total = state.turn.total + (call.points if call else 0)
+        return AirshipsTrip(total, state.rules.target, state.opening or None, state.buys_left)
+
+    def last_roll(self, roll: Roll, before: State, state: State) -> tuple[DieView, ...]:
+        current = state.turn.call if state.turn.phase is Phase.CHOOSE else None
+        call = current or next(iter(airships_calls(roll)), None)
+        scoring = Counter(faces.tokens(call.keeps) if call else ())
+        called = f"as {current.face}" if current and current.keeps.black else ""
+        dice = (
+            DieView(d.face, d.black, d in scoring, note=called * (d.face == STAR)) for d in faces.tokens(roll)
+        )
+        return tuple(sorted(dice, key=lambda die: (not die.scoring, die.black, die.face)))
+
+    def hints(self, state: State) -> tuple[Row, ...]:
+        call = state.turn.call
+        return (Row("Bust risk", percent(bust_chance(call.due if call else state.turn.due))),)
+
+    def call(self, call: Call) -> str:
+        points = counted(call.points, "point")
+        return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"
+
+    def open_call(self, state: State) -> str:
+        best = state.turn.calls[0]
+        return f"{self.call(best)}: throw {faces.due_words(best.due)}. KEEP has other calls."

@@ -1,0 +1,76 @@
+"""Ship, Captain, and Crew at the table."""
+
+from collections import Counter
+
+from kiosk.rules import HouseRules, Roll, State
+from kiosk.rules.games.ship.odds import beat_chance
+from kiosk.rules.games.ship.rules import Ship
+from kiosk.rules.games.ship.scoring import CREW, crew_gained
+from kiosk.rules.refusal import counted
+from kiosk.rules.scoring import Call
+from kiosk.rules.state import MAX_ROLLS
+from kiosk.table.games.texts import GameTexts, percent
+from kiosk.table.view import DieView, Row, ShipTurn, Slide
+
+RANKS = dict(zip(CREW, ("ship", "captain", "crew"), strict=True))
+
+
+class ShipTexts(GameTexts):
+    kept_notes = (*RANKS.values(), "cargo")
+
+    def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
+        crew = tuple(DieView(face, scoring=True, note=note) for face, note in RANKS.items())
+        cargo = (DieView("6", note="cargo"), DieView("3", note="cargo"))
+        which = "both" if rules.cargo_reroll == "both" else "either or both"
+        limit = {
+            "any": " Stand early, and nobody after you gets more rolls than you took.",
+            "first": " If the first player stands early, nobody gets more rolls.",
+            "off": "",
+        }[rules.roll_cap]
+        prize = (
+            "takes the pot. A tie carries it over." if rules.stakes else "wins. After a tie, all play again."
+        )
+        return (
+            Slide(
+                Ship.title,
+                ("Three rolls to get a 6, then a 5, then a 4, in that order.",),
+                crew,
+                game=Ship.name,
+            ),
+            Slide(
+                "The other two are cargo",
+                (
+                    f"Their sum is your score. Stand, or throw {which} again.{limit}",
+                    f"The best cargo {prize}",
+                ),
+                crew + cargo,
+                game=Ship.name,
+            ),
+        )
+
+    def turn(self, state: State) -> ShipTurn:
+        turn, leader = state.turn, next(iter(state.leaders), None)
+        cargo = sum(map(int, turn.cargo)) or None
+        return ShipTurn(turn.held, cargo, state.rolls_left, state.roll_limit, state.best or None, leader)
+
+    def last_roll(self, roll: Roll, before: State, state: State) -> tuple[DieView, ...]:
+        held = before.turn.held
+        gained = crew_gained(held, roll.white)
+        rest = sorted((Counter(roll.white) - Counter(gained)).elements(), reverse=True)
+        note = "cargo" if held + len(gained) == len(CREW) else ""
+        crew = (DieView(face, scoring=True, note=RANKS[face]) for face in gained)
+        return (*crew, *(DieView(face, note=note) for face in rest))
+
+    def hints(self, state: State) -> tuple[Row, ...]:
+        chance, label = beat_chance(state), "Chance to beat" if state.best else "Chance to score"
+        return (Row(label, percent(chance)),) if chance < 1 else ()
+
+    def call(self, call: Call) -> str:
+        return super().call(call) if call.face else "Throw both"
+
+    def open_call(self, state: State) -> str:
+        return "Throw both cargo dice, or leave one lying and throw the other."
+
+    def limit(self, state: State) -> str:
+        only = counted(state.roll_limit, "roll")
+        return f"{state.player}: throw all five ({only} only)" if state.roll_limit < MAX_ROLLS else ""

@@ -1,0 +1,99 @@
+"""A game that exists only here plays from pixels to a win: three dice, one roll each, and the highest sum."""
+
+import pytest
+
+from kiosk.bench.players.rig import Rig
+from kiosk.rules import Sitting, deals
+from kiosk.rules.dice import Due
+from kiosk.rules.events import TurnEnded
+from kiosk.rules.game import GameRules
+from kiosk.rules.house import GAMES, register
+from kiosk.screens.games import ART
+from kiosk.screens.games.art import GameArt
+from kiosk.table.games import TEXTS
+from kiosk.table.games.texts import GameTexts
+from kiosk.table.view import Slide
+from tests.screens.looking import drawn, faults
+from tests.table.harness import STAND, Pub
+from vision.synthetic.virtual import VirtualTable
+
+
+class Sum(GameRules):
+    name, title, dice = "sum", "Highest Sum", Due(3)
+
+    def roll(self, state, player, dice, call, events):
+        return self.finish(state, player, sum(map(int, dice.white)), "last roll", events)
+
+    def finish(self, state, player, points, why, events):
+        events.append(TurnEnded(player, points, why))
+        return deals.move_on(deals.score(state, player, points, events), events)
+
+
+class SumTexts(GameTexts):
+    def slides(self, rules):
+        return (Slide(Sum.title, ("Throw three dice, once.",), game=Sum.name),)
+
+    def turn(self, state):
+        return state.best
+
+
+class SumArt(GameArt):
+    def worth(self, turn):
+        return "BEST", turn
+
+    def draw_scene(self, canvas, play, turn, colour, sky, box):
+        canvas.art("flag", box, colour)
+        return box.cut_left(box.w / 2)[0]
+
+    def draw_trophy(self, canvas, colour, box):
+        canvas.art("flag", box, colour)
+
+    def draw_emblem(self, canvas, box):
+        canvas.art("flag", box)
+
+    def draw_terms(self, canvas, turn, box):
+        canvas.text("One roll", box, 17, (255, 255, 255))
+
+
+@pytest.fixture(autouse=True)
+def third_game(monkeypatch):
+    monkeypatch.setitem(TEXTS, Sum.name, SumTexts())
+    monkeypatch.setitem(ART, Sum.name, SumArt())
+    register(Sum())
+    yield
+    del GAMES[Sum.name]
+
+
+def words_on(view):
+    screen = drawn(view)
+    assert faults(screen) == []
+    return " | ".join(line.text for line in screen.written)
+
+
+def test_it_plays_from_pixels_to_a_win():
+    rig = Rig(VirtualTable(size=(640, 360), fps=15))
+    rig.start("sum", ["Ann", "Bo"])
+    assert "Ann: throw 3 dice" in words_on(rig.table.view())
+    rig.camera.throw("6 2 1")
+    rig.watch()
+    assert "BEST | 9" in words_on(rig.table.view())
+    rig.camera.pick_up()
+    rig.camera.throw("4 4 3")
+    rig.watch()
+    assert rig.table.sitting.state.tabs == {"Ann": -5, "Bo": 5}
+    assert "Bo wins 10 chips!" in words_on(rig.table.view())
+
+
+def test_it_is_offered_and_taught_beside_the_others():
+    pub = Pub()
+    while pub.body.slide.game != "sum" and pub.body.step[0] < pub.body.step[1]:
+        pub.wait(10)
+    assert "Highest Sum" in words_on(pub.view)
+    pub.tap(STAND, STAND)
+    pub.choose("Highest Sum")
+    assert pub.state.game == "sum"
+
+
+def test_a_sitting_can_change_to_it():
+    sitting = Sitting.start("ship", ["Ann", "Bo"]).play("end").play("next sum")
+    assert sitting.refusal("roll 1 2 3 4 5") == "Bo must throw 3 dice, not 5 dice"
