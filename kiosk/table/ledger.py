@@ -28,7 +28,7 @@ class ReadDie:
 
 
 @dataclass(frozen=True)
-class Throw:
+class RecentThrow:
     """A recent throw, scored or ignored, to look at again or to fix."""
 
     text: str
@@ -50,7 +50,7 @@ class Ledger:
         self.finished: State | None = None  # the sitting before, whose tabs may still be wanted
         self.failure: str | None = None
         self.colours: dict[str, int] = {}
-        self.throws: deque[Throw] = deque(maxlen=THROWS_SHOWN)
+        self.throws: deque[RecentThrow] = deque(maxlen=THROWS_SHOWN)
         self.played_at = 0.0
         self.serial = 0  # rises with each change
         self.prize = 0  # the pot that was last won

@@ -13,7 +13,7 @@ import pytest
 from kiosk.rules import HouseRules, Sitting
 from kiosk.table import faces
 from kiosk.table.throws import next_reading
-from kiosk.table.throws.account import Counted, Denied, Dropped, Picking, SaidFace, Snapshots
+from kiosk.table.throws.account import Counted, Denied, GivenUp, Picking, SaidFace, Snapshots
 from kiosk.table.throws.evidence import evidence_of
 from kiosk.table.throws.fit import Fit, ScoredThrow
 from kiosk.table.throws.hypotheses import Meaning, hypotheses
@@ -169,7 +169,7 @@ def test_which_unscored_dice_a_later_throw_supersedes(first, then, superseded):
 @pytest.mark.parametrize(("between", "kind"), [(["=6"], Kind.OFFER), ([], Kind.THROW)])
 def test_a_die_left_from_an_unscored_throw_and_nudged_does_not_join_the_next(between, kind):
     turn = AnnsTurn("ship").see("6u 1u 1u 2u 3u", *between, "6@ 5 2 4 6")
-    turn.say(Dropped(frozenset(die.track for die in next_reading.superseded(turn.fit))))
+    turn.say(GivenUp(frozenset(die.track for die in next_reading.superseded(turn.fit))))
     assert turn.verdict.kind is kind
 
 

@@ -23,7 +23,7 @@ def words(roll: Roll) -> list[str]:
     return str(roll).split()[1:]
 
 
-class Players:
+class SimulatedPlayers:
     def __init__(self, rig: Rig, game: str, luck: random.Random) -> None:
         self._rig, self._camera, self._luck = rig, rig.camera, luck
         names = NAMES[: luck.randint(2, 4)]

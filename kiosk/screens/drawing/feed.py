@@ -13,7 +13,7 @@ from kiosk.table.view import Point
 from vision.types import Image
 
 
-class Shot(NamedTuple):
+class FramePart(NamedTuple):
     """`crop` of the picture called `key` is shown `size` pixels large, in the middle of `room`."""
 
     key: str
@@ -24,12 +24,12 @@ class Shot(NamedTuple):
     line: int  # the outline's thickness
 
 
-class Feed(NamedTuple):
+class ScaledFrame(NamedTuple):
     frame: Image
     image: Surface
 
 
-def develop(shot: Shot, frame: Image) -> Feed:
+def develop(shot: FramePart, frame: Image) -> ScaledFrame:
     left, top, width, height = shot.crop
     pixels = _resized(frame[top : top + height, left : left + width], shot.size)
     across, down = shot.room[0] - shot.size[0], shot.room[1] - shot.size[1]
@@ -41,7 +41,7 @@ def develop(shot: Shot, frame: Image) -> Feed:
             cv2.polylines(pixels, [corners], True, colour[::-1], thickness, cv2.LINE_AA)
     margins = (down // 2, down - down // 2, across // 2, across - across // 2)
     pixels = cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_CONSTANT, value=edge)
-    return Feed(frame, pygame.image.frombuffer(pixels.tobytes(), shot.room, "BGR"))
+    return ScaledFrame(frame, pygame.image.frombuffer(pixels.tobytes(), shot.room, "BGR"))
 
 
 def _resized(frame: Image, size: tuple[int, int]) -> Image:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from kiosk.screens.drawing.feed import Feed, Shot, develop
+from kiosk.screens.drawing.feed import FramePart, ScaledFrame, develop
 from kiosk.table.view import Span
 from vision.types import Image
 
@@ -27,14 +27,14 @@ class Memory:
     def __init__(self) -> None:
         self._last: dict[Hashable, _Change] = {}
         self._this: dict[Hashable, _Change] = {}
-        self._last_feeds: dict[Shot, Feed] = {}
-        self.feeds: dict[Shot, Feed] = {}
+        self._last_feeds: dict[FramePart, ScaledFrame] = {}
+        self.feeds: dict[FramePart, ScaledFrame] = {}
 
     def next_frame(self) -> None:
         self._last, self._this = self._this, {}
         self._last_feeds, self.feeds = self.feeds, {}
 
-    def feed(self, shot: Shot, frame: Image) -> Feed:
+    def feed(self, shot: FramePart, frame: Image) -> ScaledFrame:
         known = self._last_feeds.pop(shot, None)
         self.feeds[shot] = known if known and known.frame is frame else develop(shot, frame)
         return self.feeds[shot]

@@ -20,7 +20,7 @@ _BRIEF = 170  # text of no more characters than this is centred
 _TURNS_PAGES = 18  # rows do not shrink the text below this: they turn pages instead
 
 
-class Sheet(NamedTuple):
+class CardStyle(NamedTuple):
     plate: Plate | None
     inks: dict[Tone, Colour]
     faint: Colour
@@ -28,8 +28,8 @@ class Sheet(NamedTuple):
     padding: tuple[float, float] = (18, 12)
 
 
-LIGHT = Sheet(PARCHMENT, ON_PARCHMENT, SEPIA, FOLD)
-DARK = Sheet(PANEL, ON_DARK, MIST, SLATE)
+LIGHT = CardStyle(PARCHMENT, ON_PARCHMENT, SEPIA, FOLD)
+DARK = CardStyle(PANEL, ON_DARK, MIST, SLATE)
 BARE = DARK._replace(plate=None, padding=(6, 4))
 
 
@@ -39,7 +39,7 @@ class Card:
     tone: Tone = Tone.PLAIN
     dice: tuple[DieView, ...] = ()
     rows: tuple[Row, ...] = ()
-    sheet: Sheet = LIGHT
+    sheet: CardStyle = LIGHT
 
     def __bool__(self) -> bool:
         return bool(self.text or self.dice or self.rows)
@@ -138,7 +138,7 @@ def _share(canvas: Canvas, row: Row, width: float, size: float) -> tuple[float, 
     return width - value, value
 
 
-def _draw_row(canvas: Canvas, row: Row, box: Box, size: float, sheet: Sheet) -> None:
+def _draw_row(canvas: Canvas, row: Row, box: Box, size: float, sheet: CardStyle) -> None:
     label, value = _share(canvas, row, box.w, size)
     ink = sheet.inks[row.tone]
     if row.colour is not None:

@@ -9,7 +9,7 @@ from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box, around
 from kiosk.screens.drawing.cache import cached
-from kiosk.screens.drawing.feed import Shot
+from kiosk.screens.drawing.feed import FramePart
 from kiosk.screens.drawing.plates import TAG, Plate
 from kiosk.screens.drawing.theme import GOLD, MIST, NIGHT, ON_DARK, RING, SLATE
 from kiosk.table.view import Mark, Picture, Point, Tone
@@ -42,7 +42,9 @@ def draw_picture(canvas: Canvas, picture: Picture, box: Box, framing: Framing) -
     place, room = inside.fitting(crop.w / crop.h), canvas.rect(inside)
     size = (min(room.w, canvas.rect(place).w), min(room.h, canvas.rect(place).h))
     outline = picture.outline if framing == "whole" else ()
-    shot = Shot(picture.key, (crop.x, crop.y, crop.w, crop.h), size, room.size, outline, max(1, canvas.px(2)))
+    shot = FramePart(
+        picture.key, (crop.x, crop.y, crop.w, crop.h), size, room.size, outline, max(1, canvas.px(2))
+    )
     canvas.blit(canvas.memory.feed(shot, frame).image, room.topleft)
     with canvas.clipped(inside):
         _draw_marks(canvas, picture.marks, crop, place)

@@ -8,7 +8,7 @@ from kiosk.rules.odds import Offer, bet_offers
 from kiosk.rules.refusal import counted
 from kiosk.rules.state import State
 from kiosk.table.context import Context
-from kiosk.table.menus.sheets import Choice, Decision, Menu
+from kiosk.table.menus.sheets import Decision, Menu, MenuChoice
 from kiosk.table.view import Item, Page
 
 
@@ -25,13 +25,13 @@ def presets(context: Context, player: str | None = None) -> None:
     state = context.ledger.state
     player = player or trips(state)[0]
     choices = [
-        Choice(
+        MenuChoice(
             Item(f"Reaches {offer.amount}", _terms(context, offer)), partial(_backer, context, player, offer)
         )
         for offer in bet_offers(state.rules)
     ]
     if len(trips(state)) > 1:
-        choices.append(Choice(Item("Another player's trip"), partial(_whose_trip, context)))
+        choices.append(MenuChoice(Item("Another player's trip"), partial(_whose_trip, context)))
     text = ("The stakes are fair, counting the buys allowed.",)
     context.open(Menu(Page(f"Bet on {player}'s next trip", text, step=(1, 3)), lambda: choices))
 
@@ -50,7 +50,9 @@ def _whose_trip(context: Context) -> None:
         del context.sheets[-2:]
         presets(context, name)
 
-    choices = [Choice(_person(context, name), partial(choose, name)) for name in trips(context.ledger.state)]
+    choices = [
+        MenuChoice(_person(context, name), partial(choose, name)) for name in trips(context.ledger.state)
+    ]
     context.open(Menu(Page("Whose trip?"), lambda: choices))
 
 
@@ -62,7 +64,7 @@ def _backer(context: Context, player: str, offer: Offer) -> None:
     state = context.ledger.state
     bets = [Bet(name, "", player, offer.amount, offer.stake, offer.lay) for name in state.seats]
     choices = [
-        Choice(_person(context, bet.backer), partial(_layer, context, bet))
+        MenuChoice(_person(context, bet.backer), partial(_layer, context, bet))
         for bet in bets
         if _layers(state, bet)
     ]
@@ -72,7 +74,7 @@ def _backer(context: Context, player: str, offer: Offer) -> None:
 
 def _layer(context: Context, bet: Bet) -> None:
     choices = [
-        Choice(_person(context, name), partial(_confirm, context, replace(bet, layer=name)))
+        MenuChoice(_person(context, name), partial(_confirm, context, replace(bet, layer=name)))
         for name in _layers(context.ledger.state, bet)
     ]
     text = (f"The layer stakes {counted(bet.lay, 'chip')} that {bet.player} falls short of {bet.amount}.",)

@@ -12,9 +12,9 @@ from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.faces import Token
 from kiosk.table.games import TEXTS
-from kiosk.table.ledger import ReadDie, Throw
+from kiosk.table.ledger import ReadDie, RecentThrow
 from kiosk.table.log import Note
-from kiosk.table.menus.sheets import Book, Choice, Countdown, Decision, Menu
+from kiosk.table.menus.sheets import Book, Countdown, Decision, Menu, MenuChoice
 from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import DieView, Item, Page, Row
 
@@ -33,10 +33,10 @@ def fix(context: Context) -> None:
     throw = next((throw for throw in context.ledger.throws if throw.roll is roll), None)
     if throw is None:
         unread = (ReadDie(die, faces_of(before.game, die.black), 1.0) for die in faces.tokens(roll))
-        throw = Throw("", tuple(unread), None)
+        throw = RecentThrow("", tuple(unread), None)
     dice = [die.token for die in throw.dice]
     choices = [
-        Choice(
+        MenuChoice(
             Item(f"The {dice[at].name}", dice=(dice[at].drawn(),)),
             partial(_fix_face, context, throw, at),
             "Fix this one",
@@ -48,7 +48,7 @@ def fix(context: Context) -> None:
     context.open(Menu(page, lambda: choices))
 
 
-def _fix_face(context: Context, throw: Throw, at: int) -> None:
+def _fix_face(context: Context, throw: RecentThrow, at: int) -> None:
     dice = [die.token for die in throw.dice]
     wrong = dice[at]
     has_black = any(die.black for die in dice)
@@ -57,14 +57,18 @@ def _fix_face(context: Context, throw: Throw, at: int) -> None:
         if face != wrong.face:
             fixed = [*dice[:at], wrong._replace(face=face), *dice[at + 1 :]]
             item = Item(f"It is {faces.spoken(face)}", dice=(fixed[at].drawn(),))
-            choices.append(Choice(item, partial(_refit, context, throw, fixed), "Fix it", _drawn(fixed, at)))
+            choices.append(
+                MenuChoice(item, partial(_refit, context, throw, fixed), "Fix it", _drawn(fixed, at))
+            )
     fixed = [
         _recoloured(context.ledger.state.game, die, index == at)
         for index, die in enumerate(dice)
         if has_black
     ]
     if fixed and sorted(fixed) != sorted(dice):
-        choices.append(Choice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it"))
+        choices.append(
+            MenuChoice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it")
+        )
     page = Page("What does it show?", dice=_drawn(dice, at), picture=throw.picture)
     context.open(Menu(page, lambda: choices))
 
@@ -75,7 +79,7 @@ def _recoloured(game: str, die: Token, black: bool) -> Token:
     return Token(faces_of(game, black)[side], black)
 
 
-def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
+def _refit(context: Context, throw: RecentThrow, dice: list[Token]) -> None:
     """Takes back the roll and all since, rolls the right dice, and makes again what still makes sense."""
     ledger = context.ledger
     last = ledger.last_roll()
@@ -89,7 +93,7 @@ def _refit(context: Context, throw: Throw, dice: list[Token]) -> None:
     context.close()
     if ledger.play(*moves, notes=[note]):
         read = tuple(map(partial(_corrected, before.game), throw.dice, dice))
-        ledger.throws.append(Throw(note.text, read, throw.picture, roll))
+        ledger.throws.append(RecentThrow(note.text, read, throw.picture, roll))
 
 
 def _corrected(game: str, die: ReadDie, right: Token) -> ReadDie:
@@ -148,7 +152,7 @@ def type_in(context: Context) -> None:
         _type_die(context, found[0], [])
         return
     choices = [
-        Choice(
+        MenuChoice(
             Item(
                 faces.due_words(hypothesis.due).capitalize(),
                 TEXTS[context.ledger.state.game].call(hypothesis.call),
@@ -172,7 +176,7 @@ def _type_die(context: Context, hypothesis: Hypothesis, dice: list[Token]) -> No
     blanks = [Token("?", index == due.white) for index in range(len(dice) + 1, due.count)]
     ordinary = state.game_rules.on_ordinary_dice(state.rules)
     choices = [
-        Choice(
+        MenuChoice(
             Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),
             partial(_type_die, context, hypothesis, [*dice, Token(face, black)]),
             dice=_drawn([*dice, Token(face, black), *blanks], len(dice)),

@@ -8,7 +8,7 @@ from kiosk.rules.names import MAX_PLAYERS
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.log import Note
-from kiosk.table.menus.sheets import Choice, Countdown, Menu, Speller
+from kiosk.table.menus.sheets import Countdown, Menu, MenuChoice, Speller
 from kiosk.table.seats import colours_for, free_names
 from kiosk.table.view import Cue, Item, Page, Tone
 
@@ -17,11 +17,11 @@ def menu(context: Context) -> None:
     state = context.ledger.state
     choices = []
     if len(state.seats) < MAX_PLAYERS:
-        choices.append(Choice(Item("Join"), partial(_join, context)))
+        choices.append(MenuChoice(Item("Join"), partial(_join, context)))
     if state.seats:
-        choices.append(Choice(Item("Leave"), partial(_leave, context)))
+        choices.append(MenuChoice(Item("Leave"), partial(_leave, context)))
     if state.player:
-        choices.append(Choice(Item(f"Skip {state.player}"), partial(_skip, context), "Skip"))
+        choices.append(MenuChoice(Item(f"Skip {state.player}"), partial(_skip, context), "Skip"))
     context.open(Menu(Page("Players"), lambda: choices))
 
 
@@ -48,7 +48,7 @@ def _join(context: Context) -> None:
         _play(context, Join(name))
 
     choices = [
-        Choice(
+        MenuChoice(
             Item(name, "back again" * (name in state.tabs), colour=colours[name]),
             partial(named, name),
             "Join",
@@ -56,7 +56,7 @@ def _join(context: Context) -> None:
         for name in names
     ]
     spell = partial(context.open, Speller("Who is joining?", named, context.back))
-    choices.append(Choice(Item("Enter a name"), spell))
+    choices.append(MenuChoice(Item("Enter a name"), spell))
     text = "You play from the next deal."
     if state.anted:
         text += " If the pot is carried, you match what the others have put in."
@@ -77,7 +77,8 @@ def _leave(context: Context) -> None:
         context.open(Countdown(Page(f"{name} is leaving", text), context.announcer.now, act, context.close))
 
     choices = [
-        Choice(Item(name, colour=ledger.colours[name]), partial(leave, name), "Leave") for name in state.seats
+        MenuChoice(Item(name, colour=ledger.colours[name]), partial(leave, name), "Leave")
+        for name in state.seats
     ]
     context.open(Menu(Page("Who is leaving?"), lambda: choices))
 

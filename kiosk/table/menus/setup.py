@@ -7,7 +7,7 @@ from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, clean_players
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import players, settle
-from kiosk.table.menus.sheets import Choice, Menu, Speller
+from kiosk.table.menus.sheets import Menu, MenuChoice, Speller
 from kiosk.table.seats import NAMES, colours_for
 from kiosk.table.view import Item, Page
 
@@ -20,7 +20,7 @@ def begin(context: Context) -> None:
         _games(context)
         return
     choices = [
-        Choice(Item(f"{count} players"), partial(_seat, context, count))
+        MenuChoice(Item(f"{count} players"), partial(_seat, context, count))
         for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)
     ]
     context.open(Menu(Page("How many players?", step=(1, 2)), lambda: choices))
@@ -35,22 +35,22 @@ def _seat(context: Context, count: int) -> None:
 def _games(context: Context) -> None:
     lineup, sitting = context.lineup, context.ledger.sitting
 
-    def choices() -> list[Choice]:
+    def choices() -> list[MenuChoice]:
         rules, names = lineup.rules(context.options), context.names
-        games = [Choice(Item(GAMES[game].title), partial(_deal, context, game), "Play") for game in GAMES]
+        games = [MenuChoice(Item(GAMES[game].title), partial(_deal, context, game), "Play") for game in GAMES]
         who = ", ".join(names) if len(", ".join(names)) <= 24 else counted(len(names), "player")
         cup = "Yes" if lineup.uses_cup(context.options) else "No"
         found = [
             *(games if len(names) >= MIN_PLAYERS else []),
-            Choice(Item("Airships target", str(rules.target)), partial(_next_target, context), "Change"),
-            Choice(Item("We use a cup", cup), partial(_switch_cup, context), "Change"),
+            MenuChoice(Item("Airships target", str(rules.target)), partial(_next_target, context), "Change"),
+            MenuChoice(Item("We use a cup", cup), partial(_switch_cup, context), "Change"),
         ]
         if not sitting:
-            return [*found, Choice(Item("Names", who), partial(_names, context))]
+            return [*found, MenuChoice(Item("Names", who), partial(_names, context))]
         return [
             *found,
-            Choice(Item("Players", who), partial(players.menu, context)),
-            Choice(Item(settle.label(context)), partial(settle.show, context)),
+            MenuChoice(Item("Players", who), partial(players.menu, context)),
+            MenuChoice(Item(settle.label(context)), partial(settle.show, context)),
         ]
 
     rules = context.options.rules
@@ -83,12 +83,12 @@ def _names(context: Context) -> None:
     def spell(seat: int) -> None:
         context.open(Speller(f"A name for {lineup.names[seat]}", partial(rename, seat), context.back))
 
-    def choices() -> list[Choice]:
+    def choices() -> list[MenuChoice]:
         colours = colours_for(lineup.names)
         seats = [
-            Choice(Item(name, f"Seat {seat + 1}", colour=colours[name]), partial(spell, seat), "Rename")
+            MenuChoice(Item(name, f"Seat {seat + 1}", colour=colours[name]), partial(spell, seat), "Rename")
             for seat, name in enumerate(lineup.names)
         ]
-        return [*seats, Choice(Item("Done"), context.back, "Done")]
+        return [*seats, MenuChoice(Item("Done"), context.back, "Done")]
 
     context.open(Menu(Page("Names", ("Seats go clockwise. The first one starts.",)), choices))

@@ -33,7 +33,7 @@ class Sheet(ABC):
 
 
 @dataclass(frozen=True)
-class Choice:
+class MenuChoice:
     """`verb` labels STAND, and `dice` are shown on the page, while the cursor is here."""
 
     item: Item
@@ -56,10 +56,10 @@ def chosen(cursor: int, gesture: Gesture, length: int) -> int | None:
 class Menu(Sheet):
     """`choices` is asked afresh each time, so an item can show the setting that it changes."""
 
-    def __init__(self, page: Page, choices: Callable[[], Sequence[Choice]], cursor: int = 0) -> None:
+    def __init__(self, page: Page, choices: Callable[[], Sequence[MenuChoice]], cursor: int = 0) -> None:
         self._page, self._choices, self._cursor = page, choices, cursor
 
-    def _now(self) -> tuple[Sequence[Choice], int]:
+    def _now(self) -> tuple[Sequence[MenuChoice], int]:
         choices = self._choices()
         return choices, min(self._cursor, len(choices) - 1)
 

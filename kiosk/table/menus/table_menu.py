@@ -8,7 +8,7 @@ from kiosk.rules.moves import End
 from kiosk.table.context import Context
 from kiosk.table.log import Note
 from kiosk.table.menus import bets, corrections, players, settle
-from kiosk.table.menus.sheets import Book, Choice, Countdown, Menu
+from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice
 from kiosk.table.view import Item, Page
 from kiosk.table.views import lessons
 
@@ -38,7 +38,7 @@ def show(context: Context) -> None:
         (True, Item("Operator"), _operator),
         (True, Item("Close"), Context.close),
     ]
-    choices = [Choice(item, partial(act, context)) for offered, item, act in entries if offered]
+    choices = [MenuChoice(item, partial(act, context)) for offered, item, act in entries if offered]
     context.open(Menu(Page("Table menu"), lambda: choices))
 
 

@@ -13,7 +13,7 @@ from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.prompts.statements import STATEMENTS
 from kiosk.table.prompts.turn import price_words
 from kiosk.table.prompts.unscored import Reply, Unscored
-from kiosk.table.throws.account import Denied, Dropped, SaidColour, SaidDoubt, SaidFace
+from kiosk.table.throws.account import Denied, GivenUp, SaidColour, SaidDoubt, SaidFace
 from kiosk.table.throws.evidence import Dice, TrackedDie, without
 from kiosk.table.throws.hypotheses import Hypothesis, Meaning
 from kiosk.table.throws.match import match
@@ -54,7 +54,7 @@ def _face(unscored: Unscored) -> Prompt:
     questions = [(f"{opening} {faces.spoken(face)}?", _saying_face(unscored, die, face)) for face in ranked]
     if die.faint:
         note = Note("ignored", "Something in the tray was said not to be a die")
-        litter = Reply("not a die", partial(add, Dropped(frozenset({die.track})), note))
+        litter = Reply("not a die", partial(add, GivenUp(frozenset({die.track})), note))
         questions.insert(1, ("Is the ringed thing a coin or a cap?", litter))
         ranked.insert(1, "?")
     note = Note("ignored", "An unclear die was thrown again")

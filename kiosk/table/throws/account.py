@@ -65,7 +65,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Dropped:
+class GivenUp:
     """These dice will never be scored."""
 
     tracks: frozenset[int]
@@ -83,7 +83,7 @@ class Picking:
     """The players have asked to pick the throw out of the dice now in question."""
 
 
-Fact = Snapshot | SaidFace | SaidColour | SaidDoubt | Counted | Dropped | Denied | Picking
+Fact = Snapshot | SaidFace | SaidColour | SaidDoubt | Counted | GivenUp | Denied | Picking
 Account = tuple[Fact, ...]
 
 

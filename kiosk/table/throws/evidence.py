@@ -9,8 +9,8 @@ from kiosk.table.throws.account import (
     Account,
     Counted,
     Denied,
-    Dropped,
     Fact,
+    GivenUp,
     Picking,
     SaidColour,
     SaidDoubt,
@@ -170,7 +170,7 @@ def _after_answer(dice: dict[int, TrackedDie], fact: Fact) -> dict[int, TrackedD
         case SaidDoubt(track, doubt):
             read = replace(dice[track].read, doubt=doubt)
             return dice | {track: replace(dice[track], read=read, said_doubt=True, faint=False)}
-        case Dropped(tracks):
+        case GivenUp(tracks):
             return dice | {track: replace(dice[track], dropped=True) for track in tracks}
         case Counted(tracks, shown):
             known = {die.track: die for die in (*as_shown(shown), *dice.values()) if not die.dropped}

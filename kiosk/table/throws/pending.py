@@ -8,7 +8,7 @@ from kiosk.table import faces
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Note
 from kiosk.table.throws import next_reading, records
-from kiosk.table.throws.account import Account, Counted, Dropped, Fact, SaidColour, Snapshot, Snapshots
+from kiosk.table.throws.account import Account, Counted, Fact, GivenUp, SaidColour, Snapshot, Snapshots
 from kiosk.table.throws.evidence import Dice, TrackedDie, as_shown, evidence_of, without
 from kiosk.table.throws.fit import Fit, ScoredThrow
 from kiosk.table.throws.hypotheses import Hypothesis
@@ -105,7 +105,7 @@ class Pending:
         self._account += (snapshot,)
         if snapshot.new and (stale := next_reading.superseded(self.fit())):
             self._give_up(before, tuple(die for die in stale if not die.cocked), _reason(self.verdict))
-            self._account += (Dropped(frozenset(die.track for die in stale)),)
+            self._account += (GivenUp(frozenset(die.track for die in stale)),)
 
     def _shorten(self, coming: Snapshot) -> None:
         """Makes room in a full account. A question outlasts any number of readings that bring no dice."""
@@ -130,7 +130,7 @@ class Pending:
             "counted", listed or f"Counted by hand for {fit.state.player}: {faces.words(fit.tokens(dice))}"
         )
         others = frozenset(die.track for die in without(fit.evidence.dice, dice))
-        self.add(Counted(tuple(die.track for die in dice), fit.evidence.landing), Dropped(others), note)
+        self.add(Counted(tuple(die.track for die in dice), fit.evidence.landing), GivenUp(others), note)
         if not fit.fitting(dice):
             self.add(*(SaidColour(die.track, None) for die in dice))
 
@@ -170,7 +170,7 @@ class Pending:
         """Gives up the dice in question, and lists them if they were or might have been a throw."""
         fit = self.fit()
         self._give_up(fit, fit.evidence.dice, why)
-        self.add(Dropped(frozenset(die.track for die in fit.evidence.dice)))
+        self.add(GivenUp(frozenset(die.track for die in fit.evidence.dice)))
         self.verdict = _NOTHING
 
     def clear(self, why: str) -> None:

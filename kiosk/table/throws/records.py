@@ -1,7 +1,7 @@
 """A throw as it is logged, and as it is kept for looking at again."""
 
 from kiosk.table import faces
-from kiosk.table.ledger import ReadDie, Throw
+from kiosk.table.ledger import ReadDie, RecentThrow
 from kiosk.table.log import Note
 from kiosk.table.throws.evidence import Dice
 from kiosk.table.throws.fit import Fit
@@ -34,7 +34,7 @@ def _described(die: Die) -> dict[str, object]:
     }
 
 
-def remembered(text: str, fit: Fit, dice: Dice) -> Throw:
+def remembered(text: str, fit: Fit, dice: Dice) -> RecentThrow:
     landing = fit.evidence.landing
     tokens = {die.track: fit.token(die) for die in dice}
     read = tuple(
@@ -44,4 +44,4 @@ def remembered(text: str, fit: Fit, dice: Dice) -> Throw:
         for die in dice
     )
     marks = tuple(Mark(d.x, d.y, d.size, tokens[d.track].face) for d in landing.dice if d.track in tokens)
-    return Throw(text, read, Picture(landing.picture, marks) if landing.picture else None)
+    return RecentThrow(text, read, Picture(landing.picture, marks) if landing.picture else None)
