@@ -208,6 +208,8 @@ class Journal:
         if str(error) != self.trouble:
             log.warning("%s", error)
         self.trouble = str(error)
+        if isinstance(error, Damaged):
+            self._since_backup = BACKUP_MOVES  # the backups may be damaged too
 
     def _mend(self) -> bool:
         """Opens the log afresh, which repairs it and writes whatever it has missed."""

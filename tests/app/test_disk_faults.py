@@ -12,6 +12,7 @@ from kiosk.core.journal import Journal
 from kiosk.rules import Sitting
 from kiosk.settings import open_settings
 from kiosk.store import StoreError, backlog, notes
+from kiosk.store.reader import log_from_bytes
 from kiosk.table.log import Note
 from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
@@ -158,6 +159,8 @@ def test_a_log_that_is_damaged_in_play_loses_no_move(disk, folder, moves):
         assert (journal.trouble, journal.adrift) == (None, False)
         assert logged(folder) == journal.sitting.state
     assert (folder / "log.damaged-1.db").exists()
+    with log_from_bytes((folder / "log.backup.db").read_bytes(), "the backup") as backup:
+        assert backup.audit()["moves"] > moves
 
 
 def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder, monkeypatch):

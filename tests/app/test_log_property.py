@@ -179,8 +179,9 @@ class Evening(RuleBasedStateMachine):
         if LOSS.search(" ".join(notices)):
             assert self.damaged
             with read_log(self.folder) as log:
-                self.shown = {key: self.shown[key] for key in self.shown if key in read(log)} | read(log)
-            self.shown.setdefault(self.opening, Shown(self.opening))
+                self.shown = read(log)
+            if self.journal.adrift:
+                self.journal.finish("settled")  # as the banner asks
         notices.clear()
 
     @invariant()
