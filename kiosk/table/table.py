@@ -21,13 +21,14 @@ from kiosk.table.prompts.questions import about_unscored
 from kiosk.table.prompts.statements import REASONS
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind, Why
-from kiosk.table.view import Banner, Body, Cue, Row, Tone, View
+from kiosk.table.view import Body, Cue, Row, View
+from kiosk.table.views.banners import banners
 from kiosk.table.views.idle import idle_view
 from kiosk.table.views.play import play_view
 from vision.reading import DiceSet, Reading, Tray
 
 RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show
-COVERED_SECONDS = 8.0
+RESUME_SECONDS = 10.0  # dice first seen so soon after a restart are old, which needs no saying
 
 
 class Table:
@@ -170,6 +171,8 @@ class Table:
         if self._ledger.in_play and not self._paused:
             refused = "thrown with the menu open" if self._context.sheets else ""
             self._pending.take(snapshot, cup=self.cup, refused=refused)
+            if snapshot.presumed_old and now - self._ledger.played_at > RESUME_SECONDS:
+                self._announcer.say("Those dice were not seen to land, so they are taken for old ones")
         else:
             self._pending.take(snapshot.as_old())
             if snapshot.rolled - snapshot.faint and not self._paused:
@@ -217,11 +220,12 @@ class Table:
         else:
             keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
             holds = "menu", ""
+        covered = self._announcer.now - self._tray_since if self._tray is Tray.BLOCKED else 0.0
         return View(
             self._current_body(),
             gestures.button_view(Button.KEEP, keep, holds[0]),
             gestures.button_view(Button.STAND, stand, holds[1]),
-            self._banners(),
+            banners(context, gestures.banners, self._problem, covered),
             self._announcer.moments,
         )
 
@@ -236,16 +240,6 @@ class Table:
             sheet = context.sheets[-1] if context.sheets else None
             self._body = sheet.body() if sheet else play_view(context, self._prompt, marked=marked)
         return self._body
-
-    def _banners(self) -> tuple[Banner, ...]:
-        faults = [*self._context.faults.values(), self._ledger.failure]
-        banners = [*(Banner(text, Tone.BAD) for text in faults if text), *self._gestures.banners]
-        if self._problem and not self._context.faults:
-            banners.append(Banner(f"The tray cannot be read: {self._problem}"))
-        covered = self._tray is Tray.BLOCKED and self._announcer.now - self._tray_since >= COVERED_SECONDS
-        if covered and self._ledger.in_play:
-            banners.append(Banner("Something is covering the tray"))
-        return (*banners, self._announcer.notice) if self._announcer.notice else tuple(banners)
 
     def _act(self, gestures: list[Gesture]) -> None:
         context = self._context

@@ -128,6 +128,17 @@ def test_a_question_outlasts_any_number_of_readings():
     assert pub.moves == ["roll 6 5 4 1 2"]
 
 
+@pytest.mark.parametrize(("pause", "said"), [(1, False), (30, True)])
+def test_unseen_dice_long_after_the_operator_left_are_not_passed_over_in_silence(pause, said):
+    pub = Pub("ship")
+    pub.table.pause(pub.now)
+    pub.table.unpause(pub.now)
+    pub.wait(pause)
+    pub.add("6 5 4 1 2", Arrival.UNKNOWN)
+    assert ("taken for old ones" in pub.banners) is said
+    assert pub.moves == []
+
+
 def test_a_new_watcher_that_reuses_track_numbers_loses_no_throw():
     pub = Pub("ship")
     pub.throw("1 1 2 3 3")

@@ -24,6 +24,7 @@ class Snapshot:
     problem: str | None = None
     picture: str | None = None
     at: float = 0.0
+    presumed_old: bool = False  # some dice came unseen after a restart, and may have been scored before it
 
     @property
     def tracks(self) -> frozenset[int]:
@@ -119,9 +120,11 @@ class Snapshots:
         faint = frozenset(die.track for die in dice if die.doubt in (Doubt.FAINT, Doubt.UNKNOWN))
         if len(faint & new) > MOST_COINS:
             faint -= new
-        if self._resumed and not rolled:
-            new &= {die.track for die in dice if die.arrival is Arrival.PLACED}
+        unseen = {die.track for die in dice if die.arrival is not Arrival.PLACED} & (new - faint)
+        presumed = unseen if self._resumed and not rolled else set()
         self._resumed = self._resumed and reading.problem is not None
-        arrived = rolled | (new - faint)
-        self.latest = Snapshot(tuple(dice), arrived, rolled, faint, reading.problem, picture, now)
+        arrived = rolled | (new - faint - presumed)
+        self.latest = Snapshot(
+            tuple(dice), arrived, rolled, faint, reading.problem, picture, now, bool(presumed)
+        )
         return self.latest

@@ -1,1 +1,1 @@
-"""Builds the views that are not menus: a deal in `play`, the `idle` show, and its `lessons`."""
+"""Builds all of a view but its menus: a deal in `play`, the `idle` show, `lessons` and `banners`."""
