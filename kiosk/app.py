@@ -1,4 +1,4 @@
-"""The whole kiosk with no threads, devices or clock: sights, presses and the time in, a view out."""
+"""The whole kiosk with no threads, devices or clock: reports, presses and the time in, a view out."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from kiosk.core.exposure import Exposure
-from kiosk.core.eyes import Orders, Sight
 from kiosk.core.journal import LAST_FAULT, Journal
 from kiosk.core.notices import Notices, sentence
 from kiosk.core.unsaved import UnsavedQuestion
+from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
 from kiosk.operator.menus.pin import Gate
 from kiosk.settings import Settings, SettingsFile
@@ -65,7 +65,7 @@ class Kiosk:
         self._key = KeyTurned(False, -inf)
         self._key_on = False
         self._live: Image | None = None
-        self._sight = Sight()
+        self._seen = TrayReport()
         self._read_ms: float | None = None
         self._outline: tuple[Point, ...] = ()
         self._camera_problem = ""
@@ -80,6 +80,11 @@ class Kiosk:
     @property
     def operator(self) -> Operator | None:
         return self._front if isinstance(self._front, Operator) else None
+
+    @property
+    def camera_notice(self) -> str | None:
+        """What is being said about the picture, such as that the lens is dirty."""
+        return self._seen.notice
 
     @property
     def orders(self) -> Orders:
@@ -140,21 +145,21 @@ class Kiosk:
         if problem and problem != self._camera_problem:
             self.notices.record("camera", problem)
             self._restarts += 1
-            self._live, self._sight = None, Sight()
-            self.table.watch(self._sight.tray, self.now)
+            self._live, self._seen = None, TrayReport()
+            self.table.watch(self._seen.tray, self.now)
         self._camera_problem = problem
 
-    def see(self, sight: Sight, now: float) -> None:
+    def see(self, report: TrayReport, now: float) -> None:
         self._advance(now)
-        self._sight, self._read_ms = sight, sight.read_ms or self._read_ms
-        self._outline = sight.outline or self._outline
-        if sight.failure:
-            self.notices.record("reader", sight.failure)
-        if sight.reading:
-            album = self.journal.album
-            self.table.see(sight.reading, self.now, album.add(sight.jpeg) if sight.jpeg else None)
-            album.keep_only(self.table.pictures)
-        self.table.watch(sight.tray, self.now)
+        self._seen, self._read_ms = report, report.read_ms or self._read_ms
+        self._outline = report.outline or self._outline
+        if report.failure:
+            self.notices.record("reader", report.failure)
+        if report.reading:
+            pictures = self.journal.pictures
+            self.table.see(report.reading, self.now, pictures.add(report.jpeg) if report.jpeg else None)
+            pictures.keep_only(self.table.pictures)
+        self.table.watch(report.tray, self.now)
 
     def handle(self, event: Input | KeyTurned, now: float) -> None:
         self._advance(now)
@@ -179,9 +184,9 @@ class Kiosk:
             self._front.tick(self.now)
         self._follow_key()
         self._choose_front()
-        sight = self._sight
-        quiet = sight.tray in (Tray.EMPTY, Tray.STILL) and not sight.reading and not self._front
-        self._exposure.tick(self.now, wanted=sight.wants_exposure, dark=sight.dark, quiet=quiet)
+        report = self._seen
+        quiet = report.tray in (Tray.EMPTY, Tray.STILL) and not report.reading and not self._front
+        self._exposure.tick(self.now, wanted=report.wants_exposure, dark=report.dark, quiet=quiet)
         self._keep_up()
         self._report()
 
@@ -197,7 +202,7 @@ class Kiosk:
     def picture(self, key: str) -> Image | None:
         if key == LIVE:
             return self._live
-        return operator.picture(key) if (operator := self.operator) else self.journal.album.image(key)
+        return operator.picture(key) if (operator := self.operator) else self.journal.pictures.image(key)
 
     @property
     def _asking_for_pin(self) -> bool:
@@ -252,8 +257,8 @@ class Kiosk:
 
     def _report(self) -> None:
         notices, journal, services = self.notices, self.journal, self.services
-        self.table.fault("camera", self._camera_problem or self._sight.failure)
-        notices.set("table", self._sight.notice, Tone.WARNING)
+        self.table.fault("camera", self._camera_problem or self._seen.failure)
+        notices.set("table", self._seen.notice, Tone.WARNING)
         notices.set("settings", services.settings.problem, Tone.WARNING)
         notices.set("profile", services.profiles.problem, Tone.WARNING)
         notices.set("held back", HELD_BACK if self.holding_back else None, Tone.WARNING)

@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from kiosk.app import Kiosk
-from kiosk.core.eyes import Eyes
+from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players
 from kiosk.screens.canvas import Pictures
@@ -44,7 +44,7 @@ def game(name: str, throws: tuple[str, ...]) -> Iterator[tuple[Kiosk, int]]:
     settings.change("target", TARGET)
     moves: list[str] = []
     with closing(Kiosk(settings)) as kiosk:
-        playback = Playback(kiosk, Eyes(cache(partial(calibrated, table))))
+        playback = Playback(kiosk, VisionPipeline(cache(partial(calibrated, table))))
         players = Players(kiosk, table, playback.tap, throws, pause=1.3)
         kiosk.start(name, PLAYERS)
         kiosk.journal.on_move = lambda sitting: moves.append(str(sitting.move))

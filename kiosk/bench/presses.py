@@ -15,7 +15,7 @@ from typing import NamedTuple
 from gpiozero.pins.mock import MockFactory
 
 from kiosk.bench.rig import calibrate, plan_for
-from kiosk.core.eyes import Sight
+from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.cameras import VirtualFeed
 from kiosk.runtime.launch import Devices, build
 from kiosk.runtime.loop import Loop
@@ -99,8 +99,8 @@ def _tap_away(
         again = press % 2
         roll: tuple[Face, ...] = ("6", "5", "4", "1", CARGOES[again])
         dice = (_die(face, place, next(tracks)) for place, face in enumerate(roll))
-        sight = Sight(Tray.STILL, Reading(tuple(dice)))
-        display.delay(partial(loop.events.put, sight), lambda view: view.stand.lit)
+        report = TrayReport(Tray.STILL, Reading(tuple(dice)))
+        display.delay(partial(loop.events.put, report), lambda view: view.stand.lit)
         time.sleep(GUARD + 0.1)
         before, pin = loop.kiosk.table.sitting, pins.pin(settings.keep if again else settings.stand)
         down = display.delay(pin.drive_low, lambda view: view.keep.down or view.stand.down)

@@ -3,46 +3,49 @@
 import time
 from statistics import mean, median
 
-import cv2
-
 from kiosk.bench.players.rig import Rig
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
+from vision.watch.frame_gate import FrameGate
 
 STILL_FRAMES = 300
 
 
 def measure(size: int = 12) -> dict[str, float]:
     """Watch `size` throws at 30 frames a second and as many at 15. Costs are CPU time on one thread."""
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        return {
-            **_costs(),
-            "rest_to_move_ms": median(_delay(seed, 30) for seed in range(size)),
-            "rest_to_move_15_fps_ms": median(_delay(seed, 15) for seed in range(size)),
-        }
-    finally:
-        cv2.setNumThreads(threads)
+    return {
+        **_costs(),
+        "rest_to_move_ms": median(_delay(seed, 30) for seed in range(size)),
+        "rest_to_move_15_fps_ms": median(_delay(seed, 15) for seed in range(size)),
+    }
 
 
 def _costs() -> dict[str, float]:
-    rig = Rig(VirtualTable())
+    rig, gate = Rig(VirtualTable()), FrameGate()
 
-    def cost(image: Image, seconds: float) -> float:
+    def cost(image: Image, seconds: float) -> tuple[float, float]:
+        """Of the first stage, and of both."""
         started = time.process_time()
-        rig.watcher.see(image, seconds)
-        return 1000 * (time.process_time() - started)
+        frame = gate.admit(image, seconds, rig.watcher.reader.profile)
+        admitted = time.process_time()
+        rig.watcher.follow(frame)
+        return 1000 * (admitted - started), 1000 * (time.process_time() - started)
 
-    rig.watch()
+    for frame in rig.camera.frames():
+        cost(*frame)
     for _ in range(3):
         rig.camera.pick_up()
         rig.camera.throw(5)
-    busy = [cost(*frame) for frame in rig.camera.frames(0)]
-    rig.watch(1)
+    first_stage, busy = zip(*(cost(*frame) for frame in rig.camera.frames(0)), strict=True)
+    for frame in rig.camera.frames(1):
+        cost(*frame)
     # Means, so that the occasional closer look at a still tray, and each reading, are paid for too.
-    still = [cost(*rig.camera.frame()) for _ in range(STILL_FRAMES)]
-    return {"still_frame_ms": mean(still), "busy_frame_ms": mean(busy)}
+    still = [cost(*rig.camera.frame())[1] for _ in range(STILL_FRAMES)]
+    return {
+        "still_frame_ms": mean(still),
+        "busy_frame_ms": mean(busy),
+        "busy_first_stage_ms": mean(first_stage),
+    }
 
 
 def _delay(seed: int, fps: int) -> float:

@@ -7,7 +7,7 @@ import cv2
 
 from kiosk.cli.common import json_option, print_json
 
-QUICK = ("reader", "watching", "drawing", "presses")
+QUICK = ("turn", "reader", "watching", "drawing", "presses")
 LONG = ("throws", "hazards", "players", "power-cuts", "soak")
 
 

@@ -12,7 +12,7 @@ import click
 from kiosk.app import Kiosk
 from kiosk.cli.common import BadInput, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
-from kiosk.core.eyes import Eyes
+from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.rules import Refused
 from kiosk.rules.house import Game, find_game
 from kiosk.runtime.outputs import Outputs
@@ -71,7 +71,7 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
 
 def _play(kiosk: Kiosk, game: Game, window: Outputs | None, as_json: bool) -> None:
     table = VirtualTable(size=(960, 540)) if window else VirtualTable(size=(640, 360), fps=15)
-    playback = Playback(kiosk, Eyes(partial(calibrated, table)))
+    playback = Playback(kiosk, VisionPipeline(partial(calibrated, table)))
     players = Players(kiosk, table, playback.tap, THROWS[game], pause=1.2 if window else 0.6)
     kiosk.start(game, PLAYERS)
     kiosk.journal.on_move = lambda move: print_move(move, round(table.seconds * table.fps), as_json=as_json)

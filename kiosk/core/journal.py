@@ -10,7 +10,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from kiosk.core.album import Album
+from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.operator.services import AtOnce
 from kiosk.rules import Sitting
 from kiosk.store import Damaged, InUse, Note, Opening, Store, StoreError
@@ -37,7 +37,7 @@ class Journal:
 
     def __init__(self, folder: Path | None = None, worker: Executor | None = None) -> None:
         self.folder = folder
-        self.album = Album()
+        self.pictures = ThrowPictures()
         self.store = Store(folder, opened=False)
         self.sitting: Sitting | None = None
         self.trouble: str | None = None
@@ -170,7 +170,7 @@ class Journal:
         return self._since_backup >= (1 if lull else BACKUP_MOVES)
 
     def _with_pictures(self, notes: Sequence[table_log.Note]) -> list[Note]:
-        return [Note(note.kind, note.text, note.detail, self.album.jpeg(note.picture)) for note in notes]
+        return [Note(note.kind, note.text, note.detail, self.pictures.jpeg(note.picture)) for note in notes]
 
     def _offer(self, write: Callable[[], object]) -> None:
         """For what can be done without. If it fails, the next move may still fit, and must be tried."""

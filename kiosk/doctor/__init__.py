@@ -25,6 +25,7 @@ def examine(settings: Settings, data: Path) -> Iterator[tuple[str, Finding]]:
         "power": lambda: board.power(health),
         "temperature": lambda: board.temperature(health),
         "read_time": speed.check,
+        "headroom": speed.headroom,
     }
     for name, check in checks.items():
         try:

@@ -1,4 +1,4 @@
-"""The vision thread, and the virtual table as one more camera for it."""
+"""The vision threads, and the virtual table as one more camera for them."""
 
 import logging
 import sys
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from hardware.cameras import CameraState, CameraStatus, Frame
-from kiosk.core.eyes import RETRY, Eyes, Orders, Sight
+from kiosk.core.vision_pipeline import RETRY, Orders, TrayReport, VisionPipeline
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
 
@@ -58,48 +58,71 @@ class VirtualFeed:
         self._closed.set()
 
 
-class VisionThread:
-    """Reads the feed's frames, and queues each sight that is news.
+class VisionThreads:
+    """Runs each stage of the pipeline on a thread, and queues each report that is news.
 
     The main loop sets `orders` and takes `image`, so frames never pile up behind a slow screen.
-    `rounds` rises for as long as the thread is healthy, whether or not there are frames.
+    `rounds` rises for as long as both threads are healthy, whether or not there are frames.
     """
 
-    def __init__(self, feed: Feed, eyes: Eyes, put: Callable[[Sight], None]) -> None:
+    def __init__(self, feed: Feed, pipeline: VisionPipeline, put: Callable[[TrayReport], None]) -> None:
         self.feed = feed
         self.orders = Orders(resting=True)
         self.image: Image | None = None
         self.rounds = 0
-        self._eyes, self._put = eyes, put
-        self._last: tuple[Sight, int] | None = None
+        self._pipeline, self._put = pipeline, put
+        self._last: tuple[TrayReport, int] | None = None
+        self._first_stage_ran = threading.Event()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
+        self._threads = [
+            threading.Thread(target=self._run, args=(stage,), name=name, daemon=True)
+            for name, stage in (("frames", self._admit), ("vision", self._work))
+        ]
 
     def start(self) -> None:
-        # The main loop gives up Python's lock at each drawing call, and waits this long to have it back.
+        # A thread gives up Python's lock at each drawing or OpenCV call, and waits this long to have it back.
         sys.setswitchinterval(0.001)
         self.feed.start()
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def step(self) -> None:
-        if frame := self.feed.newest(WAIT):
-            self.image, orders = frame.image, self.orders
-            sight = self._eyes.see(frame.image, frame.seconds, orders)
-            if (sight, orders.restarts) != self._last:  # at a restart, the kiosk forgets what it was told
-                self._last = sight, orders.restarts
-                self._put(sight)
-        self.rounds += 1
+        """Both stages once, on the caller's thread."""
+        self._admit()
+        self._work()
 
     def close(self) -> None:
         self._stopping.set()
         self.feed.close()
-        if self._thread.is_alive():
-            self._thread.join(LAST_WORDS)
+        self._first_stage_ran.set()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join(LAST_WORDS)
 
-    def _run(self) -> None:
+    def _admit(self) -> None:
+        if frame := self.feed.newest(WAIT):
+            self.image = frame.image
+            self._pipeline.admit(frame.image, frame.seconds, self.orders)
+        self._first_stage_ran.set()
+
+    def _work(self) -> None:
+        if not self._first_stage_ran.wait(WAIT):
+            return
+        self._first_stage_ran.clear()
+        self.rounds += 1
+        while self._pipeline.waiting and not self._stopping.is_set():
+            news = (
+                self._pipeline.work(),
+                self.orders.restarts,
+            )  # at a restart, the kiosk forgets what it was told
+            if news != self._last:
+                self._last = news
+                self._put(news[0])
+            self.rounds += 1
+
+    def _run(self, stage: Callable[[], None]) -> None:
         while not self._stopping.is_set():
             try:
-                self.step()
+                stage()
             except Exception:  # if it goes on failing, `rounds` stands still and the main loop says so
                 log.exception("a frame was lost")
                 self._stopping.wait(RETRY)

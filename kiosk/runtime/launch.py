@@ -19,11 +19,11 @@ from hardware.panel import Panel, Pins
 from hardware.service import Notifier, can_power_off, power_off
 from hardware.stick import Stick
 from kiosk.app import Kiosk
-from kiosk.core.eyes import Eyes
 from kiosk.core.journal import Journal
+from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.operator import Profiles
 from kiosk.rules.house import Game
-from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThread
+from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThreads
 from kiosk.runtime.crash_guard import CrashGuard
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.loop import Events, Loop
@@ -150,17 +150,17 @@ def _worker(parts: ExitStack, name: str) -> Executor:
     return worker
 
 
-def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> VisionThread:
+def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> VisionThreads:
     if given:
-        return VisionThread(given, Eyes(), events.put)
+        return VisionThreads(given, VisionPipeline(), events.put)
     if camera == VIRTUAL:
         table = VirtualTable(seed=int.from_bytes(os.urandom(4)), size=VIRTUAL_SIZE)
-        return VisionThread(VirtualFeed(table), Eyes(partial(calibrated, table)), events.put)
+        return VisionThreads(VirtualFeed(table), VisionPipeline(partial(calibrated, table)), events.put)
     profile = kiosk.services.profiles.current
     feed = CameraFeed(camera, dict(profile.camera) if profile else {"mains_hz": kiosk.settings.mains_hz})
     if is_device(camera):
         kiosk.services.camera, kiosk.services.camera_name = feed, camera
-    return VisionThread(feed, Eyes(), events.put)
+    return VisionThreads(feed, VisionPipeline(), events.put)
 
 
 def _deal(plan: Plan, kiosk: Kiosk) -> None:

@@ -12,8 +12,8 @@ from hardware import panel
 from hardware.cameras import CameraState
 from hardware.service import Notifier
 from kiosk.app import KeyTurned, Kiosk
-from kiosk.core.eyes import Sight
-from kiosk.runtime.cameras import VisionThread
+from kiosk.core.vision_pipeline import TrayReport
+from kiosk.runtime.cameras import VisionThreads
 from kiosk.runtime.crash_guard import CrashGuard, Start
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.outputs import Outputs
@@ -29,7 +29,7 @@ POLL = 0.015  # seconds between looks for keys and touches. Whatever is queued w
 QUICK_POLL = 0.002  # while a contact is settling, so that the press shows as soon as it has
 READER_LATE = 20.0  # seconds of silence from the vision thread before the watchdog is left to bite
 
-Event = Sight | panel.Edge | Control
+Event = TrayReport | panel.Edge | Control
 Events = queue.SimpleQueue[Event]
 
 
@@ -39,7 +39,7 @@ class Loop:
 
     kiosk: Kiosk
     events: Events
-    vision: VisionThread
+    vision: VisionThreads
     outputs: Outputs
     housekeeping: Housekeeping
     notifier: Notifier = field(default_factory=Notifier)
@@ -111,7 +111,7 @@ class Loop:
     def _obey(self, event: Event, now: float) -> None:
         kiosk = self.kiosk
         match event:
-            case Sight():
+            case TrayReport():
                 kiosk.see(event, now)
             case panel.Edge(panel.Switch.KEY, on, at):
                 kiosk.handle(KeyTurned(on, at), now)

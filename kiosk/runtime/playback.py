@@ -1,26 +1,123 @@
-"""The whole kiosk on a recording's clock, one frame at a time and on one thread."""
+"""The whole kiosk on a recording's clock, on one thread: at once, or as a slower machine would run it."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
 
 from kiosk.app import Kiosk
-from kiosk.core.eyes import Eyes
+from kiosk.core.vision_pipeline import TrayReport, VisionPipeline
 from kiosk.table.inputs import Button, Tap
 from vision.types import Image, VisionError
 
 
 class Playback:
-    def __init__(self, kiosk: Kiosk, eyes: Eyes | None = None) -> None:
+    """Each frame takes no time. Raises VisionError if the reader fails: a recording cannot wait for it."""
+
+    def __init__(self, kiosk: Kiosk, pipeline: VisionPipeline | None = None) -> None:
         self.kiosk = kiosk
-        self._eyes = eyes or Eyes()
+        self._pipeline = pipeline or VisionPipeline()
+
+    @property
+    def busy(self) -> bool:
+        """Whether any frame that was handed in has still to be dealt with."""
+        return False
+
+    @property
+    def shown_at(self) -> float:
+        """The time by which every move made so far is on the screen."""
+        return self.kiosk.now
 
     def frame(self, image: Image, seconds: float) -> None:
-        """Raises VisionError if the reader fails: a recording cannot wait for it to recover."""
-        kiosk = self.kiosk
-        sight = self._eyes.see(image, seconds, kiosk.orders)
-        if sight.failure:
-            raise VisionError(sight.failure)
-        kiosk.show(image)
-        kiosk.see(sight, seconds)
-        kiosk.tick(seconds)
+        self._pipeline.admit(image, seconds, self.kiosk.orders)
+        self.kiosk.show(image)
+        self._deliver(self._pipeline.work(), seconds)
+
+    def wait(self, seconds: float) -> None:
+        """Lets the clock run on to this time with no new frame."""
+        self.kiosk.tick(seconds)
 
     def tap(self, button: Button) -> None:
         self.kiosk.handle(Tap(button, self.kiosk.now), self.kiosk.now)
         self.kiosk.tick(self.kiosk.now)
+
+    def _deliver(self, report: TrayReport, seconds: float) -> None:
+        if report.failure:
+            raise VisionError(report.failure)
+        self.kiosk.see(report, seconds)
+        self.kiosk.tick(seconds)
+
+
+class _Core:
+    """One thread of live play, on a core of its own. `free` is when it will have done its work so far."""
+
+    def __init__(self, slow: float, cpu_clock: Callable[[], float]) -> None:
+        self.free = -inf
+        self._slow, self._cpu_clock = slow, cpu_clock
+
+    @contextmanager
+    def running(self, ready: float) -> Iterator[float]:
+        """Charges for work that is ready at this time, and gives the time at which it starts."""
+        start, before = max(self.free, ready), self._cpu_clock()
+        yield start
+        self.free = start + self._slow * (self._cpu_clock() - before)
+
+
+class SlowPlayback(Playback):
+    """Schedules the three threads of live play as on cores that are `slow` times slower than this one.
+
+    As with a camera, a frame is missed if the next one comes before the first stage is free to take it.
+    """
+
+    def __init__(
+        self,
+        kiosk: Kiosk,
+        slow: float,
+        pipeline: VisionPipeline | None = None,
+        cpu_clock: Callable[[], float] = time.thread_time,
+    ) -> None:
+        super().__init__(kiosk, pipeline)
+        self.missed = 0  # frames
+        self._first_stage, self._second_stage, self._main_loop = (_Core(slow, cpu_clock) for _ in range(3))
+        self._newest: tuple[Image, float] | None = None
+        self._admitted: deque[float] = deque()  # when each waiting frame left the first stage
+        self._reports: deque[tuple[float, TrayReport]] = deque()
+        self._moved = -inf
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._newest or self._admitted or self._reports)
+
+    @property
+    def shown_at(self) -> float:
+        return self._moved
+
+    def frame(self, image: Image, seconds: float) -> None:
+        self.wait(seconds)
+        self.missed += self._newest is not None
+        self._newest = image, seconds
+        self.kiosk.show(image)
+
+    def wait(self, seconds: float) -> None:
+        if self._newest and self._first_stage.free < seconds:
+            (image, taken), self._newest = self._newest, None
+            with self._first_stage.running(taken):
+                admitted = self._pipeline.admit(image, taken, self.kiosk.orders)
+            self.missed += not admitted
+            self._admitted.extend([self._first_stage.free] * admitted)
+        while self._admitted and max(self._second_stage.free, self._admitted[0]) < seconds:
+            with self._second_stage.running(self._admitted.popleft()):
+                report = self._pipeline.work()
+            self._reports.append((self._second_stage.free, report))
+        while self._reports and max(self._main_loop.free, self._reports[0][0]) < seconds:
+            self._pass(*self._reports.popleft())
+        super().wait(seconds)
+
+    def _pass(self, ready: float, report: TrayReport) -> None:
+        sitting = self.kiosk.table.sitting
+        with self._main_loop.running(ready) as now:
+            self._deliver(report, now)
+            self.kiosk.view()
+        if self.kiosk.table.sitting is not sitting:
+            self._moved = self._main_loop.free

@@ -69,7 +69,7 @@ def test_an_empty_presses_file_is_mentioned_and_the_film_still_plays(film, profi
 
 
 def test_a_replay_whose_reader_fails_does_not_end_well(film, capsys, monkeypatch):
-    monkeypatch.setattr("vision.watch.Watcher.see", lambda *_: 1 / 0)
+    monkeypatch.setattr("vision.watch.Watcher.follow", lambda *_: 1 / 0)
     assert main(["replay", str(film), *SHIP]) == 2
     assert "The dice reader failed" in capsys.readouterr().err
 
@@ -165,3 +165,25 @@ def test_the_service_reports_ready_plays_a_video_and_stops_cleanly(film, folder,
                 kiosk.kill()
     assert (kiosk.returncode, heard[:2]) == (0, [b"READY=1", b"WATCHDOG=1"])
     assert not (folder / "log.db-wal").exists()
+
+
+def test_a_slow_replay_scores_the_same_throw_later(film, profile, capsys):
+    (quick,), (slow,) = (
+        lines(capsys, "replay", film, *SHIP, "--profile", profile, *n) for n in ((), ("--slow", 1))
+    )
+    assert slow["move"] == quick["move"]
+    assert slow["frame"] > quick["frame"]
+
+
+@pytest.mark.parametrize("slow", ["0", "-3", "nan", "inf", "1e9"])
+def test_a_slowness_that_no_machine_has_is_refused(film, capsys, slow):
+    assert main(["replay", str(film), *SHIP, "--slow", slow]) == 2
+    assert "from 1 to 1000" in capsys.readouterr().err
+
+
+def test_replay_says_when_it_cannot_use_the_data_folders_profile(film, capsys, tmp_path):
+    (tmp_path / "profile").write_text("damaged")
+    assert main(["replay", str(film), *SHIP, "--data", str(tmp_path)]) == 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "without a profile" in line
+    assert (tmp_path / "profile").read_text() == "damaged"

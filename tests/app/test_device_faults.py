@@ -13,7 +13,7 @@ from hardware import connectors, sound
 from hardware.cameras import CameraFeed, CameraState, CameraStatus, Patience
 from hardware.health import read_health
 from kiosk.bench.rig import plan_for
-from kiosk.core.eyes import Sight
+from kiosk.core.vision_pipeline import TrayReport
 from kiosk.operator.services import AtOnce
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.launch import Devices, build
@@ -292,7 +292,7 @@ def test_a_health_check_that_fails_does_not_disturb_the_game(pub):
 
 
 def test_what_a_camera_saw_last_is_not_reported_once_it_has_stopped(pub):
-    pub.kiosk.see(Sight(Tray.BLOCKED, notice="Wipe the lens."), pub.now)
+    pub.kiosk.see(TrayReport(Tray.BLOCKED, notice="Wipe the lens."), pub.now)
     pub.camera.status = CameraStatus(CameraState.UNPLUGGED, "The camera has stopped.")
     pub.frame(None)
     pub.now += 10

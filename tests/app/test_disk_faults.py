@@ -7,8 +7,8 @@ import pytest
 
 from kiosk.bench.first_screen import DEAL
 from kiosk.bench.rig import Rig, plan_for
-from kiosk.core.album import Album
 from kiosk.core.journal import Journal
+from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.rules import Sitting
 from kiosk.settings import open_settings
 from kiosk.store import StoreError, backlog, notes
@@ -90,7 +90,7 @@ def test_a_move_is_not_refused_because_something_else_did_not_fit(disk, folder, 
 def test_a_nearly_full_disk_keeps_a_note_and_drops_its_picture(folder):
     with closing(Journal(folder)) as journal:
         pragma(journal.store, "max_page_count = 1")
-        journal.note(Note("ignored", "6 6", picture=journal.album.add(bytes(100_000))))
+        journal.note(Note("ignored", "6 6", picture=journal.pictures.add(bytes(100_000))))
         assert [(note.text, note.has_picture) for note in journal.store.notes()] == [("6 6", False)]
 
 
@@ -200,14 +200,16 @@ def test_pictures_and_notes_are_capped(pub, monkeypatch):
     monkeypatch.setattr(notes, "MAX_PICTURES", 3)
     monkeypatch.setattr(notes, "MAX_NOTES", 5)
     added = []
-    monkeypatch.setattr(Album, "add", lambda *given, add=Album.add: added.append(add(*given)) or added[-1])
+    monkeypatch.setattr(
+        ThrowPictures, "add", lambda *given, add=ThrowPictures.add: added.append(add(*given)) or added[-1]
+    )
     for _ in range(5):
         pub.roll("6 3 3 1 2")
         pub.kiosk.start("ship", ("Ann", "Bo"))
     pub.roll("6 3 3 1 2")
     journal = pub.kiosk.journal
     assert (len(journal.store.notes(pictures_only=True)), len(journal.store.notes())) == (3, 5)
-    assert [key for key in added if journal.album.jpeg(key)] == added[-1:]
+    assert [key for key in added if journal.pictures.jpeg(key)] == added[-1:]
 
 
 def test_a_fault_that_comes_and_goes_does_not_fill_the_log(pub):

@@ -94,7 +94,7 @@ class Evening(RuleBasedStateMachine):
         for _ in range(min(luck.choice([0, 0, 0, 1, 2]), len(steps[0].past))):
             steps.append(steps[-1].play(Undo()))
         steps.append(steps[-1].play(any_move(steps[-1], luck)))
-        picture = self.journal.album.add(luck.randbytes(5000))
+        picture = self.journal.pictures.add(luck.randbytes(5000))
         self.journal.append(steps[1:], [Note("throw", "", picture=picture)])
         self.shown[self.opening].moves += [str(step.move) for step in steps[1:]]
         self.unsaved |= bool(self.journal.trouble)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.bench.rig import plan_for
-from kiosk.core.eyes import Sight
+from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.launch import Devices, Plan, build
 from kiosk.screens.controls import Command
 from kiosk.screens.display import Display
@@ -154,7 +154,7 @@ def test_the_light_is_measured_in_the_dark_only_for_someone_who_wants_to_play(pu
 def test_the_light_is_measured_again_only_in_a_lull(pub, locks):
     kiosk = pub.kiosk
     for second, tray in enumerate([Tray.MOVING] * 20 + [Tray.STILL] * 15):
-        kiosk.see(Sight(tray, wants_exposure=True), second)
+        kiosk.see(TrayReport(tray, wants_exposure=True), second)
         kiosk.tick(second)
         assert len(locks) == (second >= 29)
     locks[0].set_result({})

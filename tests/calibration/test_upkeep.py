@@ -14,6 +14,7 @@ from vision.reading import Arrival, Die, Doubt, Guess, Reading, Tray
 from vision.synthetic.film import cast_shadow, expose
 from vision.synthetic.virtual import VirtualTable, calibrated
 from vision.watch import Watcher
+from vision.watch.frame_gate import FrameGate
 
 SIZE = (768, 432)
 
@@ -33,24 +34,26 @@ def dice():
 class Scripted:
     """Gives the readings that it is told to, so that minutes can pass in a few frames."""
 
-    tray = Tray.STILL
+    tray, things, picture = Tray.STILL, (), None
 
     def __init__(self, profile):
         self.reader, self.reading = Reader("standard", profile), None
 
-    def see(self, image, seconds):
+    def follow(self, frame):
+        self.picture = frame.picture
         return self.reading
 
 
 class Service:
     def __init__(self, profile):
         self.upkeep, self.watcher, self.now, self.notices = Upkeep(profile), Scripted(profile), 0, []
+        self.gate = FrameGate()
 
     def show(self, image, seconds=6, reading=None):
         self.watcher.reading = reading
         for _ in range(0, seconds, 2):
             self.now += 2
-            given = self.upkeep.see(self.watcher, image, self.now)
+            given = self.upkeep.follow(self.watcher, self.gate.admit(image, self.now))
             if self.upkeep.notice and self.upkeep.notice not in self.notices:
                 self.notices.append(self.upkeep.notice)
         return given
@@ -188,11 +191,13 @@ def test_a_rising_share_of_unclear_throws_is_reported(service, dice, doubt, noti
 
 def test_a_knock_just_before_a_throw_is_caught_before_the_dice_stop(profile):
     table = VirtualTable(size=SIZE, fps=15)
-    upkeep, watcher = Upkeep(profile), Watcher(Reader("standard", profile))
+    upkeep, watcher, gate = Upkeep(profile), Watcher(Reader("standard", profile)), FrameGate()
     table.wait(0.5)
     table.shift_camera(0.05, 0)
     table.throw("6 5 4 1 2")
-    readings = [reading for frame in table.frames() if (reading := upkeep.see(watcher, *frame))]
+    readings = [
+        reading for frame in table.frames() if (reading := upkeep.follow(watcher, gate.admit(*frame)))
+    ]
     assert all(reading.sure for reading in readings)
     assert sorted(die.face for die in readings[-1].dice) == sorted("65412")
     assert upkeep.notice is Notice.KNOCKED

@@ -152,3 +152,10 @@ def test_the_read_time_is_that_of_a_throw_read_rightly(seconds, status):
 def test_a_reader_that_sees_nothing_fails_however_fast(monkeypatch):
     monkeypatch.setattr(speed.Stage, "draw", lambda stage, dice: stage.empty)
     says(speed.check(), "fail", "misread")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "status", "words"), [(1 / 120, "ok", "4.0 times the speed"), (0.05, "warn", "missed")]
+)
+def test_headroom_is_by_the_share_of_a_core_that_each_stage_takes(seconds, status, words):
+    says(speed.headroom(itertools.count(step=seconds).__next__), status, words)

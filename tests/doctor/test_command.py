@@ -7,7 +7,7 @@ from kiosk.doctor import board, devices, speed
 from kiosk.doctor.finding import ok
 from tests.hardware.support import film
 
-CHECKS = "settings camera display pins sound storage calibration power temperature read_time"
+CHECKS = "settings camera display pins sound storage calibration power temperature read_time headroom"
 
 
 @pytest.fixture
@@ -15,6 +15,7 @@ def config(tmp_path, monkeypatch):
     """The user's own settings file, on a desktop."""
     monkeypatch.setattr(devices, "is_raspberry_pi", lambda: False)
     monkeypatch.setattr(speed, "check", lambda: ok("Quick."))
+    monkeypatch.setattr(speed, "headroom", lambda: ok("Plenty."))
     path = tmp_path / "xdg-config" / "dice-kiosk" / "settings.toml"
     path.parent.mkdir(parents=True)
     path.write_text('[camera]\ncamera = "virtual"\n')

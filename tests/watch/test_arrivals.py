@@ -1,5 +1,7 @@
 """How each die got there."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.watch.scene import Scene, in_words, with_dice
@@ -99,3 +101,38 @@ def test_a_camera_that_starts_again_at_another_size_or_time_starts_afresh():
         again.watcher = scene.watcher
         again.lay("2 3")
         assert again.seen() == [{"unknown": "2 3"}]
+
+
+@pytest.mark.parametrize("verb", ["roll_gently", "dribble"])
+def test_dice_that_hardly_leave_the_hand_are_tumbled(verb):
+    scene = with_dice("6")
+    getattr(scene, verb)("1 2")
+    assert scene.seen() == [{"unmoved": "6", "tumbled": "1 2"}]
+
+
+def test_a_die_that_spins_for_seconds_is_waited_for():
+    scene = Scene()
+    scene.throw("1 2", spinning="2", spin_seconds=2)
+    assert [words for words in scene.seen() if words] == [{"tumbled": "1 2"}]
+
+
+def test_a_die_that_is_rolled_back_to_its_own_spot_and_face_is_a_new_die():
+    scene = with_dice("3 6")
+    scene.rethrow("3")
+    assert scene.seen()[-1:] == [{"unmoved": "6", "tumbled": "3"}]
+
+
+def test_a_die_that_was_missed_when_it_landed_never_joins_a_later_throw(monkeypatch):
+    scene = Scene()
+    read = scene.watcher.reader.read
+
+    def without_the_six(*arguments):
+        reading = read(*arguments)
+        return replace(reading, dice=tuple(die for die in reading.dice if die.face != "6"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(scene.watcher.reader, "read", without_the_six)
+        scene.throw("1 6")
+        assert scene.seen()[-1] == {"tumbled": "1"}
+    scene.throw("2 3")
+    assert scene.seen()[-1] == {"unmoved": "1", "tumbled": "2 3", "unknown": "6"}

@@ -1,5 +1,6 @@
 """When a reading is given, and when it is not."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -96,7 +97,7 @@ def test_dice_are_found_again_after_the_lights_go_out():
 
 def test_the_detector_is_not_run_on_a_still_tray(monkeypatch):
     scene = with_dice("2 3")
-    monkeypatch.setattr(scene.watcher.reader, "glance", lambda *_: pytest.fail("glanced"))
+    monkeypatch.setattr(Reader, "glance", lambda *_: pytest.fail("glanced"))
     monkeypatch.setattr(scene.watcher.reader, "read", lambda *_: pytest.fail("read"))
     assert scene.seen(5) == []
 
@@ -106,3 +107,17 @@ def test_noise_of_any_shape_is_never_a_throw(shape):
     watcher, rng = Watcher(Reader()), np.random.default_rng(0)
     readings = [watcher.see(rng.integers(256, size=(*shape, 3), dtype=np.uint8), n / 15) for n in range(12)]
     assert not any(reading.sure and reading.dice for reading in readings if reading)
+
+
+def test_dice_keep_their_tracks_when_the_camera_is_knocked_round():
+    scene = with_dice("1 2 6", profile=False)
+    knock = cv2.getRotationMatrix2D((320, 180), 5, 1)
+    knock[:, 2] += (45, 12)
+    scene.throw("4 5")
+    frames = (
+        (cv2.warpAffine(image, knock, scene.size, borderMode=cv2.BORDER_REFLECT), at)
+        for image, at in scene.frames()
+    )
+    last = [reading for frame in frames if (reading := scene.watcher.see(*frame))][-1]
+    assert in_words(last)["tumbled"] == "4 5"
+    assert sorted(die.face for die in last.dice if die.track <= 3) == ["1", "2", "6"]

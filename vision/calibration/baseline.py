@@ -70,10 +70,10 @@ class Baseline:
     def light_change(self, gain: Array, other: Array) -> float:
         return float(np.percentile(np.abs(gain - other)[self._floor].max(axis=1), 90))
 
-    def hazy(self, image: Image, warp: Array) -> bool:
-        """Whether a good part of the rim has lost its fine detail, as it does behind a smear."""
+    def hazy(self, image: Image, warp: Array) -> float:
+        """The share of the rim that has lost its fine detail, as it does behind a smear or out of focus."""
         kept = self._crispness_of(image, warp) / self._crispness
-        return self.rim.visible and bool(np.count_nonzero(kept < HAZY) >= SECTORS / 4)
+        return float(np.mean(kept < HAZY)) if self.rim.visible else 0.0
 
     def fitted(self, shape: tuple[int, ...], warp: Array, gain: Array, *, knocked: bool) -> Profile:
         """The profile as it would be if it were made now, from frames of this shape."""

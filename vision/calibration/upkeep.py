@@ -1,6 +1,7 @@
 """Keeps a calibration true in service: follows the light and a knocked camera, and reports the rest."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from math import inf
@@ -9,17 +10,19 @@ import numpy as np
 
 from vision.calibration.alignment import UNMOVED, relief, thumbnail
 from vision.calibration.baseline import Baseline
+from vision.calibration.clarity import Clarity, Fault
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.reading import Arrival, Doubt, Reading, Tray
 from vision.types import Array, Image
 from vision.watch import Watcher
+from vision.watch.frame_gate import SmallFrame
 
 EVERY = 2.0  # seconds between looks at a quiet tray
 OVERDUE = 10.0  # and at one that is never quiet
 SOONEST = 0.25  # between looks prompted by a jolt
 LIGHT_STEP = 0.08  # change of light, as a logarithm, that is worth a new profile
-PATIENCE = 20.0  # seconds for which a poor picture must last: people lean over the table
+PATIENCE = 20.0  # seconds for which a change of light must last: people lean over the table
 LOST_PATIENCE = 3.0
 NEWS = 10.0  # seconds for which a recovery is announced
 DIM, BRIGHT = 0.45, 1.6  # of the light at calibration
@@ -34,10 +37,15 @@ class Notice(StrEnum):
     DARK = "It has become too dark to read the dice. Switch the tray's light on."
     LOST = "The camera cannot find the tray. Clear the view and put it back, or calibrate again."
     CUT_OFF = "Part of the tray is now out of the camera's sight. Put the camera or tray back."
-    DIRTY = "The picture has gone hazy. Wipe the camera's lens."
+    BLURRED = "The camera is out of focus. Wipe its lens, or calibrate again."
+    DIRTY = "The camera's lens is dirty. Wipe it."
+    FLICKER = "The light flickers. Use another lamp, or change the mains setting."
     UNSURE = "Many throws are hard to read. Clean the lens and dice, or calibrate again."
     KNOCKED = "The camera was knocked. The kiosk has found the tray again."
     TRAY_MOVED = "The tray has moved. The kiosk has found it again."
+
+
+_FAULTS = {Fault.FOCUS: Notice.BLURRED, Fault.DIRT: Notice.DIRTY, Fault.FLICKER: Notice.FLICKER}
 
 
 class Upkeep:
@@ -49,6 +57,7 @@ class Upkeep:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self._baseline = Baseline(profile)
+        self._clarity = Clarity()
         self._warp, self._knocked = UNMOVED, False
         self._gain = self._last_gain = self._baseline.same_light
         self._looked = self._now = -inf
@@ -58,30 +67,29 @@ class Upkeep:
         self._normal: float | None = 1.0  # the level of light that the exposure was set for
         self._unsure: deque[bool] = deque(maxlen=RECENT)
 
-    def see(self, watcher: Watcher, image: Image, seconds: float) -> Reading | None:
-        """As `watcher.see`, except that a reading has a problem while the tray cannot be found."""
-        self._now = seconds
-        waited = abs(seconds - self._looked)
-        quiet = watcher.tray in (Tray.EMPTY, Tray.STILL)
-        probes = self._baseline.probes(image, self._warp)
-        jolted = _differ(probes, self._probes_then) and not _differ(probes, self._probes_before)
-        self._probes_before = probes
-        if waited >= (EVERY if quiet else OVERDUE):
-            self._look(image, closely=True)
-        elif (jolted and waited >= SOONEST) or image.shape != self.profile.empty.shape:
-            self._look(image, closely=False)
+    def follow(self, watcher: Watcher, frame: SmallFrame) -> Reading | None:
+        """As `watcher.follow`, except that a reading has a problem while the tray cannot be found."""
+        self._now = frame.seconds
+        self._clarity.see_frame(frame.small, frame.seconds, in_view=watcher.tray is not Tray.BLOCKED)
+        if frame.picture is not None:
+            self._keep_up(frame.picture, watcher)
         if watcher.reader.profile is not self.profile:
             watcher.reader = Reader(watcher.reader.dice, self.profile)
-        reading = watcher.see(image, seconds)
-        return reading and self._vetted(reading, image)
+        rested_on, reading = watcher.picture, watcher.follow(frame)
+        if watcher.picture is None:
+            return reading
+        if watcher.picture is not rested_on:
+            self._explain(reading, watcher.picture, watcher.things)
+        return reading and self._vetted(reading, watcher.picture)
 
     @property
     def notice(self) -> Notice | None:
-        for notice in Notice:
-            wait = PATIENCE if notice is Notice.DIRTY else LOST_PATIENCE
-            if self._now - self._since.get(notice, inf) >= wait:
+        for notice in (Notice.DARK, Notice.LOST, Notice.CUT_OFF):
+            if self._now - self._since.get(notice, inf) >= LOST_PATIENCE:
                 return notice
-        if len(self._unsure) >= FEWEST and np.mean(self._unsure) >= WORRYING:
+        if fault := self._clarity.fault(self._now):
+            return _FAULTS[fault]
+        if len(self._unsure) >= FEWEST and sum(self._unsure) >= WORRYING * len(self._unsure):
             return Notice.UNSURE
         return self._news[0] if self._news and self._now - self._news[1] < NEWS else None
 
@@ -94,6 +102,27 @@ class Upkeep:
         """Whatever the camera has now made of the light is accepted as normal."""
         self._since.pop(None, None)
         self._normal = None
+
+    def _keep_up(self, image: Image, watcher: Watcher) -> None:
+        waited = abs(self._now - self._looked)
+        quiet = watcher.tray in (Tray.EMPTY, Tray.STILL)
+        probes = self._baseline.probes(image, self._warp)
+        jolted = _differ(probes, self._probes_then) and not _differ(probes, self._probes_before)
+        self._probes_before = probes
+        if waited >= (EVERY if quiet else OVERDUE):
+            self._look(image, closely=True)
+            if quiet and self._clarity.has_soft_dice(self._now):
+                self._clarity.see_dice(image, watcher.things, self.profile.die_size, self._now)
+        elif (jolted and waited >= SOONEST) or image.shape != self.profile.empty.shape:
+            self._look(image, closely=False)
+
+    def _explain(self, reading: Reading | None, picture: Image, things: Sequence[complex]) -> None:
+        """If anything that has come to rest could not be read, looks for the cause at once."""
+        read = [die for die in reading.dice if not die.doubt] if reading else []
+        if len(read) < len(things) or self._clarity.has_soft_dice(self._now):
+            self._clarity.see_dice(picture, things, self.profile.die_size, self._now)
+            if self._clarity.has_soft_dice(self._now) and Notice.LOST not in self._since:
+                self._clarity.see_rim(self._baseline.hazy(picture, self._warp), self._now)
 
     def _vetted(self, reading: Reading, image: Image) -> Reading:
         used = self._warp
@@ -118,7 +147,7 @@ class Upkeep:
         self._probes_then = self._probes_before = self._baseline.probes(image, self._warp)
         if closely:
             changed |= self._follow_light(thumb, found=warp is not None)
-            self._note(Notice.DIRTY, warp is not None and self._baseline.hazy(image, warp))
+            self._clarity.see_rim(0 if warp is None else self._baseline.hazy(image, warp), self._now)
         if changed and warp is not None:
             self.profile = self._baseline.fitted(image.shape, self._warp, self._gain, knocked=self._knocked)
 

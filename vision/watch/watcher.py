@@ -1,160 +1,252 @@
-"""Decides when the tray is at rest, and has it read."""
+"""Decides when to scan the tray, when to have it read, and when to give the reading."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from enum import Enum, auto
 from math import inf
+from statistics import median
 
 from vision.reader import HAND, Reader
-from vision.reading import Arrival, Doubt, Reading, Tray
+from vision.reading import Arrival, Die, Doubt, Reading, Tray
 from vision.types import Image
-from vision.watch import pixels
-from vision.watch.eyes import IDLE_LOOK, Eyes
-from vision.watch.lookout import STILL, Lookout
-from vision.watch.pairing import Found
-from vision.watch.tracks import Tracks
+from vision.watch import motion, patches
+from vision.watch.frame_gate import FrameGate, SmallFrame
+from vision.watch.history import History
+from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
+from vision.watch.scan import HELD, SAME_PLACE, STILL, Scan
+from vision.watch.tracker import Tracker
 
 # In seconds.
-REST = 0.12  # dice that have not moved for so long are at rest
-FROZEN_REST = 0.25  # but dice that stop dead from full speed may be a frame that the camera repeats
-SECOND_LOOK = 0.3  # a rest in which something else moved, or a die was in doubt, must last so long
-HAND_REST = 0.4  # a hand that keeps still for so long has finished setting dice down
-PATIENCE = 1.2  # the longest wait for a hand that is clear of the dice, or for a die that only looks blurred
+SCAN_EVERY = 0.095  # while anything moves in the tray
+IDLE_SCAN = 1.0  # while only its light changes
+SEARCH_EVERY = 0.6  # for dice of any size, until some are found
+FIXTURE = 1.0  # a thing that keeps still for so long is part of the table
+HAND_FIXTURE = 30.0  # or for so long, if it hides a die or looks like a hand
+MEMORY = 0.6  # from before a reading, for a die that it missed
 
-_PASSING = (Doubt.MOVING, Doubt.COVERED)
 _SCENERY = (Doubt.CLIPPED, Doubt.FAINT, Doubt.UNKNOWN)
 
 
-@dataclass(frozen=True)
-class _Rest:
-    """A reading that may be held back, in case the dice were not yet at rest."""
-
-    found: list[Found]
-    problem: str | None
-    small: Image
-    seconds: float
-
-    @property
-    def unsettled(self) -> bool:
-        """A die is blurred, or is covered by something other than a die."""
-        doubts = {each.die.doubt for each in self.found}
-        return Doubt.MOVING in doubts or (Doubt.COVERED in doubts and Doubt.STACKED not in doubts)
-
-    @property
-    def doubtful(self) -> bool:
-        return bool(self.problem) or any(each.die.doubt for each in self.found)
+class WatchState(Enum):
+    SETTLED = auto()  # the dice are as the last reading gave them
+    CHANGING = auto()  # they are moving, or in somebody's hand
+    PAUSED = auto()  # they have stopped and been read, and the reading waits to see that they stay so
 
 
 class Watcher:
     """Gives a reading whenever the tray is at rest and is not as it was at the last one.
 
-    `tray` says what is going on now. `reader` may be replaced at any time, and the dice keep their tracks.
+    `tray` says what is going on now. `picture` is the frame of the last rest, and `things` are the pixels, as
+    x + iy, of whatever lay there that is like a die, whether or not it could be read. `reader` may be
+    replaced at any time, and the dice keep their tracks. The readings depend on the frames and their times
+    alone, and never on how long the work takes.
     """
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.tray = Tray.MOVING
-        self._eyes: Eyes | None = None
-        self._tracks = Tracks()
-        self._held: _Rest | None = None
-        self._last: Reading | None = None
-        self._settled = -inf  # the time of the last rest that was read and accepted
+        self.picture: Image | None = None
+        self.things: tuple[complex, ...] = ()
+        self._gate = FrameGate()
+        self._tracker = Tracker()
+        self._watch: _Watch | None = None
 
     def see(self, image: Image, seconds: float) -> Reading | None:
-        """Take the next frame, and its time on any clock that counts seconds."""
-        eyes = self._eyes
-        if eyes is None or image.shape != eyes.shape or seconds < eyes.seconds:
-            eyes = self._eyes = Eyes(self.reader, image, seconds)
-            self._tracks.forget()
-            self._held, self._last, self._settled = None, None, -inf
-        elif eyes.reader is not self.reader:
-            eyes.use(self.reader)
-            self._held, self._settled = None, -inf
-        if shift := eyes.take(image, seconds, at_ease=eyes.lookout.stirred <= self._settled):
-            self._tracks.shift(shift)
-            self._held = None
-        due = eyes.lookout.stirred > self._settled or self._worth_another_try(eyes)
-        reading = self._settle(eyes, image) if due else None
-        self.tray = self._state(eyes.lookout)
+        """Takes the next frame, and its time on any clock that counts seconds."""
+        return self.follow(self._gate.admit(image, seconds, self.reader.profile))
+
+    def follow(self, frame: SmallFrame) -> Reading | None:
+        """As `see`, for a frame from a `FrameGate`, which may be running ahead on another thread."""
+        if self._watch is None or frame.first:
+            self._tracker.forget()
+            self._watch = _Watch(self.reader, self._tracker, frame)
+        elif self._watch.reader is not self.reader:
+            self._watch.use(self.reader, frame)
+        reading = self._watch.follow(frame)
+        self.tray, self.picture, self.things = self._watch.tray, self._watch.picture, self._watch.things
         return reading
 
-    def _worth_another_try(self, eyes: Eyes) -> bool:
-        """The detector may have missed a die, the light come back, or a shadow left a doubtful die."""
-        if self._settled < eyes.lookout.fidgeted <= eyes.seconds - REST:
+
+class _Watch:
+    """A watcher's work on one unbroken run of frames."""
+
+    def __init__(self, reader: Reader, tracker: Tracker, first: SmallFrame) -> None:
+        self.picture: Image | None = None
+        self.things: tuple[complex, ...] = ()
+        self._tracker, self._history = tracker, History(first)
+        self._scanner = self._history.scanner
+        self._state = WatchState.CHANGING
+        self._pause: Pause | None = None  # only while PAUSED
+        self._last: Reading | None = None
+        self._moved = first.seconds  # when anything last moved on the floor
+        self._searched = -inf
+        self.use(reader, first)
+
+    def use(self, reader: Reader, frame: SmallFrame) -> None:
+        self.reader = reader
+        self._scanner.calibrate(reader.profile, frame)
+        self._unscanned = True  # something has happened since the last scan
+        self._read: Scan | None = None  # the last that the reader saw, while what it made of that holds
+
+    @property
+    def tray(self) -> Tray:
+        scans = self._history.scans
+        if self._tracker.hidden or (scans and scans[-1].reached_in and not scans[-1].blobs):
+            return Tray.BLOCKED
+        if self._state is not WatchState.SETTLED:
+            return Tray.MOVING
+        return Tray.STILL if self._tracker.tracks else Tray.EMPTY
+
+    def follow(self, frame: SmallFrame) -> Reading | None:
+        history = self._history
+        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
+            history.add(frame)
+            self._moved, self._unscanned = frame.seconds, True
+        if not self._scanner.edge:
+            reading = self._search(frame)
+            if not self._scanner.edge:
+                return reading
+        if (
+            frame.picture is not None
+            and self._scan_is_due(frame)
+            and (reading := self._scan(frame, frame.picture))
+        ):
+            return reading
+        if self._unscanned:
+            return None
+        if self._pause and self._has_lasted(self._pause, frame.seconds):
+            return self._give(self._pause)
+        self._absorb_fixture(frame)
+        return None
+
+    def _hand_at_work(self, seconds: float) -> bool:
+        return self._history.scans[-1].reached_in and seconds - self._moved < HAND_REST
+
+    def _scan_is_due(self, frame: SmallFrame) -> bool:
+        if not self._history.scans:
             return True
-        unsure = self._last is not None and not self._last.sure
-        return unsure and eyes.changed > self._settled and eyes.seconds - self._settled >= IDLE_LOOK
+        last = self._history.scans[-1]
+        waited = frame.seconds - last.seconds
+        if self._unscanned or (self._state is WatchState.CHANGING and last.seconds - self._moved < HAND_REST):
+            # The first frame in which nothing moves is the soonest that a throw can be read.
+            just_stopped = last.seconds <= self._moved < frame.seconds and not last.reached_in
+            return waited >= SCAN_EVERY or just_stopped
+        return waited >= IDLE_SCAN and frame.small is not last.frame.small
 
-    def _settle(self, eyes: Eyes, image: Image) -> Reading | None:
-        lookout, held, now = eyes.lookout, self._held, eyes.seconds
-        if held and (lookout.blocked or lookout.stirred > held.seconds):
-            self._held = None
-            # If it is a hand that has come back for them, the dice were at rest after all.
-            by_hand = lookout.glimpses[-1].reached_into and lookout.rolled <= held.seconds
-            return self._give(held, eyes) if by_hand and not held.unsettled else None
-        rested = now - lookout.stirred
-        if not self._at_rest(lookout, now):
-            return None
-        if held and now - held.seconds < SECOND_LOOK - REST and rested < SECOND_LOOK:
-            clear = not (held.doubtful or _restless(lookout, now))
-            return self._give(held, eyes) if clear else None
-        rest = self._held = self._read(eyes, image)
-        if rest is None or (rest.unsettled and rested < PATIENCE):
-            return None
-        if (rest.doubtful or _restless(lookout, now)) and rested < SECOND_LOOK and not held:
-            return None
-        return self._give(rest, eyes)
+    def _scan(self, frame: SmallFrame, picture: Image) -> Reading | None:
+        """Moves to the state that this frame calls for. Gives a throw that a hand has come back for."""
+        scan, pause, reading = self._history.scan(frame), self._pause, None
+        self._unscanned = False
+        if pause and pause.disturbed(scan):
+            reading = self._give(pause) if pause.ended_by_a_hand(scan) else None
+            self._change()
+        self._tracker.follow(scan)
+        if self._pause and not self._pause.thrown and self._tracker.last_emptied == scan.seconds:
+            self._change()
+        unknown = [blob for blob in scan.free if not self._tracker.has_one_lying(blob.place, scan.edge)]
+        if any(blob.moving for blob in unknown):
+            self._change()
+        elif any(not self._was_read(blob.place, scan) for blob in unknown) or self._worth_reading(scan):
+            self._have_read(frame, picture, scan)
+        elif not self._pause:
+            settled = self._read and self._tracker.all_lying
+            self._state = WatchState.SETTLED if settled else WatchState.CHANGING
+        return reading
 
-    def _at_rest(self, lookout: Lookout, now: float) -> bool:
-        rested = now - lookout.stirred
-        if lookout.blocked or rested < (FROZEN_REST if lookout.rolled == lookout.stirred else REST):
+    def _change(self) -> None:
+        self._state, self._pause, self._read = WatchState.CHANGING, None, None
+
+    def _was_read(self, place: complex, scan: Scan) -> bool:
+        return self._read is not None and self._read.shows(place, SAME_PLACE)
+
+    def _worth_reading(self, scan: Scan) -> bool:
+        """With no new die in sight: one may have gone, or be too dim for the detector, or be clearer now."""
+        if self._pause and self._pause.wants_second_look(scan.seconds):
+            return True
+        if self._tracker.hidden:
             return False
-        just_thrown = lookout.thrown > self._tracks.seconds and lookout.stirred - lookout.thrown < 1
-        # Only a throw is urgent. Otherwise a hand that is at work in the tray may have more to do.
-        at_work = lookout.glimpses[-1].reached_into and now - lookout.reached < HAND_REST
-        return just_thrown or not at_work or rested > PATIENCE
+        if self._moved == scan.seconds or self._hand_at_work(scan.seconds):
+            gone = scan.seconds - self._tracker.last_emptied
+            return not self._pause and (HANDLED_REST if scan.reached_in else 0) <= gone < inf
+        if self._read is None or not (self._pause or self._tracker.all_lying):
+            return True
+        then, now = self._read.frame, scan.frame
+        unsure = not self._pause and self._last is not None and not self._last.sure
+        differs = motion.moved(now.framing.redraw(then.edges, then.framing), now.edges)
+        return self._scanner.on_floor(differs, now) or (unsure and now.small is not then.small)
 
-    def _read(self, eyes: Eyes, image: Image) -> _Rest | None:
-        """Have the frame read. None if a die turns out to be under a hand, or creeping."""
-        reading, small, lookout = eyes.read(image), eyes.shrink(image), eyes.lookout
+    def _have_read(self, frame: SmallFrame, picture: Image, scan: Scan) -> None:
+        history = self._history
+        reading = self.reader.read(picture, None if self.reader.profile else self._scanner.edge / frame.scale)
+        if not self.reader.profile:  # the next dice may be of another size
+            reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)
+            self._scanner.edge = _edge(reading, frame) or self._scanner.edge
+        tracks = self._tracker.match([die for die in reading.dice if _is_a_die(die, history)], history)
+        self._pause = Pause.begin(
+            frame, tracks, None if reading.problem == HAND else reading.problem, history
+        )
+        self._state, self._read = WatchState.PAUSED, scan
 
-        def is_a_die(found: Found) -> bool:
-            if found.die.doubt and lookout.glimpses[-1].hides(found.place):
-                return False  # a knuckle or a ring: had a die stopped there, the tray would be blocked
-            always_there = pixels.likeness(eyes.first, small, found.place, eyes.edge) > STILL
-            return not (found.die.doubt in _SCENERY and always_there)
+    def _has_lasted(self, pause: Pause, seconds: float) -> bool:
+        may_be_carrying = self._hand_at_work(seconds) and seconds - self._tracker.last_emptied < HANDLED_REST
+        if not pause.thrown and (self._tracker.hidden or may_be_carrying):  # only a throw is urgent
+            return False
+        return pause.has_lasted(seconds, self._history.scans, seconds - self._moved)
 
-        found = [Found(die, complex(die.x, die.y) * eyes.scale) for die in reading.dice]
-        found = list(filter(is_a_die, found))
-        if not lookout.confirm([each.place for each in found], small, eyes.seconds, eyes.edge):
-            return None
-        return _Rest(found, None if reading.problem == HAND else reading.problem, small, eyes.seconds)
-
-    def _give(self, rest: _Rest, eyes: Eyes) -> Reading | None:
-        glimpses = [glimpse for glimpse in eyes.lookout.glimpses if glimpse.seconds <= rest.seconds]
-        self._tracks.update([_lasting(each) for each in rest.found], rest.small, glimpses, eyes.edge)
-        self._settled, self._held = rest.seconds, None
-        last, reading = self._last, Reading(tuple(each.die for each in self._tracks.dice), rest.problem)
-        self._last = reading
-        unmoved = all(die.arrival is Arrival.UNMOVED for die in reading.dice)
+    def _give(self, pause: Pause) -> Reading | None:
+        """Makes a pause the last reading, and gives that if it is news."""
+        history, last, scan = self._history, self._last, self._history.scans[-1]
+        dice = self._tracker.accept(pause.tracks, replace(pause.frame, picture=None))
+        self._last = reading = Reading(dice, pause.problem)
+        self._state, self._pause, self.picture = WatchState.SETTLED, None, pause.frame.picture
+        clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place))
+        self.things = tuple(scan.frame.framing.pixel(place) / scan.frame.scale for place in clear)
+        history.forget(pause.frame.seconds - MEMORY)
+        if not scan.occluded.any():
+            self._scanner.backdrop.learn(scan.frame, [blob.place for blob in scan.blobs], scan.edge)
+        unmoved = all(die.arrival is Arrival.UNMOVED for die in dice)
         return None if last and unmoved and _gist(last) == _gist(reading) else reading
 
-    def _state(self, lookout: Lookout) -> Tray:
-        if lookout.blocked or (lookout.glimpses[-1].reached_into and not lookout.glimpses[-1].spots):
-            return Tray.BLOCKED
-        if lookout.stirred > self._settled:
-            return Tray.MOVING
-        return Tray.STILL if self._tracks.dice else Tray.EMPTY
+    def _absorb_fixture(self, frame: SmallFrame) -> None:
+        """Whatever has kept still for long is part of the table, so that nothing blocks the tray for ever."""
+        scan = self._history.scans[-1]
+        patience = HAND_FIXTURE if scan.has_hand or self._tracker.hidden else FIXTURE
+        if frame.seconds - self._moved >= patience and scan.occluded.any():
+            self._scanner.backdrop.learn(frame, [], scan.edge)
+            self._moved, self._unscanned = frame.seconds, True
+
+    def _search(self, frame: SmallFrame) -> Reading | None:
+        """With no profile, looks for dice of any size. Once some are found, looks back on how they came."""
+        lull = frame.seconds - self._moved >= REST / 2
+        if frame.picture is None or not self._unscanned:
+            return None
+        if not lull and frame.seconds - self._searched < SEARCH_EVERY:
+            self._state = WatchState.CHANGING
+            return None
+        self._searched, reading = frame.seconds, self.reader.read(frame.picture)
+        self._scanner.edge = _edge(reading, frame)
+        if self._scanner.edge:
+            self._history.look_back([(-inf, frame.seconds - SCAN_EVERY)])
+        elif lull:
+            last, self._last = self._last, Reading((), None if reading.problem == HAND else reading.problem)
+            self._state, self._unscanned = WatchState.SETTLED, False
+            return None if last == self._last else self._last
+        return None
 
 
-def _restless(lookout: Lookout, now: float) -> bool:
-    """Whether a die that the detector cannot see may be rolling, or lying under a hand that is moving off."""
-    return now - lookout.fidgeted < REST or (now - lookout.reached < REST and lookout.unseen > 3)
+def _edge(reading: Reading, frame: SmallFrame) -> float:
+    """The size of a reading's dice in small pixels, or 0 if it has none to go by."""
+    sizes = [die.size for die in reading.dice if die.doubt not in _SCENERY + PASSING]
+    return median(sizes) * frame.scale if sizes else 0.0
 
 
-def _lasting(found: Found) -> Found:
-    """A die that has looked blurred or covered for long, and is neither, is just unclear."""
-    if found.die.doubt in _PASSING:
-        return Found(replace(found.die, doubt=Doubt.UNCLEAR), found.place)
-    return found
+def _is_a_die(die: Die, history: History) -> bool:
+    scan = history.scans[-1]
+    place = scan.frame.place(die.x, die.y)
+    if die.doubt and scan.covered(place) >= HELD:
+        return False  # a knuckle, a ring, or a die that will be read when the hand has gone
+    return not (
+        die.doubt in _SCENERY and patches.likeness(history.first, scan.frame, place, scan.edge) > STILL
+    )
 
 
 def _gist(reading: Reading) -> object:

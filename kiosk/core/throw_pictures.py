@@ -6,7 +6,7 @@ from kiosk.operator.bundle import decode
 from vision.types import Image
 
 
-class Album:
+class ThrowPictures:
     def __init__(self) -> None:
         self._jpegs: dict[str, bytes] = {}
         self._count = 0

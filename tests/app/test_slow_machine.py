@@ -1,0 +1,126 @@
+"""A slow machine gives a later score, never a lost or a different one. Its CPU clock here is a fake."""
+
+from contextlib import closing
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+
+from kiosk.app import Kiosk
+from kiosk.bench.rig import small_table
+from kiosk.core import vision_pipeline
+from kiosk.core.vision_pipeline import Orders, VisionPipeline
+from kiosk.runtime.playback import Playback, SlowPlayback
+from vision.reader import Reader
+from vision.synthetic.virtual import calibrated
+from vision.watch.frame_gate import FrameGate
+
+ROLLS = [list("12456"), list("35")]
+
+
+@pytest.fixture(scope="module")
+def turn():
+    table = small_table()
+    table.wait(0.2)
+    table.throw("6 5 4 1 2")
+    table.pick_up("1 2")
+    table.roll_gently("3 5")
+    return calibrated(table), list(table.frames())
+
+
+def play(turn, make_playback):
+    """The rolls that were scored, and the playback."""
+    profile, frames = turn
+    with closing(Kiosk()) as kiosk:
+        kiosk.start("ship", ("Ann", "Bo"))
+        rolls = []
+        kiosk.journal.on_move = lambda sitting: rolls.append(sorted(str(sitting.move).split()[1:]))
+        playback = make_playback(kiosk, pipeline=VisionPipeline(lambda: profile))
+        for frame in frames:
+            playback.frame(*frame)
+        while playback.busy:
+            playback.wait(kiosk.now + 0.1)
+        return rolls, playback
+
+
+@pytest.fixture
+def slowed(monkeypatch):
+    """Makes a playback in which each call of a method takes so many seconds, and nothing else any."""
+    spent = [0.0]
+
+    def slowed(owner, name, seconds):
+        method = getattr(owner, name)
+
+        def slowly(*arguments):
+            spent[0] += seconds / 10
+            return method(*arguments)
+
+        monkeypatch.setattr(owner, name, slowly)
+        return partial(SlowPlayback, slow=10, cpu_clock=lambda: spent[0])
+
+    return slowed
+
+
+@pytest.mark.parametrize("crowded", [10**9, 10**6], ids=["with room", "short of memory"])
+def test_reads_of_two_seconds_delay_the_score_and_cost_no_frame(turn, slowed, monkeypatch, crowded):
+    monkeypatch.setattr(vision_pipeline, "CROWDED", crowded)
+    rolls, playback = play(turn, slowed(Reader, "read", 2))
+    assert rolls == ROLLS
+    assert playback.missed == 0
+    assert playback.shown_at > turn[1][-1][1] + 2
+
+
+def test_a_first_stage_that_cannot_keep_up_misses_frames_as_a_camera_would(turn, slowed):
+    _, playback = play(turn, slowed(FrameGate, "admit", 2 / 15))
+    assert playback.missed == pytest.approx(len(turn[1]) / 2, abs=2)
+
+
+def test_the_frames_that_wait_are_limited(turn, monkeypatch):
+    monkeypatch.setattr(vision_pipeline, "FULL", 3_000_000)
+    pipeline = VisionPipeline(lambda: turn[0])
+    admitted = [pipeline.admit(*frame, Orders()) for frame in turn[1][:20]]
+    assert admitted[0]
+    assert not admitted[-1]
+    while pipeline.waiting:
+        pipeline.work()
+    assert pipeline.admit(*turn[1][20], Orders())
+
+
+def smeared(image):
+    """Grease on the middle of the lens, which leaves the rim as it was."""
+    height, width = image.shape[:2]
+    grease = cv2.ellipse(
+        np.zeros((height, width), np.float32), ((width / 2, height / 2), (280, 170), 0), 1, -1
+    )
+    grease = cv2.blur(grease, (15, 15))
+    return cv2.blendLinear(cv2.GaussianBlur(image, (0, 0), 4), image, grease, 1 - grease)
+
+
+def banded(image, number):
+    rows = 0.75 + 0.25 * np.sin(2 * np.pi * (3 * np.arange(len(image)) / len(image) + number * 2 / 3))
+    return (image * rows[:, None, None]).astype(np.uint8)
+
+
+TROUBLES = {
+    "lens is dirty": lambda image, _: smeared(image),
+    "out of focus": lambda image, _: cv2.GaussianBlur(image, (0, 0), 3),
+    "light flickers": banded,
+}
+
+
+@pytest.mark.parametrize("words", TROUBLES)
+def test_what_spoils_the_picture_is_named_within_a_second_of_a_throw_and_nothing_is_invented(turn, words):
+    table = small_table()
+    table.wait(0.2)
+    table.throw("6 5 4 1 2")
+    with closing(Kiosk()) as kiosk:
+        kiosk.start("ship", ("Ann", "Bo"))
+        rolls, playback, rested = [], Playback(kiosk, VisionPipeline(lambda: turn[0])), 1.0
+        kiosk.journal.on_move = lambda sitting: rolls.append(sorted(str(sitting.move).split()[1:]))
+        for number, (image, seconds) in enumerate(table.frames(1)):
+            rested = seconds if table.rolling else rested
+            if seconds <= rested + 1:
+                playback.frame(TROUBLES[words](image, number), seconds)
+        assert any(words in banner.text for banner in kiosk.view().banners)
+        assert rolls in ([], ROLLS[:1])

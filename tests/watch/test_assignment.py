@@ -1,0 +1,34 @@
+import random
+from itertools import permutations
+from math import inf
+
+import pytest
+
+from vision.watch.assignment import assign, lead
+
+
+def total(costs, unpaired, columns):
+    return sum(
+        unpaired if column is None else row[column] for row, column in zip(costs, columns, strict=True)
+    )
+
+
+def test_no_assignment_costs_less():
+    luck = random.Random(0)
+    for _ in range(150):
+        rows, columns = luck.randrange(5), luck.randrange(4)
+        costs = [[luck.choice([inf, *range(9)]) for _ in range(columns)] for _ in range(rows)]
+        pairs = assign(costs, 6)
+        least = min(total(costs, 6, way) for way in permutations([*range(columns), *[None] * rows], rows))
+        assert len(set(pairs.values())) == len(pairs)
+        assert total(costs, 6, [pairs.get(row) for row in range(rows)]) == least
+
+
+def test_the_nearest_pair_is_given_up_when_that_is_cheaper_in_all():
+    """A die that stops dead where it struck another: each has gone two edges, not one none and one four."""
+    assert assign([[0, 4], [4, 16]], 25) == {0: 1, 1: 0}
+
+
+@pytest.mark.parametrize(("costs", "expected"), [([[1, 1], [1, 1]], 0), ([[0, 3], [4, 0]], 7), ([[2]], 8)])
+def test_the_lead_is_what_the_next_best_way_costs_more(costs, expected):
+    assert lead(costs, 10, 0) == expected

@@ -1,0 +1,169 @@
+"""Follows each die backwards from where it lies, to see how it got there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
+from itertools import combinations
+from math import inf
+from typing import NamedTuple
+
+from vision.watch import patches
+from vision.watch.assignment import assign, lead
+from vision.watch.scan import HELD, SAME_PLACE, TOUCHED, Blob, Scan
+
+LYING = 0.86  # likeness of a die to itself at any time since it stopped
+# In die edges.
+HOP = 1.0  # how far a die may be from where it is in the next scan, however soon that is
+SPEED = 22.0  # and how much further for each second
+ROLL_SHIFT = 0.32  # a face that turns over moves further, and one that is uncovered seems to move less
+ROCK = 0.12  # added to its way by a die that tips and falls back
+CLEAR_LEAD = 1.0  # squared, by which one way to pair the blobs of two scans must beat the next
+# In seconds.
+LONGEST_STEP = 0.15  # scans that are further apart than this had a stillness between them
+BLINK = 0.12  # for which the detector may lose a moving die
+SPIN = 0.4  # a face that keeps changing on the spot for so long is not being uncovered
+
+
+class Came(Enum):
+    """What the die's own history shows."""
+
+    ROLLING = auto()  # its top face turned over, free of any fingers
+    GLIDING = auto()  # it moved free of them, with the same face up
+    UNCOVERED = auto()  # a hand or a cup was over its place, and then it lay there
+    UNSEEN = auto()  # it was just there: from the start, after a gap, or between one frame and the next
+
+
+class Lying(NamedTuple):
+    """Where an earlier die lay, and when it was first missed there."""
+
+    place: complex
+    until: float
+
+
+@dataclass(frozen=True)
+class Approach:
+    """How one die came to rest. Times are in seconds."""
+
+    came: Came
+    started: float = -inf  # when it was first seen on its way; failing that, when its place was last empty
+    stopped: float = -inf  # when it was first seen lying there
+    origin: complex | None = None  # the place of an earlier die, if it was followed back to one beyond doubt
+    travel: float = 0.0  # how far away it was seen free, in die edges
+
+
+@dataclass
+class _Trail:
+    """An approach that is being worked out."""
+
+    place: complex
+    first: int  # the first scan in which the die lies there
+    steps: list[tuple[Scan, Blob]] = field(default_factory=list)  # latest first
+    origin: complex | None = None
+    leads: list[Callable[[], float]] = field(default_factory=list)  # how sure each step is; seldom needed
+    ended: bool = False
+
+    @property
+    def here(self) -> complex:
+        return self.steps[-1][1].place if self.steps else self.place
+
+
+def trace(scans: Sequence[Scan], places: Sequence[complex], earlier: Sequence[Lying]) -> list[Approach]:
+    """The approach of the die at each of `places` in the last scan. `earlier` are the dice read before."""
+    trails = [_Trail(place, _first_lying(scans, place)) for place in places]
+    scenery = [blob.place for blob in scans[-1].blobs if not _near(places, blob.place, scans[-1].edge)]
+    for index in reversed(range(len(scans) - 1)):
+        if moving := [trail for trail in trails if trail.first > index and not trail.ended]:
+            taken = scenery + [trail.place for trail in trails if trail.first <= index]
+            taken += [trail.origin for trail in trails if trail.origin is not None]
+            _step_back(moving, scans, index, taken, earlier)
+    return [_approach(trail, scans) for trail in trails]
+
+
+def _near(places: Sequence[complex], place: complex, edge: float) -> bool:
+    return any(abs(other - place) < SAME_PLACE * edge for other in places)
+
+
+def _first_lying(scans: Sequence[Scan], place: complex) -> int:
+    """The first scan from which the die lies as it does at last, whenever it can be seen."""
+    first, last = len(scans) - 1, scans[-1]
+    for index in reversed(range(first)):
+        scan = scans[index]
+        if patches.likeness(scan.frame, last.frame, place, last.edge) >= LYING:
+            first = index
+        elif scan.covered(place) < HELD and not scan.shows_still(place):  # a shadow changes its look alone
+            break
+    return first
+
+
+def _step_back(
+    trails: list[_Trail], scans: Sequence[Scan], index: int, taken: list[complex], earlier: Sequence[Lying]
+) -> None:
+    """Finds each trail's die in one scan. `taken` are the places of things that are not moving."""
+    scan, after = scans[index], scans[index + 1]
+    lying = [each.place for each in earlier if scan.seconds < each.until]
+    around = scans[max(0, index - 1) : index + 2]
+    wanted = lying + [trail.here for trail in trails]
+    blobs = [
+        blob
+        for blob in scan.blobs
+        if not _near(taken, blob.place, scan.edge)
+        and (_near(wanted, blob.place, scan.edge) or not any(each.shows_still(blob.place) for each in around))
+    ]
+    reach = 0.0 if after.frame.after_gap else HOP + SPEED * min(after.seconds - scan.seconds, LONGEST_STEP)
+    # A die whose place is under a hand may be there yet, so only a blob close by can be taken for it.
+    reaches = [min(reach, HOP) if scan.covered(trail.here) >= HELD else reach for trail in trails]
+    costs = [
+        [far**2 if (far := abs(blob.place - trail.here) / scan.edge) < most else inf for blob in blobs]
+        for trail, most in zip(trails, reaches, strict=True)
+    ]
+    pairs = assign(costs, reach**2)
+    for row, trail in enumerate(trails):
+        if row not in pairs:
+            seen = trail.steps[-1][0] if trail.steps else scans[trail.first]
+            trail.ended = reaches[row] <= HOP or seen.seconds - scan.seconds > BLINK
+            continue
+        blob = blobs[pairs[row]]
+        trail.leads.append(partial(lead, costs, reach**2, row))
+        if _near(lying, blob.place, scan.edge):
+            trail.origin, trail.ended = blob.place, True
+        else:
+            trail.steps.append((scan, blob))
+
+
+def _approach(trail: _Trail, scans: Sequence[Scan]) -> Approach:
+    last, arrived = scans[-1], scans[trail.first]
+    if not trail.first:
+        return Approach(Came.UNSEEN)
+    origin = (
+        trail.origin if trail.origin is None or all(each() >= CLEAR_LEAD for each in trail.leads) else None
+    )
+    if came := _free_run(trail, last):
+        free = [
+            (scan.seconds, abs(blob.place - trail.place)) for scan, blob in trail.steps if scan.is_free(blob)
+        ]
+        return Approach(came, free[-1][0], arrived.seconds, origin, max(far for _, far in free) / last.edge)
+    start = trail.first
+    while start and (scans[start - 1].covered(trail.place) >= TOUCHED or scans[start - 1].shows(trail.place)):
+        start -= 1
+    since = scans[start : trail.first + 1]
+    uncovered = any(scan.covered(trail.place) >= TOUCHED for scan in since) and not arrived.frame.after_gap
+    return Approach(Came.UNCOVERED if uncovered else Came.UNSEEN, since[0].seconds, arrived.seconds, origin)
+
+
+def _free_run(trail: _Trail, last: Scan) -> Came | None:
+    """How a die moved while it was free of any fingers, or None if it did not."""
+    free = [(scan.frame, blob.place) for scan, blob in trail.steps if scan.is_free(blob)]
+    alone = [scan.seconds for scan, blob in trail.steps if blob.moving and not scan.covered(blob.place)]
+    spun = len(alone) > 2 and alone[0] - alone[-1] >= SPIN
+    went = spun or any(abs(was - trail.place) > ROLL_SHIFT * last.edge for _, was in free)
+    ways = []
+    for frame, near in reversed(free):  # the earliest is the likeliest to show another face
+        if (was := patches.find_face(frame, near, last.frame, trail.place, last.edge)) is not None:
+            ways.append((was - trail.place) / last.edge)
+        elif went:
+            return Came.ROLLING
+    # A sliding die goes straight to its place. One that has just turned over tips past it, and rocks back.
+    if any(abs(early - late) + abs(late) - abs(early) > ROCK for early, late in combinations(ways, 2)):
+        return Came.ROLLING
+    return Came.GLIDING if went else None

@@ -1,0 +1,113 @@
+"""The cheap stage, which sees every frame: it makes a small copy and marks what moved.
+
+It needs nothing from the later stages, so it gives the same frames however far behind they are.
+"""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.profile import Profile
+from vision.types import Array, Image
+from vision.watch import motion
+from vision.watch.motion import Framing
+
+SMALL_DIE = 16  # pixels along a die's edge in a small frame, if its size is known
+LARGEST_SMALL = 640 * 360  # pixels
+SAMPLE = 160 * 90  # pixels that are compared to see whether a frame has changed at all
+LEAST_NOISE, MOST_NOISE = 12.0, 40.0  # grey levels
+GAP = 0.35  # seconds: anything may have happened between frames so far apart
+
+
+@dataclass(frozen=True, eq=False)
+class SmallFrame:
+    """One frame, as the later stages get it. Frames that show no change share their pictures."""
+
+    seconds: float
+    picture: Image | None  # at full size. None once it has been let go, to save memory
+    small: Image
+    scale: float  # small pixels to a full one
+    edges: Image
+    framing: Framing
+    moved: Array | None = None  # a mask of what has moved since the last frame in which anything did
+    after_gap: bool = False
+    first: bool = False  # nothing that came before can be compared with it
+
+    def place(self, x: float, y: float) -> complex:
+        """The place on the table of a pixel of the full picture."""
+        return self.framing.place(complex(x + 0.5, y + 0.5) * self.scale - (0.5 + 0.5j))
+
+
+class FrameGate:
+    """Turns pictures into `SmallFrame`s. A picture of another size, or an earlier time, starts afresh."""
+
+    def __init__(self) -> None:
+        self._last: SmallFrame | None = None
+        self._shape: tuple[int, ...] = ()
+        self._sample: Image = np.zeros((1, 1, 3), np.uint8)
+        self._noise = LEAST_NOISE
+
+    def admit(self, image: Image, seconds: float, profile: Profile | None = None) -> SmallFrame:
+        """`profile` says how big the dice are, and so how small a copy will do."""
+        last = self._last
+        if last is None or image.shape != self._shape or seconds < last.seconds:
+            frame = self._begin(image, seconds, profile)
+        else:
+            frame = replace(
+                last, seconds=seconds, moved=None, after_gap=seconds - last.seconds > GAP, first=False
+            )
+            sample = cv2.resize(image, self._sample.shape[1::-1])
+            change = cv2.norm(sample, self._sample, cv2.NORM_INF)
+            if change > self._noise:
+                frame, self._sample = self._compare(frame, image), sample
+                quiet = frame.moved is None  # then that much change is only the camera's noise
+                self._noise = min(max(change + 2 if quiet else self._noise - 1, LEAST_NOISE), MOST_NOISE)
+        self._last = frame
+        return frame
+
+    def _begin(self, image: Image, seconds: float, profile: Profile | None) -> SmallFrame:
+        self._shape = image.shape
+        height, width = image.shape[:2]
+        scale = min(1.0, (LARGEST_SMALL / (width * height)) ** 0.5)
+        if profile:
+            scale = min(scale, SMALL_DIE / profile.die_size * profile.empty.shape[1] / width)
+        small = _shrink(image, _size(image, scale))
+        frame = SmallFrame(
+            seconds, image, small, small.shape[1] / width, motion.edges(small), Framing(), first=True
+        )
+        self._sample = cv2.resize(image, _size(image, min(1.0, (SAMPLE / (width * height)) ** 0.5)))
+        self._last_moved = self._steady = frame
+        return frame
+
+    def _compare(self, frame: SmallFrame, image: Image) -> SmallFrame:
+        small = _shrink(image, frame.small.shape[1::-1])
+        edges, framing, before = motion.edges(small), frame.framing, self._last_moved
+        moved, found = motion.moved(before.edges, edges), None
+        if moved is not None and motion.is_widespread(moved):
+            # Measured from before the shaking began, so that errors do not add up.
+            found = motion.reframed(self._steady.framing, self._steady.small, small)
+            if found:  # or it may be an arm that has moved as one, while the table has not
+                choices = dict.fromkeys((self._steady.framing, framing, found))
+                framing = min(choices, key=lambda choice: self._misfit(edges, choice))
+        frame = replace(frame, picture=image, small=small, edges=edges, framing=framing, moved=moved)
+        if moved is not None:
+            self._last_moved = frame
+        if found is None:
+            self._steady = frame
+        return frame
+
+    def _misfit(self, edges: Image, framing: Framing) -> float:
+        return cv2.norm(framing.redraw(self._steady.edges, self._steady.framing), edges, cv2.NORM_L2)
+
+
+def _size(image: Image, scale: float) -> tuple[int, int]:
+    """Width and height at a scale: even, so that they can be halved."""
+    return max(2, 2 * round(image.shape[1] * scale / 2)), max(2, 2 * round(image.shape[0] * scale / 2))
+
+
+def _shrink(image: Image, size: tuple[int, ...]) -> Image:
+    """Halving first averages nearly as well as INTER_AREA, in a fraction of its time."""
+    while image.shape[1] > 2.2 * size[0] and image.shape[0] > 2:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, size)
