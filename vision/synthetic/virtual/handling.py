@@ -36,14 +36,19 @@ class Arm:
         self.side = cmath.rect(1, math.radians(self._hand.bearing))
         self.place = self._home = self.side * min(OFFSTAGE, world.walls.reach(self.side) + 7)
 
-    def move(self, to: complex, seconds: float, curl: float = 0.5, height: float = 1.4) -> Script:
+    def move(
+        self, to: complex, seconds: float, curl: float = 0.5, height: float = 1.4, behind: complex = 0j
+    ) -> Script:
+        """The wrist ends up in the direction `behind` the fingertips, or else on its owner's side."""
         start, was = self.place, self._hand
+        swing = math.degrees(cmath.phase((behind or self.side) / cmath.rect(1, math.radians(was.bearing))))
         for share in map(eased, self._world.during(seconds)):
             self.place = start + (to - start) * share
             self._hand = replace(
                 was,
                 x=self.place.real,
                 y=self.place.imag,
+                bearing=was.bearing + swing * share,
                 curl=was.curl + (curl - was.curl) * share,
                 height=was.height + (height - was.height) * share,
             )

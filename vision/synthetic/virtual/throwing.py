@@ -109,14 +109,18 @@ def _roll_from_low(world: World, arm: Arm, dice: DiceSet, wanted: list[Wanted], 
     release, lying = _aim(world, partial(_push, world, arm.side, len(wanted), to), places)
     flights = _knocks(world, lying)
     rests = _rests(world, dice, wanted, release.discs)
-    yield from arm.move(release.place + 0.6 * arm.side, 0.45, curl=0.9, height=1.4)
+    # A hand so low has to be behind the dice, or they would roll into it.
+    behind = cmath.rect(
+        1, cmath.phase(release.place - sum(disc.path[-1] for disc in release.discs) / len(rests))
+    )
+    yield from arm.move(release.place + 0.6 * behind, 0.45, 0.9, 1.4, behind)
     for rest, disc in zip(rests, release.discs, strict=True):
         world.pieces.append(Piece(rest))
         flights[world.pieces[-1]] = physics.tumble(disc, rest)
 
     def open_hand() -> Script:
-        yield from arm.move(release.place, 0.15, curl=0.3, height=1.4)
-        yield from arm.move(release.place + arm.side, world.rng.uniform(0.1, 0.4), curl=0.3, height=1.8)
+        yield from arm.move(release.place, 0.15, 0.3, 1.4, behind)
+        yield from arm.move(release.place + behind, world.rng.uniform(0.1, 0.4), 0.3, 1.8, behind)
         yield from arm.leave(0.4, curl=0.3)
 
     opening = open_hand()
