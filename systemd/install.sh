@@ -20,7 +20,7 @@ CHANGED=$PROGRAM/changed
 PACKAGES=(
     python3-opencv python3-numpy python3-pygame python3-gpiozero
     python3-click python3-tomlkit python3-platformdirs python3-pil
-    python3-charset-normalizer python3-threadpoolctl
+    python3-charset-normalizer
     python3-venv python3-setuptools python3-wheel
     libegl1 libegl-mesa0 libgles2 libgl1 libgl1-mesa-dri v4l-utils alsa-utils
 )
