@@ -12,8 +12,8 @@ as_kiosk() {
 }
 
 as_kiosk test -x "$PWD" || cd /
-# The camera, the pins and the screen each take one user at a time.
-if [ "${1:-}" = doctor ]; then
+# The camera, the pins, the screen and the log's writing each take one user at a time.
+if [ "${1:-}" = doctor ] || [ "${1:-}" = restore ]; then
     case $(systemctl is-active dice-kiosk 2>/dev/null) in
     active | activating) # the second is a kiosk that is starting, or keeps crashing
         trap 'systemctl start --no-block dice-kiosk' EXIT

@@ -97,11 +97,20 @@ def test_a_mistyped_install_is_refused_in_one_line(tmp_path, option, words):
     assert words in result.stderr
 
 
-@pytest.mark.parametrize(("state", "paused"), [("active", True), ("activating", True), ("inactive", False)])
-def test_the_doctor_has_the_devices_to_itself_even_if_the_kiosk_keeps_restarting(tool, state, paused):
+@pytest.mark.parametrize(
+    ("command", "state", "paused"),
+    [
+        ("doctor", "active", True),
+        ("doctor", "activating", True),  # a kiosk that keeps restarting
+        ("doctor", "inactive", False),
+        ("restore", "active", True),
+        ("backup", "active", False),
+    ],
+)
+def test_the_kiosk_is_stopped_for_a_command_that_needs_its_devices_or_its_log(tool, command, state, paused):
     tool("id", "echo 0")
-    tool("setpriv", 'case "$*" in *doctor) echo examined ;; esac')
+    tool("setpriv", f'case "$*" in *{command}) echo ran ;; esac')
     answer = f"[ $1 = --quiet ] || echo {state}; [ {state} = active ]"
     tool("systemctl", f'case "$*" in *is-active*) {answer} ;; *) echo "$1" ;; esac')
-    said = run("/bin/sh", FOLDER / "dice-kiosk.sh", "doctor").stdout.split()
-    assert said == (["stop", "examined", "start"] if paused else ["examined"])
+    said = run("/bin/sh", FOLDER / "dice-kiosk.sh", command).stdout.split()
+    assert said == (["stop", "ran", "start"] if paused else ["ran"])
