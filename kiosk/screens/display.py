@@ -16,7 +16,7 @@ from kiosk.table.view import Entry, View
 Mode = Literal["window", "kiosk", "headless"]
 
 ROTATIONS = (0, 90, 180, 270)
-_INVISIBLE = ("offscreen", "dummy", "evdev")  # SDL drivers that succeed at everything and show nothing
+INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")  # these succeed at everything and show nothing
 _MOST_PIXELS = 1920 * 1200  # a larger screen gets a smaller picture, which its graphics chip enlarges
 _SMALLEST = 240  # a window can be dragged smaller than anything can be drawn
 _EXPOSED = (pygame.VIDEOEXPOSE, pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
@@ -112,7 +112,7 @@ class Display:
         pygame.display.quit()  # SDL looks for screens only as it starts
         pygame.display.init()
         self.driver = pygame.display.get_driver().lower()
-        if self.driver in _INVISIBLE:
+        if self.driver in INVISIBLE_DRIVERS:
             raise DisplayError(f"SDL's {self.driver} driver shows nothing")
         if self.driver == "x11":
             # X takes pixels as they are. Going through OpenGL would only load a large driver.

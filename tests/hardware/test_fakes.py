@@ -80,11 +80,11 @@ def test_the_keys_of_modes_and_camera_lists_are_real(picamera):
 def test_the_real_lgpio_loads_without_touching_the_working_directory(tmp_path):
     real_file("lgpio", "lgpio.py")
     script = f"""
-import os, sys
+import os, sys, threading
 sys.path.insert(0, {str(ROOT)!r})
 from hardware.gpio import load_lgpio
-lgpio = load_lgpio()
-print(lgpio._notify_thread.is_alive(), os.getcwd(), os.listdir())
+load_lgpio()
+print(any(type(thread).__module__ == "lgpio" for thread in threading.enumerate()), os.getcwd(), os.listdir())
 """
     here = tmp_path.resolve() / "here"
     here.mkdir()

@@ -31,7 +31,7 @@ def own_environment(monkeypatch):
 @pytest.fixture
 def window(monkeypatch):
     """SDL's dummy driver, passed off as one that can be seen."""
-    monkeypatch.setattr(display_module, "_INVISIBLE", ())
+    monkeypatch.setattr(display_module, "INVISIBLE_DRIVERS", ())
     display = Display("window", SIZE)
     display.open()
     display.show(VIEWS["ship"], 0)
