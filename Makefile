@@ -1,14 +1,21 @@
 # Every target sets up .venv first, so a fresh clone needs only Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+VM_TOOLS := dosfstools e2fsprogs fdisk git mmdebstrap mtools python3-pip qemu-system-x86 qemu-utils tesseract-ocr
 
-.PHONY: play test lint screenshots models
+.PHONY: play test test-vm lint screenshots models
 
 play: $(BIN)/dice-kiosk
 	$(BIN)/dice-kiosk play
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto
+
+# The real installer and service, in a virtual machine. Needs Debian 12 on x86-64, and root.
+test-vm: .venv/has-test
+	dpkg --status $(VM_TOOLS) >/dev/null 2>&1 || { apt-get update && apt-get install -y --no-install-recommends $(VM_TOOLS); }
+	tests/vm/build_image.sh build/vm
+	$(BIN)/pytest --exitfirst --verbose --tb=short tests/vm/check_installed_kiosk.py
 
 # mypy needs PyTorch to check the training code.
 lint: .venv/has-lint .venv/has-train

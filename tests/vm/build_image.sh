@@ -1,6 +1,6 @@
 #!/bin/bash
 # Builds the virtual machine's disk, kernel and initrd in the folder given, unless they are up to date.
-# The disk is Debian 12 with the installer's apt packages, since installing those under emulation takes hours.
+# The disk is Debian 12 with the installer's apt packages, which are very slow to install under emulation.
 set -euo pipefail
 
 HERE=$(dirname "$(readlink -f "$0")")
