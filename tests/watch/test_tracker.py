@@ -9,8 +9,9 @@ import pytest
 from vision.reading import Die, Guess
 from vision.watch.approach import Approach, Came, Lying, trace
 from vision.watch.frame_gate import FrameGate
+from vision.watch.history import History
 from vision.watch.scan import Blob, Detected, Scan
-from vision.watch.tracker import Found, Track, TrackState, identify, next_state, was_thrown
+from vision.watch.tracker import Found, Track, Tracker, TrackState, identify, next_state, thrown_at
 
 EDGE = 16
 HERE = 5 + 4j
@@ -81,9 +82,10 @@ def die(face, track=0):
 
 def test_a_track_goes_through_its_states():
     def states(*frames):
-        track, seen = Track(die("4"), HERE * EDGE), []
-        for scan in scans([("4", HERE)], *frames)[1:]:
-            track = next_state(track, scan, looks_as_read=False)
+        read, *later = scans([("4", HERE)], *frames)
+        track, seen = Track(die("4"), HERE * EDGE, read.frame), []
+        for scan in later:
+            track = next_state(track, scan)
             seen.append(track.state.name)
         return " ".join(seen)
 
@@ -92,7 +94,7 @@ def test_a_track_goes_through_its_states():
     assert states([]) == "GONE"
 
 
-SIX = Track(die("6", track=7), 0j)
+SIX = Track(die("6", track=7), 0j, scans([])[0].frame)
 STRUCK = replace(SIX, state=TrackState.STRUCK, missed=10.2, emptied=10.2)
 PICKED_UP = replace(SIX, state=TrackState.LIFTED, missed=8, emptied=8.5)
 ROLLED = Approach(Came.ROLLING, 10, 10.5, travel=3)
@@ -102,6 +104,11 @@ FROM_THERE = replace(ROLLED, origin=0j)
 CASES = {
     "left lying": (SIX, [("6", 0, Approach(Came.UNSEEN)), ("2", 4, ROLLED)], "unmoved:7 tumbled"),
     "thrown again to the same spot and face": (PICKED_UP, [("6", 0, ROLLED)], "tumbled"),
+    "snatched up, and thrown at once": (
+        replace(PICKED_UP, missed=9.7, emptied=9.9),
+        [("6", 2, ROLLED)],
+        "tumbled",
+    ),
     "put back on the same spot": (PICKED_UP, [("6", 0, SET_DOWN)], "placed"),
     "carried across the tray": (PICKED_UP, [("6", 9, SET_DOWN)], "slid:7"),
     "taken away, and another set down": (replace(PICKED_UP, taken=8.8), [("6", 9, SET_DOWN)], "placed"),
@@ -134,7 +141,7 @@ def test_a_six_is(case):
     ways = [approach for _, _, approach in dice]
     found = [
         Found(
-            die(face), complex(place * EDGE), approach, face == "6" and not place, was_thrown(approach, ways)
+            die(face), complex(place * EDGE), approach, face == "6" and not place, thrown_at(approach, ways)
         )
         for face, place, approach in dice
     ]
@@ -148,3 +155,15 @@ def test_a_row_that_is_nudged_along_keeps_every_track():
     found = [Found(die("X"), track.place + 0.9 * EDGE, slid) for track in row]
     dice = identify(row, found, EDGE)
     assert sorted((each.track, each.arrival) for each in dice) == [(1, "slid"), (2, "slid"), (3, "slid")]
+
+
+def test_a_die_that_was_hidden_at_a_reading_is_dropped_once_its_place_is_seen_empty():
+    read, hidden, empty = scans([("4", HERE)], [("hand", HERE)], [])
+    tracker, history = Tracker(), History(read.frame)
+    tracker.accept([Track(die("4"), HERE * EDGE, read.frame)], read.seconds)
+    counts = []
+    for scan in (hidden, empty):
+        history.scans.append(scan)
+        tracker.follow(scan)
+        counts.append(len(tracker.accept(tracker.match([], history), scan.seconds)))
+    assert counts == [1, 0]

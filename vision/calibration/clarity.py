@@ -6,11 +6,13 @@ from enum import Enum, auto
 from math import inf
 
 import cv2
+import numpy as np
 
 from vision.calibration import aim
 from vision.types import Image
 
 SOFT_DIE, SOFTEST_PIXELS = 0.045, 1.6  # blur (sigma) that is too much: in die edges, and in any case
+STAIN = 60  # grey levels: a fainter thing may be a stain or a shadow, which is soft through any lens
 MOST_THINGS = 8
 SMEARED_RIM, BLURRED_RIM = 0.25, 0.75  # the share of the rim that has lost its fine detail
 FLICKER_DEPTH, FLICKER_FRAMES = 0.05, 6
@@ -55,8 +57,9 @@ class Clarity:
         patches = (
             cv2.getRectSubPix(picture, (side, side), (at.real, at.imag)) for at in things[:MOST_THINGS]
         )
+        marked = (patch for patch in patches if np.ptp(patch[..., 1]) > STAIN)
         if things:
-            self._soft_dice = seconds if any(aim.blur(patch) > limit for patch in patches) else -inf
+            self._soft_dice = seconds if any(aim.blur(patch) > limit for patch in marked) else -inf
 
     def see_frame(self, small: Image, seconds: float, *, in_view: bool) -> None:
         """Takes a small copy of each frame. An arm that waves over the tray would pass for flicker."""

@@ -20,6 +20,7 @@ from vision.watch.frame_gate import SmallFrame
 
 EVERY = 2.0  # seconds between looks at a quiet tray
 OVERDUE = 10.0  # and at one that is never quiet
+PROBE_EVERY = 0.09  # between checks for a jolt
 SOONEST = 0.25  # between looks prompted by a jolt
 LIGHT_STEP = 0.08  # change of light, as a logarithm, that is worth a new profile
 PATIENCE = 20.0  # seconds for which a change of light must last: people lean over the table
@@ -60,7 +61,7 @@ class Upkeep:
         self._clarity = Clarity()
         self._warp, self._knocked = UNMOVED, False
         self._gain = self._last_gain = self._baseline.same_light
-        self._looked = self._now = -inf
+        self._looked = self._probed = self._now = -inf
         self._probes_then = self._probes_before = self._baseline.probes(profile.empty, self._warp)
         self._since: dict[Notice | None, float] = {}  # None: the light has left the exposure's range
         self._news: tuple[Notice, float] | None = None
@@ -71,7 +72,8 @@ class Upkeep:
         """As `watcher.follow`, except that a reading has a problem while the tray cannot be found."""
         self._now = frame.seconds
         self._clarity.see_frame(frame.small, frame.seconds, in_view=watcher.tray is not Tray.BLOCKED)
-        if frame.picture is not None:
+        if frame.picture is not None and abs(frame.seconds - self._probed) >= PROBE_EVERY:
+            self._probed = frame.seconds
             self._keep_up(frame.picture, watcher)
         if watcher.reader.profile is not self.profile:
             watcher.reader = Reader(watcher.reader.dice, self.profile)

@@ -17,6 +17,7 @@ LYING = 0.86  # likeness of a die to itself at any time since it stopped
 HOP = 1.0  # how far a die may be from where it is in the next scan, however soon that is
 SPEED = 22.0  # and how much further for each second
 ROLL_SHIFT = 0.32  # a face that turns over moves further, and one that is uncovered seems to move less
+FACE_REACH, TILTED_FACE_REACH = 0.16, 0.35  # from where the detector puts a die to its top face
 ROCK = 0.12  # added to its way by a die that tips and falls back
 CLEAR_LEAD = 1.0  # squared, by which one way to pair the blobs of two scans must beat the next
 # In seconds.
@@ -157,9 +158,9 @@ def _free_run(trail: _Trail, last: Scan) -> Came | None:
     alone = [scan.seconds for scan, blob in trail.steps if blob.moving and not scan.covered(blob.place)]
     spun = len(alone) > 2 and alone[0] - alone[-1] >= SPIN
     went = spun or any(abs(was - trail.place) > ROLL_SHIFT * last.edge for _, was in free)
-    ways = []
+    ways, reach = [], FACE_REACH if went else TILTED_FACE_REACH
     for frame, near in reversed(free):  # the earliest is the likeliest to show another face
-        if (was := patches.find_face(frame, near, last.frame, trail.place, last.edge)) is not None:
+        if (was := patches.find_face(frame, near, last.frame, trail.place, last.edge, reach)) is not None:
             ways.append((was - trail.place) / last.edge)
         elif went:
             return Came.ROLLING

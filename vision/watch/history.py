@@ -7,11 +7,20 @@ from bisect import bisect
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from vision.watch.frame_gate import SmallFrame
 from vision.watch.scan import Scan, Scanner
 
 MOST_FRAMES, MOST_SCANS = 75, 80
+
+
+class Span(NamedTuple):
+    """Some seconds to look back on: `near` a place, or all over the tray."""
+
+    start: float
+    end: float
+    near: complex | None = None
 
 
 class History:
@@ -32,13 +41,14 @@ class History:
         del self.scans[:-MOST_SCANS]
         return self.scans[-1]
 
-    def look_back(self, spans: Sequence[tuple[float, float]]) -> bool:
-        """Scans the frames that were passed over in these spans of time. False if there were none."""
-        done = {scan.seconds for scan in self.scans}
+    def look_back(self, spans: Sequence[Span], apart: float) -> bool:
+        """Scans frames that were passed over, and are `apart` seconds from any scan. False if none is."""
+        before = len(self.scans)
         for frame in self.frames:
-            if frame.seconds not in done and any(start <= frame.seconds <= end for start, end in spans):
-                self._insert(frame)
-        return len(self.scans) > len(done)
+            near = [span.near for span in spans if span.start <= frame.seconds <= span.end]
+            if near and all(abs(scan.seconds - frame.seconds) > apart for scan in self.scans):
+                self._insert(frame, [place for place in near if place is not None])
+        return len(self.scans) > before
 
     def forget(self, before: float) -> None:
         """Keeps what shows the tray as it was at this time, and since."""
@@ -47,7 +57,9 @@ class History:
         while len(self.scans) > 1 and self.scans[1].seconds <= before:
             del self.scans[0]
 
-    def _insert(self, frame: SmallFrame) -> None:
+    def _insert(self, frame: SmallFrame, near: Sequence[complex] = ()) -> None:
         index = bisect(self.scans, frame.seconds, key=lambda scan: scan.seconds)
         before = next((each for each in reversed(self.frames) if each.seconds < frame.seconds), frame)
-        self.scans.insert(index, self.scanner.scan(frame, before, self.scans[index - 1] if index else None))
+        self.scans.insert(
+            index, self.scanner.scan(frame, before, self.scans[index - 1] if index else None, near)
+        )

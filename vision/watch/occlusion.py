@@ -57,7 +57,7 @@ class Backdrop:
     def learn(self, frame: SmallFrame, dice: Iterable[complex], edge: float) -> None:
         """Takes this frame as the table, but for the places of `dice`: enough of them look like a thing."""
         now = motion.halve(frame.small).astype(np.float32)
-        cv2.copyTo(self._lit_as(now, frame), _discs(frame, dice, edge), now)
+        cv2.copyTo(self._lit_as(now, frame), discs(frame, dice, edge), now)
         self._table, self._framing = now, frame.framing
 
     def compare(
@@ -71,7 +71,7 @@ class Backdrop:
         table = self._lit_as(now, frame)
         seen, known, along = _dot(now, now), _dot(table, table), _dot(now, table)
         differs = seen + known - 2 * along > DIFFERENT**2 * known + NOISE**2
-        differs &= _discs(frame, dice, DIE_RADIUS * edge) == 0
+        differs &= discs(frame, dice, DIE_RADIUS * edge) == 0
         other_hue = (along * along < OTHER_HUE**2 * seen * known) & (seen > TOO_DARK**2)
         odd = differs & (other_hue | (seen > BRIGHTER**2 * known + (2 * NOISE) ** 2))
         face = (edge / 2) ** 2
@@ -103,7 +103,8 @@ def _dot(colours: Array, others: Array) -> Array:
     return cv2.transform(colours * others, _SUM)
 
 
-def _discs(frame: SmallFrame, places: Iterable[complex], radius: float) -> Array:
+def discs(frame: SmallFrame, places: Iterable[complex], radius: float) -> Array:
+    """A mask of what is within `radius` small pixels of any of these places."""
     mask = np.zeros(frame.edges.shape[:2], np.uint8)
     for pixel in map(frame.framing.pixel, places):
         cv2.circle(mask, (int(pixel.real / 2), int(pixel.imag / 2)), round(radius / 2), (1,), -1)

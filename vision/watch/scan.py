@@ -1,5 +1,6 @@
 """Finds the dice and the hands in one small frame. Only this module calls the detector."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from vision.reader import Reader
 from vision.types import Array
 from vision.watch import motion, patches
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.occlusion import Backdrop
+from vision.watch.occlusion import Backdrop, discs
 
 WEAKEST_SPOT, BOLD_SPOT = 0.3, 0.5  # the detector's strength for what may be a die, and for what is
 HAND, FINGERTIP = 0.5, 0.35  # its chance of a hand, for a hand and for a spot that may be part of one
@@ -19,9 +20,10 @@ STILL = 0.92  # likeness of a die to itself a moment before
 # In die edges.
 IN_PLACE = 0.12  # the reader and the detector are out by no more
 SAME_PLACE = 0.35
-ONE_DIE = 0.85  # a rolling die shows two faces, and the detector may mark both
+ONE_DIE = 0.72  # a rolling die shows two faces, and the detector may mark both
 CLEAR = 4.0  # across a square with no hand in it, round a faint thing that is then no fingertip
 CHANGE_REACH, CONTEXT = 0.4, 1.2  # round a change: what the detector is asked about, and what it is shown
+LAST_ROLL = 2.0  # round a die, in which it is looked back on
 OVERHANG = 0.6  # a top face can show above the tray's wall
 # The share of the square round a die, two edges across, that a hand takes up.
 TOUCHED, HELD = 0.04, 0.22
@@ -128,22 +130,24 @@ class Scanner:
             and cv2.countNonZero(cv2.bitwise_and(mask, self._floor_in(frame))) > motion.FEW_PIXELS
         )
 
-    def scan(self, frame: SmallFrame, before: SmallFrame, earlier: Scan | None) -> Scan:
-        """`before` is the last frame with movement. What is just as in `earlier` is not detected again."""
+    def scan(
+        self, frame: SmallFrame, before: SmallFrame, earlier: Scan | None, near: Sequence[complex]
+    ) -> Scan:
+        """`before` is the last frame with movement. If there is an `earlier` scan, the detector is run only
+        on what has changed since; and only `near` these places, if any are given.
+        """
         floor, edge = self._floor_in(frame), self.edge
+        wanted, known = floor, Detected({}, np.zeros_like(floor))
         if (
             earlier
-            and (earlier.edge, earlier.frame.framing) == (edge, frame.framing)
             and earlier.seconds >= self._calibrated
+            and (earlier.edge, earlier.frame.framing) == (edge, frame.framing)
         ):
             changed = motion.moved(earlier.frame.edges, frame.edges)
-            detected = (
-                earlier.detected
-                if changed is None
-                else self._detect(frame, changed & floor, earlier.detected)
-            )
-        else:
-            detected = self._detect(frame, floor, Detected({}, np.zeros_like(floor)))
+            wanted, known = floor & (0 if changed is None else changed), earlier.detected
+            if near:
+                wanted &= discs(frame, near, LAST_ROLL * edge)
+        detected = self._detect(frame, wanted, known)
         bold = [place for place, is_bold in detected.spots.items() if is_bold]
         occluded, others = self.backdrop.compare(frame, detected.hand, bold, edge)
         blobs: list[Blob] = []

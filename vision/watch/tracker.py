@@ -15,7 +15,7 @@ from vision.watch import patches
 from vision.watch.approach import LYING, Approach, Came, Lying, trace
 from vision.watch.assignment import assign
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.history import History
+from vision.watch.history import History, Span
 from vision.watch.scan import IN_PLACE, SAME_PLACE, TOUCHED, Scan
 
 # In die edges.
@@ -27,7 +27,8 @@ KNOCK = 7.0  # and in all
 RETHROW = 0.45  # nobody picks a die up and throws it again faster than this
 TOGETHER = 0.6  # within which the dice of one throw leave the hand, or come out from under it
 OVERLOOKED = 1.0  # for which a die that the reader missed is still part of its throw
-LOOK_BACK = 0.35  # before a die stopped, in which it may have been seen to roll
+CLOSER_LOOKS = (0.05, 0.0)  # between the scans of each look back, while doubt remains
+LOOK_BACK = 0.3  # before a die stopped, in which it may have been seen to roll
 # The parts of the cost. A die that was knocked or carried costs 1, and one that has not moved nothing.
 EACH_EDGE = 0.1
 OTHER_FACE = 1.3
@@ -50,10 +51,15 @@ class Track:
 
     die: Die
     place: complex
+    frame: SmallFrame  # in which it was last read
     state: TrackState = TrackState.LYING
     missed: float = inf  # when it was first not seen lying there
     emptied: float = inf  # when its place was first seen empty
     taken: float = inf  # when the hand that lifted it left the tray
+
+    def looks_as_read(self, scan: Scan) -> bool:
+        slack = max(1, round(IN_PLACE * scan.edge))
+        return patches.likeness(self.frame, scan.frame, self.place, scan.edge, slack) >= LYING
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,11 @@ class Found:
     place: complex
     approach: Approach
     as_before: bool = False  # its place looks as it did at the last reading
-    thrown: bool = False  # it rolled, or came out of the hand with dice that did
+    thrown_at: float = inf
+
+    @property
+    def thrown(self) -> bool:
+        return self.thrown_at < inf
 
 
 class Tracker:
@@ -72,7 +82,7 @@ class Tracker:
 
     def __init__(self) -> None:
         self.tracks: list[Track] = []
-        self._read: SmallFrame | None = None
+        self._read = -inf  # when the last reading was taken
         self._numbers = count(1)
 
     @property
@@ -95,80 +105,79 @@ class Tracker:
         )
 
     def forget(self) -> None:
-        self.tracks, self._read = [], None
+        self.tracks, self._read = [], -inf
 
     def follow(self, scan: Scan) -> None:
         """Brings each track's state up to date with the newest scan."""
-        self.tracks = [
-            next_state(track, scan, self._looks_as_read(scan, track.place)) for track in self.tracks
-        ]
+        self.tracks = [next_state(track, scan) for track in self.tracks]
 
     def match(self, dice: Sequence[Die], history: History) -> list[Track]:
         """The tracks that these dice, read in the newest scan, would make. New ones are numbered 0."""
-        found = self._trace(dice, history.scans)
-        matched = identify(self.tracks, found, history.scanner.edge)
-        if history.look_back(self._in_doubt(matched, found)):
-            found = self._trace(dice, history.scans)
-            matched = identify(self.tracks, found, history.scanner.edge)
-        numbers, places = {die.track for die in matched}, [each.place for each in found]
+        scan, found = history.scans[-1], self._trace(dice, history.scans)
+        matched = identify(self.tracks, found, scan.edge)
+        for apart in CLOSER_LOOKS:
+            if history.look_back(self._in_doubt(matched, found), apart):
+                found = self._trace(dice, history.scans)
+                matched = identify(self.tracks, found, scan.edge)
+        read = [Track(die, each.place, scan.frame) for die, each in zip(matched, found, strict=True)]
         # The reader may lose a die in a shadow or under a hand, but it has not been seen to go.
-        unread = [
-            Track(replace(track.die, arrival=Arrival.UNMOVED), track.place)
+        return read + [
+            replace(track, die=replace(track.die, arrival=Arrival.UNMOVED))
             for track in self.tracks
-            if track.die.track not in numbers
-            and all(abs(place - track.place) > 2 * SAME_PLACE * history.scanner.edge for place in places)
-            and (track.state is TrackState.HIDDEN or self._looks_as_read(history.scans[-1], track.place))
+            if (track.state is TrackState.HIDDEN or track.looks_as_read(scan))
+            and all(each.die.track != track.die.track for each in read)
+            and all(abs(each.place - track.place) > 2 * SAME_PLACE * scan.edge for each in read)
         ]
-        return [*map(Track, matched, places), *unread]
 
-    def accept(self, tracks: Sequence[Track], frame: SmallFrame) -> tuple[Die, ...]:
-        """Makes a match, from this frame, the last reading. Gives its dice in the order of their tracks."""
+    def accept(self, tracks: Sequence[Track], seconds: float) -> tuple[Die, ...]:
+        """Makes a match, from this time, the last reading. Gives its dice in the order of their tracks."""
         numbered = [replace(t, die=replace(t.die, track=t.die.track or next(self._numbers))) for t in tracks]
-        self.tracks, self._read = sorted(numbered, key=lambda track: track.die.track), frame
+        self.tracks, self._read = sorted(numbered, key=lambda track: track.die.track), seconds
         return tuple(track.die for track in self.tracks)
 
-    def _looks_as_read(self, scan: Scan, place: complex) -> bool:
-        slack = max(1, round(IN_PLACE * scan.edge))
-        return (
-            self._read is not None
-            and patches.likeness(self._read, scan.frame, place, scan.edge, slack) >= LYING
-        )
-
     def _trace(self, dice: Sequence[Die], scans: Sequence[Scan]) -> list[Found]:
-        places = [scans[-1].frame.place(die.x, die.y) for die in dice]
-        as_before = [self._looks_as_read(scans[-1], place) for place in places]
+        scan = scans[-1]
+        places = [scan.frame.place(die.x, die.y) for die in dice]
+        alike = [track.place for track in self.tracks if track.looks_as_read(scan)]
+        as_before = [any(abs(place - other) < SAME_PLACE * scan.edge for other in alike) for place in places]
         new = [
             place
             for place, same in zip(places, as_before, strict=True)
-            if not (same and self.has_one_lying(place, scans[-1].edge))
+            if not (same and self.has_one_lying(place, scan.edge))
         ]
         earlier = [Lying(track.place, min(track.emptied, track.missed + RETHROW)) for track in self.tracks]
         # A die that lay unread through the last reading must not join a later throw.
-        stale = min(self._read.seconds if self._read else -inf, scans[-1].seconds - OVERLOOKED)
+        stale = min(self._read, scan.seconds - OVERLOOKED)
         traced = zip(new, trace(scans, new, earlier), strict=True)
         approaches = {place: way for place, way in traced if way.stopped > stale}
         ways = [approaches.get(place, Approach(Came.UNSEEN)) for place in places]
-        return list(map(Found, dice, places, ways, as_before, [was_thrown(way, ways) for way in ways]))
+        return list(map(Found, dice, places, ways, as_before, [thrown_at(way, ways) for way in ways]))
 
-    def _in_doubt(self, matched: Sequence[Die], found: Sequence[Found]) -> list[tuple[float, float]]:
-        """The spans of time in which the frames between the scans may show more."""
-        spans = [
-            (each.approach.stopped - LOOK_BACK, each.approach.stopped)
+    def _in_doubt(self, matched: Sequence[Die], found: Sequence[Found]) -> list[Span]:
+        """Where the frames between the scans may show a roll, or which die it was that got knocked."""
+        unrolled = [
+            Span(each.approach.stopped - LOOK_BACK, each.approach.stopped, each.place)
             for die, each in zip(matched, found, strict=True)
             if die.arrival is not Arrival.UNMOVED and not each.thrown and each.approach.origin is None
         ]
-        thrown = min((each.approach.started for each in found if each.thrown), default=inf)
-        return spans + [
-            (track.missed - LOOK_BACK / 2, track.missed + 2 * LOOK_BACK)
+        thrown = min((each.thrown_at for each in found), default=inf)
+        level = {
+            (die.track, die.face)
+            for die, each in zip(matched, found, strict=True)
+            if each.approach.came in (Came.GLIDING, Came.UNSEEN)
+        }
+        return unrolled + [
+            Span(track.missed - LOOK_BACK / 2, track.emptied + LOOK_BACK / 2, track.place)
             for track in self.tracks
-            if thrown - RETHROW < track.missed and track.emptied < inf
+            if thrown - RETHROW < track.missed <= track.emptied < inf
+            and (track.die.track, track.die.face) not in level
         ]
 
 
-def next_state(track: Track, scan: Scan, looks_as_read: bool) -> Track:
+def next_state(track: Track, scan: Scan) -> Track:
     """A track after one more scan."""
     state, missed = track.state, min(track.missed, scan.seconds)
-    if looks_as_read:
+    if track.looks_as_read(scan):
         return replace(track, state=TrackState.LYING, missed=inf)
     if track.emptied == inf and scan.shows_still(track.place):  # in a shadow, or with a finger beside it
         return replace(track, state=TrackState.LYING, missed=missed)
@@ -186,9 +195,13 @@ def next_state(track: Track, scan: Scan, looks_as_read: bool) -> Track:
     return track
 
 
-def was_thrown(approach: Approach, all_of_them: Sequence[Approach]) -> bool:
-    """Whether a die rolled, or left the hand with dice that did: one may stop under the hand, or skid."""
-    return any(_came_with(approach, each) for each in all_of_them if each.came is Came.ROLLING)
+def thrown_at(approach: Approach, all_of_them: Sequence[Approach]) -> float:
+    """When a die's throw was first seen, if it rolled or left the hand with dice that did; else infinity.
+
+    One die of a throw may stop under the hand, or skid.
+    """
+    rolled = (each for each in all_of_them if each.came is Came.ROLLING)
+    return min((each.started for each in rolled if _came_with(approach, each)), default=inf)
 
 
 def _came_with(approach: Approach, other: Approach) -> bool:
@@ -208,7 +221,7 @@ def cost(track: Track, found: Found, edge: float) -> float:
     if found.die.colour != track.die.colour or track.die.doubt in (Doubt.FAINT, Doubt.STACKED):
         return inf
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
-    followed = from_there and track.state is TrackState.STRUCK  # beside a hand, dice change places unseen
+    followed = from_there or (same_face and apart < 2 * SAME_PLACE)
     least, most = _reach(track, found, same_face)
     if not least <= apart < most:
         return inf
@@ -233,9 +246,11 @@ def _reach(track: Track, found: Found, same_face: bool) -> tuple[float, float]:
     if same_face and not found.thrown and handled and way.started <= track.taken:
         # Carried. But nobody carries a die back to where it was: that may be a roll that the hand hid.
         return SAME_PLACE * (track.emptied < way.started), inf
-    if way.started - RETHROW < track.missed < min(way.stopped + RETHROW, track.taken):
+    began = found.thrown_at if found.thrown else way.started
+    missed_then = began - RETHROW < track.missed < min(way.stopped + RETHROW, track.taken)
+    if missed_then and not (handled and track.emptied < began):
         return 0, KNOCK  # it left too late to have been picked up and thrown
-    under_the_fingers = way.started <= track.emptied and way.travel < TURN and (same_face or not found.thrown)
+    under_the_fingers = began <= track.emptied and way.travel < TURN and (same_face or not found.thrown)
     return 0, TURN * under_the_fingers
 
 

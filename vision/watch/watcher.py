@@ -1,6 +1,5 @@
 """Decides when to scan the tray, when to have it read, and when to give the reading."""
 
-from dataclasses import replace
 from enum import Enum, auto
 from math import inf
 from statistics import median
@@ -10,13 +9,13 @@ from vision.reading import Arrival, Die, Doubt, Reading, Tray
 from vision.types import Image
 from vision.watch import motion, patches
 from vision.watch.frame_gate import FrameGate, SmallFrame
-from vision.watch.history import History
+from vision.watch.history import History, Span
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
-from vision.watch.scan import HELD, SAME_PLACE, STILL, Scan
+from vision.watch.scan import CLEAR, HELD, STILL, Blob, Scan
 from vision.watch.tracker import Tracker
 
 # In seconds.
-SCAN_EVERY = 0.095  # while anything moves in the tray
+SCAN_EVERY = 0.125  # while anything moves in the tray
 IDLE_SCAN = 1.0  # while only its light changes
 SEARCH_EVERY = 0.6  # for dice of any size, until some are found
 FIXTURE = 1.0  # a thing that keeps still for so long is part of the table
@@ -78,7 +77,7 @@ class _Watch:
         self._pause: Pause | None = None  # only while PAUSED
         self._last: Reading | None = None
         self._moved = first.seconds  # when anything last moved on the floor
-        self._searched = -inf
+        self._searched = self._read_in_vain = -inf  # when dice were last searched for, or found not thrown
         self.use(reader, first)
 
     def use(self, reader: Reader, frame: SmallFrame) -> None:
@@ -145,7 +144,7 @@ class _Watch:
         unknown = [blob for blob in scan.free if not self._tracker.has_one_lying(blob.place, scan.edge)]
         if any(blob.moving for blob in unknown):
             self._change()
-        elif any(not self._was_read(blob.place, scan) for blob in unknown) or self._worth_reading(scan):
+        elif self._may_read(scan) and (not self._were_read(unknown) or self._worth_reading(scan)):
             self._have_read(frame, picture, scan)
         elif not self._pause:
             settled = self._read and self._tracker.all_lying
@@ -155,22 +154,25 @@ class _Watch:
     def _change(self) -> None:
         self._state, self._pause, self._read = WatchState.CHANGING, None, None
 
-    def _was_read(self, place: complex, scan: Scan) -> bool:
-        return self._read is not None and self._read.shows(place, SAME_PLACE)
+    def _may_read(self, scan: Scan) -> bool:
+        """Fingers that arrange dice uncover them again and again, and reading is costly."""
+        return not self._hand_at_work(scan.seconds) or scan.seconds - self._read_in_vain >= HAND_REST
+
+    def _were_read(self, blobs: list[Blob]) -> bool:
+        return all(self._read and self._read.shows(blob.place) for blob in blobs)
 
     def _worth_reading(self, scan: Scan) -> bool:
         """With no new die in sight: one may have gone, or be too dim for the detector, or be clearer now."""
-        if self._pause and self._pause.wants_second_look(scan.seconds):
-            return True
+        if self._pause:
+            return self._pause.wants_second_look(scan.seconds)
         if self._tracker.hidden:
             return False
         if self._moved == scan.seconds or self._hand_at_work(scan.seconds):
-            gone = scan.seconds - self._tracker.last_emptied
-            return not self._pause and (HANDLED_REST if scan.reached_in else 0) <= gone < inf
-        if self._read is None or not (self._pause or self._tracker.all_lying):
+            return (HANDLED_REST if scan.reached_in else 0) <= scan.seconds - self._tracker.last_emptied < inf
+        if self._read is None or not self._tracker.all_lying:
             return True
         then, now = self._read.frame, scan.frame
-        unsure = not self._pause and self._last is not None and not self._last.sure
+        unsure = self._last is not None and not self._last.sure
         differs = motion.moved(now.framing.redraw(then.edges, then.framing), now.edges)
         return self._scanner.on_floor(differs, now) or (unsure and now.small is not then.small)
 
@@ -185,6 +187,7 @@ class _Watch:
             frame, tracks, None if reading.problem == HAND else reading.problem, history
         )
         self._state, self._read = WatchState.PAUSED, scan
+        self._read_in_vain = -inf if self._pause.thrown else scan.seconds
 
     def _has_lasted(self, pause: Pause, seconds: float) -> bool:
         may_be_carrying = self._hand_at_work(seconds) and seconds - self._tracker.last_emptied < HANDLED_REST
@@ -195,11 +198,12 @@ class _Watch:
     def _give(self, pause: Pause) -> Reading | None:
         """Makes a pause the last reading, and gives that if it is news."""
         history, last, scan = self._history, self._last, self._history.scans[-1]
-        dice = self._tracker.accept(pause.tracks, replace(pause.frame, picture=None))
+        dice = self._tracker.accept(pause.tracks, pause.frame.seconds)
         self._last = reading = Reading(dice, pause.problem)
         self._state, self._pause, self.picture = WatchState.SETTLED, None, pause.frame.picture
-        clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place))
+        clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place, CLEAR))
         self.things = tuple(scan.frame.framing.pixel(place) / scan.frame.scale for place in clear)
+        self._unscanned = self._read is not scan  # what has changed since it was read may yet be a die
         history.forget(pause.frame.seconds - MEMORY)
         if not scan.occluded.any():
             self._scanner.backdrop.learn(scan.frame, [blob.place for blob in scan.blobs], scan.edge)
@@ -225,7 +229,7 @@ class _Watch:
         self._searched, reading = frame.seconds, self.reader.read(frame.picture)
         self._scanner.edge = _edge(reading, frame)
         if self._scanner.edge:
-            self._history.look_back([(-inf, frame.seconds - SCAN_EVERY)])
+            self._history.look_back([Span(-inf, frame.seconds - SCAN_EVERY)], SCAN_EVERY / 2)
         elif lull:
             last, self._last = self._last, Reading((), None if reading.problem == HAND else reading.problem)
             self._state, self._unscanned = WatchState.SETTLED, False
