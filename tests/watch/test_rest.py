@@ -7,7 +7,10 @@ import pytest
 from tests.watch.scene import Scene, in_words, with_dice
 from vision.reader import Reader
 from vision.reading import Tray
+from vision.synthetic.virtual import VirtualTable
 from vision.watch import Watcher
+from vision.watch.frame_gate import FrameGate
+from vision.watch.motion import Framing
 
 NO_NEWS = {
     "a hand passes over": lambda scene: scene.pass_hand(),
@@ -121,3 +124,13 @@ def test_dice_keep_their_tracks_when_the_camera_is_knocked_round():
     last = [reading for frame in frames if (reading := scene.watcher.see(*frame))][-1]
     assert in_words(last)["tumbled"] == "4 5"
     assert sorted(die.face for die in last.dice if die.track <= 3) == ["1", "2", "6"]
+
+
+def test_an_arm_is_never_taken_for_a_moving_camera():
+    table, gate = VirtualTable(size=(640, 360), fps=15, tray="octagon"), FrameGate()
+    checks = np.random.default_rng(0).integers(256, size=(20, 20, 3), dtype=np.uint8)
+    sleeve, empty = cv2.resize(checks, (260, 260), interpolation=cv2.INTER_NEAREST), table.frame()[0]
+    for step in range(8):
+        image = empty.copy()
+        image[60:320, 150 + 12 * step : 410 + 12 * step] = sleeve
+        assert gate.admit(image, step / 15).framing == Framing()

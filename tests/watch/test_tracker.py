@@ -113,6 +113,11 @@ CASES = {
     "carried across the tray": (PICKED_UP, [("6", 9, SET_DOWN)], "slid:7"),
     "taken away, and another set down": (replace(PICKED_UP, taken=8.8), [("6", 9, SET_DOWN)], "placed"),
     "turned by hand": (replace(PICKED_UP, missed=9, emptied=10.4), [("3", 0.5, SET_DOWN)], "slid:7"),
+    "hidden by an onlooker as a die lands": (
+        replace(SIX, state=TrackState.HIDDEN, missed=10.3),
+        [("2", 2, ROLLED)],
+        "tumbled",
+    ),
     "knocked along": (STRUCK, [("6", 2, ROLLED), ("2", 1, ROLLED)], "slid:7 tumbled"),
     "knocked over, and followed": (STRUCK, [("3", 2, FROM_THERE), ("2", 1, ROLLED)], "slid:7 tumbled"),
     "knocked over, and lost": (STRUCK, [("3", 2, ROLLED), ("2", 1, ROLLED)], "unknown unknown"),

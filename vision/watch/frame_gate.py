@@ -17,6 +17,7 @@ SMALL_DIE = 16  # pixels along a die's edge in a small frame, if its size is kno
 LARGEST_SMALL = 640 * 360  # pixels
 SAMPLE = 160 * 90  # pixels that are compared to see whether a frame has changed at all
 LEAST_NOISE, MOST_NOISE = 12.0, 40.0  # grey levels
+CLEARLY, MAJORITY = 0.4, 4  # a new framing fits better by so much, in so many parts for each that is worse
 GAP = 0.35  # seconds: anything may have happened between frames so far apart
 
 
@@ -77,28 +78,37 @@ class FrameGate:
             seconds, image, small, small.shape[1] / width, motion.edges(small), Framing(), first=True
         )
         self._sample = cv2.resize(image, _size(image, min(1.0, (SAMPLE / (width * height)) ** 0.5)))
-        self._last_moved = self._steady = frame
+        self._last_moved = self._steady = self._unshaken = frame
         return frame
 
     def _compare(self, frame: SmallFrame, image: Image) -> SmallFrame:
         small = _shrink(image, frame.small.shape[1::-1])
-        edges, framing, before = motion.edges(small), frame.framing, self._last_moved
-        moved, found = motion.moved(before.edges, edges), None
-        if moved is not None and motion.is_widespread(moved):
-            # Measured from before the shaking began, so that errors do not add up.
-            found = motion.reframed(self._steady.framing, self._steady.small, small)
-            if found:  # or it may be an arm that has moved as one, while the table has not
-                choices = dict.fromkeys((self._steady.framing, framing, found))
-                framing = min(choices, key=lambda choice: self._misfit(edges, choice))
+        edges, steady = motion.edges(small), self._steady
+        moved, framing = motion.moved(self._last_moved.edges, edges), frame.framing
+        shaken = moved is not None and motion.is_widespread(moved)
+        # Measured from before the shaking began, so that errors do not add up.
+        found = motion.reframed(steady.framing, steady.small, small) if shaken else None
+        if found and _fits_better(found, framing, steady, edges):
+            framing, self._unshaken = found, steady
+        elif moved is None and _fits_better(self._unshaken.framing, framing, self._unshaken, edges):
+            framing = self._unshaken.framing  # it was a mistake, or the camera has come back
         frame = replace(frame, picture=image, small=small, edges=edges, framing=framing, moved=moved)
         if moved is not None:
             self._last_moved = frame
-        if found is None:
+        if found is None or framing == steady.framing:
             self._steady = frame
         return frame
 
-    def _misfit(self, edges: Image, framing: Framing) -> float:
-        return cv2.norm(framing.redraw(self._steady.edges, self._steady.framing), edges, cv2.NORM_L2)
+
+def _fits_better(framing: Framing, other: Framing, earlier: SmallFrame, edges: Image) -> bool:
+    """Whether it explains how most of the picture has moved. An arm moves as one too, but is less of it."""
+    if framing == other:
+        return False
+    mine, theirs = (
+        motion.misfit(each.redraw(earlier.edges, earlier.framing), edges) for each in (framing, other)
+    )
+    better, worse = (np.count_nonzero(one + CLEARLY < two) for one, two in ((mine, theirs), (theirs, mine)))
+    return bool(better > MAJORITY * worse + 1)
 
 
 def _size(image: Image, scale: float) -> tuple[int, int]:

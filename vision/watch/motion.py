@@ -78,6 +78,12 @@ def is_widespread(mask: Array) -> bool:
     return bool(np.count_nonzero(parts > 1) >= WIDESPREAD)
 
 
+def misfit(before: Image, after: Image) -> Array:
+    """How much two results of `edges` differ in each of the picture's 64 parts."""
+    apart = strongest(cv2.absdiff(before, after)).astype(np.float32)
+    return cv2.resize(apart, (8, 8), interpolation=cv2.INTER_AREA)
+
+
 def reframed(framing: Framing, before: Image, after: Image) -> Framing | None:
     """The framing of one small frame, given that of another `before` it. None if little is in both."""
     then, now = (cv2.LUT(cv2.cvtColor(halve(small), cv2.COLOR_BGR2GRAY), _LOG) for small in (before, after))

@@ -25,7 +25,7 @@ COMPACT = 0.4  # of the square round it, that a die fills
 OUTLINED = 0.25  # the share of a thing's outline that must be an edge which the table does not have
 NEW_EDGE, FAINTEST_EDGE = 1.5, 0.08  # times the table's edge there, and of the brightness there
 DIE_RADIUS = 0.75  # die edges, with its sides and its blur
-FINGER = 1.5  # die edges from a hand, within which anything odd is part of it
+FINGER = 1.5  # die edges from a hand, within which any thing is part of it
 _SUM = np.ones((1, 3), np.float32)
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -75,14 +75,13 @@ class Backdrop:
         other_hue = (along * along < OTHER_HUE**2 * seen * known) & (seen > TOO_DARK**2)
         odd = differs & (other_hue | (seen > BRIGHTER**2 * known + (2 * NOISE) ** 2))
         face = (edge / 2) ** 2
-        parts = _parts(odd, 0)
-        things = [part for part in parts if part.area > SMALL * face and _is_outlined(part, now, table)]
+        things = [part for part in _parts(odd, SMALL * face) if _is_outlined(part, now, table)]
         big = _drawn([part for part in things if part.area > BIG * face], odd)
         small = [part for part in things if part.area <= BIG * face and part.is_compact]
         occluded = _drawn(_parts(big | (hand & differs), face), odd)
         if occluded.any():  # a fingertip is cut off from its hand where that crosses wood of its own colour
             near = cv2.dilate(occluded, np.ones((round(FINGER * edge) | 1,) * 2, np.uint8))
-            occluded |= near & _drawn(parts, odd)
+            occluded |= near & _drawn(things, odd)
         return occluded, [frame.framing.place(2 * part.centre) for part in small]
 
     def _lit_as(self, now: Array, frame: SmallFrame) -> Array:

@@ -20,6 +20,7 @@ from vision.watch.scan import IN_PLACE, SAME_PLACE, TOUCHED, Scan
 
 # In die edges.
 SENT_FLYING = 0.5  # further than a die goes that another is set down against
+TIP = 0.7  # the least that a die goes when it is knocked on to another face
 TURN = 1.5  # how far a die goes when it is turned over by hand, or the table is bumped
 LEAP = 3.0  # how far a knocked die goes between two scans
 KNOCK = 7.0  # and in all
@@ -221,7 +222,9 @@ def cost(track: Track, found: Found, edge: float) -> float:
     if found.die.colour != track.die.colour or track.die.doubt in (Doubt.FAINT, Doubt.STACKED):
         return inf
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
-    followed = from_there or (same_face and apart < 2 * SAME_PLACE)
+    nudged = apart < SAME_PLACE and way.came is not Came.ROLLING
+    # Another face just where this die lay is the die that struck it, and stopped dead.
+    followed = (from_there and apart > TIP) or (same_face and (from_there or nudged))
     least, most = _reach(track, found, same_face)
     if not least <= apart < most:
         return inf
@@ -249,7 +252,8 @@ def _reach(track: Track, found: Found, same_face: bool) -> tuple[float, float]:
     began = found.thrown_at if found.thrown else way.started
     missed_then = began - RETHROW < track.missed < min(way.stopped + RETHROW, track.taken)
     if missed_then and not (handled and track.emptied < began):
-        return 0, KNOCK  # it left too late to have been picked up and thrown
+        # It left too late to have been picked up and thrown; or it is only hidden, and has not left at all.
+        return 0, KNOCK if track.emptied < inf else TIP
     under_the_fingers = began <= track.emptied and way.travel < TURN and (same_face or not found.thrown)
     return 0, TURN * under_the_fingers
 
