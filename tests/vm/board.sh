@@ -1,12 +1,12 @@
 #!/bin/bash
-# Runs in the virtual machine at every boot, and makes it look like a Pi 5 with a webcam.
+# Runs in the virtual machine at every boot, and makes it look like a Pi 5.
 set -euo pipefail
 
 # What Raspberry Pi OS has, and Debian has not.
 groupadd --force --system gpio
 cat >/etc/udev/rules.d/99-board.rules <<'END'
 SUBSYSTEM=="gpio", GROUP="gpio", MODE="0660"
-SUBSYSTEM=="video4linux", ATTR{name}=="Test webcam", SYMLINK+="v4l/by-id/usb-Test_Webcam-video-index0"
+SUBSYSTEM=="video4linux", ATTR{name}=="Webcam", SYMLINK+="v4l/by-id/usb-Test_Webcam-video-index0"
 END
 udevadm control --reload
 mkdir -p /usr/lib/systemd/journald.conf.d
@@ -28,5 +28,3 @@ for label in gpio-brcmstb pinctrl-rp1; do
     echo 1 >"$chip/live"
 done
 ln -sfn "/sys/devices/platform/$(cat "$chip/dev_name")/$(cat "$chip/bank/chip_name")" /run/header
-
-modprobe v4l2loopback card_label="Test webcam" max_buffers=4

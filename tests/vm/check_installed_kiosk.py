@@ -72,7 +72,7 @@ def test_busy_pins_and_a_late_camera_are_taken_up(machine, table):
     table.until_it_says("another program is using their pins")
     machine.until(lambda: "No camera found" in table.service("StatusText"))
     table.free_pin()
-    table.switch_camera_on()
+    table.plug_in_camera()
     machine.until(lambda: table.service("StatusText") == "Running" and table.lamps() == {KEEP, STAND})
 
 
@@ -149,7 +149,7 @@ def test_the_same_turn_and_pot_come_back_after_a_power_cut(machine, table):
     table.until_it_says(*BLUE_TO_DECIDE)
     machine.cut_power()
     machine.boot()
-    table.switch_camera_on()
+    table.plug_in_camera()
     machine.until(lambda: table.service("StatusText") == "Running")
     machine.run("sleep 3")  # time for the dice that still lie there to be scored again, wrongly
     table.until_it_says(*BLUE_TO_DECIDE)

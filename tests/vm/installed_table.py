@@ -38,7 +38,7 @@ class InstalledTable:
     # Putting it together
 
     def assemble(self):
-        """Gives a newly booted machine the project's files, a pin header and a camera over an empty tray."""
+        """Gives a newly booted machine the project's files, a pin header and an empty tray to film."""
         listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
         for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
             if (ROOT / name).is_file():
@@ -58,10 +58,11 @@ class InstalledTable:
         Profiles(self.machine.shared / "calibration").adopt(calibrated(self.tray))
         self.machine.run(f"mkdir -p {DATA} && cp /mnt/calibration/* {DATA}")
 
-    def switch_camera_on(self):
+    def plug_in_camera(self):
         width, height = self.tray.size
         player = f"python3 /mnt/project/tests/vm/webcam.py /mnt/camera {width} {height} {FPS}"
-        self.machine.run(f"udevadm settle && systemd-run --unit=webcam --nice=-10 {player}")
+        self.machine.run("modprobe v4l2loopback card_label=Webcam max_buffers=4 && udevadm settle")
+        self.machine.run(f"systemd-run --unit=webcam --nice=-10 {player}")
 
     def take_pin(self, pin):
         """Has another program hold a pin of the header, until `free_pin`."""
