@@ -16,6 +16,7 @@ from kiosk.table.games import TEXTS
 from kiosk.table.inputs import Button
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
+LAST_WAIT = 0.4  # s: with the glance and the linger, the second in which the kiosk must score or speak
 MOST_PRESSES = 12  # to get through the questions about one throw
 
 
@@ -45,6 +46,8 @@ class SimulatedPlayers:
         due = self._get_ready()
         player, roll = self._truth.state.player, self._roll(due)
         ordinary = self._let_go(roll) and not self._handed_over
+        if len(rig.scored) == before and not rig.table.asking:
+            rig.watch(LAST_WAIT)
         self._answer(roll)
         self._truth = self._truth.play(roll)
         habits.after_a_throw(self._camera, self._luck, words(roll))
