@@ -59,6 +59,7 @@ HISTORIES = {
         [[("2", HERE + 1.2)], [("2", HERE + 1.2), ("hand", HERE - 1.5)], [("hand", HERE)]],
         Came.UNCOVERED,
     ),
+    "is half uncovered": ([[], [("hand", HERE)], [("hand", HERE + 1.9), ("2", HERE - 0.36)]], Came.UNCOVERED),
     "appears between two frames": ([[], []], Came.UNSEEN),
     "was always there": ([], Came.UNSEEN),
 }

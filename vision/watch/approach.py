@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vision.watch import patches
 from vision.watch.assignment import assign, lead
-from vision.watch.scan import HELD, SAME_PLACE, TOUCHED, Blob, Scan
+from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, TOUCHED, Blob, Scan
 
 LYING = 0.86  # likeness of a die to itself at any time since it stopped
 # In die edges.
@@ -23,6 +23,7 @@ CLEAR_LEAD = 1.0  # squared, by which one way to pair the blobs of two scans mus
 # In seconds.
 LONGEST_STEP = 0.15  # scans that are further apart than this had a stillness between them
 BLINK = 0.12  # for which the detector may lose a moving die
+STANDING = 0.2  # a die that is in one place for so long is not rolling
 SPIN = 0.4  # a face that keeps changing on the spot for so long is not being uncovered
 
 
@@ -78,7 +79,12 @@ def trace(scans: Sequence[Scan], places: Sequence[complex], earlier: Sequence[Ly
             taken = scenery + [trail.place for trail in trails if trail.first <= index]
             taken += [trail.origin for trail in trails if trail.origin is not None]
             _step_back(moving, scans, index, taken, earlier)
-    return [_approach(trail, scans) for trail in trails]
+    knocks = any(each.until < inf for each in earlier)  # then it matters which of them slid
+    approaches: list[Approach] = []
+    for trail in trails:
+        rolled = [each.started for each in approaches if each.came is Came.ROLLING and not knocks]
+        approaches.append(_approach(trail, scans, rolled))
+    return approaches
 
 
 def _near(places: Sequence[complex], place: complex, edge: float) -> bool:
@@ -97,19 +103,25 @@ def _first_lying(scans: Sequence[Scan], place: complex) -> int:
     return first
 
 
+def _stands(place: complex, scans: Sequence[Scan]) -> bool:
+    """Whether a die lies there through these scans, for longer than a camera repeats a frame."""
+    shown = [scan.seconds for scan in scans if scan.shows(place, IN_PLACE)]
+    return shown[-1] - shown[0] >= STANDING and any(scan.shows_still(place) for scan in scans)
+
+
 def _step_back(
     trails: list[_Trail], scans: Sequence[Scan], index: int, taken: list[complex], earlier: Sequence[Lying]
 ) -> None:
     """Finds each trail's die in one scan. `taken` are the places of things that are not moving."""
     scan, after = scans[index], scans[index + 1]
     lying = [each.place for each in earlier if scan.seconds < each.until]
-    around = scans[max(0, index - 1) : index + 2]
+    around = [each for each in scans if abs(each.seconds - scan.seconds) < 2 * STANDING]
     wanted = lying + [trail.here for trail in trails]
     blobs = [
         blob
         for blob in scan.blobs
         if not _near(taken, blob.place, scan.edge)
-        and (_near(wanted, blob.place, scan.edge) or not any(each.shows_still(blob.place) for each in around))
+        and (_near(wanted, blob.place, scan.edge) or not _stands(blob.place, around))
     ]
     reach = 0.0 if after.frame.after_gap else HOP + SPEED * min(after.seconds - scan.seconds, LONGEST_STEP)
     # A die whose place is under a hand may be there yet, so only a blob close by can be taken for it.
@@ -132,18 +144,19 @@ def _step_back(
             trail.steps.append((scan, blob))
 
 
-def _approach(trail: _Trail, scans: Sequence[Scan]) -> Approach:
+def _approach(trail: _Trail, scans: Sequence[Scan], rolled: Sequence[float]) -> Approach:
+    """`rolled` is when other dice started to. A die that ran free with them needs no closer look."""
     last, arrived = scans[-1], scans[trail.first]
     if not trail.first:
         return Approach(Came.UNSEEN)
-    origin = (
-        trail.origin if trail.origin is None or all(each() >= CLEAR_LEAD for each in trail.leads) else None
-    )
-    if came := _free_run(trail, last):
-        free = [
-            (scan.seconds, abs(blob.place - trail.place)) for scan, blob in trail.steps if scan.is_free(blob)
-        ]
-        return Approach(came, free[-1][0], arrived.seconds, origin, max(far for _, far in free) / last.edge)
+    sure = trail.origin is not None and all(each() >= CLEAR_LEAD for each in trail.leads)
+    origin = trail.origin if sure else None
+    if free := [(scan, blob.place) for scan, blob in trail.steps if scan.is_free(blob)]:
+        started = free[-1][0].seconds
+        travel = max(abs(was - trail.place) for _, was in free) / last.edge
+        with_others = travel > HOP and any(abs(started - other) < LONGEST_STEP for other in rolled)
+        if came := Came.ROLLING if with_others else _free_run(trail, free, last):
+            return Approach(came, started, arrived.seconds, origin, travel)
     start = trail.first
     while start and (scans[start - 1].covered(trail.place) >= TOUCHED or scans[start - 1].shows(trail.place)):
         start -= 1
@@ -152,15 +165,19 @@ def _approach(trail: _Trail, scans: Sequence[Scan]) -> Approach:
     return Approach(Came.UNCOVERED if uncovered else Came.UNSEEN, since[0].seconds, arrived.seconds, origin)
 
 
-def _free_run(trail: _Trail, last: Scan) -> Came | None:
+def _free_run(trail: _Trail, free: Sequence[tuple[Scan, complex]], last: Scan) -> Came | None:
     """How a die moved while it was free of any fingers, or None if it did not."""
-    free = [(scan.frame, blob.place) for scan, blob in trail.steps if scan.is_free(blob)]
     alone = [scan.seconds for scan, blob in trail.steps if blob.moving and not scan.covered(blob.place)]
     spun = len(alone) > 2 and alone[0] - alone[-1] >= SPIN
-    went = spun or any(abs(was - trail.place) > ROLL_SHIFT * last.edge for _, was in free)
+    # The more of a lying die that fingers hide, the further off its middle seems to be.
+    went = spun or any(
+        abs(was - trail.place) / last.edge > ROLL_SHIFT + scan.covered(was) for scan, was in free
+    )
     ways, reach = [], FACE_REACH if went else TILTED_FACE_REACH
-    for frame, near in reversed(free):  # the earliest is the likeliest to show another face
-        if (was := patches.find_face(frame, near, last.frame, trail.place, last.edge, reach)) is not None:
+    for scan, near in reversed(free):  # the earliest is the likeliest to show another face
+        if (
+            was := patches.find_face(scan.frame, near, last.frame, trail.place, last.edge, reach)
+        ) is not None:
             ways.append((was - trail.place) / last.edge)
         elif went:
             return Came.ROLLING

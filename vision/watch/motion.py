@@ -65,10 +65,15 @@ def edges(small: Image) -> Image:
     return cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
 
 
-def moved(before: Image, after: Image) -> Array | None:
-    """A mask of where two results of `edges` differ, or None if they do nowhere."""
+def changes(before: Image, after: Image) -> Array:
+    """A mask of where two results of `edges`, or the same part of each, differ."""
     beyond = cv2.subtract(cv2.absdiff(before, after), cv2.LUT(before, _LEEWAY))
-    mask = cv2.threshold(strongest(beyond), 0, 1, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(strongest(beyond), 0, 1, cv2.THRESH_BINARY)[1]
+
+
+def moved(before: Image, after: Image) -> Array | None:
+    """The `changes` in a whole frame, or None if there are next to none."""
+    mask = changes(before, after)
     mask[:2] = mask[-2:] = 0  # there the bands of a flickering lamp look like edges
     return mask if cv2.countNonZero(mask) > FEW_PIXELS else None
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.types import Array, Image
+from vision.watch import motion
 from vision.watch.frame_gate import SmallFrame
 
 DIE_PATCH = 1.2  # die edges: the top face and its outline
@@ -26,6 +27,8 @@ def likeness(before: SmallFrame, after: SmallFrame, place: complex, edge: float,
     if before.small is after.small:
         return 1.0
     side = max(5, round(DIE_PATCH * edge))
+    if before.framing == after.framing and _same_edges(before, after, place, side):
+        return 1.0  # which also passes a die with a band of shadow across it
     then, now = _patch(before, place, side), _patch(after, place, side + 2 * slack)
     if cv2.norm(then, now[slack : slack + side, slack : slack + side], cv2.NORM_INF) <= NOISE:
         return 1.0
@@ -47,6 +50,15 @@ def find_face(
     scores = (_unit(windows) @ _unit(faces).T).max(axis=1)
     y, x = divmod(int(scores.argmax()), 2 * slack + 1)
     return near + complex(x - slack, y - slack) / FINE if scores.max() >= SAME_FACE else None
+
+
+def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int) -> bool:
+    pixel, half = after.framing.pixel(place) / 2, side / 4
+    rows, columns = (
+        slice(max(0, round(at - half)), max(0, round(at + half))) for at in (pixel.imag, pixel.real)
+    )
+    then, now = before.edges[rows, columns], after.edges[rows, columns]
+    return then.size > 0 and cv2.countNonZero(motion.changes(then, now)) <= motion.FEW_PIXELS
 
 
 def _grey(patch: Image) -> Array:
