@@ -15,7 +15,7 @@ from vision.watch.scan import Scan, Scanner
 MOST_FRAMES, MOST_SCANS = 75, 80
 
 
-class Span(NamedTuple):
+class LookBack(NamedTuple):
     """Some seconds to look back on: `near` a place, or all over the tray."""
 
     start: float
@@ -41,7 +41,7 @@ class History:
         del self.scans[:-MOST_SCANS]
         return self.scans[-1]
 
-    def look_back(self, spans: Sequence[Span], apart: float) -> bool:
+    def look_back(self, spans: Sequence[LookBack], apart: float) -> bool:
         """Scans frames that were passed over, and are `apart` seconds from any scan. False if none is."""
         before = len(self.scans)
         for frame in self.frames:

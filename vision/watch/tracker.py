@@ -15,7 +15,7 @@ from vision.watch import patches
 from vision.watch.approach import LYING, Approach, Came, Lying, trace
 from vision.watch.assignment import assign
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.history import History, Span
+from vision.watch.history import History, LookBack
 from vision.watch.scan import IN_PLACE, SAME_PLACE, TOUCHED, Scan
 
 # In die edges.
@@ -154,10 +154,10 @@ class Tracker:
         ways = [approaches.get(place, Approach(Came.UNSEEN)) for place in places]
         return list(map(Found, dice, places, ways, as_before, [thrown_at(way, ways) for way in ways]))
 
-    def _in_doubt(self, matched: Sequence[Die], found: Sequence[Found]) -> list[Span]:
+    def _in_doubt(self, matched: Sequence[Die], found: Sequence[Found]) -> list[LookBack]:
         """Where the frames between the scans may show a roll, or which die it was that got knocked."""
         unrolled = [
-            Span(each.approach.stopped - LOOK_BACK, each.approach.stopped, each.place)
+            LookBack(each.approach.stopped - LOOK_BACK, each.approach.stopped, each.place)
             for die, each in zip(matched, found, strict=True)
             if die.arrival is not Arrival.UNMOVED and not each.thrown and each.approach.origin is None
         ]
@@ -168,7 +168,7 @@ class Tracker:
             if each.approach.came in (Came.GLIDING, Came.UNSEEN)
         }
         return unrolled + [
-            Span(track.missed - LOOK_BACK / 2, track.emptied + LOOK_BACK / 2, track.place)
+            LookBack(track.missed - LOOK_BACK / 2, track.emptied + LOOK_BACK / 2, track.place)
             for track in self.tracks
             if thrown - RETHROW < track.missed <= track.emptied < inf
             and (track.die.track, track.die.face) not in level

@@ -9,7 +9,7 @@ from vision.reading import Arrival, Die, Doubt, Reading, Tray
 from vision.types import Image
 from vision.watch import motion, patches
 from vision.watch.frame_gate import FrameGate, SmallFrame
-from vision.watch.history import History, Span
+from vision.watch.history import History, LookBack
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
 from vision.watch.scan import CLEAR, HELD, STILL, Blob, Scan
 from vision.watch.tracker import Tracker
@@ -229,7 +229,7 @@ class _Watch:
         self._searched, reading = frame.seconds, self.reader.read(frame.picture)
         self._scanner.edge = _edge(reading, frame)
         if self._scanner.edge:
-            self._history.look_back([Span(-inf, frame.seconds - SCAN_EVERY)], SCAN_EVERY / 2)
+            self._history.look_back([LookBack(-inf, frame.seconds - SCAN_EVERY)], SCAN_EVERY / 2)
         elif lull:
             last, self._last = self._last, Reading((), None if reading.problem == HAND else reading.problem)
             self._state, self._unscanned = WatchState.SETTLED, False
