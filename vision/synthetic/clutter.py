@@ -24,7 +24,8 @@ from vision.synthetic.paint import (
 from vision.types import Array, Image
 
 
-def _stamp(picture: Image, mask: Array, at: Array, zoom: float, angle: float, paint: Paint) -> None:
+def stamp(picture: Image, mask: Array, at: Array, zoom: float, angle: float, paint: Paint) -> None:
+    """Paints through a mask, in place, scaled and turned about the pixel `at`."""
     height, width = mask.shape
     if zoom < 0.6:
         mask = cv2.GaussianBlur(mask, (0, 0), 0.4 / zoom)
@@ -63,7 +64,7 @@ def _lettering(rng: Generator, lines: int, length: int) -> Array:
 
 def _words(picture: Image, at: Array, size: float, rng: Generator, paint: Paint) -> None:
     mask = _lettering(rng, int(rng.integers(1, 4)), int(rng.integers(2, 8)))
-    _stamp(picture, mask, at, size / 28, rng.uniform(0, 6.3), paint)
+    stamp(picture, mask, at, size / 28, rng.uniform(0, 6.3), paint)
 
 
 def print_(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
@@ -87,7 +88,7 @@ def beer_mat(picture: Image, at: Array, die_size: float, rng: Generator) -> None
     if rng.random() < 0.3:
         logo = marks.emblem(rng) if rng.random() < 0.5 else marks.letters(rng)[str(rng.choice(["V", "X"]))]
         where = at + rng.uniform(-0.4, 0.4, 2) * radius
-        _stamp(picture, logo, where, die_size * rng.uniform(0.8, 2) / marks.SIDE, rng.uniform(0, 6.3), ink)
+        stamp(picture, logo, where, die_size * rng.uniform(0.8, 2) / marks.SIDE, rng.uniform(0, 6.3), ink)
 
 
 def _metal(rng: Generator) -> Paint:
@@ -105,7 +106,7 @@ def coin(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
     worn = rng.uniform(0.6, 0.95)
     relief = (metal[0] * worn, metal[1] * worn, metal[2] * worn)
     stroke(picture, np.vstack([outline, outline[:1]]) * 0.9 + at, radius * 0.07, bytes_of(relief))
-    _stamp(picture, marks.foreign(rng), at, radius * 1.6 / marks.SIDE, rng.uniform(0, 6.3), relief)
+    stamp(picture, marks.foreign(rng), at, radius * 1.6 / marks.SIDE, rng.uniform(0, 6.3), relief)
 
 
 def cap(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
@@ -132,10 +133,10 @@ def cap(picture: Image, at: Array, die_size: float, rng: Generator) -> None:
             fill(picture, ring_points(12) * radius * 0.1 + hole + at, bytes_of(ink))
     elif kind < 3:
         logo = marks.emblem(rng) if kind == 1 else marks.foreign(rng)
-        _stamp(picture, logo, at, radius * 1.4 / marks.SIDE, angle, ink)
+        stamp(picture, logo, at, radius * 1.4 / marks.SIDE, angle, ink)
     elif kind < 5:
         length = int(rng.integers(2, 6))
-        _stamp(
+        stamp(
             picture, _lettering(rng, int(rng.integers(1, 3)), length), at, radius / (24 * length), angle, ink
         )
 

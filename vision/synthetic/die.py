@@ -134,6 +134,8 @@ def shade(
     body = np.array(style.body, np.float32)[:, None] ** 2 * np.exp(marbling * np.float32(style.marbled))
     if style.marbled > 0.1 and style.dark:
         body = body + np.maximum(marbling, 0) * np.float32(style.marbled * 0.12)
+    if style.swirl:
+        body = body + (np.array(style.swirl, np.float32)[:, None] ** 2 - body) * np.clip(marbling, 0, 1)
     if style.clear:
         bent = _unit(rays - smooth * np.float32(0.55)) + np.float32(1e-7)
         far = points + bent * ((np.copysign(np.float32(0.5), bent) - points) / bent).min(0)

@@ -43,11 +43,14 @@ class Pen:
         self.line(np.vstack([points, points[:1]]), width)
 
 
-def pip_layouts(rng: Generator) -> dict[str, list[tuple[float, float, float]]]:
+def pip_layouts(rng: Generator, casino: bool = False) -> dict[str, list[tuple[float, float, float]]]:
     """The x, y and radius of each pip, for faces 1 to 6."""
     radius = rng.uniform(0.058, 0.125)
     reach = rng.uniform(max(0.14, radius * 1.6), min(0.3, 0.41 - radius))
     rows = min(max(reach * rng.uniform(0.95, 1.15), radius * 2.05), 0.42 - radius)
+    if casino:
+        radius = rng.uniform(0.11, 0.145)
+        rows = reach = rng.uniform(radius * 2.02, 0.46 - radius)
     columns = reach * rng.uniform(0.72, 1.02)
     lean = rng.choice([-1, 1]) * reach
     two = [(lean, reach), (-lean, -reach)]
@@ -66,6 +69,18 @@ def pip_layouts(rng: Generator) -> dict[str, list[tuple[float, float, float]]]:
     if rng.random() < 0.2:
         layouts["2"] = [(x, y, radius * 1.2) for x, y in two]
     return layouts | {"1": [(0, 0, rng.uniform(radius, 0.26) if rng.random() < 0.4 else radius)]}
+
+
+def small_print(rng: Generator, face: str) -> Array:
+    """A casino's serial number between the rows of a 6, or its name round the pips of a 1 or a 2."""
+    mask = np.zeros((SIDE, SIDE), np.uint8)
+    for middle in (SIDE // 2,) if face == "6" else (SIDE // 5, SIDE * 4 // 5):
+        text = "".join(rng.choice(list("0123456789" if face == "6" else "ABCEGLNORS"), rng.integers(3, 6)))
+        size, weight = rng.uniform(0.6, 1.3) * (3 / len(text)) ** 0.5, int(rng.integers(1, 5))
+        (width, height), _ = cv2.getTextSize(text, 0, size, weight)
+        ink = (int(rng.integers(110, 256)),)
+        cv2.putText(mask, text, ((SIDE - width) // 2, middle + height // 2), 0, size, ink, weight)
+    return np.ascontiguousarray(np.rot90(mask))
 
 
 def letters(rng: Generator) -> dict[str, Array]:

@@ -131,6 +131,27 @@ def cocked(rng: Generator, pose: Pose, degrees: float, away_from: Array) -> Pose
     )
 
 
+def leaning_on(rng: Generator, pose: Pose, neighbour: Pose, degrees: float) -> Pose:
+    """The die tipped either way, and moved to where it rests against a side of a flat neighbour."""
+    sides = np.array([axis[:2] * way for axis in neighbour.rotation.T for way in (1, -1)])
+    side = sides[np.argmax(sides @ (pose.centre - neighbour.centre)[:2])]
+    tilt = np.radians(degrees)
+    gap = (neighbour.edge + pose.edge * (np.cos(tilt) + np.sin(tilt)) * 0.94) / 2
+    place = neighbour.centre[:2] + side * gap + side[::-1] * (1, -1) * rng.normal(0, 0.25)
+    return cocked(rng, replace(pose, centre=np.array([*place, 0])), degrees, place - side)
+
+
+def lined_up(rng: Generator, dice: Sequence[Pose]) -> list[Pose]:
+    """The same dice pushed flush into one row, centred where the first lay."""
+    yaw = rng.uniform(0, 360) if rng.random() < 0.5 else 90 * rng.integers(4) + rng.normal(0, 3)
+    row = []
+    for number, pose in enumerate(dice):
+        step = np.array([(number - len(dice) // 2) * 1.01, rng.normal(0, 0.03)]) @ flat_turn(np.radians(yaw))
+        x, y = dice[0].centre[:2] + step
+        row.append(Pose.lying(pose.style, pose.face, x, y, yaw + 90 * rng.integers(4)))
+    return row
+
+
 def stacked(rng: Generator, pose: Pose, below: Pose) -> Pose:
     return replace(
         pose, centre=below.centre + np.array([*rng.uniform(-0.28, 0.28, 2), (below.edge + pose.edge) / 2])

@@ -1,5 +1,6 @@
 """A make of die: its body, its paint and its six faces."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -32,10 +33,12 @@ class DieStyle:
     drilled: float = 0.6  # how steep the sides of a pip are
     clear: float = 0.0  # how much of the far faces shows through
     marbled: float = 0.0
+    swirl: Paint | None = None  # a second colour of the body, poured through the first
+    casino: bool = False  # large flush pips, with small print between them
     worn: float = 0.0
     maker: int = 0  # seeds the layout of pips, the typeface and the emblem
     foreign: bool = False  # every face is from some other game
-    emblem: Array | None = None  # a mask to use for the star
+    designs: Mapping[Face, Array] = field(default_factory=dict)  # masks to use in place of these faces
     _atlases: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -47,17 +50,22 @@ class DieStyle:
     @cached_property
     def _atlas(self) -> Array:
         rng = np.random.default_rng(self.maker)
-        layouts = marks.pip_layouts(rng)
+        layouts = marks.pip_layouts(rng, self.casino)
         ringed = rng.random() < 0.04
         letters = marks.letters(rng) if "V" in self.faces else {}
         tiles = []
         for face in self.faces:
-            if self.foreign:
+            if face in self.designs:
+                tiles.append(_engraved(self.designs[face]))
+            elif self.foreign:
                 tiles.append(_engraved(marks.foreign(rng)))
             elif face in layouts:
                 tiles.append(_drilled(layouts[face], ringed))
+                if self.casino and face in ("1", "2", "6") and rng.random() < 0.7:
+                    ink = tiles[-1][..., 0]
+                    np.maximum(ink, _engraved(marks.small_print(rng, face))[..., 0], out=ink)
             elif face == "star":
-                tiles.append(_engraved(marks.emblem(rng) if self.emblem is None else self.emblem))
+                tiles.append(_engraved(marks.emblem(rng)))
             else:
                 tiles.append(_engraved(letters[face]))
         atlas = np.hstack(tiles)
