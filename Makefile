@@ -28,7 +28,7 @@ screenshots: $(BIN)/dice-kiosk
 	$(BIN)/python -m docs.images.make
 
 models: .venv/has-train
-	$(BIN)/python -m vision.training
+	$(BIN)/python -m vision.training $(if $(DICE_PHOTOS),--dice-photos $(DICE_PHOTOS))
 
 $(BIN)/dice-kiosk: pyproject.toml
 	$(PYTHON) -m venv .venv

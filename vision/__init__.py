@@ -7,15 +7,17 @@ if TYPE_CHECKING:
     from vision.pictures import load_picture
     from vision.profile import Profile
     from vision.reader import Reader
-    from vision.reading import Die, Doubt, Reading
+    from vision.reading import Arrival, Die, Doubt, Guess, Reading
     from vision.types import VisionError
 
-__all__ = ["Die", "Doubt", "Profile", "Reader", "Reading", "VisionError", "load_picture"]
+__all__ = ["Arrival", "Die", "Doubt", "Guess", "Profile", "Reader", "Reading", "VisionError", "load_picture"]
 
 # Imported on first use, so that the log can use `vision.files` without waiting for OpenCV.
 _MODULES = {
+    "Arrival": "reading",
     "Die": "reading",
     "Doubt": "reading",
+    "Guess": "reading",
     "Profile": "profile",
     "Reader": "reader",
     "Reading": "reading",

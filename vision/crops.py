@@ -36,35 +36,35 @@ class Pyramid:
                 self._levels.append(halve(self._levels[-1]))
         return self._levels[depth], 2**depth
 
-    def shrunk(self, shrink: float, stretch: float = 1.0) -> tuple[Image, Array]:
+    def shrunk(self, shrink: float) -> tuple[Image, Array]:
         """The picture made `shrink` times smaller, and exactly how many pixels of it each new one spans."""
         level, step = self.level(shrink)
         shape = np.array(level.shape[1::-1])
-        width, height = np.maximum(np.round(shape * step / shrink * (stretch, 1 / stretch)), 1).astype(int)
+        width, height = np.maximum(np.round(shape * step / shrink), 1).astype(int)
         return cv2.resize(level, (width, height)), shape * step / (width, height)
 
     def crop(self, x: float, y: float, axes: Array) -> Image:
         """The square round a point. The columns of `axes` are one die edge across and down it, in pixels."""
-        steps = axes * (SPAN / CROP)
-        level, step = self.level(abs(steps[0, 0] * steps[1, 1] - steps[0, 1] * steps[1, 0]) ** 0.5)
-        matrix = np.empty((2, 3))
-        matrix[:, :2] = steps / step
-        matrix[:, 2] = (np.array([x, y]) + 0.5) / step - 0.5 - matrix[:, :2].sum(1) * (CROP - 1) / 2
+        (xx, xy), (yx, yy) = (axes * (SPAN / CROP)).tolist()
+        level, step = self.level(abs(xx * yy - xy * yx) ** 0.5)
+        left, top = x - (xx + xy) * (CROP - 1) / 2, y - (yx + yy) * (CROP - 1) / 2
+        matrix = np.array([[xx, xy, left + (1 - step) / 2], [yx, yy, top + (1 - step) / 2]]) / step
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(level, matrix, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def turned(size: float, angle: float, mirrored: bool = False) -> Array:
-    """Axes for `Pyramid.crop`."""
-    cos, sin, flip = size * np.cos(angle), size * np.sin(angle), -1 if mirrored else 1
-    return np.array([[cos * flip, -sin], [sin * flip, cos]])
+def turned(size: float | Array, angle: float | Array, mirrored: bool | Array = False) -> Array:
+    """Axes for `Pyramid.crop`, 2 x 2; or N x 2 x 2, for arrays of N."""
+    cos, sin, flip = size * np.cos(angle), size * np.sin(angle), 1 - 2 * mirrored
+    return np.array([[cos * flip, sin * flip], [-sin, cos]]).T
 
 
 def classifier_input(crops: Array) -> Array:
     """Crops, N x H x W x 3, with the light taken out: each is standardised by the face at its centre."""
     planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
     face = planes[:, :, CROP // 4 : -CROP // 4, CROP // 4 : -CROP // 4]
-    planes -= face.mean((2, 3), keepdims=True) * 0.5 + face.mean((1, 2, 3), keepdims=True) * 0.5
+    means = face.mean((2, 3), keepdims=True)
+    planes -= (means + means.mean(1, keepdims=True)) / 2
     planes /= face.std((1, 2, 3), keepdims=True) + 4
     return np.clip(planes, -6, 6, out=planes)
 

@@ -13,6 +13,7 @@ from vision.types import Image, VisionError
 MAX_PIXELS = 80_000_000
 MAX_BYTES = 400_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
 _ORIENTATION = 274  # the EXIF tag
 _TURNS = {
     2: Pillow.Transpose.FLIP_LEFT_RIGHT,
@@ -43,10 +44,20 @@ def load_picture(path: Path | str) -> Image:
     except Pillow.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError as error:
-        raise VisionError(f"{path}: not a picture (JPEG, PNG, WebP, BMP, TIFF, GIF or PPM)") from error
+        raise VisionError(f"{path}: {_why_not_a_picture(Path(path))}") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
         cause = getattr(error, "strerror", None) or "the picture is cut short or damaged"
         raise VisionError(f"{path}: {cause}") from error
+
+
+def _why_not_a_picture(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(12)
+    if start[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS:
+        return (
+            "HEIC cannot be read: export it as JPEG, or on an iPhone choose Camera, Formats, Most Compatible"
+        )
+    return "not a picture (JPEG, PNG, WebP, BMP, TIFF, GIF or PPM)"
 
 
 def _upright(picture: Pillow.Image) -> Pillow.Image:

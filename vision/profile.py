@@ -12,9 +12,9 @@ import numpy as np
 
 from vision.crops import CROP
 from vision.files import write_atomically
-from vision.level import Level
+from vision.read.pose import Level
+from vision.read.templates import Taught
 from vision.reading import FACES, DiceSet
-from vision.taught import Taught
 from vision.types import Array, Image, VisionError
 
 FORMAT = "dice-kiosk profile"

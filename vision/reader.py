@@ -1,23 +1,25 @@
 """Reads the dice in one still picture."""
 
+import cv2
 import numpy as np
 
-from vision import spots
-from vision.change import changed_part, is_new
 from vision.crops import Pyramid
-from vision.hands import hand_is_over
 from vision.profile import Profile
-from vision.reading import FACES, DiceSet, Reading
-from vision.recount import followed_up, recount
-from vision.sifting import SURE_FACE, dice_among
-from vision.sightings import Sighting, inspect, unstretch
-from vision.spots import Glance
-from vision.types import Image, VisionError
-from vision.verdict import judge
+from vision.read import networks
+from vision.read.classify import Classified
+from vision.read.decide import decide
+from vision.read.decision_model import load_decision
+from vision.read.detect import Detection
+from vision.read.hands import hand_area
+from vision.read.stages import detect_at, examine
+from vision.reading import FACES, DiceSet, Die, Reading
+from vision.types import Array, Image, VisionError
 
 HAND = "a hand is over the tray"
 TOO_DARK = "the picture is too dark or too blank to read"
 OTHER_CAMERA = "the picture is not the shape that the profile was made for"
+_BLACK = 24  # a picture with no brighter pixel shows nothing
+_TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
 class Reader:
@@ -31,53 +33,58 @@ class Reader:
         self._fitted = profile
 
     def read(self, image: Image, size: float | None = None) -> Reading:
-        """`size` is a die's edge in pixels. With neither that nor a profile, every size is tried."""
-        pyramid, profile = Pyramid(image), self._profile_for(image)
+        """Reads an 8-bit grey, BGR or BGRA array, and raises VisionError for anything else.
+
+        `size` is a die's edge in pixels. With neither that nor a profile, every size is tried.
+        """
+        return self.read_with_candidates(Pyramid(_as_bgr(image)), size)[0]
+
+    def read_with_candidates(
+        self, pyramid: Pyramid, size: float | None = None
+    ) -> tuple[Reading, list[Classified]]:
+        """The reading, and what the classifier alone made of each of its dice, for calibration."""
+        image, profile = pyramid.image, self._profile_for(pyramid.image)
         if self.profile and not profile:
-            return Reading(problem=OTHER_CAMERA)
-        sightings, glance = self.sight(pyramid, size)
-        dice = tuple(judge(pyramid, sightings, self.dice, profile))
-        if hand_is_over(glance, sightings, image, profile):
-            return Reading(dice, HAND)
-        return Reading(dice, TOO_DARK if not dice and image[::8, ::8].max() < 24 else None)
+            return Reading(problem=OTHER_CAMERA), []
+        dice, candidates, detection = self._decided(pyramid, size)
+        problem = None
+        if hand_area(detection, dice, profile) > load_decision(networks.MODELS).thresholds(profile).hand:
+            problem = HAND
+        elif not dice and image[::8, ::8].max() < _BLACK:
+            problem = TOO_DARK
+        return Reading(tuple(dice), problem), candidates
 
-    def glance(self, image: Image, size: float) -> Glance:
+    def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""
-        return self._glance(Pyramid(image), size)
+        image = _as_bgr(image)
+        return detect_at(Pyramid(image), size, self._profile_for(image), networks.MODELS)
 
-    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Sighting], Glance]:
-        """The things that are probably dice, before any verdict, and the glance at their size."""
-        profile = self._profile_for(pyramid.image)
-        if profile:
-            glance = self._glance(pyramid, size or profile.die_size)
-            candidates = spots.distinct([*glance.candidates, *glance.ridges])
-            candidates = [one for one in candidates if is_new(one.x, one.y, pyramid.image, profile)]
-            seen = inspect(pyramid, candidates, profile.die_size)
-            dice = dice_among(seen, profile.die_size)
-            seen += followed_up(pyramid, glance, dice, profile)
-        elif size:
-            glance = self._glance(pyramid, size)
-            seen = inspect(pyramid, glance.candidates)
-            dice = dice_among(seen, size)
-        else:
-            glances = spots.search(pyramid)
-            candidates = spots.distinct([one for glance in glances.values() for one in glance.candidates])
-            seen = inspect(pyramid, candidates, thorough=True)
-            dice = dice_among(seen, None)
-            for die in dice:
-                if 0.5 < die.legible < SURE_FACE:
-                    unstretch(pyramid, die)
-            usual = np.median([one.size for one in dice]) if dice else min(pyramid.image.shape[:2]) / 14
-            glance = glances[min(glances, key=lambda tried: abs(np.log(tried / usual)))]
-        return recount(pyramid, dice, seen, profile, self.dice), glance
+    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Classified], Detection]:
+        """The candidates that may be dice, with no verdict on them, and the detection at their size."""
+        return self._decided(pyramid, size)[1:]
 
-    def _glance(self, pyramid: Pyramid, size: float) -> Glance:
-        profile = self._profile_for(pyramid.image)
-        if not profile:
-            return spots.glance(pyramid, size)
-        return spots.glance_at(changed_part(pyramid.image, size, profile), size, pyramid.image)
+    def _decided(self, pyramid: Pyramid, size: float | None) -> tuple[list[Die], list[Classified], Detection]:
+        profile, model = self._profile_for(pyramid.image), load_decision(networks.MODELS)
+        seen = examine(pyramid, self.dice, profile, size, networks.MODELS)
+        dice: list[Die] = []
+        candidates: list[Classified] = []
+        if seen.evidence:
+            chances, frame = model.chances(seen.evidence), seen.detections[0].frame
+            dice, candidates = decide(seen.found, chances, model.thresholds(profile), self.dice, frame)
+        return dice, candidates, seen.detection_for(dice)
 
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape != image.shape):
             self._fitted = self.profile.fitted(image.shape[1], image.shape[0])
         return self._fitted
+
+
+def _as_bgr(image: Array) -> Image:
+    if not isinstance(image, np.ndarray):
+        raise VisionError(f"a picture must be a numpy array, not {type(image).__name__}")
+    channels = {2: 1, 3: image.shape[-1] if image.ndim else 0}.get(image.ndim)
+    if image.dtype != np.uint8 or not image.size or channels not in (1, 3, 4):
+        raise VisionError(
+            f"a picture must be 8-bit grey, BGR or BGRA, not {image.dtype} of shape {image.shape}"
+        )
+    return image if channels == 3 else cv2.cvtColor(image, _TO_BGR[channels])

@@ -30,7 +30,7 @@ FPS = 20
 FILMED_EVERY = 2  # frames
 LONGEST = 180  # seconds of table time
 
-OPERATOR_PAGES = ("aim", "tray", "dice", "prove", "menu")
+OPERATOR_PAGES = ("aim", "tray", "throws", "dice", "prove", "menu")
 SHIP = ("6 3 3 2 1", "5 1 1 2", "4 4 5", "6 2 2 3 1", "5 4 6 5")
 EARLY_TRIPS = ("X X X 2 b3", "X X X X b2", "X X X V b2", "X X X V b4", "X X X 1 b2", "V V V X b4")
 STAR = "X X 3 4 star"

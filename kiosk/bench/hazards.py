@@ -14,11 +14,11 @@ OUTCOMES = {
 }
 
 
-def measure(size: int = 100) -> dict[str, float]:
+def measure(size: int = 100, seed: int = 0) -> dict[str, float]:
     """One throw of each kind on each of `size` tables."""
     tally = Counter({f"{kind}_{name}": 0 for kind, names in OUTCOMES.items() for name in names})
     for table in range(size):
-        rng = np.random.default_rng([0, table])
+        rng = np.random.default_rng([seed, table])
         stage, styles, reader = set_up(rng, table)
         for kind in OUTCOMES:
             count = rng.integers(1, 5) if kind == "few" else rng.integers(2, 6)

@@ -13,11 +13,14 @@ import numpy as np
 from kiosk.bench.throws import calibrate
 from vision import Reader
 from vision.crops import Pyramid
-from vision.sightings import inspect
+from vision.read.classify import Classified, classify
+from vision.read.decide import decide
+from vision.read.decision_model import load_decision
+from vision.read.evidence import gather
+from vision.read.networks import MODELS
 from vision.synthetic import Camera, Look, Stage, dice_set, scenes
 from vision.synthetic.film import add_noise, compress
 from vision.types import Image
-from vision.verdict import judge
 
 Result = TypeVar("Result")
 
@@ -40,14 +43,19 @@ def measure(size: int = 30) -> dict[str, float]:
         times[name].append((time.process_time() - start) * 1000)
         return result
 
+    def judge(pyramid: Pyramid, found: list[Classified]) -> None:
+        model = load_decision(MODELS)
+        chances = model.chances(gather(pyramid, found, "airships", profile, profile.die_size))
+        decide(found, chances, model.calibrated, "airships", (stage.camera.width, stage.camera.height))
+
     frames = [
         compress(add_noise(stage.draw(scenes.scatter(rng, styles, stage)), 2, rng), 90) for _ in range(size)
     ]
     for frame in frames:
-        pyramid = Pyramid(frame)
-        glance = timed("find_ms", partial(calibrated.glance, frame, profile.die_size))
-        sightings = timed("classify_ms", partial(inspect, pyramid, glance.candidates, profile.die_size))
-        timed("judge_ms", partial(judge, pyramid, sightings, "airships", profile))
+        pyramid, edge = Pyramid(frame), profile.die_size
+        candidates = timed("find_ms", partial(calibrated.glance, frame, edge)).candidates
+        found = timed("classify_ms", partial(classify, pyramid, candidates, MODELS / "classifier.onnx", edge))
+        timed("judge_ms", partial(judge, pyramid, found))
         timed("calibrated_read_ms", partial(calibrated.read, frame))
         timed("blob_recipe_ms", partial(_blob_recipe, frame))
     for frame in frames:

@@ -5,10 +5,11 @@ import importlib
 import click
 import cv2
 
-from kiosk.cli.common import json_option, print_json
+from kiosk.cli.common import BadInput, json_option, print_json
 
 QUICK = ("turn", "reader", "watching", "drawing", "presses")
 LONG = ("throws", "hazards", "players", "power-cuts", "soak")
+SEEDED = ("throws", "hazards", "players")
 
 
 @click.command(epilog=f"With no NAME: {', '.join(QUICK)}. Slower, and run only by name: {', '.join(LONG)}.")
@@ -16,15 +17,19 @@ LONG = ("throws", "hazards", "players", "power-cuts", "soak")
 @click.option(
     "--size", type=click.IntRange(1, 1_000_000), help="How many frames, throws, tables or cuts to try."
 )
+@click.option("--seed", type=click.IntRange(0), help=f"Other tables and dice, for {', '.join(SEEDED)}.")
 @json_option
-def bench(names: tuple[str, ...], size: int | None, as_json: bool) -> None:
+def bench(names: tuple[str, ...], size: int | None, seed: int | None, as_json: bool) -> None:
     """Measure the kiosk on this machine, on one thread."""
+    if seed is not None and not (names and set(names) <= set(SEEDED)):
+        raise BadInput(f"--seed is only for {', '.join(SEEDED)}")
+    arguments, options = [size] if size else [], {} if seed is None else {"seed": seed}
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:
         for name in names or QUICK:
             measure = importlib.import_module(f"kiosk.bench.{name.replace('-', '_')}").measure
-            figures = {key: round(value, 3) for key, value in (measure(size) if size else measure()).items()}
+            figures = {key: round(value, 3) for key, value in measure(*arguments, **options).items()}
             if as_json:
                 print_json({"bench": name, **figures})
             else:

@@ -10,7 +10,13 @@ from vision.teach import from_folder
 
 
 @click.command()
-@click.option("--from", "folder", type=PATH, metavar="DIR", help="Learn from DIR/empty.jpg and DIR/teach/.")
+@click.option(
+    "--from",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="Learn from DIR/throws/, or from DIR/empty.jpg and DIR/teach/.",
+)
 @click.option("--out", type=PATH, metavar="P", help="Where --from saves the profile.")
 @click.option("--camera", metavar="virtual|pi|usb[:N]|VIDEO", help="The camera to calibrate.")
 @data_option

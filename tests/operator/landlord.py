@@ -118,12 +118,21 @@ class Landlord:
     def oblige(self):
         oblige(self.operator, self.table)
 
-    def reach_the_dice(self, which="Ordinary dice"):
+    def reach_the_throws(self, which="Ordinary dice"):
         self.choose("Go on")
         self.wait_for("Empty the tray")
         self.table.lay("")
         self.wait_for("Is this the tray?")
         self.choose("Yes, go on", which)
+
+    def reach_the_dice(self):
+        self.reach_the_throws()
+        self.choose("Show each face")
+
+    def teach_by_throws(self, throws):
+        for number, faces in enumerate(throws, 1):
+            self.wait_for(f"Throw {number} of")
+            self.table.lay(faces)
 
     def show(self, faces):
         for face in faces:

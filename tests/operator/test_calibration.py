@@ -11,7 +11,8 @@ from vision.synthetic.virtual import calibrated
 from vision.teach import Lesson
 from vision.types import VisionError
 
-THROWS = ("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1")
+THROWS = ("6 5 4 1 2", "3 3 1 2 6")
+EVERY_FACE = ("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1", "2 4 6 6 1")
 
 
 @pytest.fixture(scope="module")
@@ -127,6 +128,43 @@ def test_the_tray_is_not_pictured_with_a_die_in_it_and_its_line_can_be_moved(lan
     assert landlord.page.picture.outline == found
 
 
+def test_throws_alone_calibrate_a_table_when_every_face_comes_up(landlord):
+    landlord.reach_the_throws()
+    landlord.teach_by_throws(EVERY_FACE)
+    landlord.wait_for("Test throw 1 of 2")
+    landlord.wait(2)
+    assert landlord.page.title == "Test throw 1 of 2"  # a throw that it learnt from proves nothing
+    for faces in THROWS:
+        landlord.throw(faces)
+        landlord.choose("Yes, that is right")
+    assert {face.face for face in landlord.services.profiles.current.faces} == set("123456")
+
+
+def test_only_a_face_that_has_not_come_up_is_asked_for(landlord):
+    landlord.reach_the_throws()
+    landlord.teach_by_throws([faces.replace("3", "1") for faces in EVERY_FACE])
+    landlord.wait_for("Show five 3s")
+    assert "has not come up" in landlord.words
+    landlord.show("3")
+    landlord.wait_for("Test throw")
+
+
+def test_a_hand_passing_over_a_throw_does_not_count_it_twice(landlord):
+    landlord.reach_the_throws()
+    landlord.teach_by_throws(EVERY_FACE[:1])
+    landlord.wait_for("Throw 2 of 4")
+    landlord.table.pass_hand()
+    landlord.wait(3)
+    assert landlord.page.title == "Throw 2 of 4"
+
+
+def test_a_throw_of_the_other_set_is_named_and_not_learnt(landlord):
+    landlord.reach_the_throws("Airships dice")
+    landlord.teach_by_throws(["6 5 5 1 2"])
+    landlord.wait_for("These are not Airships dice")
+    assert landlord.page.title == "Throw 1 of 4"
+
+
 def test_a_die_on_the_wrong_face_or_missing_is_named(landlord):
     landlord.reach_the_dice()
     landlord.wait(1)
@@ -192,7 +230,7 @@ def test_more_test_throws_do_not_begin_with_the_one_that_failed(landlord):
     landlord.throw(THROWS[0])
     landlord.choose("No, it is wrong", "Try more throws")
     landlord.wait(2)
-    assert landlord.page.title == "Test throw 1 of 3"
+    assert landlord.page.title == "Test throw 1 of 2"
     landlord.throw(THROWS[1])
 
 
@@ -222,7 +260,7 @@ def test_a_failed_or_cancelled_calibration_keeps_the_old_one(recalibrating, old_
     landlord.choose("Yes, that is right")
     landlord.table.pass_hand()
     landlord.wait(3)
-    assert landlord.page.title == "Test throw 2 of 3"  # the same dice do not count twice
+    assert landlord.page.title == "Test throw 2 of 2"  # the same dice do not count twice
     landlord.throw(THROWS[1])
     landlord.choose("No, it is wrong")
     assert "The old calibration has been kept" in landlord.words

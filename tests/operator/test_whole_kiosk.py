@@ -64,14 +64,11 @@ def test_a_new_kiosk_is_calibrated_and_scores_a_throw_within_two_minutes(tmp_pat
     table.pick_up()
     pub.wait_for("Is this the tray?")
     pub.choose("Yes, go on", "Airships dice" if airships else "Ordinary dice")
-    for face in "1234VX" if airships else "123456":
-        pub.wait_for(f"Show five {face}s")
-        last = ("star" if face == "1" else f"b{face}") if airships else face
-        table.pick_up()
-        table.place(f"{face} {face} {face} {face} {last}")
-    for faces in (
-        ("X V 2 3 b4", "3 3 1 2 star", "V V 4 1 bX") if airships else ("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1")
-    ):
+    throws = ("X V 2 3 b4", "3 3 1 2 star") if airships else ("6 5 4 1 2", "3 3 1 2 6")
+    for number, faces in enumerate(throws * 2, 1):
+        pub.wait_for(f"Throw {number} of 4")
+        pub.throw(faces)
+    for faces in throws:
         pub.wait_for("Test throw")
         pub.throw(faces)
         pub.wait_for("Is this right?")

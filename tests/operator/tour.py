@@ -44,13 +44,18 @@ def _walk(landlord):
     landlord.choose("Done", "Yes, go on")
     yield "which"
     landlord.choose("Ordinary dice")
-    landlord.show("12")
+    landlord.teach_by_throws(["6 5 4 1 2"])
+    landlord.wait_for("Throw 2 of 4")
+    yield "throws"
+    for number, faces in enumerate(("2 2 1 4 6", "5 5 4 2 1", "2 4 6 6 1"), 2):
+        landlord.wait_for(f"Throw {number} of 4")
+        table.lay(faces)
     landlord.wait_for("Show five 3s")
     table.lay("3 3 3 3 5")
     landlord.wait_for("not 3")
     yield "dice"
-    landlord.show("3456")
-    for number, faces in enumerate(("6 5 4 1 2", "3 3 1 2 6", "5 5 4 2 1")):
+    landlord.show("3")
+    for number, faces in enumerate(("6 5 4 1 2", "5 5 4 2 1")):
         landlord.throw(faces)
         if number == 1:
             yield "prove"

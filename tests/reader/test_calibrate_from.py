@@ -84,7 +84,7 @@ def test_an_emblem_unlike_any_in_training_works_once_taught(tmp_path):
         cv2.ellipse(letter_b, (46, y), (40, 20), 0, -90, 90, 255, 10)
     cv2.line(letter_b, (44, 24), (44, 104), 255, 10)
     styles = dice_set("airships")
-    styles[-1] = replace(styles[-1], emblem=letter_b)
+    styles[-1] = replace(styles[-1], designs={"star": letter_b})
     throw = picture(lying("V X 1 4 star", styles))
     assert not Reader("airships").read(throw).sure
     assert calibrate(write_shots(tmp_path, {"airships": styles})) == 0

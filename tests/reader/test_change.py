@@ -3,7 +3,8 @@ import pytest
 
 from tests.reader.tables import CAMERA, lying, picture, profile, said
 from vision import Reader
-from vision.change import changed_part
+from vision.crops import Pyramid
+from vision.read.change import changed_regions
 from vision.reader import HAND
 from vision.synthetic import DieStyle, Hand, Look
 from vision.synthetic.film import expose
@@ -12,7 +13,9 @@ HUDDLE = [(4, 2), (5.4, 2.6)]
 
 
 def area(frame):
-    return changed_part(frame, profile().die_size, profile()).small[..., 0].size
+    return sum(
+        region.small[..., 0].size for region in changed_regions(Pyramid(frame), profile().die_size, profile())
+    )
 
 
 @pytest.mark.parametrize("gain", [1, 0.7])
@@ -22,6 +25,11 @@ def test_only_the_dice_are_looked_at_until_the_light_changes_colour(gain):
     assert area(frame) < area(tinted) / 5
     for one in (frame, tinted):
         assert said(Reader("standard", profile()).read(one)) == "3 5"
+
+
+def test_the_floor_between_dice_that_lie_far_apart_is_not_looked_at():
+    apart = picture(lying("3 5", places=[(-7, -3.8), (7, 3.8)]))
+    assert area(apart) < area(expose(apart, np.array([1, 0.45, 0.9]))) / 4
 
 
 @pytest.mark.parametrize("place", [(-7, -3.8), (7, -3.8), (-7, 3.8), (7, 3.8)])

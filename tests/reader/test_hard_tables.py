@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from kiosk.bench.throws import Trial, set_up
-from vision import spots
+from vision.read import detect
+from vision.read.outputs import HEAT
 from vision.reader import HAND
 from vision.synthetic import scenes
 from vision.synthetic.film import add_noise, cast_shadow, expose
@@ -81,8 +82,15 @@ def test_a_black_die_that_glare_turns_grey_can_be_taught():
 def test_a_die_to_which_the_detector_is_nearly_blind_is_not_left_out(monkeypatch):
     rng, stage, styles, reader = table(0)
     picture = stage.draw(scenes.scatter(rng, styles, stage))
-    strengths = [spot.strength for spot in reader.glance(picture, reader.profile.die_size).spots]
-    monkeypatch.setattr(spots, "_FAINTEST", strengths[0] + 0.01)
+    run_detector = detect.run_detector
+
+    def nearly_blind(small, model):
+        maps = run_detector(small, model)
+        maps[HEAT] -= max(0, maps[HEAT].max() + 2.6)
+        return maps
+
+    monkeypatch.setattr(detect, "run_detector", nearly_blind)
+    assert not reader.glance(picture, reader.profile.die_size).spots
     assert len(reader.read(picture).dice) == 5
 
 

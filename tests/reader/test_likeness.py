@@ -7,7 +7,7 @@ import pytest
 from kiosk.bench.throws import calibrate
 from tests.reader.tables import lying, picture, said, stage
 from vision import Reader
-from vision.likeness import Pattern, likeness
+from vision.read.likeness import Pattern, likeness
 from vision.synthetic import DieStyle
 
 TWO = [(-9, -9), (9, 9)]

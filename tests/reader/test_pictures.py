@@ -44,3 +44,10 @@ def test_a_tiff_with_a_damaged_header_is_refused_in_words(tmp_path):
     path = retyped(saved(tmp_path / "dice.tif", 1), "<", STRIP_OFFSETS, LONG, FLOAT)
     with pytest.raises(VisionError, match="damaged"):
         load_picture(path)
+
+
+@pytest.mark.parametrize("name", ["IMG_0001.HEIC", "renamed.jpg"])
+def test_a_heic_file_is_refused_by_name_with_what_to_do(tmp_path, name):
+    (tmp_path / name).write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100))
+    with pytest.raises(VisionError, match=f"{name}: HEIC cannot be read: export it as JPEG"):
+        load_picture(tmp_path / name)

@@ -176,6 +176,35 @@ def test_tiny_and_thin_pictures_hold_no_dice(shape):
     assert Reader().read(np.full((*shape, 3), 128, np.uint8)).dice == ()
 
 
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda frame: cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY),
+        lambda frame: cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)[..., None],
+        lambda frame: cv2.cvtColor(frame, cv2.COLOR_BGR2BGRA),
+        np.asfortranarray,
+    ],
+    ids=["grey", "one channel", "four channels", "column order"],
+)
+def test_a_grey_or_four_channel_array_is_read(reader, convert):
+    assert said(reader().read(convert(picture(lying("1 2 3 4 5"))))) == "1 2 3 4 b5"
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        None,
+        "a.jpg",
+        np.zeros((9, 9, 3)),
+        *(np.zeros(shape, np.uint8) for shape in [(), 9, (0, 9, 3), (9, 9, 2)]),
+    ],
+    ids=lambda array: str(np.shape(array)),
+)
+def test_any_other_array_is_refused(reader, array):
+    with pytest.raises(VisionError, match="a picture must be"):
+        reader().read(array)
+
+
 def test_an_unknown_set_is_named():
     with pytest.raises(VisionError, match="poker"):
         Reader("poker")

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.calibration.alignment import UNMOVED, WIDTH, Rim, filled, moved, relief, thumbnail
-from vision.level import Level
 from vision.profile import Profile
+from vision.read.pose import Level
 from vision.types import Array, Image
 
 PROBES = 300

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from vision.files import replacing
 from vision.types import Array
 
 Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
@@ -35,8 +36,8 @@ def _whitened_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
     weight.grad = None
 
 
-def fit(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint: Path) -> None:
-    """Trains on a fresh batch from `losses` at each step, resuming from the checkpoint if there is one."""
+def fit(network: nn.Module, losses: Callable[[int], Losses], steps: int, seed: int, checkpoint: Path) -> None:
+    """Trains on a fresh batch from `losses(step)` at each step, resuming from any checkpoint."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     hidden = [weight for weight in network.parameters() if weight.dim() > 1][:-1]
     momenta = [torch.zeros_like(weight) for weight in hidden]
@@ -51,7 +52,7 @@ def fit(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint: P
     progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=30)
     for step in progress:
         rate = adam.param_groups[0]["lr"] = _RATE * min((step + 1) / 30, 1, (steps - step) / (0.8 * steps))
-        parts = losses(network, np.random.default_rng([seed, step]))
+        parts = losses(step)(network, np.random.default_rng([seed, step]))
         adam.zero_grad()
         torch.autograd.backward(torch.stack(list(parts.values())).sum())
         for weight, momentum in zip(hidden, momenta, strict=True):
@@ -61,7 +62,6 @@ def fit(network: nn.Module, losses: Losses, steps: int, seed: int, checkpoint: P
             running[name] = 0.98 * running.get(name, part.item()) + 0.02 * part.item()
         progress.set_postfix(running, refresh=False)
         if (step + 1) % 250 == 0 or step + 1 == steps:
-            partial = checkpoint.with_suffix(".partial")
-            torch.save([network.state_dict(), adam.state_dict(), momenta, step + 1], partial)
-            partial.replace(checkpoint)
+            with replacing(checkpoint) as partial, partial.open("wb") as file:
+                torch.save([network.state_dict(), adam.state_dict(), momenta, step + 1], file)
     network.eval()

@@ -5,8 +5,9 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from vision import outputs
 from vision.crops import CROP
+from vision.files import replacing
+from vision.read import outputs
 
 
 def _layer(inputs: int, channels: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -50,7 +51,7 @@ class _Residual(nn.Module):
 
 
 class Classifier(nn.Sequential):
-    """One row of `vision.outputs` columns for each crop."""
+    """One row of `vision.read.outputs` columns for each crop."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -69,15 +70,14 @@ class Classifier(nn.Sequential):
 
 def export(network: nn.Module, path: Path) -> None:
     free = {0: "batch"} if isinstance(network, Classifier) else {2: "height", 3: "width"}
-    partial = path.with_suffix(".partial")
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros(1, 3, CROP, CROP),),
-        partial,
-        input_names=["input"],
-        output_names=["output"],
-        dynamic_axes={"input": free, "output": {axis: f"out_{name}" for axis, name in free.items()}},
-        opset_version=11,
-        dynamo=False,
-    )
-    partial.replace(path)
+    with replacing(path) as partial:
+        torch.onnx.export(
+            network.eval(),
+            (torch.zeros(1, 3, CROP, CROP),),
+            partial,
+            input_names=["input"],
+            output_names=["output"],
+            dynamic_axes={"input": free, "output": {axis: f"out_{name}" for axis, name in free.items()}},
+            opset_version=11,
+            dynamo=False,
+        )

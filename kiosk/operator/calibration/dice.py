@@ -1,19 +1,20 @@
-"""Step 3: show the kiosk each face of the pub's own dice."""
+"""Step 3: the kiosk learns the pub's own dice from a few throws, and asks to see any face that it lacks."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from kiosk.operator.calibration.draft import STEPS, Draft, Step
-from kiosk.operator.calibration.prove import SET_NAMES, Prove
+from kiosk.operator.calibration.prove import SET_NAMES, Prove, lie_anew
 from kiosk.operator.screen import Choice, Desk, Job, points, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.profile import Profile
-from vision.reading import DiceSet, Face
+from vision.reading import DICE, DiceSet, Die, Doubt, Face
 from vision.teach import SHOTS, Lesson
 from vision.types import Array, Image, VisionError
 
 STEP = (3, STEPS)
+THROWS = 4  # of each set; all six faces come up in five calibrations out of six
 
 
 class WhichDice(Step):
@@ -22,9 +23,7 @@ class WhichDice(Step):
         self._empty, self._outline = empty, outline
 
     def page(self) -> Page:
-        return Page(
-            "Which dice do you have?", ("You will show five of them on each face in turn.",), step=STEP
-        )
+        return Page("Which dice do you have?", ("You will throw five of them a few times.",), step=STEP)
 
     def choices(self) -> list[Choice]:
         return [
@@ -37,17 +36,113 @@ class WhichDice(Step):
         ]
 
     def _teach(self, *sets: DiceSet) -> None:
-        self.desk.open(Teach(self.desk, self.draft, self._empty, self._outline, sets))
+        teaching = Teaching(Lesson(self._empty, self._outline), self._outline, sets)
+        self.desk.open(ThrowDice(self.desk, self.draft, teaching))
 
 
-class Teach(Step):
+@dataclass
+class Teaching:
+    """What the pages of this step share."""
+
+    lesson: Lesson
+    outline: Array
+    sets: Sequence[DiceSet]
+    lying: Sequence[Die] = ()  # the last throw, which must not count again
+
+    def unlearnt(self) -> list[tuple[DiceSet, Face]]:
+        return [(dice, face) for dice in self.sets for face in self.lesson.unlearnt(dice)]
+
+    def every_face(self) -> list[tuple[DiceSet, Face]]:
+        return [(dice, face) for dice in self.sets for face in SHOTS[dice]]
+
+
+def _go_on_to_prove(step: Step, teaching: Teaching, learnt: Profile) -> None:
+    old = step.services.profiles.current
+    other_set = [face for face in old.faces if face.dice not in teaching.sets] if old else []
+    profile = replace(learnt, faces=(*learnt.faces, *other_set), camera=step.draft.controls)
+    step.desk.sound(Cue.BANK)
+    step.desk.swap(Prove(step.desk, step.draft, profile, teaching.sets, teaching.lying))
+
+
+class ThrowDice(Step):
+    """Takes each new throw as it comes to rest, with no press."""
+
+    def __init__(self, desk: Desk, draft: Draft, teaching: Teaching) -> None:
+        super().__init__(desk, draft, teaching.outline)
+        self._teaching = teaching
+        self._due = [dice for dice in teaching.sets for _ in range(THROWS)]
+        self._taken = 0
+        self._job: Job[Profile | int] = Job(self.services)
+
+    @property
+    def wanted(self) -> DiceSet:
+        return self._due[self._taken]
+
+    def tick(self) -> None:
+        if not self._job.busy and (shot := self.shot()) is not None:
+            self._job.start(partial(self._learn, shot))
+        learnt = self._job.result()
+        if isinstance(learnt, Profile):
+            _go_on_to_prove(self, self._teaching, learnt)
+        elif learnt and learnt > self._taken:
+            self.desk.touched = self.desk.now
+            self.desk.sound(Cue.KEEP)
+            if learnt == len(self._due):
+                self._show(self._teaching.unlearnt(), "This face has not come up clearly in your throws.")
+            else:
+                self._taken = learnt
+
+    def _learn(self, shot: Image) -> Profile | int:
+        """The number of throws now taken, or the profile if that was the last and no face is lacking."""
+        teaching = self._teaching
+        reading = teaching.lesson.read(self.wanted, shot)
+        dice = [die for die in reading.dice if die.doubt is not Doubt.FAINT]
+        if reading.problem or not lie_anew(dice, teaching.lying):
+            return self._taken
+        teaching.lying = dice
+        if sum(die.doubt is Doubt.OTHER_SET for die in dice) > 1:
+            raise VisionError(f"these are not {SET_NAMES[self.wanted]}")
+        teaching.lesson.watch(self.wanted, shot)
+        if self._taken + 1 < len(self._due) or teaching.unlearnt():
+            return self._taken + 1
+        return teaching.lesson.profile()
+
+    def _show(self, shots: list[tuple[DiceSet, Face]], why: str = "") -> None:
+        self.desk.swap(ShowFaces(self.desk, self.draft, self._teaching, shots, why))
+
+    def back(self) -> None:
+        self.ask_to_reteach() if self._taken else super().back()
+
+    def choices(self) -> list[Choice]:
+        show_all = partial(self._show, self._teaching.every_face())
+        tip = "Slower, but best for worn dice or a badge in place of a face."
+        return [
+            Choice("Look now", self.hurry),
+            Choice("Show each face", show_all, help=tip),
+            *super().choices(),
+        ]
+
+    def page(self) -> Page:
+        ask = f"Pick up all five {SET_NAMES[self.wanted]} and throw them. Then take your hand away."
+        wrong = "" if self._job.busy else self._job.problem
+        return Page(
+            f"Throw {self._taken + 1} of {len(self._due)}",
+            (wrong, ask) if wrong else (ask,),
+            Tone.WARNING if wrong else Tone.PLAIN,
+            picture=Picture(outline=points(self._teaching.outline)),
+            step=STEP,
+            progress=self._taken / len(self._due),
+        )
+
+
+class ShowFaces(Step):
+    """Asks for five dice on each of the faces in `shots`. `why` says why they are needed."""
+
     def __init__(
-        self, desk: Desk, draft: Draft, empty: Image, outline: Array, sets: Sequence[DiceSet]
+        self, desk: Desk, draft: Draft, teaching: Teaching, shots: list[tuple[DiceSet, Face]], why: str
     ) -> None:
-        super().__init__(desk, draft, outline)
-        self._lesson = Lesson(empty, outline)
-        self._outline, self._sets = outline, sets
-        self._shots = [(dice, face) for dice in sets for face in SHOTS[dice]]
+        super().__init__(desk, draft, teaching.outline)
+        self._teaching, self._shots, self._why = teaching, shots, why
         self._taken = 0
         self._begun = False
         self._why_again = ""
@@ -62,23 +157,20 @@ class Teach(Step):
         """The five dice as they should lie."""
         dice, face = self.wanted
         last = DieView("star" if face == "1" else face, black=True) if dice == "airships" else DieView(face)
-        return (*[DieView(face)] * 4, last)
+        return (*[DieView(face)] * (DICE - 1), last)
 
     def tick(self) -> None:
         if not self._job.busy and (shot := self.shot()) is not None:
-            # An empty tray is where everybody starts, and is nothing to complain of.
+            # The tray as this page finds it is nothing to complain of.
             self._begun |= self.stillness.rests > 1
             self._job.start(partial(self._learn, shot))
         learnt = self._job.result()
         if isinstance(learnt, Profile):
-            old = self.services.profiles.current
-            other_set = [face for face in old.faces if face.dice not in self._sets] if old else []
-            profile = replace(learnt, faces=(*learnt.faces, *other_set), camera=self.draft.controls)
-            self.desk.sound(Cue.BANK)
-            self.desk.swap(Prove(self.desk, self.draft, profile, self._sets))
+            _go_on_to_prove(self, self._teaching, learnt)
         elif isinstance(learnt, VisionError):
             cause = str(learnt).rpartition(": ")[2]  # without the name of the shot
-            self._taken, self._why_again = 0, f"{sentence(cause)} Show each face again, or use other dice."
+            self._taken, self._shots, self._why = 0, self._teaching.every_face(), ""
+            self._why_again = f"{sentence(cause)} Show each face again, or use other dice."
             self.desk.sound(Cue.REFUSED)
         elif learnt:
             self._taken, self._why_again, self.desk.touched = learnt, "", self.desk.now
@@ -86,16 +178,18 @@ class Teach(Step):
 
     def _learn(self, shot: Image) -> Profile | int | VisionError:
         """The number of shots now taken, or after the last one, the profile or why they make none."""
-        self._lesson.show(*self.wanted, shot)
+        self._teaching.lesson.show(*self.wanted, shot)
+        if more := [one for one in self._teaching.unlearnt() if one not in self._shots]:
+            self._shots, self._why = self._shots + more, "One face is unusual, so each must be shown."
         if self._taken + 1 < len(self._shots):
             return self._taken + 1
         try:
-            return self._lesson.profile()
+            return self._teaching.lesson.profile()
         except VisionError as error:  # any of the shots may be at fault, so the last one again will not do
             return error
 
     def back(self) -> None:
-        self.ask_to_reteach() if self._taken else super().back()
+        self.ask_to_reteach() if self._taken or self._teaching.lying else super().back()
 
     def hurry(self) -> None:
         super().hurry()
@@ -111,10 +205,10 @@ class Teach(Step):
         wrong = (self._job.problem if self._begun and not self._job.busy else "") or self._why_again
         return Page(
             f"Show five {face}s",
-            (wrong, ask) if wrong else (ask,),
+            tuple(filter(None, (wrong or self._why, ask))),
             Tone.WARNING if wrong else Tone.PLAIN,
             self.dice,
-            picture=Picture(outline=points(self._outline)),
+            picture=Picture(outline=points(self._teaching.outline)),
             step=STEP,
             progress=self._taken / len(self._shots),
         )

@@ -81,8 +81,10 @@ class Step(Screen):
 
     def ask_to_reteach(self) -> None:
         """Going back is only a slow press of STAND, and must not undo a minute's work unasked."""
-        text = "The faces that you have shown will be forgotten."
-        self.desk.open(Confirm(self.desk, "Show the dice again?", text, "Yes, start afresh", self.desk.close))
+        text = "What the kiosk has just learnt of the dice will be forgotten."
+        self.desk.open(
+            Confirm(self.desk, "Teach the dice again?", text, "Yes, start afresh", self.desk.close)
+        )
 
     def finish(self) -> None:
         self.desk.close(self.draft.first)

@@ -12,12 +12,11 @@ from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.calibration.upkeep import POOR_SIGHT
 from vision.profile import Profile
 from vision.reader import Reader
-from vision.reading import DiceSet, Die, Doubt, Reading
+from vision.reading import DICE, DiceSet, Die, Doubt, Reading
 from vision.types import Image
 
 STEP = (4, STEPS)
-DICE = 5
-THROWS = {1: 3, 2: 2}  # of each set, by the number of sets
+THROWS = 2  # of each set
 UNSURE_ALLOWED = 1
 SET_NAMES: dict[DiceSet, str] = {"standard": "ordinary dice", "airships": "Airships dice"}
 SHOT = "operator-proof"
@@ -32,7 +31,7 @@ class Prove(Step):
         super().__init__(desk, draft, profile.outline)
         self._profile, self._sets = profile, sets
         # The set that was taught last is still in the operator's hand.
-        self._due = [dice for dice in reversed(sets) for _ in range(THROWS[len(sets)])]
+        self._due = [dice for dice in reversed(sets) for _ in range(THROWS)]
         self._right = self._unsure = 0
         self._job: Job[tuple[Image, Reading]] = Job(self.services)
         self._lying = lying
@@ -52,7 +51,7 @@ class Prove(Step):
 
     def _consider(self, shot: Image, reading: Reading) -> None:
         taught = self._right == 0 and len({die.face for die in reading.dice}) == 1
-        if reading.problem or taught or not _thrown(reading.dice, self._lying):
+        if reading.problem or taught or not lie_anew(reading.dice, self._lying):
             return
         self._lying, self.desk.pictures[SHOT] = reading.dice, shot
         doubts = {die.doubt for die in reading.dice}
@@ -113,27 +112,27 @@ class Prove(Step):
         put_in_force(self.services, self._profile)
         self.desk.sound(Cue.WIN)
         kept = [dice for dice in self._profile.sets if dice not in self._sets]
-        self.desk.swap(Passed(self.desk, self.draft, len(self._due), kept))
+        self.desk.swap(Passed(self.desk, self.draft, kept))
 
     def _fail(self, why: str) -> None:
         again = partial(Prove, self.desk, self.draft, self._profile, self._sets, self._lying)
         self.desk.swap(Failed(self.desk, self.draft, why, self.frame, again))
 
 
-def _thrown(dice: Sequence[Die], before: Sequence[Die]) -> bool:
-    """Whether most of these lie in new places: a passing hand must not prove one throw twice."""
+def lie_anew(dice: Sequence[Die], before: Sequence[Die]) -> bool:
+    """Whether most of these lie in new places: a passing hand must not count one throw twice."""
     new = [die for die in dice if all(hypot(die.x - old.x, die.y - old.y) > die.size / 4 for old in before)]
     return len(new) > DICE / 2
 
 
 class Passed(Step):
-    def __init__(self, desk: Desk, draft: Draft, throws: int, kept: Sequence[DiceSet]) -> None:
+    def __init__(self, desk: Desk, draft: Draft, kept: Sequence[DiceSet]) -> None:
         super().__init__(desk, draft)
-        self._throws, self._kept = throws, kept
+        self._kept = kept
 
     def page(self) -> Page:
         text = (
-            f"All {self._throws} throws were read right. The table is ready.",
+            "Every test throw was read right. The table is ready.",
             *(f"The {SET_NAMES[dice]} are remembered from before." for dice in self._kept),
         )
         if problem := self.services.profiles.problem:
@@ -178,7 +177,7 @@ class Failed(Step):
     def choices(self) -> list[Choice]:
         return [
             Choice("Start again", partial(self.desk.return_to, self.draft.first)),
-            Choice("Show the dice again", self.desk.close),
+            Choice("Teach the dice again", self.desk.close),
             Choice("Try more throws", lambda: self.desk.swap(self._again())),
             self.way_out,
         ]

@@ -24,7 +24,9 @@ DARK = 16
 OFFSET = slice(17, 19)  # from the crop's centre to the face's
 LOG_SIZE = 19
 LEAN = slice(20, 22)  # the face's normal as the camera sees it: 0 when it looks straight at the lens
-COLUMNS = 22
+GEOMETRY = slice(OFFSET.start, LEAN.stop)
+LEAN_LOG_ERROR = 22  # how far out that lean is likely to be
+COLUMNS = 23
 
 # The detector's maps.
 HEAT = 0

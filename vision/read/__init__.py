@@ -1,0 +1,1 @@
+"""The stages between a picture and its reading. `vision.Reader` runs them in turn."""

@@ -1,0 +1,191 @@
+"""Gathers all that is known of each candidate into numbers of about unit size, for the decision model.
+
+Nothing is decided here. The clips and scales only keep each number within the range that training covers.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.crops import Pyramid
+from vision.profile import Profile
+from vision.read import outputs
+from vision.read.change import depth_in_tray, likeness_to_empty
+from vision.read.classify import Classified
+from vision.read.outputs import FOREIGN, MARKS, Lie
+from vision.read.pose import fit_level
+from vision.read.templates import Taught, template_fits
+from vision.reading import DiceSet
+from vision.types import Array
+
+
+class Evidence(NamedTuple):
+    own: Array  # candidates x features
+    marks: Array  # candidates x marks x features
+    pairs: Array  # candidates x other candidates x features
+    weights: Array  # candidates x other candidates: how much the other is like a die, and 0 for itself
+
+
+def _log(chances: Array) -> Array:
+    """0 for a certainty, and -2 for no chance."""
+    return np.asarray(np.log10(chances + 1e-4) / 2)
+
+
+def _odds(chances: Array) -> Array:
+    return np.asarray(_log(chances) - _log(np.maximum(1 - chances, 0)))
+
+
+def _closeness(fits: Array) -> Array:
+    """What a match leaves unexplained tells a 5 from a 4, which it is very like."""
+    return np.asarray(-np.log10(1.003 - fits))
+
+
+class _Columns:
+    """The classified candidates as arrays."""
+
+    def __init__(self, found: Sequence[Classified]) -> None:
+        self.found = found
+        self.places = np.array([(one.x, one.y) for one in found])
+        self.sizes = np.array([one.size for one in found])
+        self.proposals = np.array([one.candidate for one in found])
+        self.mean = np.array([one.mean for one in found])
+        self.least = np.array([one.looks.min(0) for one in found])
+        self.most = np.array([one.looks.max(0) for one in found])
+        self.marks, self.lies, self.leans = (
+            self.mean[:, at] for at in (outputs.MARK, outputs.LIE, outputs.LEAN)
+        )
+        self.strengths, self.real = self.proposals[:, 3], 1 - self.lies[:, Lie.NOT_A_DIE]
+        self.die_like = np.array([one.die_like for one in found])
+
+
+def _networks(it: _Columns, frame: Array) -> list[Array]:
+    """What both networks said, and how well the looks agreed."""
+    kinds = it.marks[:, [MARKS.index("1"), MARKS.index("star"), FOREIGN]]
+    from_edge = np.minimum(it.places, frame - 1 - it.places).min(1) / it.sizes
+    return [
+        _odds(it.strengths),
+        it.strengths,
+        _odds(it.lies),
+        _odds(it.marks.max(1)),
+        kinds,
+        _odds(it.mean[:, outputs.DARK]),
+        np.abs(_odds(it.mean[:, outputs.DARK])),
+        (it.most - it.least)[:, outputs.LIE][:, [Lie.FLAT, Lie.NOT_A_DIE]],
+        np.hypot(*(it.most - it.least)[:, outputs.LEAN].T).clip(0, 0.5) * 3,
+        np.hypot(*it.mean[:, outputs.OFFSET].T) * 8,
+        (np.hypot(*(it.places - it.proposals[:, :2]).T) / it.sizes).clip(0, 0.6) * 4,
+        np.hypot(*it.leans.T) * 3,
+        it.mean[:, outputs.LEAN_LOG_ERROR] + 3,
+        np.log2(it.sizes.clip(14, 28) / 28),
+        from_edge.clip(0, 0.6) * 3 - 1.8,
+    ]
+
+
+def _company(it: _Columns, weights: Array, profile: Profile | None, known_size: float | None) -> list[Array]:
+    """How each fits in with the table's die size and level, or failing those, with the other dice."""
+    log_ratios = np.log(it.sizes[:, None] / it.sizes)
+    apart = np.hypot(*(it.places[:, None] - it.places).T) / it.sizes[:, None]
+    fellows = (weights > 0.5) * (np.abs(log_ratios) < 0.35) * (apart > 0.6)
+    votes = it.die_like**6 * it.marks.max(1) ** 4 * it.sizes**0.5 + 1e-12
+    usual = np.log(it.sizes / known_size) if known_size else log_ratios @ votes / votes.sum()
+    if profile and profile.level:
+        expected, support = profile.level.lean_at(it.places), np.full(len(it.sizes), 5.0)
+    else:
+        flat = fellows * it.lies[:, Lie.FLAT]
+        levels = [fit_level(it.found, own) if own.any() else None for own in flat]
+        expected = np.array(
+            [level.lean_at(at) if level else (0, 0) for level, at in zip(levels, it.places, strict=True)]
+        )
+        support = flat.sum(1).clip(0, 4)
+    slant = np.hypot(*expected.T)
+    off = ((it.leans - expected) @ (1, 1j)) * np.exp(-1j * np.angle(expected @ (1, 1j))) * (support > 0)
+    return [
+        usual.clip(-1.2, 1.2) * 2,
+        np.abs(usual).clip(0, 0.5) * 4,
+        fellows.sum(1)[:, None] > np.array([0, 1, 2, 3, 4]),
+        np.sqrt(support) / 2,
+        slant * 3,
+        np.column_stack([np.abs(off), off.real, np.abs(off.imag)]).clip(-0.6, 0.6) * 5,
+    ]
+
+
+def _table(pyramid: Pyramid, it: _Columns, profile: Profile | None, fits: Array) -> list[Array]:
+    """What the empty tray and the taught faces say."""
+    tray = np.zeros((len(it.sizes), 3))
+    if profile:
+        tray[:] = [
+            (
+                1,
+                max(likeness_to_empty(x, y, pyramid.image, profile), 0) * 2,
+                min(depth_in_tray(x, y, profile), 1.5),
+            )
+            for x, y in it.places.tolist()
+        ]
+    light, dark = _closeness(fits.max(2)).T
+    return [tray, fits.max((1, 2)) > 0, np.maximum(light, dark), dark - light]
+
+
+def _marks(it: _Columns, taught: Sequence[Taught], fits: Array) -> Array:
+    shown, odd = np.zeros((2, *fits.shape[1:]))
+    for face in taught:
+        place = int(face.dark), MARKS.index(face.face)
+        shown[place], odd[place] = 1, max(odd[place], face.odd)
+    colours = (it.mean[:, outputs.DARK] > 0.5).astype(int)
+    close = _closeness(fits.max(1))
+    features = [
+        _log(it.marks),
+        _log(it.least[:, outputs.MARK]),
+        _log(it.most[:, outputs.MARK]),
+        it.marks,
+        shown[colours],
+        odd[colours],
+        np.broadcast_to(odd[colours].max(1, keepdims=True), close.shape),
+        fits.any(1),
+        close,
+        (close - close.max(1, keepdims=True)).clip(-0.6, 0) * 3,
+        np.broadcast_to(np.arange(FOREIGN + 1) == FOREIGN, close.shape),
+    ]
+    return np.stack(features, 2)
+
+
+def _pairs(it: _Columns) -> Array:
+    """Where each other candidate is, as a side face, a pip, a tray or a die beneath would show it."""
+    gaps = it.places - it.places[:, None]
+    apart = np.hypot(*gaps.T).T
+    ways = gaps / (apart[..., None] + 1e-6)
+    kinds = np.column_stack(
+        [
+            it.strengths,
+            _odds(it.real) / 2,
+            _odds(it.marks[:, :FOREIGN].max(1)) / 2,
+            it.marks[:, MARKS.index("1")],
+            it.lies[:, [Lie.FLAT, Lie.COCKED, Lie.STACKED]],
+        ]
+    )
+    places = [
+        (apart / it.sizes[:, None]).clip(0, 2) * 2 - 2,
+        (apart / it.sizes).clip(0, 2) * 2 - 2,
+        np.log(it.sizes / it.sizes[:, None]).clip(-1.5, 1.5) * 1.5,
+        (ways * it.leans[:, None]).sum(2) * 3,
+        (ways * it.leans).sum(2) * 3,
+    ]
+    return np.dstack([*places, *np.broadcast_arrays(kinds[:, None], kinds[None])])
+
+
+def gather(
+    pyramid: Pyramid, found: Sequence[Classified], dice: DiceSet, profile: Profile | None, size: float | None
+) -> Evidence:
+    """The evidence on one or more candidates. `size` is a die's edge in pixels, if that is known."""
+    it, taught = _Columns(found), profile.taught(dice) if profile else []
+    fits = np.zeros((len(found), 2, FOREIGN + 1))
+    for index in np.flatnonzero(np.maximum(it.real, it.strengths) > 0.1).tolist() if taught else ():
+        fits[index] = template_fits(pyramid, found[index], taught)
+    weights = it.die_like * (1 - np.eye(len(found)))
+    own = [
+        *_networks(it, np.array(pyramid.image.shape[1::-1])),
+        *_company(it, weights, profile, size),
+        *_table(pyramid, it, profile, fits),
+    ]
+    parts = np.column_stack(own), _marks(it, taught, fits), _pairs(it), weights
+    return Evidence(*(part.astype(np.float32) for part in parts))
