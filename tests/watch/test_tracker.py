@@ -10,6 +10,7 @@ from vision.reading import Die, Guess
 from vision.watch.approach import Approach, Came, Lying, trace
 from vision.watch.frame_gate import FrameGate
 from vision.watch.history import History
+from vision.watch.pause import Pause
 from vision.watch.scan import Blob, Detected, Scan
 from vision.watch.tracker import Found, Track, Tracker, TrackState, identify, next_state, thrown_at
 
@@ -173,3 +174,10 @@ def test_a_die_that_was_hidden_at_a_reading_is_dropped_once_its_place_is_seen_em
         tracker.follow(scan)
         counts.append(len(tracker.accept(tracker.match([], history), scan.seconds)))
     assert counts == [1, 0]
+
+
+def test_a_thing_that_seemed_to_move_holds_up_no_reading_once_the_tray_is_quiet():
+    seen = scans([], [("4", HERE)])
+    pause = Pause(seen[-1].frame, [], None, since=0.1, needs=0.1)
+    assert not pause.has_lasted(0.6, seen, quiet=0.1)
+    assert pause.has_lasted(0.6, seen, quiet=0.5)

@@ -77,7 +77,8 @@ class Pause:
     def has_lasted(self, seconds: float, scans: Sequence[Scan], quiet: float) -> bool:
         """Whether the dice, being as they were, are at rest. Nothing has moved for `quiet` seconds."""
         rested = seconds - self.since
-        if rested < max(self.needs, SPINNING_REST if scans[-1].loose else 0):
+        spinning = bool(scans[-1].loose) and quiet < FROZEN_REST
+        if rested < (SPINNING_REST if spinning else self.needs):
             return False
         if not scans[-1].occluded.any():  # what moves may be a shadow, or a die too blurred to find
             return quiet >= REST / 2 or rested >= DOUBTFUL_REST
