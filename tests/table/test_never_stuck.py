@@ -96,6 +96,18 @@ def test_dice_thrown_on_past_the_end_of_a_turn_do_not_join_the_next_players(paus
     assert scored or pub.buttons[0] == "Count these"
 
 
+def test_the_top_of_an_unseen_stack_is_not_scored_with_the_die_that_it_hid():
+    pub = Pub("ship")
+    pub.throw("6 5 4 3")
+    top = pub.dice.pop()
+    pub.dice.append(replace(pub.die("1", Arrival.TUMBLED), x=top.x + 9, y=top.y))
+    pub.show()
+    pub.add("2")
+    assert pub.moves == []
+    pub.tap(KEEP)
+    assert pub.moves == ["roll 6 5 4 1 2"]
+
+
 def test_a_flat_die_that_is_to_be_thrown_again_is_not_called_cocked():
     pub = Pub("ship")
     pub.throw("6 5 4 1 2?3")

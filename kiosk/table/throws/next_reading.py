@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kiosk.table import faces
 from kiosk.table.throws.account import Snapshot
-from kiosk.table.throws.evidence import Dice, as_shown, without
+from kiosk.table.throws.evidence import UNDERNEATH, Dice, apart, as_shown, without
 from kiosk.table.throws.fit import Fit
 from kiosk.table.throws.verdict import Kind, Verdict
 from vision.reading import Arrival
@@ -59,7 +59,7 @@ def superseded(fit: Fit) -> Dice:
     if standing and (_is_whole(fit, standing + (rolled or new)) or fit.fitting(lying + new)):
         return lifted
     if not fit.fitting(rolled):
-        set_aside = _set_aside(fit, lifted, len(rolled), some_lie=bool(standing))
+        set_aside = _set_aside(fit, lifted, rolled, some_lie=bool(standing))
         if set_aside and fit.with_room(standing + set_aside + rolled):
             return without(lifted, set_aside)
         if fit.with_room(standing + rolled):
@@ -72,11 +72,13 @@ def _is_whole(fit: Fit, dice: Dice) -> bool:
     return bool(fit.fitting(dice) or (late and late.fitting(late.evidence.dice)))
 
 
-def _set_aside(fit: Fit, lifted: Dice, thrown: int, *, some_lie: bool) -> Dice:
+def _set_aside(fit: Fit, lifted: Dice, rolled: Dice, *, some_lie: bool) -> Dice:
     """Good dice may be lifted out while the last one is fetched, or the cocked ones are thrown again."""
     cocked = sum(die.cocked for die in lifted)
     good = tuple(die for die in lifted if die.rolled and not die.cocked and not fit.face_in_doubt(die))
-    return good if 0 < thrown <= (cocked or some_lie) else ()
+    # One with a new die just where it lay was the top of a stack that passed for one die.
+    good = tuple(die for die in good if all(apart(die.now, new.now) >= UNDERNEATH for new in rolled))
+    return good if 0 < len(rolled) <= (cocked or some_lie) else ()
 
 
 def abandoned(fit: Fit) -> bool:
