@@ -11,7 +11,7 @@ from vision.read.decision_model import Chances, Thresholds
 from vision.read.detect import Candidate
 from vision.read.outputs import FOREIGN, MARKS, Lie
 
-THRESHOLDS = Thresholds(risk=0.05, empty=0.01, hand=1)
+THRESHOLDS = Thresholds(risk=0.05, misread=0.02, empty=0.01, hand=1)
 
 
 def thing(x=100, die=1.0, mark=2, face=1.0, cocked=0.0, dark=0.0, detector=0.1, classifier=0.1):
@@ -37,7 +37,7 @@ def doubts(*things, dice="standard"):
         ({"face": 0.97}, Doubt.UNCLEAR),
         ({"cocked": 0.06}, Doubt.COCKED),
         ({"die": 0.94}, Doubt.FAINT),
-        ({"face": 0.995, "cocked": 0.025, "die": 0.98}, Doubt.COCKED),
+        ({"face": 0.995, "cocked": 0.035, "die": 0.98}, Doubt.COCKED),
         ({"mark": FOREIGN}, Doubt.UNKNOWN),
         ({"mark": MARKS.index("V")}, Doubt.OTHER_SET),
         ({"x": 5}, Doubt.CLIPPED),

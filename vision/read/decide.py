@@ -13,8 +13,6 @@ from vision.reading import DICE, FACES, DiceSet, Die, Doubt, Guess
 
 # In die edges. No two flat faces are nearer than the first; a tilted die shows two within the second.
 _OVERLAP, _OVERLAP_TILTED = 0.62, 0.95
-# A wrong face or colour goes unnoticed, while the table's count catches a die too many or too few.
-_MISREAD_COST = 3
 _WHOLE_FACE = 0.3  # die edges from a face's centre to the picture's edge, within which a pip may be cut off
 _LIES = {
     Lie.COCKED: Doubt.COCKED,
@@ -49,7 +47,7 @@ def select(found: Sequence[Classified], chances: Chances, thresholds: Thresholds
     return kept or list(die_like)[:1]
 
 
-def _doubt(chances: Chances, index: int, dice: DiceSet, most_risk: float) -> Doubt | None:
+def _doubt(chances: Chances, index: int, dice: DiceSet, thresholds: Thresholds) -> Doubt | None:
     die, dark, lies, marks = (column[index] for column in chances)
     mark = int(marks.argmax())
     flat = die * lies[Lie.FLAT]
@@ -58,10 +56,10 @@ def _doubt(chances: Chances, index: int, dice: DiceSet, most_risk: float) -> Dou
         Doubt.UNCLEAR: flat * (1 - marks[mark]),
         Doubt.COLOUR: flat * marks[mark] * min(dark, 1 - dark) * (dice == "airships"),
     }
-    if sum(unseen.values()) + _MISREAD_COST * sum(misread.values()) > most_risk:
-        risks = unseen | misread
+    if sum(unseen.values()) > thresholds.risk or sum(misread.values()) > thresholds.misread:
+        risks = unseen if sum(unseen.values()) > thresholds.risk else misread
         doubt = max(risks, key=risks.__getitem__)
-        return Doubt.UNKNOWN if mark == FOREIGN and risks[doubt] < 0.5 else doubt
+        return Doubt.UNKNOWN if mark == FOREIGN and flat * marks[mark] > 0.5 else doubt
     if mark == FOREIGN or (dice == "airships" and MARKS[mark] == ("1" if dark > 0.5 else "star")):
         return Doubt.UNKNOWN
     return None if MARKS[mark] in FACES[dice] else Doubt.OTHER_SET
@@ -88,7 +86,7 @@ def decide(
     chosen = sorted(select(found, chances, thresholds), key=lambda index: (found[index].x, found[index].y))
     read = []
     for index in chosen:
-        one, doubt = found[index], _doubt(chances, index, dice, thresholds.risk)
+        one, doubt = found[index], _doubt(chances, index, dice, thresholds)
         if min(one.x, one.y, frame[0] - 1 - one.x, frame[1] - 1 - one.y) < _WHOLE_FACE * one.size:
             doubt = Doubt.CLIPPED
         guesses = [Guess(face, float(chances.marks[index, MARKS.index(face)])) for face in FACES[dice]]

@@ -28,7 +28,10 @@ class Chances(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    risk: float  # the weighted chance of a wrong die above which the reader asks
+    risk: float  # the chance of no die, or of one that is not flat, above which the reader asks
+    misread: (
+        float  # the same for a wrong face or colour. It is stricter, since no count of dice catches these
+    )
     empty: float  # the chance of a die above which a tray with no other is not surely empty
     hand: float  # the `hand_area` above which a hand is over the tray
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,12 +16,18 @@ from vision.training.cases import Case, answers
 from vision.training.labels import EITHER
 from vision.types import Array
 
-# The shares of ordinary throws that may raise a question, with a profile and without.
-ASK_CALIBRATED, ASK_UNCALIBRATED = 0.012, 0.09
+
+class Aims(NamedTuple):
+    asked: float  # the share of ordinary throws in which a die may be doubted as not flat, or as no die
+    misread: float  # the share of surely read faces that may be wrong
+
+
+# Pictures with no profile are drawn far more cluttered and blurred, and no chips ride on them.
+CALIBRATED, UNCALIBRATED = Aims(0.015, 0.0005), Aims(0.06, 0.005)
 ASK_EMPTY = 0.05  # of empty trays
 FALSE_HANDS = 0.001  # of pictures with no hand
 _LEAST_HAND = 1.0  # die faces: anything smaller hides no die
-_RISKS = np.geomspace(0.002, 0.35, 64).round(4).tolist()
+_RISKS = np.geomspace(0.004, 0.35, 64).round(4).tolist()
 # Clutter and mishaps are drawn several times as often as they happen. These undo that, for each of `Chances`.
 _CLASS_WEIGHTS = (torch.tensor([0.3, 1]), None, torch.tensor([1, 0.6, 0.4, 0.3, 0.3]), None)
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
@@ -92,23 +99,37 @@ def _fit(cases: Sequence[Case], steps: int) -> dict[str, Array]:
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}
 
 
-def _thresholds(judged: Sequence[tuple[Case, Chances | None]], may_ask: float) -> Thresholds:
-    """The strictest that keep to the allowed shares of questions."""
+def _misread_threshold(judged: Sequence[tuple[Case, Chances | None]], allowed: float) -> float:
+    """The greatest chance of a wrong face at which no more than that share of the faces passed are wrong."""
+    doubts, wrongs = [], []
+    for case, chances in judged:
+        if chances:
+            marks = answers(case)[:, 3]
+            faces = (marks != EITHER) & (chances.die * chances.lies[:, Lie.FLAT] > 0.5)
+            doubts += (1 - chances.marks.max(1))[faces].tolist()
+            wrongs += (chances.marks.argmax(1) != marks)[faces].tolist()
+    doubt, wrong = np.array(doubts), np.array(wrongs, bool)
+    safe = [risk for risk in _RISKS if wrong[doubt <= risk].sum() <= allowed * (doubt <= risk).sum()]
+    return float(max(safe, default=_RISKS[0]))
+
+
+def _thresholds(judged: Sequence[tuple[Case, Chances | None]], aims: Aims) -> Thresholds:
+    """The thresholds that just keep to the aims."""
     false_hands = [case.false_hand for case, _ in judged if not np.isnan(case.false_hand)]
     hand = max(_LEAST_HAND, float(np.quantile([0, *false_hands], 1 - FALSE_HANDS)))
     throws = [(case, chances) for case, chances in judged if case.ordinary and len(case.dice) and chances]
 
     def allowed(risk: float) -> bool:
-        thresholds = Thresholds(risk, risk, hand)
+        thresholds = Thresholds(risk, 1, risk, hand)
         readings = (
             decide(case.found, chances, thresholds, case.name, case.frame)[0] for case, chances in throws
         )
-        return sum(any(die.doubt for die in dice) for dice in readings) <= may_ask * len(throws)
+        return sum(any(die.doubt for die in dice) for dice in readings) <= aims.asked * len(throws)
 
     risk = _RISKS[min(bisect_left(_RISKS, True, key=allowed), len(_RISKS) - 1)]
     empties = [chances.die.max() if chances else 0 for case, chances in judged if not len(case.dice)]
     empty = float(np.clip(np.quantile([0, *empties], 1 - ASK_EMPTY), _RISKS[0], risk))
-    return Thresholds(risk, empty, hand)
+    return Thresholds(risk, _misread_threshold(judged, aims.misread), empty, hand)
 
 
 def cross_validated(shards: Sequence[Sequence[Case]], steps: int) -> list[tuple[Case, Chances | None]]:
@@ -126,6 +147,6 @@ def fit_decision(shards: Sequence[Sequence[Case]], steps: int) -> DecisionModel:
     judged = cross_validated(shards, steps)
     return DecisionModel(
         _fit([case for shard in shards for case in shard], steps),
-        _thresholds([pair for pair in judged if pair[0].calibrated], ASK_CALIBRATED),
-        _thresholds([pair for pair in judged if not pair[0].calibrated], ASK_UNCALIBRATED),
+        _thresholds([pair for pair in judged if pair[0].calibrated], CALIBRATED),
+        _thresholds([pair for pair in judged if not pair[0].calibrated], UNCALIBRATED),
     )
