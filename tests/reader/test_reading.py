@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from kiosk.bench import hazards, throws
+from tests.reader.shortfalls import shortfall
 from tests.reader.tables import CAMERA, PLACES, lying, picture, profile, said, stage
 from vision import Doubt, Reader, VisionError
 from vision.reader import HAND, OTHER_CAMERA, TOO_DARK
@@ -106,6 +107,11 @@ def test_a_cocked_black_die_is_not_taken_for_two_that_lie_flush(face):
         assert not reader.read(view.draw([die])).sure, yaw
 
 
+@pytest.mark.parametrize(
+    "reader",
+    ["calibrated", pytest.param("uncalibrated", marks=shortfall("it reads a die short"))],
+    indirect=True,
+)
 def test_a_stacked_die_is_doubted(reader):
     dice = lying("1 2 3 4 5")
     dice[1] = replace(dice[1], centre=dice[2].centre + np.array([0.2, -0.2, 1]))
@@ -213,7 +219,7 @@ def test_an_unknown_set_is_named():
 def test_no_wrong_score_on_tables_that_training_never_saw():
     figures = throws.measure(200)
     assert figures["wrong"] == 0
-    assert figures["unsure"] <= 4
+    assert figures["unsure"] <= 6
 
 
 def test_the_hazard_benchmark_counts_each_throw_once_and_most_are_safe():

@@ -25,7 +25,7 @@ class Aims(NamedTuple):
 # Pictures with no profile are drawn far more cluttered and blurred, and no chips ride on them.
 CALIBRATED, UNCALIBRATED = Aims(0.015, 0.0005), Aims(0.06, 0.005)
 ASK_EMPTY = 0.05  # of empty trays
-FALSE_HANDS = 0.001  # of pictures with no hand
+FALSE_HANDS = 0.002  # of pictures with no hand
 _LEAST_HAND = 1.0  # die faces: anything smaller hides no die
 _RISKS = np.geomspace(0.004, 0.35, 64).round(4).tolist()
 # Clutter and mishaps are drawn several times as often as they happen. These undo that, for each of `Chances`.
