@@ -24,6 +24,7 @@ COMMANDS = (
     "restore",
     "bench",
     "dice-sheet",
+    "rules-card",
 )
 
 
