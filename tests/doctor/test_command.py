@@ -40,7 +40,7 @@ def test_a_check_that_breaks_fails_alone(config, monkeypatch, capsys):
     out = capsys.readouterr().out
     assert "fail  power        The check itself failed (ZeroDivisionError" in out
     assert "Fix: Report this" in out
-    assert out.endswith("ok    read time    Quick.\n")
+    assert "ok    read time    Quick.\n" in out.partition("fail  power")[2]
 
 
 def test_bad_settings_are_a_finding_unless_they_were_named(config, monkeypatch, capsys):

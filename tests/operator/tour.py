@@ -51,6 +51,7 @@ def _walk(landlord):
         landlord.wait_for(f"Throw {number} of 4")
         table.lay(faces)
     landlord.wait_for("Show five 3s")
+    landlord.wait(1)
     table.lay("3 3 3 3 5")
     landlord.wait_for("not 3")
     yield "dice"

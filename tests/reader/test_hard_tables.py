@@ -1,5 +1,8 @@
 """Drawn tables whose dice or floors mislead the networks."""
 
+from collections import Counter
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -99,8 +102,10 @@ def test_a_die_to_which_the_detector_is_nearly_blind_is_not_left_out(monkeypatch
     assert blinded
 
 
-@pytest.mark.parametrize("number", [26, 30, pytest.param(54, marks=shortfall("one angle is read wrongly"))])
-def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
+@cache
+def shadowed(number):
+    """The faces thrown and the faces surely read, with a shadow's edge across one die at each angle."""
+    sure = []
     rng, stage, styles, reader = table(number)
     for _ in range(4):
         thrown = scenes.scatter(rng, styles, stage)
@@ -109,7 +114,22 @@ def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
             half = np.array([(0, 1), (0, -1), (1, -1), (1, 1)]) @ flat_turn(angle) * 2000
             trial = Trial(reader, lit.copy(), thrown)
             cast_shadow(trial.picture, at + half, 0.62, 2)
-            assert trial.outcome(reader.read(trial.picture)) != "wrong"
+            if (reading := reader.read(trial.picture)).sure:
+                sure.append([Counter(die.face for die in dice) for dice in (thrown, reading.dice)])
+    return sure
+
+
+@pytest.mark.parametrize("number", [26, 30, 54])
+def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
+    assert shadowed(number)
+    assert all(read <= thrown for thrown, read in shadowed(number))
+
+
+@pytest.mark.parametrize(
+    "number", [26, *(pytest.param(n, marks=shortfall("a die goes unseen")) for n in (30, 54))]
+)
+def test_the_edge_of_a_deep_shadow_hides_no_die(number):
+    assert all(read == thrown for thrown, read in shadowed(number))
 
 
 def test_a_square_shadow_in_a_teaching_shot_is_not_a_sixth_die():

@@ -49,18 +49,21 @@ def select(found: Sequence[Classified], chances: Chances, thresholds: Thresholds
 
 def _doubt(chances: Chances, index: int, dice: DiceSet, thresholds: Thresholds) -> Doubt | None:
     die, dark, lies, marks = (column[index] for column in chances)
-    mark = int(marks.argmax())
+    mark = int(marks[:FOREIGN].argmax())
     flat = die * lies[Lie.FLAT]
-    unseen = {Doubt.FAINT: 1 - die, _LIES[Lie(1 + lies[1:].argmax())]: die - flat}
+    unscorable = {
+        Doubt.FAINT: 1 - die,
+        _LIES[Lie(1 + lies[1:].argmax())]: die - flat,
+        Doubt.UNKNOWN: flat * marks[FOREIGN],
+    }
     misread = {
-        Doubt.UNCLEAR: flat * (1 - marks[mark]),
+        Doubt.UNCLEAR: flat * (1 - marks[mark] - marks[FOREIGN]),
         Doubt.COLOUR: flat * marks[mark] * min(dark, 1 - dark) * (dice == "airships"),
     }
-    if sum(unseen.values()) > thresholds.risk or sum(misread.values()) > thresholds.misread:
-        risks = unseen if sum(unseen.values()) > thresholds.risk else misread
-        doubt = max(risks, key=risks.__getitem__)
-        return Doubt.UNKNOWN if mark == FOREIGN and flat * marks[mark] > 0.5 else doubt
-    if mark == FOREIGN or (dice == "airships" and MARKS[mark] == ("1" if dark > 0.5 else "star")):
+    for risks, threshold in ((unscorable, thresholds.risk), (misread, thresholds.misread)):
+        if sum(risks.values()) > threshold:
+            return max(risks, key=risks.__getitem__)
+    if dice == "airships" and MARKS[mark] == ("1" if dark > 0.5 else "star"):
         return Doubt.UNKNOWN
     return None if MARKS[mark] in FACES[dice] else Doubt.OTHER_SET
 

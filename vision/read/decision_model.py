@@ -28,7 +28,7 @@ class Chances(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    risk: float  # the chance of no die, or of one that is not flat, above which the reader asks
+    risk: float  # the chance of no die, a foreign one or one that is not flat, above which the reader asks
     misread: (
         float  # the same for a wrong face or colour. It is stricter, since no count of dice catches these
     )

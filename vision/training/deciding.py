@@ -18,7 +18,7 @@ from vision.types import Array
 
 
 class Aims(NamedTuple):
-    asked: float  # the share of ordinary throws in which a die may be doubted as not flat, or as no die
+    asked: float  # the share of ordinary throws in which a die may be doubted as not flat, foreign or no die
     misread: float  # the share of surely read faces that may be wrong
 
 
