@@ -28,7 +28,7 @@ class Switch(StrEnum):
 
 
 @dataclass(frozen=True)
-class Edge:
+class SwitchEdge:
     switch: Switch
     down: bool
     seconds: float
@@ -60,7 +60,7 @@ class Panel:
     def __init__(
         self,
         pins: Pins,
-        put: Callable[[Edge], object],
+        put: Callable[[SwitchEdge], object],
         factory: Callable[[], Any] = header_factory,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -143,7 +143,7 @@ class Panel:
                 self._differs_since.pop(switch, None)
                 if down != self._down[switch]:
                     self._down[switch] = down
-                    self._put(Edge(switch, down, self._clock()))
+                    self._put(SwitchEdge(switch, down, self._clock()))
         except Exception:
             log.exception("an edge of %s was lost", switch)
 

@@ -1,6 +1,6 @@
 """Pi, USB and file cameras behind one protocol, and a feed that keeps one running."""
 
-from hardware.cameras.base import Camera, CameraAbsent, CameraError, Controls, Frame
+from hardware.cameras.base import CameraAbsent, CameraDevice, CameraError, Controls, Frame
 from hardware.cameras.choose import CameraInfo, is_device, list_cameras, open_camera
 from hardware.cameras.containers import is_video
 from hardware.cameras.feed import CameraFeed
@@ -8,8 +8,8 @@ from hardware.cameras.supervisor import CameraState, CameraStatus, Patience
 from hardware.cameras.video import VideoFile
 
 __all__ = [
-    "Camera",
     "CameraAbsent",
+    "CameraDevice",
     "CameraError",
     "CameraFeed",
     "CameraInfo",

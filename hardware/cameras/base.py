@@ -31,7 +31,7 @@ class Frame:
     index: int
 
 
-class Camera(Protocol):
+class CameraDevice(Protocol):
     live: bool  # a sensor, whose noise makes every frame differ from the last
 
     def read(self) -> Frame | None:
@@ -50,4 +50,4 @@ class Camera(Protocol):
     def close(self) -> None: ...
 
 
-Opener = Callable[[], Camera]
+Opener = Callable[[], CameraDevice]

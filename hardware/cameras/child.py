@@ -19,7 +19,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.cameras.base import Camera, CameraError, Controls, Image, Opener
+from hardware.cameras.base import CameraDevice, CameraError, Controls, Image, Opener
 
 SLOT_PIXELS = 1920 * 1440  # larger frames are shrunk to fit
 # A fork would copy the parent's threads' locks, its display and its pins.
@@ -125,7 +125,9 @@ def _listen(pipe: Connection, orders: queue.SimpleQueue[tuple[str, Any]]) -> Non
     os._exit(0)  # the parent has died: let go of the camera, even from inside a hung read
 
 
-def _stream(camera: Camera, slot: Any, pipe: Connection, orders: queue.SimpleQueue[tuple[str, Any]]) -> None:
+def _stream(
+    camera: CameraDevice, slot: Any, pipe: Connection, orders: queue.SimpleQueue[tuple[str, Any]]
+) -> None:
     empty, before, began = True, None, time.monotonic()
     while frame := camera.read():
         if not camera.live:
@@ -149,7 +151,7 @@ def _stream(camera: Camera, slot: Any, pipe: Connection, orders: queue.SimpleQue
             empty, before = False, rows
 
 
-def _lock(camera: Camera, mains_hz: int) -> Controls | CameraError:
+def _lock(camera: CameraDevice, mains_hz: int) -> Controls | CameraError:
     try:
         return camera.lock(mains_hz)
     except CameraError as error:

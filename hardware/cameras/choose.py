@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hardware.cameras.base import Camera, CameraAbsent, CameraError, CameraLibraryBroken
+from hardware.cameras.base import CameraAbsent, CameraDevice, CameraError, CameraLibraryBroken
 from hardware.cameras.pi import PiCamera, pi_camera_models
 from hardware.cameras.usb import UsbCamera, usb_devices, usb_model
 from hardware.cameras.video import VideoFile
@@ -28,7 +28,7 @@ def list_cameras() -> list[CameraInfo]:
     return ribbon + usb
 
 
-def open_camera(name: str) -> Camera:
+def open_camera(name: str) -> CameraDevice:
     """Opens a camera in this process, where it may hang: the kiosk uses a `CameraFeed` instead."""
     device = DEVICE.fullmatch(name.lower())
     if device is None:
@@ -39,7 +39,7 @@ def open_camera(name: str) -> Camera:
     return _first_camera()
 
 
-def _first_camera() -> Camera:
+def _first_camera() -> CameraDevice:
     problem: CameraError = CameraAbsent(
         "No camera found. Plug in a USB camera, or switch off and check the ribbon."
     )

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from kiosk.bench.rig import Rig, calibrate, plan_for
+from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.rules import Sitting, parse_move
 from kiosk.screens.display import Display
 from kiosk.store import Store
@@ -49,6 +49,6 @@ def _fill(folder: Path, moves: int) -> Sitting:
 
 
 def _start(folder: Path, pipe: Connection) -> None:
-    with closing(Rig(plan_for(folder), display=Display("headless"))) as rig:
+    with closing(KioskRig(plan_for(folder), display=Display("headless"))) as rig:
         sitting = rig.kiosk.table.sitting
         pipe.send((sitting and sitting.state, time.process_time()))

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from kiosk.bench.reels import DUES, FPS, Reels, Regulars, draw_reels
-from kiosk.bench.rig import Rig, calibrate, plan_for
+from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.operator.bundle import decode
 from kiosk.rules import HouseRules, Sitting, State
 from kiosk.rules.house import Game
@@ -117,7 +117,7 @@ def hear(pub: Pub, tally: Counter[str], word: str, detail: Any) -> None:
 def _play(pub: Pub, seed: int, pipe: Connection) -> None:
     """The kiosk's process, which says what it does until it is killed."""
     pipe.send(("starting", None))
-    rig = Rig(plan_for(pub.folder), FPS)
+    rig = KioskRig(plan_for(pub.folder), FPS)
     table, store = rig.kiosk.table, rig.kiosk.journal.store
     resumed, append = table.sitting, store.append
     pipe.send(("resumed", resumed and resumed.state))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import cv2
 
-from kiosk.bench.rig import Rig, small_table
+from kiosk.bench.rig import KioskRig, small_table
 from kiosk.operator.bundle import decode
 from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
@@ -67,7 +67,7 @@ class Regulars:
     """Play on a rig for as long as they are asked to, lifting every die out between throws."""
 
     def __init__(
-        self, rig: Rig, reels: Reels, seed: int = 0, on_throw: Callable[[Reel], None] = lambda reel: None
+        self, rig: KioskRig, reels: Reels, seed: int = 0, on_throw: Callable[[Reel], None] = lambda reel: None
     ) -> None:
         self.throws = self.questions = self.misread = 0
         self._rig, self._reels, self._on_throw = rig, reels, on_throw

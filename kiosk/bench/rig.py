@@ -55,7 +55,7 @@ def plan_for(folder: Path, settings: SettingsFile | None = None, *, installed: b
     return Plan(folder, settings or SettingsFile(), "usb", installed=installed)
 
 
-class Rig:
+class KioskRig:
     """The vision thread's work is done in step with the main loop's, so a run is the same each time."""
 
     def __init__(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kiosk.bench import first_screen
 from kiosk.bench.reels import DUES, FPS, Regulars, draw_reels
-from kiosk.bench.rig import Rig, calibrate, plan_for
+from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.settings import SettingsFile
 
 PLAYERS = ("Ann", "Bo", "Cy", "Di")
@@ -46,7 +46,7 @@ def _play(folder: Path, throws: int) -> dict[str, float]:
     settings, games = SettingsFile(), cycle(DUES)
     settings.change("target", 300)
     samples, started, next_sitting = [], time.process_time(), 0
-    with closing(Rig(plan_for(folder, settings), FPS)) as rig:
+    with closing(KioskRig(plan_for(folder, settings), FPS)) as rig:
         regulars = Regulars(rig, reels)
         for sample in range(1, SAMPLES + 1):
             while regulars.throws < throws * sample / SAMPLES:

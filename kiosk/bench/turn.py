@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from hardware.cameras import Frame
-from kiosk.bench.rig import Rig, calibrate, plan_for
+from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.screens.display import Display
 from vision.synthetic.virtual import VirtualTable
@@ -23,7 +23,7 @@ def measure(turns: int = 3) -> dict[str, float]:
     vision = main = 0.0
     with tempfile.TemporaryDirectory() as scratch:
         calibrate(Path(scratch), table)
-        with closing(Rig(plan_for(Path(scratch)), table.fps, Display("headless", SIZE))) as rig:
+        with closing(KioskRig(plan_for(Path(scratch)), table.fps, Display("headless", SIZE))) as rig:
             rig.frame(table.frame()[0])
             began, scored = rig.now, 0
             for faces in THROWS * turns:

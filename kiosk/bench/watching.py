@@ -3,7 +3,7 @@
 import time
 from statistics import mean, median
 
-from kiosk.bench.players.rig import Rig
+from kiosk.bench.players.rig import TableRig
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
 from vision.watch.frame_gate import FrameGate
@@ -21,7 +21,7 @@ def measure(size: int = 12) -> dict[str, float]:
 
 
 def _costs() -> dict[str, float]:
-    rig, gate = Rig(VirtualTable()), FrameGate()
+    rig, gate = TableRig(VirtualTable()), FrameGate()
 
     def cost(image: Image, seconds: float) -> tuple[float, float]:
         """Of the first stage, and of both."""
@@ -50,7 +50,7 @@ def _costs() -> dict[str, float]:
 
 def _delay(seed: int, fps: int) -> float:
     """Video time from the first frame that shows the dice at rest to the frame that scores them."""
-    rig = Rig(VirtualTable(seed=seed, fps=fps))
+    rig = TableRig(VirtualTable(seed=seed, fps=fps))
     rig.start("ship", ["Ann", "Bo"])
     rig.camera.throw(5)
     rig.camera.wait(2)

@@ -13,7 +13,7 @@ from typing import Any
 from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.operator.services import AtOnce
 from kiosk.rules import Sitting
-from kiosk.store import Damaged, InUse, Note, Opening, Store, StoreError
+from kiosk.store import Damaged, InUse, Opening, Store, StoredNote, StoreError
 from kiosk.store.log import SET_ASIDE
 from kiosk.table import log as table_log
 
@@ -169,8 +169,10 @@ class Journal:
         lull = (not self.sitting or self.sitting.state.over) and now - self._backed_up_at >= BACKUP_PAUSE
         return self._since_backup >= (1 if lull else BACKUP_MOVES)
 
-    def _with_pictures(self, notes: Sequence[table_log.Note]) -> list[Note]:
-        return [Note(note.kind, note.text, note.detail, self.pictures.jpeg(note.picture)) for note in notes]
+    def _with_pictures(self, notes: Sequence[table_log.Note]) -> list[StoredNote]:
+        return [
+            StoredNote(note.kind, note.text, note.detail, self.pictures.jpeg(note.picture)) for note in notes
+        ]
 
     def _offer(self, write: Callable[[], object]) -> None:
         """For what can be done without. If it fails, the next move may still fit, and must be tried."""
@@ -235,7 +237,7 @@ class Journal:
         self.sitting = self.store.resume()
 
 
-def _dropping_pictures_if_full(write: Callable[[list[Note]], object], notes: list[Note]) -> None:
+def _dropping_pictures_if_full(write: Callable[[list[StoredNote]], object], notes: list[StoredNote]) -> None:
     try:
         write(notes)
     except Damaged:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hardware.connectors import connected_screens
 from hardware.gpio import is_raspberry_pi
-from hardware.panel import Edge, Panel, Pins, Switch
+from hardware.panel import Panel, Pins, Switch, SwitchEdge
 from hardware.sound import Output, sound_cards
 from kiosk.doctor.finding import Finding, fail, ok, skip, warn
 from kiosk.screens.display import Display, DisplayError
@@ -53,7 +53,7 @@ def why_no_screen(complaint: str) -> Finding:
 def pins(settings: Settings) -> Finding:
     if not is_raspberry_pi():
         return skip("Not a Raspberry Pi: the K and S keys stand in for the buttons.")
-    edges: list[Edge] = []
+    edges: list[SwitchEdge] = []
     with closing(Panel(Pins(**settings.pins), edges.append)) as panel:
         if panel.problem:
             return fail(panel.problem, "Run the installer again, then `sudo dice-kiosk doctor`.")

@@ -4,7 +4,7 @@ from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.menus.devices import ButtonTest
 from kiosk.operator.menus.home import Home
 from kiosk.operator.menus.pin import Gate
-from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.operator.services import Services
 from kiosk.store import StoreError
 from kiosk.table.gestures import Act, Gesture, Gestures
@@ -29,7 +29,7 @@ class Operator:
     ) -> None:
         self._desk = desk = Desk(services, now)
         self._gestures = gestures
-        self._shown: tuple[Screen, list[str]] | None = None
+        self._shown: tuple[OperatorScreen, list[str]] | None = None
         self._choices: list[Choice] = []
         if calibrate:
             desk.open(Aim(desk))
@@ -44,7 +44,7 @@ class Operator:
         return not self._desk.screens
 
     @property
-    def screen(self) -> Screen | None:
+    def screen(self) -> OperatorScreen | None:
         return None if self.closed else self._desk.screens[-1]
 
     def close(self) -> None:
@@ -102,7 +102,7 @@ class Operator:
             self._desk.say(str(error), Tone.BAD)
         self._refresh()
 
-    def _act(self, screen: Screen, gesture: Gesture) -> None:
+    def _act(self, screen: OperatorScreen, gesture: Gesture) -> None:
         if isinstance(gesture, Typed):
             screen.type(gesture.text)
         elif isinstance(gesture, Touch):
@@ -118,7 +118,7 @@ class Operator:
         elif gesture in MOVES and self._choices:
             screen.cursor = (screen.cursor + MOVES[gesture]) % len(self._choices)
 
-    def _choose(self, screen: Screen, index: int) -> None:
+    def _choose(self, screen: OperatorScreen, index: int) -> None:
         if 0 <= index < len(self._choices):
             screen.cursor = index
             self._desk.sound(Cue.CLICK)

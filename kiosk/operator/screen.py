@@ -41,7 +41,7 @@ class Desk:
         self.now = now
         self.touched = now  # when the operator last showed that they are there
         self.seen = now  # when the last frame came
-        self.screens: list[Screen] = []
+        self.screens: list[OperatorScreen] = []
         self.pictures: dict[str, Image] = {}
         self.moment: Moment | None = None
         self._notice: tuple[Banner, float] | None = None
@@ -50,15 +50,15 @@ class Desk:
     def blind(self) -> bool:
         return self.now - self.seen > SILENCE
 
-    def open(self, screen: "Screen") -> None:
+    def open(self, screen: "OperatorScreen") -> None:
         self.screens.append(screen)
 
-    def swap(self, screen: "Screen") -> None:
+    def swap(self, screen: "OperatorScreen") -> None:
         """Opens a screen in place of the top one, so that going back skips it."""
         self.screens.pop().leave()
         self.open(screen)
 
-    def close(self, screen: "Screen | None" = None) -> None:
+    def close(self, screen: "OperatorScreen | None" = None) -> None:
         """Closes the top screen, or the one given and all above it."""
         keep = self.screens.index(screen) if screen else len(self.screens) - 1
         while len(self.screens) > keep:
@@ -66,7 +66,7 @@ class Desk:
         if self.screens:
             self.screens[-1].resume()
 
-    def return_to(self, screen: "Screen") -> None:
+    def return_to(self, screen: "OperatorScreen") -> None:
         self.close(self.screens[self.screens.index(screen) + 1])
 
     def close_all(self) -> None:
@@ -84,7 +84,7 @@ class Desk:
         return (self._notice[0],) if self._notice and self.now - self._notice[1] < NOTICE_SECONDS else ()
 
 
-class Screen:
+class OperatorScreen:
     """One page: what it says, what can be chosen, and what it does meanwhile."""
 
     patience = 120.0  # seconds untouched, after which operator mode closes rather than stand open
@@ -129,7 +129,7 @@ class Screen:
         """This screen has closed, for whatever reason."""
 
 
-class Confirm(Screen):
+class Confirm(OperatorScreen):
     """A question whose safe answer comes first."""
 
     def __init__(self, desk: Desk, question: str, text: str, yes: str, action: Callable[[], object]) -> None:

@@ -29,7 +29,7 @@ POLL = 0.015  # seconds between looks for keys and touches. Whatever is queued w
 QUICK_POLL = 0.002  # while a contact is settling, so that the press shows as soon as it has
 READER_LATE = 20.0  # seconds of silence from the vision thread before the watchdog is left to bite
 
-Event = TrayReport | panel.Edge | Control
+Event = TrayReport | panel.SwitchEdge | Control
 Events = queue.SimpleQueue[Event]
 
 
@@ -113,9 +113,9 @@ class Loop:
         match event:
             case TrayReport():
                 kiosk.see(event, now)
-            case panel.Edge(panel.Switch.KEY, on, at):
+            case panel.SwitchEdge(panel.Switch.KEY, on, at):
                 kiosk.handle(KeyTurned(on, at), now)
-            case panel.Edge(switch, down, at):
+            case panel.SwitchEdge(switch, down, at):
                 self._edge_at = at
                 kiosk.handle(Edge(Button(switch), down, at), now)
             case Command.QUIT:

@@ -26,7 +26,7 @@ LETTERS = {
 Point = tuple[float, float]
 
 
-class Pen:
+class SheetPen:
     """Draws in shares of a square's side."""
 
     def __init__(self, picture: Image.Image, ink: int) -> None:
@@ -46,7 +46,7 @@ class Pen:
 def draw_face(face: Face, side: int, *, black: bool) -> Image.Image:
     """One grey sticker, `side` pixels square."""
     picture = Image.new("L", (side * FINE, side * FINE), 0 if black else 255)
-    pen = Pen(picture, 255 if black else 0)
+    pen = SheetPen(picture, 255 if black else 0)
     for centre in PIPS.get(face, []):
         pen.dot(centre, PIP_RADIUS)
     for corners in LETTERS.get(face, []):
@@ -56,7 +56,7 @@ def draw_face(face: Face, side: int, *, black: bool) -> Image.Image:
     return picture.reduce(FINE)
 
 
-def _star_and_anchor(pen: Pen) -> None:
+def _star_and_anchor(pen: SheetPen) -> None:
     points, valleys = (
         _arc((0.5, 0.3), radius, start, start + 288, 5) for radius, start in ((0.25, -90), (0.1, -54))
     )

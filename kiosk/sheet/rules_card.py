@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kiosk.rules import HouseRules
 from kiosk.rules.house import RULES, Game
-from kiosk.sheet.faces import FAR, NEAR, PIP_RADIUS, PIPS, Pen, draw_face
+from kiosk.sheet.faces import FAR, NEAR, PIP_RADIUS, PIPS, SheetPen, draw_face
 from kiosk.sheet.page import FONT, MARGIN, PAPERS, pixels
 from kiosk.table.view import DieView, Row, Slide
 from kiosk.table.views import lessons
@@ -97,5 +97,5 @@ def _wrapped(words: str, font: ImageFont.FreeTypeFont, width: int) -> Iterator[s
 def _die_picture(die: DieView, side: int) -> Image.Image:
     picture = draw_face(die.face, side, black=die.black)  # type: ignore[arg-type]  # blank for 5 and 6
     for centre in ORDINARY_PIPS.get(die.face, []):
-        Pen(picture, 255 if die.black else 0).dot(centre, PIP_RADIUS)
+        SheetPen(picture, 255 if die.black else 0).dot(centre, PIP_RADIUS)
     return picture

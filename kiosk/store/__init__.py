@@ -2,7 +2,7 @@
 
 from kiosk.store.errors import Damaged, InUse, StoreError
 from kiosk.store.log import Opening, Stored
-from kiosk.store.notes import Logged, Note
+from kiosk.store.notes import Logged, StoredNote
 from kiosk.store.reader import LogReader, read_log
 from kiosk.store.records import Record, Records
 from kiosk.store.store import Store
@@ -12,12 +12,12 @@ __all__ = [
     "InUse",
     "LogReader",
     "Logged",
-    "Note",
     "Opening",
     "Record",
     "Records",
     "Store",
     "StoreError",
     "Stored",
+    "StoredNote",
     "read_log",
 ]

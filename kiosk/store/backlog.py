@@ -13,7 +13,7 @@ from kiosk.rules import Refused, Sitting
 from kiosk.store import log, notes
 from kiosk.store.errors import StoreError
 from kiosk.store.log import Place, Played, Stored
-from kiosk.store.notes import Note
+from kiosk.store.notes import StoredNote
 
 STORED_MOVES = 1000  # of each sitting: well over two backups' worth
 STORED_SITTINGS = 20
@@ -24,7 +24,7 @@ class UnsavedMoves(NamedTuple):
     """Moves that belong together, with their notes."""
 
     moves: list[Played]
-    notes: list[Note]
+    notes: list[StoredNote]
 
 
 @dataclass(eq=False)
@@ -72,7 +72,7 @@ class Backlog:
             self.current.length += len(steps)
             self.current.stored.extend(Played(str(step.move), at) for step in steps)
 
-    def add_unsaved(self, steps: Sequence[Sitting], its_notes: Sequence[Note], at: int) -> None:
+    def add_unsaved(self, steps: Sequence[Sitting], its_notes: Sequence[StoredNote], at: int) -> None:
         """Of a note only the kind and text are held. Past the limit, the sitting is given up."""
         if (held := self.current) is None:
             return
@@ -81,7 +81,7 @@ class Backlog:
         if not held.broken:
             self._queued += len(steps)
             moves = [Played(str(step.move), at) for step in steps]
-            held.unsaved.append(UnsavedMoves(moves, [Note(note.kind, note.text) for note in its_notes]))
+            held.unsaved.append(UnsavedMoves(moves, [StoredNote(note.kind, note.text) for note in its_notes]))
 
     def finish(self, why: str) -> None:
         if self.current:

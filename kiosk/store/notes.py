@@ -16,7 +16,7 @@ MAX_PICTURE_BYTES = 512_000
 
 
 @dataclass(frozen=True)
-class Note:
+class StoredNote:
     """`detail` is anything that JSON can hold, and `picture` a JPEG. Either is left out if too large."""
 
     kind: str
@@ -35,7 +35,9 @@ class Logged(NamedTuple):
     has_picture: bool
 
 
-def add(db: sqlite3.Connection, note: Note, deal: tuple[int, int] | None, move: int | None, at: int) -> int:
+def add(
+    db: sqlite3.Connection, note: StoredNote, deal: tuple[int, int] | None, move: int | None, at: int
+) -> int:
     """`deal` is the sitting's number and the deal's."""
     # A stray type in the evidence must never cost the move that it comes with.
     detail = json.dumps(dict(note.detail), separators=(",", ":"), default=str)

@@ -15,7 +15,7 @@ from kiosk.store.backlog import Backlog
 from kiosk.store.errors import Damaged, StoreError
 from kiosk.store.lock import FolderLock
 from kiosk.store.log import SET_ASIDE, Opening, Place, Played, Stored
-from kiosk.store.notes import Logged, Note
+from kiosk.store.notes import Logged, StoredNote
 from kiosk.store.progress import Expected, Progress
 from kiosk.store.reader import LogReader
 
@@ -100,7 +100,7 @@ class Store(LogReader):
     def append(
         self,
         after: Sitting | Sequence[Sitting],
-        notes: Iterable[Note] = (),
+        notes: Iterable[StoredNote] = (),
         remember: Mapping[str, Any] | None = None,
     ) -> None:
         """Commits the move that made each sitting, with its notes and things to remember: all, or nothing."""
@@ -142,7 +142,7 @@ class Store(LogReader):
         self._place = None
         self._backlog.begin(log.opening_of(sitting), self._now())
 
-    def append_unsaved(self, steps: Sequence[Sitting], notes: Sequence[Note] = ()) -> None:
+    def append_unsaved(self, steps: Sequence[Sitting], notes: Sequence[StoredNote] = ()) -> None:
         self._place = None
         self._backlog.add_unsaved(steps, notes, self._now())
         self._keep_progress(self._progress)
@@ -153,7 +153,7 @@ class Store(LogReader):
 
     # Notes, records and memory
 
-    def note(self, note: Note) -> int:
+    def note(self, note: StoredNote) -> int:
         """Logs something that led to no move, and gives its id."""
         with self._transaction():
             return self._add_note(note, self._deal(), None)
@@ -271,7 +271,7 @@ class Store(LogReader):
     def _now(self) -> int:
         return int(self.clock())
 
-    def _add_note(self, note: Note, deal: tuple[int, int] | None, move: int | None) -> int:
+    def _add_note(self, note: StoredNote, deal: tuple[int, int] | None, move: int | None) -> int:
         return notes.add(self._db, note, deal, move, self._now())
 
     def _remember(self, values: Mapping[str, Any]) -> None:

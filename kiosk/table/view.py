@@ -169,7 +169,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Payment:
+class PaymentView:
     payer: str
     payee: str
     chips: int
@@ -179,7 +179,7 @@ class Payment:
 class Settle:
     title: str
     seats: tuple[Seat, ...]  # everyone with a tab, those who have left included
-    payments: tuple[Payment, ...]
+    payments: tuple[PaymentView, ...]
     text: str = ""
 
 

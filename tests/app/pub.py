@@ -1,12 +1,12 @@
 """The live kiosk as players meet it: pixels and pins in, a screen and lamps out."""
 
-from kiosk.bench.rig import Rig, small_table
+from kiosk.bench.rig import KioskRig, small_table
 from kiosk.table.inputs import Button
 
 KEEP, STAND = Button.KEEP, Button.STAND
 
 
-class Pub(Rig):
+class Pub(KioskRig):
     def __init__(self, plan, table=None, **devices):
         self.tray = table or small_table(fps=7)
         self.moves = []

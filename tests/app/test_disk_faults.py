@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from kiosk.bench.first_screen import DEAL
-from kiosk.bench.rig import Rig, plan_for
+from kiosk.bench.rig import KioskRig, plan_for
 from kiosk.core.journal import Journal
 from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.rules import Sitting
@@ -221,4 +221,4 @@ def test_a_fault_that_comes_and_goes_does_not_fill_the_log(pub):
 
 def test_a_second_kiosk_cannot_use_the_same_data(pub, folder):
     with pytest.raises(StoreError, match="another kiosk"):
-        Rig(plan_for(folder))
+        KioskRig(plan_for(folder))

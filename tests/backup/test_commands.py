@@ -15,7 +15,7 @@ import pytest
 from kiosk.backup import BackupError, archive, open_backup
 from kiosk.operator import Profiles
 from kiosk.settings import open_settings
-from kiosk.store import Note, Store
+from kiosk.store import Store, StoredNote
 from tests.store.shell import SHIP, assert_refused, contents, exported, live_referee, run
 
 SAMPLE = Path(__file__).parent / "samples/backup-1.zip"
@@ -61,7 +61,7 @@ def test_the_first_backup_format_still_restores(table):
 
 def test_a_backup_restores_to_the_same_table_on_an_empty_folder(table, tmp_path):
     with Store(table) as store:
-        store.append(store.resume().play("next"), [Note("throw", picture=b"jpeg")])
+        store.append(store.resume().play("next"), [StoredNote("throw", picture=b"jpeg")])
     open_settings(None, table).change("volume", 20)
     said = succeeds("backup", "--data", table, "--out", tmp_path / "b.zip")
     assert "1 sitting, " in said

@@ -4,7 +4,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from hardware import gpio
-from hardware.panel import Edge, Panel, Pins, Switch
+from hardware.panel import Panel, Pins, Switch, SwitchEdge
 from tests.hardware.support import Clock
 
 PINS = Pins()
@@ -47,7 +47,7 @@ def test_each_switch_gives_timed_edges(make, board, edges, clock, switch, pin):
     board.pin(pin).drive_low()
     clock.now += 1.5
     board.pin(pin).drive_high()
-    assert edges == [Edge(switch, True, 100.0), Edge(switch, False, 101.5)]
+    assert edges == [SwitchEdge(switch, True, 100.0), SwitchEdge(switch, False, 101.5)]
 
 
 def test_lamps_start_dark_and_follow_orders(make, board):
@@ -72,7 +72,7 @@ def test_a_key_and_lamps_are_optional(make, board, edges):
 def test_a_key_left_on_is_reported_at_start(make, board, edges, monkeypatch):
     monkeypatch.setattr(board.pin(16), "drive_high", lambda: None)  # the pull-up loses to a closed switch
     make(lambda: board)
-    assert edges == [Edge(Switch.KEY, True, 100.0)]
+    assert edges == [SwitchEdge(Switch.KEY, True, 100.0)]
 
 
 def test_an_exception_in_a_callback_goes_no_further(make, board, edges, caplog):
@@ -125,7 +125,7 @@ def test_the_header_is_found_whatever_its_number(lgpio, make, edges, labels, hea
     assert (panel.problem, lgpio.board.open_chips) == (None, {header})
     lgpio.board.drive(6, 0)
     panel.light(keep=True, stand=False)
-    assert edges == [Edge(Switch.STAND, True, 100.0)]
+    assert edges == [SwitchEdge(Switch.STAND, True, 100.0)]
     assert (lgpio.board.levels[23], lgpio.board.levels[24], lgpio.board.debounce[6]) == (1, 0, 10_000)
     panel.close()
     assert not lgpio.board.open_chips

@@ -8,7 +8,7 @@ from hardware.cameras import CameraError, CameraInfo
 from kiosk.operator import Operator, Profiles, Services
 from kiosk.operator.virtual import oblige
 from kiosk.settings import SettingsFile
-from kiosk.store import Note, Store
+from kiosk.store import Store, StoredNote
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Button, Edge
 from vision.reader import Reader
@@ -60,7 +60,7 @@ def keep_throw(services, image, text, dice="standard"):
     read = Reader(dice, services.profiles.current).read(image).dice
     described = [{"face": d.face, "colour": d.colour, "x": d.x, "y": d.y, "size": d.size} for d in read]
     jpeg = cv2.imencode(".jpg", image)[1].tobytes()
-    services.store.note(Note("throw", text, {"dice_set": dice, "dice": described}, jpeg))
+    services.store.note(StoredNote("throw", text, {"dice_set": dice, "dice": described}, jpeg))
 
 
 class Landlord:

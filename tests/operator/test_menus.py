@@ -9,7 +9,7 @@ from kiosk.operator import Operator, Profiles, Services, Vitals
 from kiosk.rules import Sitting
 from kiosk.rules.house import RULES
 from kiosk.settings import SettingsFile
-from kiosk.store import Note, Store
+from kiosk.store import Store, StoredNote
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Button, Key, KeyPress, Tap, Touch, Typed
 from kiosk.table.view import Cue
@@ -125,7 +125,7 @@ def test_a_double_tap_never_confirms(landlord, services):
 
 def test_audits_say_how_often_the_kiosk_asked(landlord, services):
     win_a_deal(services.store)
-    services.store.note(Note("question"))
+    services.store.note(StoredNote("question"))
     landlord.choose("Audits")
     assert [landlord.value(row) for row in ("Games won", "Throws", "Asked about")] == ["1", "2", "1 (50.0%)"]
 

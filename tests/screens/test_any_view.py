@@ -75,7 +75,7 @@ BODIES = st.one_of(
         maybe(SPANS),
     ),
     st.builds(v.Entry, WORDS, WORDS, ITEMS, NUMBERS, WORDS),
-    st.builds(v.Settle, WORDS, SEATS, some(st.builds(v.Payment, WORDS, WORDS, NUMBERS), 25), WORDS),
+    st.builds(v.Settle, WORDS, SEATS, some(st.builds(v.PaymentView, WORDS, WORDS, NUMBERS), 25), WORDS),
     st.builds(v.Idle, st.builds(v.Slide, WORDS, some(WORDS), DICE, ROWS, maybe(GAMES)), STEPS, FLAGS),
 )
 BUTTONS = st.builds(v.ButtonView, WORDS, WORDS, FLAGS, maybe(SPANS))

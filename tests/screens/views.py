@@ -15,7 +15,7 @@ from kiosk.table.view import (
     Mark,
     Moment,
     Page,
-    Payment,
+    PaymentView,
     Picture,
     Play,
     Row,
@@ -102,7 +102,7 @@ def page(title, **parts):
 
 
 def settle(names):
-    payments = tuple(Payment(name, names[0], 5 * n) for n, name in enumerate(names[1:], start=1))
+    payments = tuple(PaymentView(name, names[0], 5 * n) for n, name in enumerate(names[1:], start=1))
     return View(
         Settle("Settle up", seats(names, 0), payments, "Chips only: the kiosk handles no money."),
         NEXT,

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from kiosk.store import Damaged, Note, Store, StoreError, recovery, salvage
+from kiosk.store import Damaged, Store, StoredNote, StoreError, recovery, salvage
 from tests.rules.playing import BANK_30, BUST, play, start
 from tests.store.damage import misspell, pragma, run_sql, spoil_table
 from tests.store.logging_moves import log, logged, resumed
@@ -167,7 +167,7 @@ def test_a_sitting_that_keeps_crashing_can_be_set_aside_with_its_moves(log_file,
     ],
 )
 def test_a_full_or_read_only_disk_stores_nothing_until_it_is_mended(store, folder, fault, mend, words):
-    move = (FIRST.play(BUST), [Note("throw", picture=bytes(100_000))])
+    move = (FIRST.play(BUST), [StoredNote("throw", picture=bytes(100_000))])
     pragma(store, fault)
     with pytest.raises(StoreError, match=words):
         store.append(*move)

@@ -8,7 +8,7 @@ import pytest
 from kiosk.rules import Refused, Sitting
 from kiosk.rules.moves import Undo
 from kiosk.rules.sitting import UNDO_DEPTH
-from kiosk.store import Note, Store, StoreError, checkpoints, notes
+from kiosk.store import Store, StoredNote, StoreError, checkpoints, notes
 from kiosk.store.log import CHECKPOINT_EVERY
 from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
 from tests.store.damage import pragma, run_sql
@@ -103,9 +103,9 @@ def test_records_start_again_after_a_reset(store):
 
 
 def test_notes_and_memory_are_committed_with_their_move(store, folder):
-    note = Note("throw", "Ann'); DROP TABLE notes; --", {"faces": ["X"]}, b"jpeg")
+    note = StoredNote("throw", "Ann'); DROP TABLE notes; --", {"faces": ["X"]}, b"jpeg")
     store.append(FIRST.play(BUST), [note], {"dice": [1, 2]})
-    store.note(Note("question", "Did Ann stand?"))
+    store.note(StoredNote("question", "Did Ann stand?"))
     store.close()
     with Store(folder) as again:
         question, throw = again.notes()
@@ -117,7 +117,7 @@ def test_notes_and_memory_are_committed_with_their_move(store, folder):
 
 
 def test_this_deals_notes_end_with_the_deal(store):
-    store.note(Note("fixed"))
+    store.note(StoredNote("fixed"))
     assert len(store.notes(this_deal=True)) == 1
     log(store, "end; next")
     assert store.notes(this_deal=True) == []
@@ -126,8 +126,8 @@ def test_this_deals_notes_end_with_the_deal(store):
 def test_notes_and_pictures_are_capped_but_still_counted(store, monkeypatch):
     monkeypatch.setattr(notes, "MAX_NOTES", 5)
     monkeypatch.setattr(notes, "MAX_PICTURES", 2)
-    numbers = [store.note(Note("throw", picture=b"jpeg")) for _ in range(8)]
-    store.note(Note("throw", detail={"long": "x" * 9000}, picture=bytes(notes.MAX_PICTURE_BYTES + 1)))
+    numbers = [store.note(StoredNote("throw", picture=b"jpeg")) for _ in range(8)]
+    store.note(StoredNote("throw", detail={"long": "x" * 9000}, picture=bytes(notes.MAX_PICTURE_BYTES + 1)))
     assert [number for number in numbers if store.picture(number)] == numbers[-2:]
     assert [(note.detail, note.has_picture) for note in store.notes(1)] == [({}, False)]
     assert (len(store.notes()), store.audit()["notes.throw"]) == (5, 9)

@@ -1,12 +1,12 @@
 import pytest
 
-from kiosk.bench.players.rig import Rig
+from kiosk.bench.players.rig import TableRig
 from kiosk.rules import HouseRules
 from kiosk.table.options import Options
 from vision.synthetic.virtual import VirtualTable
 
 
-class Pub(Rig):
+class Pub(TableRig):
     def rolls(self):
         """What has been scored once everything has happened, as "Ann: 1 2 4"."""
         self.watch(0.5)

@@ -4,7 +4,7 @@ import pytest
 
 from kiosk.rules.odds import bet_offers
 from kiosk.table.inputs import Key
-from kiosk.table.view import Entry, Payment, Play
+from kiosk.table.view import Entry, PaymentView, Play
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival
 
@@ -275,9 +275,9 @@ def test_settling_up_shows_who_pays_whom_and_the_next_sitting_starts_at_nothing(
     pub.tap(STAND)
     pub.throw("1 1 2 2 3")
     pub.menu("Settle up")
-    assert pub.body.payments == (Payment("Bo", "Ann", 5),)
+    assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
     pub.tap(STAND)
-    assert (pub.log.finished, pub.body.payments) == (["settled"], (Payment("Bo", "Ann", 5),))
+    assert (pub.log.finished, pub.body.payments) == (["settled"], (PaymentView("Bo", "Ann", 5),))
     pub.tap(STAND, KEEP)
     assert dict(pub.state.tabs) == {"Ann": -5, "Bo": -5}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.rules import Refused
-from kiosk.table.view import Idle, Payment, Play, Row
+from kiosk.table.view import Idle, PaymentView, Play, Row
 from tests.table.harness import KEEP, STAND, Pub
 
 
@@ -85,7 +85,7 @@ def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
     assert (pub.moves[-1], pub.log.finished) == ("end", ["idle"])
     pub.tap(KEEP)
     pub.menu("The last sitting's tabs")
-    assert pub.body.payments == (Payment("Bo", "Ann", 5),)
+    assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
 
 
 def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiosk.bench.players.rig import Rig
+from kiosk.bench.players.rig import TableRig
 from kiosk.rules import Sitting, deals
 from kiosk.rules.dice import Due
 from kiosk.rules.events import TurnEnded
@@ -71,7 +71,7 @@ def words_on(view):
 
 
 def test_it_plays_from_pixels_to_a_win():
-    rig = Rig(VirtualTable(size=(640, 360), fps=15))
+    rig = TableRig(VirtualTable(size=(640, 360), fps=15))
     rig.start("sum", ["Ann", "Bo"])
     assert "Ann: throw 3 dice" in words_on(rig.table.view())
     rig.camera.throw("6 2 1")

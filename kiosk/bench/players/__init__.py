@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from kiosk.bench.players.rig import Rig
+from kiosk.bench.players.rig import TableRig
 from kiosk.bench.players.sitting import SimulatedPlayers
 from kiosk.rules import HouseRules
 from kiosk.table.options import Options
@@ -19,7 +19,7 @@ _TRAYS: tuple[TrayShape, ...] = ("rectangle", "octagon", "round")
 def players_for(seed: int) -> SimulatedPlayers:
     """The games and trays take turns. One sitting in five is filmed at 30 frames a second, the rest at 15."""
     camera = VirtualTable(seed=seed, tray=_TRAYS[seed % 3], size=SIZE, fps=15 if (seed + 1) % 5 else 30)
-    rig = Rig(camera, Options(rules=HouseRules(target=300)))
+    rig = TableRig(camera, Options(rules=HouseRules(target=300)))
     return SimulatedPlayers(rig, ("ship", "airships")[seed % 2], random.Random(seed))
 
 

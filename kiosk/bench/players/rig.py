@@ -24,7 +24,7 @@ class Scored(NamedTuple):
     roll: Roll
 
 
-class Rig:
+class TableRig:
     """Tell `camera` what the players do, then `watch` it happen. It is also the table's log."""
 
     def __init__(self, camera: VirtualTable, options: Options | None = None) -> None:

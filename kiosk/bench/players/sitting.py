@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from kiosk.bench.players import habits
 from kiosk.bench.players.answers import answer
-from kiosk.bench.players.rig import Rig, Scored
+from kiosk.bench.players.rig import Scored, TableRig
 from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.moves import Buy, Keep, Move, Next, Pass, Roll, Stand
@@ -25,7 +25,7 @@ def words(roll: Roll) -> list[str]:
 
 
 class SimulatedPlayers:
-    def __init__(self, rig: Rig, game: str, luck: random.Random) -> None:
+    def __init__(self, rig: TableRig, game: str, luck: random.Random) -> None:
         self._rig, self._camera, self._luck = rig, rig.camera, luck
         names = NAMES[: luck.randint(2, 4)]
         self._habits = {name: habits.Habits.anyone(luck) for name in names}

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from hardware.cameras import CameraInfo
-from kiosk.operator.calibration.draft import STEPS, Draft, Step
+from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.survey import Survey
 from kiosk.operator.calibration.tray import EmptyTray, Lock
 from kiosk.operator.menus.options import stepper
@@ -16,7 +16,7 @@ from vision.types import Image
 RELIST = 5.0  # seconds, so that a camera plugged in late is offered
 
 
-class Aim(Step):
+class Aim(CalibrationStep):
     """It lies under the later steps throughout, so it is what puts the camera back at the end."""
 
     def __init__(self, desk: Desk) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from kiosk.operator.calibration.draft import STEPS, Draft, Step
+from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.prove import SET_NAMES, Prove, lie_anew
 from kiosk.operator.screen import Choice, Desk, Job, points, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
@@ -17,7 +17,7 @@ STEP = (3, STEPS)
 THROWS = 4  # of each set; all six faces come up in five calibrations out of six
 
 
-class WhichDice(Step):
+class WhichDice(CalibrationStep):
     def __init__(self, desk: Desk, draft: Draft, empty: Image, outline: Array) -> None:
         super().__init__(desk, draft)
         self._empty, self._outline = empty, outline
@@ -56,7 +56,7 @@ class Teaching:
         return [(dice, face) for dice in self.sets for face in SHOTS[dice]]
 
 
-def _go_on_to_prove(step: Step, teaching: Teaching, learnt: Profile) -> None:
+def _go_on_to_prove(step: CalibrationStep, teaching: Teaching, learnt: Profile) -> None:
     old = step.services.profiles.current
     other_set = [face for face in old.faces if face.dice not in teaching.sets] if old else []
     profile = replace(learnt, faces=(*learnt.faces, *other_set), camera=step.draft.controls)
@@ -64,7 +64,7 @@ def _go_on_to_prove(step: Step, teaching: Teaching, learnt: Profile) -> None:
     step.desk.swap(Prove(step.desk, step.draft, profile, teaching.sets, teaching.lying))
 
 
-class ThrowDice(Step):
+class ThrowDice(CalibrationStep):
     """Takes each new throw as it comes to rest, with no press."""
 
     def __init__(self, desk: Desk, draft: Draft, teaching: Teaching) -> None:
@@ -135,7 +135,7 @@ class ThrowDice(Step):
         )
 
 
-class ShowFaces(Step):
+class ShowFaces(CalibrationStep):
     """Asks for five dice on each of the faces in `shots`. `why` says why they are needed."""
 
     def __init__(

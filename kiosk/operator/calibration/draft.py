@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 
 from hardware.cameras import Controls, is_device
-from kiosk.operator.screen import Choice, Confirm, Desk, Screen
+from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
 from kiosk.operator.services import Services
 from kiosk.table.view import Entry, Page, Tone
 from vision.calibration.stillness import Stillness
@@ -18,7 +18,7 @@ CAMERA_NAME = "name"  # kept beside the locked controls, which suit that camera 
 
 @dataclass
 class Draft:
-    first: Screen  # closing it ends the calibration
+    first: OperatorScreen  # closing it ends the calibration
     controls: Controls = field(default_factory=dict)
 
 
@@ -30,7 +30,7 @@ def put_in_force(services: Services, profile: Profile) -> None:
     services.use_camera(name if is_device(name) else services.camera_name, dict(profile.camera))
 
 
-class Step(Screen):
+class CalibrationStep(OperatorScreen):
     """A page of the calibration. It can be cancelled, and can take a shot each time the tray is still."""
 
     def __init__(self, desk: Desk, draft: Draft, outline: Array | None = None) -> None:

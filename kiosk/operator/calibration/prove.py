@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import hypot
 
-from kiosk.operator.calibration.draft import STEPS, Draft, Step, put_in_force
+from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft, put_in_force
 from kiosk.operator.calibration.survey import Findings, examine
 from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.screen import Choice, Desk, Job, marks, points, sentence
@@ -22,7 +22,7 @@ SET_NAMES: dict[DiceSet, str] = {"standard": "ordinary dice", "airships": "Airsh
 SHOT = "operator-proof"
 
 
-class Prove(Step):
+class Prove(CalibrationStep):
     """`lying` are the dice of a throw that has been judged already."""
 
     def __init__(
@@ -125,7 +125,7 @@ def lie_anew(dice: Sequence[Die], before: Sequence[Die]) -> bool:
     return len(new) > DICE / 2
 
 
-class Passed(Step):
+class Passed(CalibrationStep):
     def __init__(self, desk: Desk, draft: Draft, kept: Sequence[DiceSet]) -> None:
         super().__init__(desk, draft)
         self._kept = kept
@@ -149,9 +149,9 @@ class Passed(Step):
         self.choices()[0].action()
 
 
-class Failed(Step):
+class Failed(CalibrationStep):
     def __init__(
-        self, desk: Desk, draft: Draft, why: str, shot: Image | None, again: Callable[[], Step]
+        self, desk: Desk, draft: Draft, why: str, shot: Image | None, again: Callable[[], CalibrationStep]
     ) -> None:
         super().__init__(desk, draft)
         self._why, self._again = why, again

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from hardware.cameras import Controls
 from kiosk.operator.calibration.dice import WhichDice
-from kiosk.operator.calibration.draft import CAMERA_NAME, STEPS, Draft, Step
+from kiosk.operator.calibration.draft import CAMERA_NAME, STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.survey import Findings, examine
 from kiosk.operator.screen import Choice, Desk, Job, points
 from kiosk.table.view import Cue, Mark, Page, Picture, Tone
@@ -30,7 +30,7 @@ ADJUSTMENTS = {
 }
 
 
-class Lock(Step):
+class Lock(CalibrationStep):
     """Done while the dice still lie there: they give the camera something to focus on."""
 
     def __init__(self, desk: Desk, draft: Draft) -> None:
@@ -60,7 +60,7 @@ class Lock(Step):
         return [self.way_out] if self._job.busy else [Choice("Try again", self._lock), *super().choices()]
 
 
-class EmptyTray(Step):
+class EmptyTray(CalibrationStep):
     def __init__(self, desk: Desk, draft: Draft) -> None:
         super().__init__(desk, draft)
         self._job: Job[tuple[Image, Findings]] = Job(self.services)
@@ -92,7 +92,7 @@ class EmptyTray(Step):
             self.hurry()
 
 
-class Outline(Step):
+class Outline(CalibrationStep):
     def __init__(self, desk: Desk, draft: Draft, empty: Image, findings: Findings) -> None:
         super().__init__(desk, draft)
         self.empty = empty
@@ -125,7 +125,7 @@ class Outline(Step):
         ]
 
 
-class Adjust(Step):
+class Adjust(CalibrationStep):
     def __init__(self, desk: Desk, draft: Draft, tray: Outline) -> None:
         super().__init__(desk, draft)
         self._tray = tray

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from kiosk.operator.calibration.survey import Survey
-from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.table.inputs import Button
 from kiosk.table.view import Cue, Page, Row, Tone
 from vision.types import Image
@@ -12,7 +12,7 @@ from vision.types import Image
 BLINK = 1.0  # seconds for which each lamp is lit in turn
 
 
-class DeviceTests(Screen):
+class DeviceTests(OperatorScreen):
     def page(self) -> Page:
         return Page("Test the devices")
 
@@ -34,7 +34,7 @@ class DeviceTests(Screen):
         ]
 
 
-class ButtonTest(Screen):
+class ButtonTest(OperatorScreen):
     """Taps are counted rather than obeyed. It closes by itself, in case STAND is the broken one."""
 
     patience = 300.0
@@ -74,7 +74,7 @@ class ButtonTest(Screen):
         return Page("Buttons and lamps", text, rows=(*taps, Row("Lamp lit now", self._lit.name)))
 
 
-class CameraTest(Screen):
+class CameraTest(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._survey = Survey(desk)

@@ -7,16 +7,16 @@ from hardware.service import PowerError
 from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.devices import DeviceTests
-from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, Options
+from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsScreen
 from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.menus.reports import Audits, HealthReport
 from kiosk.operator.menus.stick import StickMenu
 from kiosk.operator.menus.throws import Throws
-from kiosk.operator.screen import Choice, Confirm, Desk, Screen
+from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
 from kiosk.table.view import Page, Tone
 
 
-class Home(Screen):
+class Home(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.resume()
@@ -31,8 +31,8 @@ class Home(Screen):
         desk, services = self.desk, self.services
         no_profile = "" if services.profiles.current else "not done yet"
         no_pin = "" if services.settings.settings.pin else "not set"
-        rules = partial(Options, names=HOUSE_RULES, title="House rules")
-        comforts = partial(Options, names=SOUND_AND_SCREEN, title="Sound and screen")
+        rules = partial(OptionsScreen, names=HOUSE_RULES, title="House rules")
+        comforts = partial(OptionsScreen, names=SOUND_AND_SCREEN, title="Sound and screen")
         pages = (
             ("Calibrate", Aim, no_profile, "Show the kiosk this tray and these dice. It takes two minutes."),
             ("Last throws", Throws, "", "See what the camera saw, to settle a dispute."),
@@ -62,7 +62,7 @@ class Home(Screen):
             Choice("Back to the table", desk.close_all, help="Any game carries on where it was."),
         ]
 
-    def _open(self, page: Callable[[Desk], Screen]) -> None:
+    def _open(self, page: Callable[[Desk], OperatorScreen]) -> None:
         self.desk.open(page(self.desk))
 
     def _ask_restore(self) -> None:
@@ -97,7 +97,7 @@ class Home(Screen):
             self.desk.open(ShuttingDown(self.desk))
 
 
-class ShuttingDown(Screen):
+class ShuttingDown(OperatorScreen):
     def page(self) -> Page:
         return Page(
             "Shutting down", ("Wait until the screen has been dark for ten seconds, then switch off.",)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.rules.house import RULES
 from kiosk.settings.schema import OPTIONS
 from kiosk.table.view import Cue, Page
@@ -13,7 +13,7 @@ SOUND_AND_SCREEN = ("volume", "rotation")
 GAMES = {"ship": "Ship: ", "airships": "Airships: "}
 
 
-def stepper(screen: Screen, name: str, unit: str = "") -> Choice:
+def stepper(screen: OperatorScreen, name: str, unit: str = "") -> Choice:
     """A line that shows a setting, and moves it on to its next value."""
     option, file = OPTIONS[name], screen.services.settings
     shown = file.settings.text(name)
@@ -32,7 +32,7 @@ def _change(desk: Desk, name: str, value: str) -> None:
         desk.sound(Cue.BANK)
 
 
-class Options(Screen):
+class OptionsScreen(OperatorScreen):
     def __init__(self, desk: Desk, names: Sequence[str], title: str) -> None:
         super().__init__(desk)
         self._names, self._title = names, title

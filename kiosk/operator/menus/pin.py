@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 
-from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.settings.schema import PIN_DIGITS
 from kiosk.table.view import Cue, Entry, Item, Page
 
@@ -13,7 +13,7 @@ TRIES = 3
 WAIT = 30.0  # seconds, after each run of wrong tries
 
 
-class Keypad(Screen):
+class Keypad(OperatorScreen):
     patience = 30.0
 
     def __init__(self, desk: Desk) -> None:
@@ -99,7 +99,7 @@ class NewPin(Keypad):
             self._then()
 
 
-class CheckPin(Screen):
+class CheckPin(OperatorScreen):
     def __init__(self, desk: Desk, pin: str, save: Callable[[], None]) -> None:
         super().__init__(desk)
         self._pin, self._save = pin, save

@@ -4,7 +4,7 @@ from math import inf
 from pathlib import Path
 
 from hardware.health import Health
-from kiosk.operator.screen import Desk, Job, Screen
+from kiosk.operator.screen import Desk, Job, OperatorScreen
 from kiosk.table.view import Page, Row, Tone
 
 REFRESH = 3.0  # seconds
@@ -21,7 +21,7 @@ INTERVENTIONS = {
 }
 
 
-class HealthReport(Screen):
+class HealthReport(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._job: Job[Health] = Job(self.services)
@@ -61,7 +61,7 @@ def _row(label: str, value: float | str | None, form: str, poor: bool) -> Row:
     return Row(label, UNKNOWN if value is None else form.format(value), Tone.WARNING if poor else Tone.PLAIN)
 
 
-class Audits(Screen):
+class Audits(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         counts = self.services.store.audit()

@@ -11,7 +11,7 @@ from hardware.stick import Stick
 from kiosk.backup import Backup, BackupError, stage_restore
 from kiosk.operator import stick_files
 from kiosk.operator.menus.working import MAY_PULL, Report, Working
-from kiosk.operator.screen import Choice, Confirm, Desk, Screen
+from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
 from kiosk.table.view import Page, Tone
 
 FAILED = "Not restored"
@@ -44,7 +44,7 @@ class RestoreSteps(NamedTuple):
         work = partial(stick_files.list_backups, self.stick)
         self.desk.open(Working(self.desk, "Looking for backups", FAILED, work, self._offer))
 
-    def _offer(self, names: list[str]) -> Screen:
+    def _offer(self, names: list[str]) -> OperatorScreen:
         if names:
             return BackupList(self.desk, names, self._check)
         text = ("There is no backup in the stick's top folder.", MAY_PULL)
@@ -54,7 +54,7 @@ class RestoreSteps(NamedTuple):
         work = partial(stick_files.read_backup, self.stick, name)
         self.desk.open(Working(self.desk, "Checking the backup", FAILED, work, self._ask))
 
-    def _ask(self, backup: Backup) -> Screen:
+    def _ask(self, backup: Backup) -> OperatorScreen:
         text = (
             f"It is dated {datetime.fromtimestamp(backup.made_at):%d %b %Y}, and holds {backup.summary}. "
             f"The PIN comes with the settings. What it replaces is kept. {MAY_PULL}"
@@ -73,7 +73,7 @@ class RestoreSteps(NamedTuple):
         self.desk.open(Restoring(self.desk, work, self.restart))
 
 
-class BackupList(Screen):
+class BackupList(OperatorScreen):
     def __init__(self, desk: Desk, names: list[str], choose: Callable[[str], None]) -> None:
         super().__init__(desk)
         self._lines = [Choice(_printable(name), partial(choose, name)) for name in names]
@@ -93,7 +93,7 @@ class Restoring(Working[Backup]):
         self._restart = restart
         self._handed_over = False
 
-    def _restored(self, backup: Backup) -> Screen:
+    def _restored(self, backup: Backup) -> OperatorScreen:
         self._handed_over = True
         return Restored(self.desk, self._restart)
 
@@ -106,7 +106,7 @@ class Restoring(Working[Backup]):
             self._restart()
 
 
-class Restored(Screen):
+class Restored(OperatorScreen):
     patience = 15.0
 
     def __init__(self, desk: Desk, restart: Callable[[], None]) -> None:

@@ -10,7 +10,7 @@ from kiosk.backup import gather
 from kiosk.operator import stick_files
 from kiosk.operator.menus.restore import restore_choices
 from kiosk.operator.menus.working import MAY_PULL, Report, Working
-from kiosk.operator.screen import Choice, Desk, Screen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.store import StoreError, read_log
 from kiosk.store.tabs import tabs_as_csv
 from kiosk.table.view import Cue, Page, Tone
@@ -23,7 +23,7 @@ class StickFile(NamedTuple):
     about: tuple[str, ...] = ()
 
 
-class StickMenu(Screen):
+class StickMenu(OperatorScreen):
     def __init__(self, desk: Desk, stick: Stick, folder: Path) -> None:
         super().__init__(desk)
         self._stick, self._folder = stick, folder
@@ -71,7 +71,7 @@ def save_to_stick(desk: Desk, stick: Stick, kind: str, suffix: str, make: Callab
         content, about = make()
         return (f"Saved as {stick_files.save(stick, kind, suffix, content)}.", *about)
 
-    def done(text: tuple[str, ...]) -> Screen:
+    def done(text: tuple[str, ...]) -> OperatorScreen:
         desk.sound(Cue.BANK)
         return Report(desk, Page("Saved", (MAY_PULL, *text), Tone.GOOD))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kiosk.operator.bundle import decode, pack_bundle, save_bundle
 from kiosk.operator.menus.stick import StickFile, save_to_stick
-from kiosk.operator.screen import Choice, Desk, Job, Screen
+from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
 from kiosk.store import Logged
 from kiosk.table.view import DieView, Mark, Page, Picture, Tone
 
@@ -17,7 +17,7 @@ def _when(note: Logged) -> str:
     return f"{datetime.fromtimestamp(note.at):%a %H:%M}"
 
 
-class Throws(Screen):
+class Throws(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         notes = self.services.store.notes(SHOWN, pictures_only=True)
@@ -30,10 +30,10 @@ class Throws(Screen):
         return [*self._lines, self.way_back]
 
     def _show(self, note: Logged) -> None:
-        self.desk.open(Throw(self.desk, note))
+        self.desk.open(ThrowScreen(self.desk, note))
 
 
-class Throw(Screen):
+class ThrowScreen(OperatorScreen):
     def __init__(self, desk: Desk, note: Logged) -> None:
         super().__init__(desk)
         self._note, self._key = note, f"operator-throw-{note.id}"

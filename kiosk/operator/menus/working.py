@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Generic, TypeVar
 
-from kiosk.operator.screen import Choice, Desk, Job, Screen
+from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
 from kiosk.table.view import Cue, Page, Tone
 
 T = TypeVar("T")
@@ -12,7 +12,7 @@ T = TypeVar("T")
 MAY_PULL = "You can pull the stick out."
 
 
-class Report(Screen):
+class Report(OperatorScreen):
     """A page that only has to be read."""
 
     def __init__(self, desk: Desk, page: Page) -> None:
@@ -23,7 +23,7 @@ class Report(Screen):
         return self._page
 
 
-class Working(Screen, Generic[T]):
+class Working(OperatorScreen, Generic[T]):
     """Runs `work` away from the main loop. Then gives way to the page that `done` makes of its result.
 
     If it fails, a page with the title `failed` gives the cause.
@@ -37,7 +37,7 @@ class Working(Screen, Generic[T]):
         title: str,
         failed: str,
         work: Callable[[], T],
-        done: Callable[[T], Screen],
+        done: Callable[[T], OperatorScreen],
         advice: str = "Leave the stick in.",
     ) -> None:
         super().__init__(desk)

@@ -8,7 +8,7 @@ from kiosk.screens.drawing.theme import BRASS, CREAM, FOLD, GAP, INK, MIST, ON_D
 from kiosk.screens.pages.page import draw_title
 from kiosk.screens.parts import tokens
 from kiosk.screens.play.scores import signed
-from kiosk.table.view import Payment, Seat, Settle, Tone
+from kiosk.table.view import PaymentView, Seat, Settle, Tone
 
 _ONE_COLUMN = 8
 _TABS_A_PAGE = 20
@@ -58,7 +58,7 @@ def _draw_tabs(canvas: Canvas, seats: tuple[Seat, ...], box: Box) -> None:
         canvas.text(seat.name, cell.cut_right(chips.w, 6)[1], size, CREAM)
 
 
-def _draw_payments(canvas: Canvas, payments: tuple[Payment, ...], box: Box) -> None:
+def _draw_payments(canvas: Canvas, payments: tuple[PaymentView, ...], box: Box) -> None:
     canvas.panel(box, PARCHMENT)
     if not payments:
         canvas.text("All square: nobody pays", box.inset(24), 34, INK, Face.SERIF, "centre", lines=2)

@@ -8,7 +8,7 @@ from kiosk.rules.state import State
 from kiosk.table.context import Context
 from kiosk.table.menus.sheets import Countdown, Decision
 from kiosk.table.seats import colours_for
-from kiosk.table.view import Page, Payment, Seat, Settle
+from kiosk.table.view import Page, PaymentView, Seat, Settle
 
 
 def label(context: Context) -> str:
@@ -20,7 +20,7 @@ def tabs(context: Context, state: State, title: str, text: str) -> Settle:
     shown = state.rules.stakes or any(state.tabs.values())
     colours = colours_for(state.tabs, None if state is context.ledger.finished else context.ledger.colours)
     seats = tuple(Seat(name, colours[name], tab=tab if shown else None) for name, tab in state.tabs.items())
-    return Settle(title, seats, tuple(Payment(*payment) for payment in payments(state.tabs)), text)
+    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(state.tabs)), text)
 
 
 def show(context: Context) -> None:

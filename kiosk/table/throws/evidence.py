@@ -54,7 +54,7 @@ Dice = tuple[TrackedDie, ...]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ThrowEvidence:
     """The unscored `dice`, and the tray around them as it was at `landing`, when the last of them came."""
 
     dice: Dice
@@ -95,7 +95,7 @@ def as_shown(snapshot: Snapshot) -> Dice:
 
 
 @lru_cache(maxsize=4)
-def evidence_of(account: Account) -> Evidence:
+def evidence_of(account: Account) -> ThrowEvidence:
     dice: dict[int, TrackedDie] = {}
     snapshots = [Snapshot(), Snapshot()]
     for fact in account:
@@ -108,7 +108,7 @@ def evidence_of(account: Account) -> Evidence:
     at = max((snapshots.index(die.came) for die in unscored), default=len(snapshots) - 1)
     before, landing = snapshots[at - 1], snapshots[at]
     since = account[account.index(landing) :] if landing in account else ()
-    return Evidence(
+    return ThrowEvidence(
         unscored,
         landing,
         beside=tuple(die for die in without(as_shown(landing), unscored) if not die.faint),

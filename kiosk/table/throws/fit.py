@@ -10,7 +10,7 @@ from kiosk.rules.moves import Roll, Undo
 from kiosk.rules.state import State
 from kiosk.table import faces
 from kiosk.table.faces import Token
-from kiosk.table.throws.evidence import Dice, Evidence, TrackedDie, apart, without
+from kiosk.table.throws.evidence import Dice, ThrowEvidence, TrackedDie, apart, without
 from kiosk.table.throws.hypotheses import Hypothesis, Meaning, hypotheses
 from vision.reading import Arrival, Doubt
 
@@ -35,7 +35,7 @@ class ScoredThrow:
 class Fit:
     """The evidence beside the game. `scored` is the throw last scored from the tray, if there is one."""
 
-    evidence: Evidence
+    evidence: ThrowEvidence
     sitting: Sitting
     scored: ScoredThrow | None = None
 
