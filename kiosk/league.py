@@ -1,0 +1,55 @@
+"""The league as plain data: the store gives it, and the table, the operator and the commands show it."""
+
+from datetime import date
+from typing import NamedTuple
+
+BEST_TRIP, BIGGEST_POT = "trip", "pot"
+RECORD_TITLES = {BEST_TRIP: "Best trip", BIGGEST_POT: "Biggest pot"}
+
+
+class Standing(NamedTuple):
+    """`deals` were played to a win or a tie. `chips` is the sum of the player's tabs, before any `pay`."""
+
+    player: str
+    deals: int
+    wins: int
+    chips: int
+
+
+class Record(NamedTuple):
+    """A place in a top ten. `move` is the log's row that set it, and `night` the evening of that."""
+
+    kind: str  # a key of `RECORD_TITLES`
+    player: str
+    value: int
+    night: date
+    move: int
+
+
+class Season(NamedTuple):
+    """Seasons are numbered from 1. `ended` is None while it runs."""
+
+    number: int
+    began: date
+    ended: date | None
+
+
+class Figures(NamedTuple):
+    """One player over all sittings. `bests` has their own best of each kind of record that they have set."""
+
+    standing: Standing
+    nights: int
+    last_night: date
+    bests: tuple[Record, ...]
+
+
+class League(NamedTuple):
+    """Standings are best first, and so is each top ten."""
+
+    night: date | None = None  # the last on which there was play
+    is_tonight: bool = False  # whether that night is still going on
+    night_standings: tuple[Standing, ...] = ()
+    season: Season | None = None  # the one that runs, or else the last
+    season_standings: tuple[Standing, ...] = ()
+    all_standings: tuple[Standing, ...] = ()
+    top_tens: tuple[tuple[Record, ...], ...] = ()  # one for each kind that has a record
