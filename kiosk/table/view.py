@@ -43,6 +43,7 @@ class DieView:
     scoring: bool = False
     ringed: bool = False  # the die that is being asked about, fixed or typed in
     note: str = ""  # a word under it: "ship", "cargo", "as X"
+    touch: int | None = None  # a tap on it arrives as `Touch` with this index
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,14 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class QrCode:
+    """A code to scan. `modules` has a row of bytes, 1 for dark, for each row of the code, with no border."""
+
+    modules: tuple[bytes, ...]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Item:
     """One choice in a menu. `colour` is a seat's colour, as in `Seat`."""
 
@@ -83,6 +92,8 @@ class Row:
     value: str = ""
     tone: Tone = Tone.PLAIN
     colour: int | None = None
+    cells: tuple[str, ...] = ()  # short columns between the label and the value, aligned from row to row
+    heading: bool = False  # names the columns: it comes first, and is repeated on every page
 
 
 @dataclass(frozen=True)
@@ -155,6 +166,8 @@ class Page:
     step: tuple[int, int] | None = None  # (2, 4) is step or page 2 of 4
     progress: float | None = None  # a bar, 0 to 1
     countdown: Span | None = None
+    code: QrCode | None = None  # drawn where a picture would be
+    close_up: bool = False  # the picture takes most of the page, and is cropped to its marks
 
 
 @dataclass(frozen=True)
@@ -190,6 +203,7 @@ class Slide:
     dice: tuple[DieView, ...] = ()
     rows: tuple[Row, ...] = ()
     game: str | None = None  # None for the house records
+    code: QrCode | None = None  # drawn in place of the emblem
 
 
 @dataclass(frozen=True)
