@@ -10,9 +10,10 @@ from kiosk.bench.rig import KioskRig, small_table
 from kiosk.operator.bundle import decode
 from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
-from kiosk.rules.house import Game
+from kiosk.rules.house import GAMES, Game
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import choose_button
+from kiosk.table.faces import dice_set
 from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
@@ -20,10 +21,6 @@ FPS = 7
 TUMBLES = 2  # frames in which the dice are on their way
 LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
 STUCK = 60.0  # with no move made
-DUES: dict[Game, list[Due]] = {
-    "ship": [Due(white, False) for white in range(1, 6)],
-    "airships": [Due(white, black) for white in range(5) for black in (False, True) if white or black],
-}
 
 
 @dataclass(frozen=True)
@@ -37,19 +34,26 @@ class Reel:
 Reels = dict[tuple[Game, Due], list[Reel]]
 
 
-def draw_reels(each: int, games: tuple[Game, ...] = tuple(DUES)) -> Reels:
+def draw_reels(each: int, games: tuple[Game, ...] = tuple(GAMES)) -> Reels:
     """So many throws, at least two, of every handful that can be due."""
     table, luck = small_table(FPS), random.Random(0)
     return {
         (game, due): [_draw(table, game, due, luck) for _ in range(each)]
         for game in games
-        for due in DUES[game]
+        for due in _handfuls(GAMES[game].dice)
     }
+
+
+def _handfuls(dice: Due) -> list[Due]:
+    colours = {False, dice.black}
+    return [
+        Due(white, black) for white in range(dice.white + 1) for black in sorted(colours) if white or black
+    ]
 
 
 def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
     """In stop motion: the dice are in other places and on other faces in each frame, until the last."""
-    table.dice = "airships" if game == "airships" else "standard"
+    table.dice = dice_set(Sitting.start(game, ("Ann", "Bo")).state)
     rolls = [_any_roll(game, due, luck) for _ in range(TUMBLES + 1)]
     frames = []
     for faces in ("", *(roll.text for roll in rolls)):
@@ -63,7 +67,7 @@ def _any_roll(game: Game, due: Due, luck: random.Random) -> Roll:
     return Roll(white, luck.choice(faces_of(game, True)) if due.black else None)
 
 
-class Regulars:
+class ReelPlayers:
     """Play on a rig for as long as they are asked to, lifting every die out between throws."""
 
     def __init__(
@@ -111,3 +115,6 @@ class Regulars:
 
 def _sorted(roll: Roll) -> object:
     return sorted(roll.white), roll.black
+
+
+Regulars, DUES = ReelPlayers, GAMES

@@ -10,8 +10,9 @@ from statistics import median
 from typing import NamedTuple
 
 from kiosk.bench import first_screen
-from kiosk.bench.reels import DUES, FPS, Regulars, draw_reels
+from kiosk.bench.reels import FPS, ReelPlayers, draw_reels
 from kiosk.bench.rig import KioskRig, calibrate, plan_for
+from kiosk.rules.house import GAMES
 from kiosk.settings import SettingsFile
 
 PLAYERS = ("Ann", "Bo", "Cy", "Di")
@@ -43,17 +44,17 @@ def measure(throws: int = 10_000) -> dict[str, float]:
 def _play(folder: Path, throws: int) -> dict[str, float]:
     calibrate(folder)
     reels = draw_reels(each=min(8, 2 + throws // 100))
-    settings, games = SettingsFile(), cycle(DUES)
+    settings, games = SettingsFile(), cycle(GAMES)
     settings.change("target", 300)
     samples, started, next_sitting = [], time.process_time(), 0
     with closing(KioskRig(plan_for(folder, settings), FPS)) as rig:
-        regulars = Regulars(rig, reels)
+        players = ReelPlayers(rig, reels)
         for sample in range(1, SAMPLES + 1):
-            while regulars.throws < throws * sample / SAMPLES:
-                if regulars.throws >= next_sitting:
+            while players.throws < throws * sample / SAMPLES:
+                if players.throws >= next_sitting:
                     rig.kiosk.start(next(games), PLAYERS)
                     next_sitting += SITTING
-                regulars.act()
+                players.act()
             samples.append(usage())
         audit = rig.kiosk.journal.store.audit()
         disk = sum(file.stat().st_size for file in folder.iterdir())
@@ -61,10 +62,10 @@ def _play(folder: Path, throws: int) -> dict[str, float]:
     # Medians, because a backup that happens to be running has two files open and some memory.
     first, last = (Usage(*map(median, zip(*part, strict=True))) for part in (warm[:9], warm[-9:]))
     return {
-        "thrown_count": regulars.throws,
+        "thrown_count": players.throws,
         "scored_count": audit["throws"],
-        "asked_about_count": regulars.questions,
-        "misread_count": regulars.misread,
+        "asked_about_count": players.questions,
+        "misread_count": players.misread,
         "games_count": audit["games"],
         "faults_count": audit.get("notes.fault", 0),
         "memory_after_warm_up_mb": first.megabytes,
