@@ -63,7 +63,11 @@ class Sounds:
         new = [moment for moment in fresh if moment not in self._heard]
         self._heard = (*(moment for moment in self._heard if now - moment.at < STALE), *new)
         # Two tunes at once are a din, so only the greatest news is heard.
-        cue = max((moment.cue for moment in new), key=synth.BY_RANK.index, default=None)
+        cue = max(
+            (moment.cue for moment in new if moment.cue in synth.BY_RANK),
+            key=synth.BY_RANK.index,
+            default=None,
+        )
         return cue if cue and self.available and self.play(cue) else None
 
     def play(self, cue: Cue) -> bool:

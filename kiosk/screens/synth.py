@@ -72,6 +72,7 @@ _SOUNDS: dict[Cue, tuple[float, Callable[[], Array]]] = {
     Cue.ALL_FIVE: (0.7, lambda: _run(0.07, *(_bell(note) for note in (_C, _E, _G, 2 * _C, 2 * _E)))),
     Cue.CARRIED: (0.6, lambda: _run(0.06, *(_chip(2000 + 130 * n) for n in range(7)), _bell(_E))),
     Cue.QUESTION: (0.55, lambda: _run(0.16, _bell(_E, 0.4), _bell(932))),
+    Cue.RECORD: (0.7, lambda: _run(0.12, *(_bell(note) for note in (_G, 2 * _C, _G, 2 * _C, 2 * _G)))),
     Cue.WIN: (
         0.8,
         lambda: _run(

@@ -1,10 +1,11 @@
-"""What the table says aloud: the last move in words, moments to animate, and passing notices."""
+"""What the table announces: the last move in words, moments to animate and sound, and passing notices."""
 
 from collections.abc import Sequence
 
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
 from kiosk.table.log import Note
+from kiosk.table.phrases import Phrase
 from kiosk.table.view import Banner, Cue, Moment, Tone
 
 MOMENT_SECONDS = 4.0
@@ -33,8 +34,13 @@ class Announcer:
             self.notice = None
 
     def cue(self, cue: Cue, text: str = "", player: str | None = None) -> None:
-        self._serial += 1
-        self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player))
+        """Sounds the cue, and shows any `text` on a plaque."""
+        self._add(cue, text, player, ())
+
+    def speak(self, phrases: tuple[Phrase, ...] | None) -> None:
+        """Has the caller say these. An empty tuple stops the caller, and None does nothing."""
+        if phrases is not None:
+            self._add(Cue.SPEECH, "", None, phrases)
 
     def say(self, text: str, tone: Tone = Tone.WARNING, cue: Cue = Cue.REFUSED) -> None:
         self.notice, self._noticed = Banner(text[:1].upper() + text[1:], tone), self.now
@@ -60,6 +66,10 @@ class Announcer:
             self.alarm = _alarm(event, self.alarm)
             if moment := _moment(event):
                 self.cue(*moment, getattr(event, "player", None))
+
+    def _add(self, cue: Cue, text: str, player: str | None, phrases: tuple[Phrase, ...]) -> None:
+        self._serial += 1
+        self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player, phrases))
 
 
 def _alarm(event: Event, so_far: str) -> str:
@@ -87,10 +97,10 @@ def _moment(event: Event) -> tuple[Cue, str] | None:
             return Cue.CREW, "All aboard!"
         case said.AllFive():
             return Cue.ALL_FIVE, "All five!"
-        case said.Bust():
-            return Cue.BUST, "Bust!"
-        case said.TurnEnded(why="roll limit"):
-            return Cue.TURN, "Roll limit!"
+        case said.Bust(player):
+            return Cue.BUST, f"{player} busts"
+        case said.TurnEnded(player, why="roll limit"):
+            return Cue.TURN, f"{player} is at the roll limit"
         case said.TurnEnded(score=score) if score:
             return Cue.BANK, ""
         case said.NewLeader(player):

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from kiosk.table.phrases import Phrase
+
 Point = tuple[float, float]
 
 LIVE = "live"  # the key of the camera's newest frame
@@ -251,17 +253,23 @@ class Cue(StrEnum):
     CORRECTION = "correction"
     CLICK = "click"
     REFUSED = "refused"
+    RECORD = "record"  # a new house record
+    SPEECH = "speech"  # the caller speaks; it has no sound effect and nothing to draw
 
 
 @dataclass(frozen=True)
 class Moment:
-    """Something to animate and sound, once. `serial` only ever rises; `text` may be empty."""
+    """Something to animate and sound, once. `serial` only ever rises; `text` may be empty.
+
+    `phrases` is what a SPEECH moment says, in place of whatever the caller is still saying.
+    """
 
     serial: int
     cue: Cue
     at: float
     text: str = ""
     player: str | None = None
+    phrases: tuple[Phrase, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from kiosk.screens.sounds import RETRY, Sounds
 from kiosk.table.view import Cue, Moment
 from tests.screens.views import VIEWS
 
+EFFECTS = [cue for cue in Cue if cue is not Cue.SPEECH]
+
 
 def after(*moments):
     return replace(VIEWS["ship"], moments=moments)
@@ -22,7 +24,7 @@ def sounds():
     sounds.close()
 
 
-@pytest.mark.parametrize("cue", Cue)
+@pytest.mark.parametrize("cue", EFFECTS)
 def test_every_cue_has_a_short_sound_that_neither_clips_nor_clicks(cue):
     wave = synth.samples(cue)
     assert 0.05 < len(wave) / synth.RATE < 2.5
@@ -31,7 +33,7 @@ def test_every_cue_has_a_short_sound_that_neither_clips_nor_clicks(cue):
 
 
 def test_no_two_cues_sound_alike():
-    assert len({synth.samples(cue).tobytes() for cue in Cue}) == len(Cue)
+    assert len({synth.samples(cue).tobytes() for cue in EFFECTS}) == len(EFFECTS)
 
 
 def test_a_moment_sounds_once(sounds):
