@@ -15,11 +15,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from kiosk.bench.reels import DUES, FPS, Reels, Regulars, draw_reels
+from kiosk.bench.reels import FPS, ReelPlayers, Reels, draw_reels
 from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.operator.bundle import decode
 from kiosk.rules import HouseRules, Sitting, State
-from kiosk.rules.house import Game
+from kiosk.rules.house import GAMES, Game
 from kiosk.store import Store
 
 LOOK = 2.5  # seconds of table time for which a new kiosk is left with the old dice
@@ -40,7 +40,7 @@ class Pub:
     lying: bytes | None = None  # the picture of the dice in the tray
 
 
-def measure(cuts: int = 200, games: tuple[Game, ...] = tuple(DUES)) -> dict[str, float]:
+def measure(cuts: int = 200, games: tuple[Game, ...] = tuple(GAMES)) -> dict[str, float]:
     luck, tally = random.Random(0), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         pubs = [_open_pub(Path(scratch, game), game, min(6, 2 + cuts // 20)) for game in games]
@@ -131,7 +131,7 @@ def _play(pub: Pub, seed: int, pipe: Connection) -> None:
     rig.frame(decode(pub.lying or b""))
     rig.wait(LOOK)
     pipe.send(("looked", (table.sitting is not resumed, table.asking is not None)))
-    regulars = Regulars(rig, pub.reels, seed, lambda reel: pipe.send(("thrown", reel.frames[-1])))
+    players = ReelPlayers(rig, pub.reels, seed, lambda reel: pipe.send(("thrown", reel.frames[-1])))
     while table.sitting:
-        regulars.act()
+        players.act()
         pipe.send(("shown", table.sitting.state))
