@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, Literal
+from unicodedata import category
 
 from kiosk.rules.house import RULES, HouseRules, Rule
 from kiosk.rules.refusal import Refused, listed, shown, suggestion
 
 VERSION = 1
 PIN_DIGITS = 4
+MAX_PUB_NAME, MAX_NOTICE = 40, 200  # characters
 NOT_FITTED = "none"
 CAMERAS = ("auto", "pi", "usb", "virtual")
 
@@ -28,6 +30,8 @@ class Settings:
     rules: HouseRules = field(default_factory=HouseRules)
     throws: Literal["tumbled", "any"] = "tumbled"
     hints: bool = True
+    pub_name: str = ""
+    notice: str = ""
     rotation: int = 0
     volume: int = 70
     sound_device: str = ""
@@ -145,6 +149,21 @@ def _sound_device(given: object) -> str:
     return given.strip()
 
 
+def _text(section: str, name: str, label: str, purpose: str, longest: int) -> Option:
+    """Words for the screen. Line ends and runs of spaces become one space."""
+    allowed = f"up to {longest} characters in quotes"
+
+    def read(given: object) -> str:
+        text = " ".join(str(given).split())
+        if len(text) > longest:
+            raise SettingsError(f"{name} has {len(text)} characters, and the limit is {longest}")
+        if not isinstance(given, str | int) or any(category(letter) in ("Cc", "Cs") for letter in text):
+            raise SettingsError(f"{name} must be {allowed}, not {shown(given)}")
+        return text
+
+    return Option(section, label, purpose, allowed, read)
+
+
 _VOLUMES = tuple(str(level) for level in range(0, 101, 10))
 
 # fmt: off
@@ -153,6 +172,8 @@ OPTIONS: dict[str, Option] = {
     "throws": _choice("table", "throws", "Throws that count",
                       "With any, dice from under a cup count without a press.", "tumbled any"),
     "hints": _choice("table", "hints", "Show the odds", "Whether players see their chances.", "on off"),
+    "pub_name": _text("table", "pub_name", "Pub's name", "Shown on the idle show.", MAX_PUB_NAME),
+    "notice": _text("table", "notice", "Notice", "Words of your own for the idle show.", MAX_NOTICE),
     "rotation": _choice("screen", "rotation", "Rotation",
                         "Degrees by which the picture is turned clockwise.", "0 90 180 270"),
     "volume": _checked("sound", Rule("volume", "Volume", "Loudness; 0 is silent.", None, _VOLUMES, (0, 100))),
