@@ -11,10 +11,11 @@ import cv2
 import numpy as np
 
 from vision.crops import CROP
+from vision.dice_sets import NAMED_SETS
 from vision.files import write_atomically
+from vision.read.outputs import MARKS
 from vision.read.pose import Level
 from vision.read.templates import Taught
-from vision.reading import FACES, DiceSet
 from vision.types import Array, Image, VisionError
 
 FORMAT = "dice-kiosk profile"
@@ -32,11 +33,12 @@ class Profile:
     camera: Mapping[str, Any] = field(default_factory=dict)  # the controls that were locked
 
     @property
-    def sets(self) -> tuple[DiceSet, ...]:
-        """The dice sets that were taught."""
-        return tuple(name for name in FACES if self.taught(name))
+    def sets(self) -> tuple[str, ...]:
+        """The names of the dice sets that were taught."""
+        names = dict.fromkeys([*NAMED_SETS, *(face.dice for face in self.faces)])
+        return tuple(name for name in names if self.taught(name))
 
-    def taught(self, dice: DiceSet) -> list[Taught]:
+    def taught(self, dice: str) -> list[Taught]:
         return [face for face in self.faces if face.dice == dice]
 
     def mask(self) -> Array:
@@ -144,7 +146,9 @@ def _unpack_profile(stored: dict[str, Any]) -> Profile:
         np.array(stored["outline"], float).reshape(-1, 2),
     )
     size, level = float(stored["die_size"]), stored["level"] and Level(*map(float, stored["level"]))
-    sound = all(one.face in FACES[one.dice] and one.picture.shape == (CROP, CROP) for one in faces)
+    sound = all(
+        isinstance(one.dice, str) and one.face in MARKS and one.picture.shape == (CROP, CROP) for one in faces
+    )
     if not (sound and len(outline) >= 3 and np.isfinite(outline).all() and 8 < size < min(empty.shape[:2])):
         raise ValueError
     return Profile(empty, outline, size, faces, level or None, dict(stored["camera"]))

@@ -1,9 +1,12 @@
 """Reads the dice in one still picture."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from vision.crops import Pyramid
+from vision.dice_sets import STANDARD, DiceSet, as_dice_set
 from vision.profile import Profile
 from vision.read import networks
 from vision.read.classify import Classified
@@ -12,7 +15,7 @@ from vision.read.decision_model import load_decision
 from vision.read.detect import Detection
 from vision.read.hands import hand_area
 from vision.read.stages import detect_at, examine
-from vision.reading import FACES, DiceSet, Die, Reading
+from vision.reading import Die, Reading
 from vision.types import Array, Image, VisionError
 
 HAND = "a hand is over the tray"
@@ -22,13 +25,39 @@ _BLACK = 24  # a picture with no brighter pixel shows nothing
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
-class Reader:
-    """Reads one dice set. With a profile it is quicker, and looks only in that table's tray."""
+class PictureRead(NamedTuple):
+    reading: Reading
+    candidates: list[Classified]  # what the classifier alone made of each of its dice
+    detection: Detection  # at the size of those dice
 
-    def __init__(self, dice: DiceSet = "standard", profile: Profile | None = None) -> None:
-        if dice not in FACES:
-            raise VisionError(f"no dice set is called {dice!r}: choose {' or '.join(FACES)}")
-        self.dice = dice
+
+def read_picture(
+    pyramid: Pyramid, dice_set: DiceSet, profile: Profile | None = None, size: float | None = None
+) -> PictureRead:
+    """Every stage of reading, on a BGR picture of the profile's size."""
+    model = load_decision(networks.MODELS)
+    seen, thresholds = examine(pyramid, dice_set, profile, size, networks.MODELS), model.thresholds(profile)
+    dice: list[Die] = []
+    candidates: list[Classified] = []
+    if seen.evidence:
+        chances, frame = model.chances(seen.evidence), seen.detections[0].frame
+        dice, candidates = decide(seen.found, chances, thresholds, dice_set, frame)
+    detection, problem = seen.detection_for(dice), None
+    if hand_area(detection, dice, profile) > thresholds.hand:
+        problem = HAND
+    elif not dice and pyramid.image[::8, ::8].max() < _BLACK:
+        problem = TOO_DARK
+    return PictureRead(Reading(tuple(dice), problem), candidates, detection)
+
+
+class Reader:
+    """Reads one dice set. With a profile it is quicker, and looks only in that table's tray.
+
+    `dice` is a `DiceSet`, or the name of one of `NAMED_SETS`. Any other name raises VisionError.
+    """
+
+    def __init__(self, dice: str = STANDARD, profile: Profile | None = None) -> None:
+        self.dice: str = as_dice_set(dice)
         self.profile = profile
         self._fitted = profile
 
@@ -37,22 +66,10 @@ class Reader:
 
         `size` is a die's edge in pixels. With neither that nor a profile, every size is tried.
         """
-        return self.read_with_candidates(Pyramid(_as_bgr(image)), size)[0]
-
-    def read_with_candidates(
-        self, pyramid: Pyramid, size: float | None = None
-    ) -> tuple[Reading, list[Classified]]:
-        """The reading, and what the classifier alone made of each of its dice, for calibration."""
-        image, profile = pyramid.image, self._profile_for(pyramid.image)
+        pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if self.profile and not profile:
-            return Reading(problem=OTHER_CAMERA), []
-        dice, candidates, detection = self._decided(pyramid, size)
-        problem = None
-        if hand_area(detection, dice, profile) > load_decision(networks.MODELS).thresholds(profile).hand:
-            problem = HAND
-        elif not dice and image[::8, ::8].max() < _BLACK:
-            problem = TOO_DARK
-        return Reading(tuple(dice), problem), candidates
+            return Reading(problem=OTHER_CAMERA)
+        return read_picture(pyramid, as_dice_set(self.dice), profile, size).reading
 
     def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""
@@ -61,20 +78,10 @@ class Reader:
 
     def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Classified], Detection]:
         """The candidates that may be dice, with no verdict on them, and the detection at their size."""
-        return self._decided(pyramid, size)[1:]
-
-    def _decided(self, pyramid: Pyramid, size: float | None) -> tuple[list[Die], list[Classified], Detection]:
-        profile, model = self._profile_for(pyramid.image), load_decision(networks.MODELS)
-        seen = examine(pyramid, self.dice, profile, size, networks.MODELS)
-        dice: list[Die] = []
-        candidates: list[Classified] = []
-        if seen.evidence:
-            chances, frame = model.chances(seen.evidence), seen.detections[0].frame
-            dice, candidates = decide(seen.found, chances, model.thresholds(profile), self.dice, frame)
-        return dice, candidates, seen.detection_for(dice)
+        return read_picture(pyramid, as_dice_set(self.dice), self._profile_for(pyramid.image), size)[1:]
 
     def _profile_for(self, image: Image) -> Profile | None:
-        if self.profile and (not self._fitted or self._fitted.empty.shape != image.shape):
+        if self.profile and (not self._fitted or self._fitted.empty.shape[:2] != image.shape[:2]):
             self._fitted = self.profile.fitted(image.shape[1], image.shape[0])
         return self._fitted
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Face = Literal["1", "2", "3", "4", "5", "6", "V", "X", "star"]
 Colour = Literal["white", "black"]
-DiceSet = Literal["standard", "airships"]
+DiceSet = Any
 
-DICE = 5  # in either set
+DICE = 5  # in a set
 
 FACES: dict[DiceSet, tuple[Face, ...]] = {
     "standard": ("1", "2", "3", "4", "5", "6"),
@@ -45,7 +45,7 @@ class Doubt(StrEnum):
     MOVING = "moving"
     COVERED = "covered"
     CLIPPED = "clipped"  # by the edge of the picture
-    UNKNOWN = "unknown"  # a marking that neither set has
+    UNKNOWN = "unknown"  # a marking that no set has
     OTHER_SET = "other set"  # a face of the set that is not in play
     FAINT = "faint"  # may not be a die at all
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from kiosk.bench.throws import Trial, set_up
 from vision.synthetic import scenes
+from vision.synthetic.trials import Trial, set_up
 
 OUTCOMES = {
     "cocked": ("doubted", "a_die_short", "sure"),

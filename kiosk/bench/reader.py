@@ -10,9 +10,9 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from kiosk.bench.throws import calibrate
 from vision import Reader
 from vision.crops import Pyramid
+from vision.dice_sets import AIRSHIPS
 from vision.read.classify import Classified, classify
 from vision.read.decide import decide
 from vision.read.decision_model import load_decision
@@ -20,6 +20,7 @@ from vision.read.evidence import gather
 from vision.read.networks import MODELS
 from vision.synthetic import Camera, Look, Stage, dice_set, scenes
 from vision.synthetic.film import add_noise, compress
+from vision.synthetic.trials import calibrate
 from vision.types import Image
 
 Result = TypeVar("Result")
@@ -32,9 +33,9 @@ def _blob_recipe(frame: Image) -> int:
 
 def measure(size: int = 30) -> dict[str, float]:
     """Medians over `size` drawn 720p frames of five Airships dice."""
-    rng, stage, styles = np.random.default_rng(0), Stage(Look(), Camera()), dice_set("airships")
-    profile = calibrate(rng, stage, "airships", styles)
-    calibrated, bare = Reader("airships", profile), Reader("airships")
+    rng, stage, styles = np.random.default_rng(0), Stage(Look(), Camera()), dice_set(AIRSHIPS)
+    profile = calibrate(rng, stage, AIRSHIPS, styles)
+    calibrated, bare = Reader(AIRSHIPS, profile), Reader(AIRSHIPS)
     times: dict[str, list[float]] = defaultdict(list)
 
     def timed(name: str, work: Callable[[], Result]) -> Result:
@@ -45,8 +46,8 @@ def measure(size: int = 30) -> dict[str, float]:
 
     def judge(pyramid: Pyramid, found: list[Classified]) -> None:
         model = load_decision(MODELS)
-        chances = model.chances(gather(pyramid, found, "airships", profile, profile.die_size))
-        decide(found, chances, model.calibrated, "airships", (stage.camera.width, stage.camera.height))
+        chances = model.chances(gather(pyramid, found, AIRSHIPS, profile, profile.die_size))
+        decide(found, chances, model.calibrated, AIRSHIPS, (stage.camera.width, stage.camera.height))
 
     frames = [
         compress(add_noise(stage.draw(scenes.scatter(rng, styles, stage)), 2, rng), 90) for _ in range(size)

@@ -1,75 +1,8 @@
 """How often the reader is right, unsure or wrong, on drawn tables and dice that training never saw."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-import numpy as np
-from numpy.random import Generator
-
-from vision import Profile, Reader, Reading, VisionError
-from vision.calibration.outline import find_outline
-from vision.reading import DiceSet, Face
-from vision.synthetic import DieStyle, Pose, Stage, scenes
-from vision.synthetic.film import add_noise
-from vision.teach import SHOTS, Lesson
-from vision.types import Image
-
-FRAME = (960, 540)
-THROWS_A_TABLE = 50
-
-
-class Trial(NamedTuple):
-    reader: Reader
-    picture: Image
-    dice: list[Pose]
-
-    def outcome(self, reading: Reading) -> str:
-        """Right needs every face, and for Airships, which die is black."""
-        coloured = self.reader.dice == "airships"
-        thrown = sorted((die.face, coloured and die.style.dark) for die in self.dice)
-        seen = sorted((die.face, coloured and die.colour == "black") for die in reading.dice)
-        return "unsure" if not reading.sure else "right" if seen == thrown else "wrong"
-
-
-def teaching_shot(rng: Generator, stage: Stage, styles: Sequence[DieStyle], face: Face) -> Image:
-    """The dice on one face, spread over the tray as an operator would set them."""
-    across, down = stage.look.outline().max(0) * 0.5
-    places = [(-across, -down), (across, -down), (0, 0), (-across, down), (across, down)]
-    dice = [
-        Pose.lying(style, face if face in style.faces else "star", x, y, rng.uniform(0, 90))
-        for style, (x, y) in zip(styles, rng.permutation(places), strict=True)
-    ]
-    return add_noise(stage.draw(dice), 1.5, rng)
-
-
-def calibrate(rng: Generator, stage: Stage, dice: DiceSet, styles: Sequence[DieStyle]) -> Profile:
-    empty = add_noise(stage.empty, 1.5, rng)
-    lesson = Lesson(empty, find_outline(empty))
-    for face in SHOTS[dice]:
-        lesson.show(dice, face, teaching_shot(rng, stage, styles, face))
-    return lesson.profile()
-
-
-def set_up(rng: Generator, table: int) -> tuple[Stage, list[DieStyle], Reader]:
-    """A table with its own tray, light, camera and make of dice. The two sets take turns."""
-    dice: DiceSet = "airships" if table % 2 else "standard"
-    stage, styles = scenes.random_table(rng, *FRAME), scenes.random_dice(rng, dice)
-    try:
-        return stage, styles, Reader(dice, calibrate(rng, stage, dice, styles))
-    except VisionError:
-        # A table that calibration refuses is not let off: it is read with no profile.
-        return stage, styles, Reader(dice)
-
-
-def trials(count: int, seed: int = 0) -> Iterator[Trial]:
-    """Five dice at a time."""
-    for table, done in enumerate(range(0, count, THROWS_A_TABLE)):
-        rng = np.random.default_rng([seed, table])
-        stage, styles, reader = set_up(rng, table)
-        for _ in range(min(THROWS_A_TABLE, count - done)):
-            thrown = scenes.scatter(rng, styles, stage)
-            yield Trial(reader, scenes.photograph(rng, stage, thrown), thrown)
+from vision.synthetic.trials import trials
 
 
 def measure(size: int = 500, seed: int = 0) -> dict[str, float]:

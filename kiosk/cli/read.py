@@ -12,7 +12,8 @@ from kiosk.cli.common import PATH, BadInput, complain, json_option, print_json
 from kiosk.operator.bundle import is_bundle, open_bundle
 from vision import Profile, Reader, Reading, VisionError, load_picture
 from vision.annotate import annotate, save_picture
-from vision.reading import FACES, Arrival, DiceSet
+from vision.dice_sets import NAMED_SETS, STANDARD
+from vision.reading import Arrival
 from vision.types import Image
 from vision.watch import Watcher
 
@@ -27,7 +28,9 @@ class Result(NamedTuple):
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
-    "--dice", type=click.Choice(list(FACES), case_sensitive=False), help="The set thrown [standard]."
+    "--dice",
+    type=click.Choice([str(dice) for dice in NAMED_SETS], case_sensitive=False),
+    help="The set thrown [standard].",
 )
 @click.option("--profile", "profile_path", type=PATH, metavar="P", help="A table profile from `calibrate`.")
 @click.option(
@@ -36,7 +39,7 @@ class Result(NamedTuple):
 @json_option
 def read(
     files: tuple[str, ...],
-    dice: DiceSet | None,
+    dice: str | None,
     profile_path: Path | None,
     marked: Path | None,
     as_json: bool,
@@ -66,15 +69,15 @@ def read(
     return status
 
 
-def _results(path: Path, dice: DiceSet | None, profile: Profile | None) -> Iterator[Result]:
+def _results(path: Path, dice: str | None, profile: Profile | None) -> Iterator[Result]:
     if is_video(path):
-        yield from _rests(path, Reader(dice or "standard", profile))
+        yield from _rests(path, Reader(dice or STANDARD, profile))
         return
     if is_bundle(path):
         bundle = open_bundle(path)
         image, reader = bundle.image, Reader(dice or bundle.dice, profile or bundle.profile)
     else:
-        image, reader = load_picture(path), Reader(dice or "standard", profile)
+        image, reader = load_picture(path), Reader(dice or STANDARD, profile)
     start = time.perf_counter()
     reading = reader.read(image)
     yield Result(image, reading, time.perf_counter() - start)

@@ -4,6 +4,7 @@ from kiosk.operator.calibration.dice import ShowFaces, ThrowDice
 from kiosk.operator.calibration.prove import Prove
 from kiosk.operator.calibration.tray import EmptyTray
 from kiosk.operator.operator import Operator
+from vision.dice_sets import as_dice_set
 from vision.synthetic.virtual import VirtualTable
 
 
@@ -17,4 +18,4 @@ def oblige(operator: Operator, table: VirtualTable) -> None:
     elif not isinstance(screen, EmptyTray):
         if isinstance(screen, ThrowDice | Prove):
             table.dice = screen.wanted
-        table.throw(5, black=table.dice == "airships")
+        table.throw(5, black=bool(as_dice_set(table.dice).black))

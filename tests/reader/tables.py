@@ -5,10 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from kiosk.bench.throws import calibrate, teaching_shot
+from vision.dice_sets import as_dice_set
 from vision.synthetic import Camera, Look, Pose, Stage, dice_set
 from vision.synthetic.film import add_noise
-from vision.teach import SHOTS
+from vision.synthetic.trials import calibrate, teaching_shot
 
 CAMERA = Camera(800, 480, die_size=34)
 PLACES = [(-6, -3), (-3, 2.5), (0, -1), (3.5, 3), (6, -2)]
@@ -21,7 +21,7 @@ def stage():
 
 @cache
 def profile(dice="standard"):
-    return calibrate(np.random.default_rng(0), stage(), dice, dice_set(dice))
+    return calibrate(np.random.default_rng(0), stage(), as_dice_set(dice), dice_set(dice))
 
 
 def lying(faces, styles=None, places=PLACES):
@@ -49,7 +49,7 @@ def write_shots(folder, sets):
     (folder / "teach").mkdir(parents=True)
     cv2.imwrite(str(folder / "empty.jpg"), picture([]))
     for dice, styles in sets.items():
-        for face in SHOTS[dice]:
+        for face in as_dice_set(dice).white:
             cv2.imwrite(
                 str(folder / "teach" / f"{dice}-{face}.jpg"), teaching_shot(rng, stage(), styles, face)
             )

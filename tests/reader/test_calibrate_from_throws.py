@@ -8,6 +8,7 @@ import pytest
 from kiosk.cli.main import main
 from tests.reader.tables import lying, picture, said, stage, write_shots
 from vision import Profile, Reader, load_picture
+from vision.dice_sets import AIRSHIPS
 from vision.synthetic import Hand, dice_set, logos, scenes
 from vision.synthetic.film import expose
 from vision.teach import Lesson
@@ -99,10 +100,10 @@ def test_one_shot_beside_the_throws_teaches_an_unknown_emblem(tmp_path):
 def test_a_face_that_came_up_but_cannot_be_read_must_be_shown_and_then_all_the_others():
     lesson = Lesson(picture([]), stage().outline)
     for faces in ("V X 1 4 star", "2 3 X V 3"):
-        lesson.watch("airships", picture(lying(faces, badged())))
-    assert lesson.unlearnt("airships") == ["1"]
-    lesson.show("airships", "1", picture(lying("1 1 1 1 star", badged())))
-    assert lesson.unlearnt("airships") == list("234VX")
+        lesson.watch(AIRSHIPS, picture(lying(faces, badged())))
+    assert lesson.unlearnt(AIRSHIPS) == ["1"]
+    lesson.show(AIRSHIPS, "1", picture(lying("1 1 1 1 star", badged())))
+    assert lesson.unlearnt(AIRSHIPS) == list("234VX")
 
 
 def rewrite(folder, change, names="3"):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from vision import Doubt, Reader, VisionError
+from vision.dice_sets import AIRSHIPS, STANDARD
 from vision.read import networks, outputs
 from vision.read.classify import Classified
 from vision.read.decide import decide
@@ -23,7 +24,7 @@ def thing(x=100, die=1.0, mark=2, face=1.0, cocked=0.0, dark=0.0, detector=0.1, 
     return found, die, dark, [1 - cocked, cocked, 0, 0, 0], marks
 
 
-def doubts(*things, dice="standard"):
+def doubts(*things, dice=STANDARD):
     found, *chances = zip(*things, strict=True)
     read, _ = decide(found, Chances(*map(np.array, chances)), THRESHOLDS, dice, (400, 200))
     return [die.doubt for die in read]
@@ -49,7 +50,7 @@ def test_the_risks_are_added_up_and_the_greatest_is_named(chances, doubt):
 
 def test_colour_is_a_risk_only_where_the_set_has_one_black_die():
     assert doubts(thing(dark=0.3)) == [None]
-    assert doubts(thing(dark=0.3), dice="airships") == [Doubt.COLOUR]
+    assert doubts(thing(dark=0.3), dice=AIRSHIPS) == [Doubt.COLOUR]
 
 
 def test_the_likelier_of_two_that_overlap_is_kept_and_flush_dice_are_both():

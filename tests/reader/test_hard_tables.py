@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from kiosk.bench.throws import Trial, set_up
 from tests.reader.shortfalls import shortfall
 from vision.read import detect
 from vision.read.outputs import HEAT
@@ -14,6 +13,7 @@ from vision.reader import HAND
 from vision.synthetic import scenes
 from vision.synthetic.film import add_noise, cast_shadow, expose
 from vision.synthetic.paint import flat_turn
+from vision.synthetic.trials import Trial, set_up
 
 
 def table(number):

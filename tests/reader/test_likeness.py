@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from kiosk.bench.throws import calibrate
 from tests.reader.tables import lying, picture, said, stage
 from vision import Reader
+from vision.dice_sets import STANDARD
 from vision.read.likeness import Pattern, likeness
 from vision.synthetic import DieStyle
+from vision.synthetic.trials import calibrate
 
 TWO = [(-9, -9), (9, 9)]
 
@@ -46,6 +47,6 @@ def test_a_face_is_unlike_its_negative_and_a_blank(other):
 
 def test_gold_marks_on_white_are_taught_boldly():
     styles = [replace(DieStyle(), body=(0.9, 0.9, 0.9), ink=(0.2, 0.8, 0.9))] * 5
-    profile = calibrate(np.random.default_rng(0), stage(), "standard", styles)
+    profile = calibrate(np.random.default_rng(0), stage(), STANDARD, styles)
     assert min(np.ptp(taught.picture[8:32, 8:32]) for taught in profile.faces) > 70
     assert said(Reader("standard", profile).read(picture(lying("1 2 3 5 6", styles)))) == "1 2 3 5 6"

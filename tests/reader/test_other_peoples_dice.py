@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kiosk.bench.throws import Trial
 from tests.reader.shortfalls import shortfall
 from tests.reader.tables import lying, picture, profile, said
 from vision import Reader
 from vision.reader import HAND
 from vision.synthetic import Camera, DieStyle, Look, Pose, Stage, grounds, logos, makes, scenes
+from vision.synthetic.trials import Trial
 
 TRIES = 10
 

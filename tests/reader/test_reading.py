@@ -8,9 +8,11 @@ from kiosk.bench import hazards, throws
 from tests.reader.shortfalls import shortfall
 from tests.reader.tables import CAMERA, PLACES, lying, picture, profile, said, stage
 from vision import Doubt, Reader, VisionError
+from vision.dice_sets import AIRSHIPS
 from vision.reader import HAND, OTHER_CAMERA, TOO_DARK
 from vision.synthetic import Camera, DieStyle, Hand, Light, Look, Pose, Stage, clutter, dice_set
 from vision.synthetic.film import expose
+from vision.synthetic.trials import calibrate
 from vision.synthetic.virtual import VirtualTable, calibrated
 
 
@@ -99,9 +101,7 @@ def test_no_die_cocked_against_a_wall_is_read_as_flat():
 def test_a_cocked_black_die_is_not_taken_for_two_that_lie_flush(face):
     view = Stage(Look("round", mats=0), Camera(640, 360, die_size=26))
     black = dice_set("airships")[-1]
-    reader = Reader(
-        "airships", throws.calibrate(np.random.default_rng(0), view, "airships", dice_set("airships"))
-    )
+    reader = Reader("airships", calibrate(np.random.default_rng(0), view, AIRSHIPS, dice_set("airships")))
     for yaw in (0, 90, 180, 270):
         die = Pose.lying(black, face, 0, 4.6, yaw).tilted(180, -38)
         assert not reader.read(view.draw([die])).sure, yaw

@@ -57,6 +57,11 @@ class Classified:
         return self.mean[outputs.LEAN]
 
     @property
+    def strength(self) -> float:
+        """The detector's, from 0 to 1."""
+        return self.candidate.strength
+
+    @property
     def real(self) -> float:
         """The chance that this is a die."""
         return 1 - float(self.lies[Lie.NOT_A_DIE])
@@ -64,12 +69,12 @@ class Classified:
     @property
     def die_like(self) -> float:
         """From 0 to 1: how far both networks take this for a die."""
-        return math.sqrt(max(self.real, 0) * self.candidate.strength)
+        return math.sqrt(max(self.real, 0) * self.strength)
 
     @property
     def dismissed(self) -> bool:
         """Neither network sees a die in it, so it is not worth a decision."""
-        return bool(_dismissed(np.array(self.real), np.array(self.candidate.strength)))
+        return bool(_dismissed(np.array(self.real), np.array(self.strength)))
 
 
 def _dismissed(real: Array, strengths: Array) -> Array:

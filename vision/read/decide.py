@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.dice_sets import DiceSet
 from vision.read.classify import Classified
 from vision.read.decision_model import Chances, Thresholds
 from vision.read.outputs import FOREIGN, MARKS, Lie
-from vision.reading import DICE, FACES, DiceSet, Die, Doubt, Guess
+from vision.reading import DICE, Die, Doubt, Guess
 
 # In die edges. No two flat faces are nearer than the first; a tilted die shows two within the second.
 _OVERLAP, _OVERLAP_TILTED = 0.62, 0.95
@@ -41,8 +42,7 @@ def select(found: Sequence[Classified], chances: Chances, thresholds: Thresholds
     die_like = (
         index
         for index in order
-        if chances.die[index] > thresholds.empty
-        or max(found[index].real, found[index].candidate.strength) > 0.5
+        if chances.die[index] > thresholds.empty or max(found[index].real, found[index].strength) > 0.5
     )
     return kept or list(die_like)[:1]
 
@@ -58,18 +58,18 @@ def _doubt(chances: Chances, index: int, dice: DiceSet, thresholds: Thresholds) 
     }
     misread = {
         Doubt.UNCLEAR: flat * (1 - marks[mark] - marks[FOREIGN]),
-        Doubt.COLOUR: flat * marks[mark] * min(dark, 1 - dark) * (dice == "airships"),
+        Doubt.COLOUR: flat * marks[mark] * min(dark, 1 - dark) * bool(dice.black),
     }
     for risks, threshold in ((unscorable, thresholds.risk), (misread, thresholds.misread)):
         if sum(risks.values()) > threshold:
             return max(risks, key=risks.__getitem__)
-    if dice == "airships" and MARKS[mark] == ("1" if dark > 0.5 else "star"):
-        return Doubt.UNKNOWN
-    return None if MARKS[mark] in FACES[dice] else Doubt.OTHER_SET
+    if MARKS[mark] not in dice.faces:
+        return Doubt.OTHER_SET
+    return None if MARKS[mark] in dice.faces_of(dark > 0.5) else Doubt.UNKNOWN
 
 
 def _with_one_black(dice: list[Die]) -> list[Die]:
-    """An Airships set has one black die and four white, so other mixtures are misread."""
+    """Doubts the colours unless they could be of a set with one black die."""
     solid = [die for die in dice if die.doubt is not Doubt.FAINT]
     black = [die for die in solid if die.colour == "black"]
     suspects = black if len(black) > 1 else []
@@ -92,7 +92,7 @@ def decide(
         one, doubt = found[index], _doubt(chances, index, dice, thresholds)
         if min(one.x, one.y, frame[0] - 1 - one.x, frame[1] - 1 - one.y) < _WHOLE_FACE * one.size:
             doubt = Doubt.CLIPPED
-        guesses = [Guess(face, float(chances.marks[index, MARKS.index(face)])) for face in FACES[dice]]
+        guesses = [Guess(face, float(chances.marks[index, MARKS.index(face)])) for face in dice.faces]
         guesses.sort(key=lambda guess: -guess.confidence)
         read.append(Die(tuple(guesses), float(chances.dark[index]), one.x, one.y, one.size, doubt))
-    return _with_one_black(read) if dice == "airships" else read, [found[index] for index in chosen]
+    return _with_one_black(read) if dice.black else read, [found[index] for index in chosen]

@@ -68,6 +68,7 @@ class Detection:
         """Each thing that is like a die, blurred and tumbling ones too, strongest first."""
         return [Spot(x, y, strength) for x, y, _, strength in self.candidates]
 
+    @property
     def ridges(self) -> list[Candidate]:
         """Places that are neither weak nor near a peak: a flush die may have no peak of its own."""
         cells = [one for region, maps in self._maps for one in _cells(maps, region, _WEAK, peaks_only=False)]

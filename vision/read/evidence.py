@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.crops import Pyramid
+from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read import outputs
 from vision.read.change import depth_in_tray, likeness_to_empty
@@ -16,7 +17,6 @@ from vision.read.classify import Classified
 from vision.read.outputs import FOREIGN, MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.templates import Taught, template_fits
-from vision.reading import DiceSet
 from vision.types import Array
 
 

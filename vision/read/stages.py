@@ -7,12 +7,13 @@ from statistics import median
 from typing import NamedTuple
 
 from vision.crops import Pyramid
+from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read.change import changed_regions, is_new
 from vision.read.classify import Classified, classify
 from vision.read.detect import Detection, detect, shortlist, sizes_to_search, strongest_first, whole
 from vision.read.evidence import Evidence, gather
-from vision.reading import DiceSet, Die
+from vision.reading import Die
 
 _USUAL_VIEW = 14  # die edges across the shorter side of a picture
 
@@ -42,7 +43,7 @@ def examine(
     sizes = [size] if size else sizes_to_search(pyramid.image)
     detections = [detect_at(pyramid, one, profile, models) for one in sizes]
     # A search of every size has several chances of a peak on each die, and so needs no ridges.
-    ridges = detections[0].ridges() if size else []
+    ridges = detections[0].ridges if size else []
     peaks = strongest_first([*ridges, *(peak for detection in detections for peak in detection.peaks)])
     candidates = shortlist(
         peak for peak in peaks if not profile or is_new(peak.x, peak.y, pyramid.image, profile)

@@ -9,7 +9,7 @@ from vision.crops import Pyramid
 from vision.read.classify import Classified
 from vision.read.likeness import Pattern, face_picture, likeness
 from vision.read.outputs import MARKS
-from vision.reading import DiceSet, Face
+from vision.reading import Face
 from vision.types import Array
 
 _PLAUSIBLE = 0.001  # the classifier's chance of a face or a colour, below which it is not worth comparing
@@ -21,7 +21,7 @@ _CLOSE = 0.95  # a likeness that leaves no room for another face
 class Taught:
     """One picture of a face of one colour of die. It is `odd` if the classifier could not read it unaided."""
 
-    dice: DiceSet
+    dice: str  # the name of its set
     face: Face
     dark: bool
     odd: bool

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading import DiceSet
+from vision.dice_sets import DiceSet
 from vision.synthetic import clutter
 from vision.synthetic.camera import Camera
 from vision.synthetic.die import Pose
@@ -52,12 +52,12 @@ def random_table(rng: Generator, width: int = 1280, height: int = 720) -> Stage:
     return Stage(look, camera)
 
 
-def random_dice(rng: Generator, name: DiceSet) -> list[DieStyle]:
+def random_dice(rng: Generator, dice: DiceSet) -> list[DieStyle]:
     """Five dice from any maker: four white and a black one, or for ordinary dice, five of any one colour."""
-    if name == "standard" and rng.random() < 0.6:
+    if not dice.black and rng.random() < 0.6:
         return [random_style(rng, dark=rng.random() < 0.4)] * 5
     white = random_style(rng, dark=False)
-    return dice_set(name, white, random_style(rng, dark=True, like=white, black=True))
+    return dice_set(dice, white, random_style(rng, dark=True, like=white, black=True))
 
 
 def random_hand(rng: Generator, x: float, y: float) -> Hand:

@@ -8,15 +8,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading import DiceSet, Face
+from vision.dice_sets import STANDARD, as_dice_set
+from vision.reading import Face
 from vision.synthetic import marks
 from vision.synthetic.paint import Paint, clouds, hsv
 from vision.types import Array
 
 # The faces that look along +x, -x, +y, -y, +z and -z.
 _STANDARD: tuple[Face, ...] = ("3", "4", "2", "5", "1", "6")
-_WHITE: tuple[Face, ...] = ("3", "4", "2", "V", "1", "X")
-_BLACK: tuple[Face, ...] = ("3", "4", "2", "V", "star", "X")
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +110,16 @@ def _engraved(mask: Array) -> Array:
     return np.dstack([ink, *slopes, ink])
 
 
-def dice_set(name: DiceSet, white: DieStyle | None = None, black: DieStyle | None = None) -> list[DieStyle]:
+def dice_set(dice: str, white: DieStyle | None = None, black: DieStyle | None = None) -> list[DieStyle]:
     """Four white dice and then the black one: the faces of a set, on these bodies or on plain ones."""
     white = white or DieStyle()
     black = black or replace(white, dark=True, body=(0.11, 0.1, 0.1), ink=(0.9, 0.92, 0.92), accent=None)
-    if name == "airships":
-        white, black = replace(white, faces=_WHITE), replace(black, faces=_BLACK)
+    if (dice := as_dice_set(dice)) != STANDARD:
+        sides = [STANDARD.white.index(face) for face in _STANDARD]
+        white, black = (
+            replace(style, faces=tuple(dice.faces_of(dark)[side] for side in sides))
+            for style, dark in ((white, False), (black, True))
+        )
     return [white, white, white, white, black]
 
 

@@ -7,13 +7,14 @@ import cv2
 
 from vision.calibration.outline import find_tray, whole_picture
 from vision.crops import Pyramid
+from vision.dice_sets import NAMED_SETS, STANDARD, DiceSet
 from vision.pictures import load_picture
 from vision.profile import Profile
 from vision.read.outputs import FOREIGN, MARKS
-from vision.reader import Reader
-from vision.reading import DICE, FACES, DiceSet, Doubt, Face
+from vision.reader import Reader, read_picture
+from vision.reading import DICE, Doubt, Face
 from vision.teach.background import ThrowPicture, empty_tray, view_differs
-from vision.teach.lesson import SHOTS, Lesson
+from vision.teach.lesson import Lesson
 from vision.types import Array, Image, VisionError
 
 FEWEST_THROWS, MOST_THROWS = 5, 60
@@ -34,7 +35,7 @@ def from_folder(folder: Path) -> Profile:
     throws = _throws(inside["throws"]) if thrown else {}
     empty = _empty(empty_path, throws) if empty_path else empty_tray([throw for throw, _ in throws.values()])
     lesson = Lesson(empty, _outline(empty, [throw for throw, _ in throws.values()]))
-    sets = {name for _, own in throws.values() for name in own} or {name for name, _ in shots} or {"standard"}
+    sets = {name for _, own in throws.values() for name in own} or {name for name, _ in shots} or {STANDARD}
     for throw, own in throws.values():
         if len(could_be := own or sets) == 1:
             lesson.watch(next(iter(could_be)), throw.image)
@@ -72,11 +73,15 @@ def _shots(teach: Path, whole_sets: bool) -> dict[tuple[DiceSet, Face], Path]:
     """Beside throws, any shots will do. Alone, they must cover each set that they begin."""
     found = _pictures(teach) if whole_sets or teach.exists() else {}
     due = [
-        (dice, face) for dice in SHOTS if any(name.startswith(dice) for name in found) for face in SHOTS[dice]
+        (dice, face)
+        for dice in NAMED_SETS
+        if any(name.startswith(dice) for name in found)
+        for face in dice.white
     ]
     paths = {(dice, face): path for dice, face in due if (path := found.get(f"{dice}-{face}".lower()))}
     if whole_sets and not due:
-        raise VisionError(f"{teach} has no shots, such as standard-1.jpg or airships-1.jpg")
+        examples = " or ".join(f"{dice}-1.jpg" for dice in NAMED_SETS)
+        raise VisionError(f"{teach} has no shots, such as {examples}")
     if whole_sets and (missing := [f"{dice}-{face}.jpg" for dice, face in due if (dice, face) not in paths]):
         raise VisionError(f"{teach} lacks {', '.join(missing)}")
     return paths
@@ -109,10 +114,10 @@ def _throws(folder: Path) -> dict[Path, tuple[ThrowPicture, set[DiceSet]]]:
 
 
 def _throw(image: Image) -> tuple[ThrowPicture, set[DiceSet]]:
-    reading, seen = Reader().read_with_candidates(Pyramid(image))
+    reading, seen, _ = read_picture(Pyramid(image), STANDARD)
     solid = [(die, one) for die, one in zip(reading.dice, seen, strict=True) if die.doubt is not Doubt.FAINT]
     plain = [MARKS[one.marks.argmax()] for _, one in solid if one.marks[:FOREIGN].max() > _PLAINLY]
-    owners = ([name for name in FACES if face in FACES[name]] for face in plain)
+    owners = ([dice for dice in NAMED_SETS if face in dice.faces] for face in plain)
     return ThrowPicture(image, [die for die, _ in solid]), {names[0] for names in owners if len(names) == 1}
 
 

@@ -7,22 +7,18 @@ from statistics import median
 import numpy as np
 
 from vision.crops import Pyramid
+from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read.change import depth_in_tray
 from vision.read.classify import Classified
 from vision.read.likeness import face_picture
 from vision.read.pose import fit_level
 from vision.read.templates import Taught
-from vision.reader import Reader
-from vision.reading import DICE, DiceSet, Die, Doubt, Face, Reading
+from vision.reader import Reader, read_picture
+from vision.reading import DICE, Die, Doubt, Face, Reading
 from vision.teach.shots import check_distinct, faces_in_shot
 from vision.types import Array, Image, VisionError
 
-# The shots of each set, in order. In the Airships shot of 1s, the black die shows its star.
-SHOTS: dict[DiceSet, tuple[Face, ...]] = {
-    "standard": ("1", "2", "3", "4", "5", "6"),
-    "airships": ("1", "2", "3", "4", "V", "X"),
-}
 _MOST_PICTURES = 5  # of one face and colour from throws: each makes every reading a little slower
 _TILTED = 0.25  # the sine of an angle off level
 
@@ -42,14 +38,13 @@ class Lesson:
         self._shots: dict[tuple[DiceSet, Face], _Learnt] = {}
         self._unclear: set[tuple[DiceSet, Face]] = set()
 
-    def read(self, dice: DiceSet, image: Image) -> Reading:
-        """Reads the tray by its size and empty picture alone, and learns nothing."""
-        return self._read(dice, Pyramid(image))[0]
-
     def watch(self, dice: DiceSet, image: Image) -> None:
         """Learns from one ordinary throw of any number of dice. Only surely read faces are kept."""
         pyramid = Pyramid(image)
-        reading, seen = self._read(dice, pyramid)
+        self.learn(dice, pyramid, *self.read(dice, pyramid))
+
+    def learn(self, dice: DiceSet, pyramid: Pyramid, reading: Reading, seen: list[Classified]) -> None:
+        """As `watch`, for a throw that `read` has been given already."""
         pairs = list(zip(reading.dice, seen, strict=True))
         self._unclear |= {(dice, die.face) for die in reading.dice if die.doubt is Doubt.UNCLEAR}
         faces = [
@@ -61,9 +56,12 @@ class Lesson:
         self._throws.append(_Learnt(flat, faces))
 
     def show(self, dice: DiceSet, face: Face, image: Image) -> None:
-        """Learns from a shot of five dice on this face. It replaces what was known of that face."""
+        """Learns from a shot of five dice on this face, in place of what was known of it.
+
+        A black die shows whatever it has on that side.
+        """
         pyramid = Pyramid(image)
-        reading, seen = self._read(dice, pyramid)
+        reading, seen = self.read(dice, pyramid)
         if len(seen) > DICE:
             seen = [one for die, one in zip(reading.dice, seen, strict=True) if die.doubt is not Doubt.FAINT]
         if len(seen) != DICE:
@@ -78,14 +76,13 @@ class Lesson:
         # A face that the classifier cannot read may have passed for any other in the throws.
         sure = set() if any(one.odd for one in known) else {one.face for one in known}
         sure -= {face for name, face in self._unclear if name == dice}
-        if dice == "airships" and "star" not in sure:
-            sure.discard("1")
-        return [face for face in SHOTS[dice] if face not in sure and (dice, face) not in self._shots]
+        lacking = [face for face in dice.white if not {face, dice.on_dark_die(face)} <= sure]
+        return [face for face in lacking if (dice, face) not in self._shots]
 
     def profile(self) -> Profile:
         if not (faces := self._faces()):
             raise VisionError("no die could be read")
-        check_distinct(faces)
+        check_distinct(faces, {dice: dice for dice, _ in self._shots})
         flat = self._flat()
         # Each die is first measured against the rest, so that a cocked one does not tip the level.
         off = fit_level(flat).lean_at(np.array([(die.x, die.y) for die in flat])) - [die.lean for die in flat]
@@ -104,7 +101,8 @@ class Lesson:
                 thrown[one.dice, one.face, one.dark].append(one)
         return shown + [face for alike in thrown.values() for face in alike[:_MOST_PICTURES]]
 
-    def _read(self, dice: DiceSet, pyramid: Pyramid) -> tuple[Reading, list[Classified]]:
+    def read(self, dice: DiceSet, pyramid: Pyramid) -> tuple[Reading, list[Classified]]:
+        """Reads the tray by its size and empty picture alone, and learns nothing."""
         if pyramid.image.shape != self._empty.shape:
             raise VisionError("the picture is not the same size as the one of the empty tray")
         sized: list[Classified] | list[Die] = self._flat() or [
@@ -116,4 +114,4 @@ class Lesson:
         if not sized:
             return Reading(), []
         profile = Profile(self._empty, self._outline, median(die.size for die in sized))
-        return Reader(dice, profile).read_with_candidates(pyramid)
+        return read_picture(pyramid, dice, profile)[:2]

@@ -1,17 +1,18 @@
 """Checks a shot of five dice on one face, and keeps its pictures of that face."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from vision.crops import Pyramid
+from vision.dice_sets import DiceSet
 from vision.read.classify import Classified
 from vision.read.likeness import face_picture, likeness
 from vision.read.outputs import FOREIGN, MARKS
 from vision.read.templates import Taught, is_odd
-from vision.reading import DiceSet, Face
+from vision.reading import Face
 from vision.types import VisionError
 
 _PLAINLY = 0.95  # so sure must the classifier be of another face before the operator is contradicted
@@ -25,22 +26,22 @@ def faces_in_shot(
 ) -> list[Taught]:
     """A picture of the face on each die. Raises VisionError if they show something else."""
     dark = [die for die in seen if die.darkness > 0.5]
-    if dice == "airships" and not dark:
+    if dice.black and not dark:
         # Under glare the black die may look only somewhat darker than the rest.
         *_, second, darkest = sorted(seen, key=lambda die: die.darkness)
         dark = [darkest] if darkest.darkness > max(0.05, 20 * second.darkness) else []
-    if dice == "airships" and len(dark) != 1:
-        raise VisionError(f"{len(dark)} black dice seen, where Airships has one")
+    if dice.black and len(dark) != 1:
+        raise VisionError(f"{len(dark)} black dice seen, where a set of {dice.noun} has one")
     faces = []
     for is_dark, group in ((False, [die for die in seen if die not in dark]), (True, dark)):
         if group:
-            due: Face = "star" if is_dark and (dice, face) == ("airships", "1") else face
+            due = dice.on_dark_die(face) if is_dark else face
             alike = [one for one in known if (one.dice, one.dark) == (dice, is_dark)]
             faces += _of_one_colour(pyramid, group, dice, due, is_dark, alike)
     return faces
 
 
-def check_distinct(faces: Sequence[Taught]) -> None:
+def check_distinct(faces: Sequence[Taught], sets: Mapping[str, DiceSet]) -> None:
     """Raises VisionError if a face that the classifier cannot read looks just like another."""
     for odd in (taught for taught in faces if taught.odd):
         others = [
@@ -48,7 +49,7 @@ def check_distinct(faces: Sequence[Taught]) -> None:
         ]
         for other, score in zip(others, likeness(odd.picture, [one.pattern for one in others]), strict=True):
             if score > _TWINS:
-                shot = "1" if odd.face == "star" else odd.face
+                shot = sets[odd.dice].on_white_die(odd.face)
                 raise VisionError(f"{odd.dice}-{shot}: the {odd.face} looks the same as the {other.face}")
 
 
@@ -69,7 +70,7 @@ def _of_one_colour(
     """One face, as each die of one colour shows it: wear and light differ from die to die."""
     # An emblem may resemble a letter or a single pip. Anything else read with confidence is a mistake.
     allowed: set[Face] = {due, "1", "V", "X"} if due == "star" else {due}
-    if dice == "standard" and due in ("1", "6") and len(group) > 1:
+    if not dice.black and due in ("1", "6") and len(group) > 1:
         allowed.add("star")  # a maker's badge in place of the pips
     faces = [Taught(dice, due, dark, False, face_picture(pyramid, die)) for die in group]
     misread = {

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from vision.crops import Pyramid
+from vision.dice_sets import DiceSet
 from vision.read.classify import Classified
 from vision.read.evidence import Evidence
 from vision.read.hands import hand_area
 from vision.read.outputs import Lie
 from vision.read.stages import examine
-from vision.reading import DiceSet, Die
+from vision.reading import Die
 from vision.training.labels import EITHER
 from vision.training.throws import Throw
 from vision.types import Array
@@ -25,7 +26,7 @@ class Case:
     found: list[Classified]
     evidence: Evidence | None
     dice: Array  # of LABEL
-    name: DiceSet
+    dice_set: DiceSet
     frame: tuple[int, int]
     calibrated: bool
     ordinary: bool
@@ -59,10 +60,10 @@ def answers(case: Case) -> Array:
 
 def case(throw: Throw, models: Path) -> Case:
     """Runs the networks in `models` on the throw."""
-    seen = examine(Pyramid(throw.picture), throw.name, throw.profile, throw.size, models)
+    seen = examine(Pyramid(throw.picture), throw.dice_set, throw.profile, throw.size, models)
     dice = [Die((), 0, float(x), float(y), float(size)) for (x, y), size in throw.dice[["at", "size"]]]
     false_hand = np.nan if throw.hand else hand_area(seen.detection_for(dice), dice, throw.profile)
     frame, calibrated = seen.detections[0].frame, throw.profile is not None
     return Case(
-        seen.found, seen.evidence, throw.dice, throw.name, frame, calibrated, throw.ordinary, false_hand
+        seen.found, seen.evidence, throw.dice, throw.dice_set, frame, calibrated, throw.ordinary, false_hand
     )

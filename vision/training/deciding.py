@@ -122,7 +122,7 @@ def _thresholds(judged: Sequence[tuple[Case, Chances | None]], aims: Aims) -> Th
     def allowed(risk: float) -> bool:
         thresholds = Thresholds(risk, 1, risk, hand)
         readings = (
-            decide(case.found, chances, thresholds, case.name, case.frame)[0] for case, chances in throws
+            decide(case.found, chances, thresholds, case.dice_set, case.frame)[0] for case, chances in throws
         )
         return sum(any(die.doubt for die in dice) for dice in readings) <= aims.asked * len(throws)
 

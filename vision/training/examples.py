@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from vision.dice_sets import AIRSHIPS
 from vision.read.outputs import Lie
 from vision.synthetic import Camera, DieStyle, Look, Pose, Stage, clutter, grounds, logos, scenes, turn
 from vision.synthetic.film import develop, expose
@@ -70,7 +71,7 @@ def logo(rng: Generator, photos: Photos) -> Array:
 
 def _styles(rng: Generator) -> list[DieStyle]:
     if rng.random() < 0.42:
-        styles = scenes.random_dice(rng, "airships")[2:]
+        styles = scenes.random_dice(rng, AIRSHIPS)[2:]
         # The emblem is the most varied face and the rarest, so one die has it on three sides.
         styles[0] = replace(styles[2], faces=("star", "V", "star", "X", "star", "1"))
     else:

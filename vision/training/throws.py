@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.crops import Pyramid
+from vision.dice_sets import AIRSHIPS, STANDARD, DiceSet
 from vision.profile import Profile
 from vision.read.classify import Classified, classify
 from vision.read.detect import Candidate
@@ -19,7 +20,7 @@ from vision.read.likeness import face_picture
 from vision.read.outputs import MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.templates import Taught, is_odd
-from vision.reading import DICE, DiceSet, Face
+from vision.reading import DICE, Face
 from vision.synthetic import DieStyle, Pose, Stage, grounds, marks, scenes
 from vision.synthetic.film import add_noise, compress, expose
 from vision.synthetic.makes import rare_style
@@ -37,7 +38,7 @@ _WIDEST = 640  # pixels, of a picture with no profile
 class Throw:
     picture: Image
     dice: Array  # of LABEL
-    name: DiceSet
+    dice_set: DiceSet
     ordinary: bool  # its dice are flat, common, all in view and of the set, so a question is a cost
     hand: bool = False
     profile: Profile | None = None
@@ -45,7 +46,7 @@ class Throw:
 
 
 def _profile(
-    rng: Generator, stage: Stage, styles: Sequence[DieStyle], name: DiceSet, models: Path
+    rng: Generator, stage: Stage, styles: Sequence[DieStyle], dice_set: DiceSet, models: Path
 ) -> Profile:
     """As calibration would make it, but told where the dice are, since there is no decision yet."""
     from_throws, found, taught = rng.random() < 0.4, [], []
@@ -71,7 +72,7 @@ def _profile(
             groups.setdefault((pose.face, pose.style.dark), []).append(die)
         for (face, dark), group in groups.items():
             odd = is_odd(group, face)
-            taught += [Taught(name, face, dark, odd, face_picture(pyramid, die)) for die in group]
+            taught += [Taught(dice_set, face, dark, odd, face_picture(pyramid, die)) for die in group]
     size = float(np.median([die.size for die in found]))
     wall = np.column_stack([stage.look.outline(0.1), np.full(len(stage.look.outline()), stage.look.wall)])
     outline = cv2.convexHull(np.vstack([stage.outline, stage.camera.project(wall)]).astype(np.float32))
@@ -80,15 +81,15 @@ def _profile(
     return profile if rng.random() < 0.08 else replace(profile, faces=tuple(taught), level=fit_level(found))
 
 
-def _table_dice(rng: Generator, name: DiceSet, photos: Photos) -> tuple[list[DieStyle], bool]:
+def _table_dice(rng: Generator, dice_set: DiceSet, photos: Photos) -> tuple[list[DieStyle], bool]:
     """A table's five dice, and whether they are common ones."""
-    styles, kind = scenes.random_dice(rng, name), rng.random()
+    styles, kind = scenes.random_dice(rng, dice_set), rng.random()
     if kind < 0.12:
         design = examples.logo(rng, photos) if rng.random() < 0.7 else marks.foreign(rng)
-        changes = {"designs": {"star" if name == "airships" else str(rng.choice(["1", "6"])): design}}
+        changes = {"designs": {"star" if dice_set.black else str(rng.choice(["1", "6"])): design}}
     elif kind < 0.25:
         changes = {"worn": rng.uniform(0.7, 1)}  # type: ignore[dict-item]
-    elif kind < 0.42 and name == "standard":
+    elif kind < 0.42 and not dice_set.black:
         return [rare_style(rng)] * DICE, False
     else:
         return styles, True
@@ -117,10 +118,10 @@ def _thrown(
     return poses, lies
 
 
-def _stranger(rng: Generator, style: DieStyle, name: DiceSet, photos: Photos) -> DieStyle:
+def _stranger(rng: Generator, style: DieStyle, dice_set: DiceSet, photos: Photos) -> DieStyle:
     """A die of the other set, or of another game."""
     if rng.random() < 0.4:
-        return scenes.random_dice(rng, "standard" if name == "airships" else "airships")[rng.integers(DICE)]
+        return scenes.random_dice(rng, STANDARD if dice_set.black else AIRSHIPS)[rng.integers(DICE)]
     if rng.random() < 0.5:
         return replace(style, foreign=True)
     return replace(style, designs=dict.fromkeys(style.faces, examples.logo(rng, photos)))
@@ -128,21 +129,21 @@ def _stranger(rng: Generator, style: DieStyle, name: DiceSet, photos: Photos) ->
 
 def at_a_table(rng: Generator, photos: Photos, models: Path) -> Iterator[Throw]:
     """Throws at one new table. A few are read without its profile."""
-    name: DiceSet = "airships" if rng.random() < 0.5 else "standard"
+    dice_set = AIRSHIPS if rng.random() < 0.5 else STANDARD
     stage = scenes.random_table(rng, *_FRAME)
-    styles, common = _table_dice(rng, name, photos)
+    styles, common = _table_dice(rng, dice_set, photos)
     size = stage.camera.die_size
     if rng.random() < 0.15:
         examples.strew(stage.empty, 3, size, rng, photos)
     # Lost dice are replaced by others nearly like them.
     others = {style: replace(style, maker=style.maker + 1) for style in styles}
     replaced = common and rng.random() < 0.08
-    profile = _profile(rng, stage, [others[one] for one in styles] if replaced else styles, name, models)
+    profile = _profile(rng, stage, [others[one] for one in styles] if replaced else styles, dice_set, models)
     for _ in range(THROWS_A_TABLE):
         count = rng.choice(8, p=[0.05, 0.07, 0.07, 0.07, 0.1, 0.58, 0.03, 0.03])
         chosen = [styles[index % DICE] for index in rng.permutation(max(count, DICE))[:count]]
         if strange := count and rng.random() < 0.06:
-            chosen[0] = _stranger(rng, chosen[0], name, photos)
+            chosen[0] = _stranger(rng, chosen[0], dice_set, photos)
         poses, lies = _thrown(rng, stage, chosen, mishaps=0.3)
         floor, cluttered = stage.empty.copy(), rng.random() < 0.2
         examples.strew(floor, cluttered * int(rng.integers(1, 4)), size, rng, photos)
@@ -155,7 +156,7 @@ def at_a_table(rng: Generator, photos: Photos, models: Path) -> Iterator[Throw]:
         ordinary = (
             common and profile.level and count <= DICE and not (replaced or strange or cluttered or any(lies))
         )
-        throw = Throw(picture, truth, name, bool(ordinary), hand is not None)
+        throw = Throw(picture, truth, dice_set, bool(ordinary), hand is not None)
         if rng.random() < 0.08:
             yield replace(throw, size=size if rng.random() < 0.3 else None)
             continue
@@ -172,16 +173,14 @@ def anywhere(rng: Generator, photos: Photos) -> Throw:
     size = min(rng.uniform(24, 64), _WIDEST / span)
     frame = round(size * span), round(size * max(2, span * rng.choice([0.56, 0.75, 1])))
     stage = examples.random_stage(rng, photos, frame, (size, size))
-    name: DiceSet = "airships" if rng.random() < 0.25 else "standard"
-    styles = scenes.random_dice(rng, name)
-    if name == "standard" and rng.random() < 0.45:
+    dice_set = AIRSHIPS if rng.random() < 0.25 else STANDARD
+    styles = scenes.random_dice(rng, dice_set)
+    if not dice_set.black and rng.random() < 0.45:
         styles = [rare_style(rng) for _ in range(rng.choice([1, 1, DICE]))]
     count = min(rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 5, 5, 6, 12]), round(span**2 / 7))
-    chosen = [
-        styles[index % len(styles)] for index in range(min(count, DICE) if name == "airships" else count)
-    ]
+    chosen = [styles[index % len(styles)] for index in range(min(count, DICE) if dice_set.black else count)]
     if strange := count and rng.random() < 0.08:
-        chosen[0] = _stranger(rng, chosen[0], name, photos)
+        chosen[0] = _stranger(rng, chosen[0], dice_set, photos)
     (poses, lies), floor = _thrown(rng, stage, chosen, mishaps=0.1), stage.empty.copy()
     if not stage.look.shape and rng.random() < 0.3:
         near = stage.camera.project(poses[0].centre) if poses else np.array(frame) / 2
@@ -194,13 +193,15 @@ def anywhere(rng: Generator, photos: Photos) -> Throw:
     hand = examples.draw_hand(rng, stage, picture, photos) if span > 8 and rng.random() < 0.06 else None
     truth = label(stage, poses, lies, hand)
     ordinary = not (strange or any(lies) or hand is not None or (truth["mark"] < 0).any())
-    throw = Throw(examples.photograph(picture, size, rng, photos), truth, name, ordinary, hand is not None)
+    throw = Throw(
+        examples.photograph(picture, size, rng, photos), truth, dice_set, ordinary, hand is not None
+    )
     return _resized(throw, min(rng.choice([1, 1, 2, 3]), _WIDEST / frame[0]), rng)
 
 
 def photographed(rng: Generator, example: Example) -> Throw:
     """A photograph of real dice, at another size each time."""
-    return _resized(Throw(example.picture, example.dice, "standard", False), rng.uniform(0.85, 1.2), rng)
+    return _resized(Throw(example.picture, example.dice, STANDARD, False), rng.uniform(0.85, 1.2), rng)
 
 
 def _resized(throw: Throw, zoom: float, rng: Generator) -> Throw:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
-from kiosk.operator.calibration.prove import SET_NAMES, Prove, lie_anew
+from kiosk.operator.calibration.prove import Prove, lie_anew
 from kiosk.operator.screen import Choice, Desk, Job, points, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
+from vision.crops import Pyramid
+from vision.dice_sets import NAMED_SETS, DiceSet
 from vision.profile import Profile
-from vision.reading import DICE, DiceSet, Die, Doubt, Face
-from vision.teach import SHOTS, Lesson
+from vision.reading import DICE, Die, Doubt, Face
+from vision.teach import Lesson
 from vision.types import Array, Image, VisionError
 
 STEP = (3, STEPS)
@@ -27,17 +29,21 @@ class WhichDice(CalibrationStep):
 
     def choices(self) -> list[Choice]:
         return [
-            Choice("Ordinary dice", partial(self._teach, "standard"), help="Spots from one to six."),
-            Choice("Airships dice", partial(self._teach, "airships"), help="With V, X and a star."),
-            Choice(
-                "Both sets", partial(self._teach, "standard", "airships"), help="This takes twice as long."
+            *(
+                Choice(sentence(dice.noun).rstrip("."), partial(self._teach, dice), help=_faces_text(dice))
+                for dice in NAMED_SETS
             ),
+            Choice("Both sets", partial(self._teach, *NAMED_SETS), help="This takes twice as long."),
             *super().choices(),
         ]
 
     def _teach(self, *sets: DiceSet) -> None:
         teaching = Teaching(Lesson(self._empty, self._outline), self._outline, sets)
         self.desk.open(ThrowDice(self.desk, self.draft, teaching))
+
+
+def _faces_text(dice: DiceSet) -> str:
+    return f"The faces are {', '.join(dice.faces[:-1])} and {dice.faces[-1]}."
 
 
 @dataclass
@@ -53,7 +59,7 @@ class Teaching:
         return [(dice, face) for dice in self.sets for face in self.lesson.unlearnt(dice)]
 
     def every_face(self) -> list[tuple[DiceSet, Face]]:
-        return [(dice, face) for dice in self.sets for face in SHOTS[dice]]
+        return [(dice, face) for dice in self.sets for face in dice.white]
 
 
 def _go_on_to_prove(step: CalibrationStep, teaching: Teaching, learnt: Profile) -> None:
@@ -95,14 +101,14 @@ class ThrowDice(CalibrationStep):
     def _learn(self, shot: Image) -> Profile | int:
         """The number of throws now taken, or the profile if that was the last and no face is lacking."""
         teaching = self._teaching
-        reading = teaching.lesson.read(self.wanted, shot)
+        reading, seen = teaching.lesson.read(self.wanted, pyramid := Pyramid(shot))
         dice = [die for die in reading.dice if die.doubt is not Doubt.FAINT]
         if reading.problem or not lie_anew(dice, teaching.lying):
             return self._taken
         teaching.lying = dice
         if sum(die.doubt is Doubt.OTHER_SET for die in dice) > 1:
-            raise VisionError(f"these are not {SET_NAMES[self.wanted]}")
-        teaching.lesson.watch(self.wanted, shot)
+            raise VisionError(f"these are not {self.wanted.noun}")
+        teaching.lesson.learn(self.wanted, pyramid, reading, seen)
         if self._taken + 1 < len(self._due) or teaching.unlearnt():
             return self._taken + 1
         return teaching.lesson.profile()
@@ -123,7 +129,7 @@ class ThrowDice(CalibrationStep):
         ]
 
     def page(self) -> Page:
-        ask = f"Pick up all five {SET_NAMES[self.wanted]} and throw them. Then take your hand away."
+        ask = f"Pick up all five {self.wanted.noun} and throw them. Then take your hand away."
         wrong = "" if self._job.busy else self._job.problem
         return Page(
             f"Throw {self._taken + 1} of {len(self._due)}",
@@ -156,7 +162,7 @@ class ShowFaces(CalibrationStep):
     def dice(self) -> tuple[DieView, ...]:
         """The five dice as they should lie."""
         dice, face = self.wanted
-        last = DieView("star" if face == "1" else face, black=True) if dice == "airships" else DieView(face)
+        last = DieView(dice.on_dark_die(face), black=bool(dice.black))
         return (*[DieView(face)] * (DICE - 1), last)
 
     def tick(self) -> None:
@@ -200,8 +206,9 @@ class ShowFaces(CalibrationStep):
 
     def page(self) -> Page:
         dice, face = self.wanted
-        star = ", and the star on the black one" if dice == "airships" and face == "1" else ""
-        ask = f"Lay five {SET_NAMES[dice]} apart with {face} on top{star}. Then take your hand away."
+        dark = dice.on_dark_die(face)
+        also = "" if dark == face else f", and the {dark} on the black one"
+        ask = f"Lay five {dice.noun} apart with {face} on top{also}. Then take your hand away."
         wrong = (self._job.problem if self._begun and not self._job.busy else "") or self._why_again
         return Page(
             f"Show five {face}s",

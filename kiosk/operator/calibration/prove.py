@@ -10,15 +10,15 @@ from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.screen import Choice, Desk, Job, marks, points, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.calibration.upkeep import POOR_SIGHT
+from vision.dice_sets import NAMED_SETS, DiceSet
 from vision.profile import Profile
 from vision.reader import Reader
-from vision.reading import DICE, DiceSet, Die, Doubt, Reading
+from vision.reading import DICE, Die, Doubt, Reading
 from vision.types import Image
 
 STEP = (4, STEPS)
 THROWS = 2  # of each set
 UNSURE_ALLOWED = 1
-SET_NAMES: dict[DiceSet, str] = {"standard": "ordinary dice", "airships": "Airships dice"}
 SHOT = "operator-proof"
 
 
@@ -75,7 +75,7 @@ class Prove(CalibrationStep):
             picture = Picture(SHOT, marks(dice))
             return Page("Is this right?", (text,), dice=drawn, picture=picture, step=STEP, progress=progress)
         trouble = self._job.problem or self._trouble
-        ask = f"Pick up all five {SET_NAMES[self.wanted]} and throw them, as a player would."
+        ask = f"Pick up all five {self.wanted.noun} and throw them, as a player would."
         return Page(
             f"Test throw {self._right + 1} of {len(self._due)}",
             (trouble, ask) if trouble else (ask,),
@@ -111,7 +111,7 @@ class Prove(CalibrationStep):
             return
         put_in_force(self.services, self._profile)
         self.desk.sound(Cue.WIN)
-        kept = [dice for dice in self._profile.sets if dice not in self._sets]
+        kept = [dice for dice in NAMED_SETS if dice in self._profile.sets and dice not in self._sets]
         self.desk.swap(Passed(self.desk, self.draft, kept))
 
     def _fail(self, why: str) -> None:
@@ -133,7 +133,7 @@ class Passed(CalibrationStep):
     def page(self) -> Page:
         text = (
             "Every test throw was read right. The table is ready.",
-            *(f"The {SET_NAMES[dice]} are remembered from before." for dice in self._kept),
+            *(f"The {dice.noun} are remembered from before." for dice in self._kept),
         )
         if problem := self.services.profiles.problem:
             return Page("Calibrated", (problem, *text), Tone.BAD, step=STEP)

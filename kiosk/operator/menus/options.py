@@ -10,7 +10,6 @@ from kiosk.table.view import Cue, Page
 
 HOUSE_RULES = (*RULES, "throws", "hints")
 SOUND_AND_SCREEN = ("volume", "rotation")
-GAMES = {"ship": "Ship: ", "airships": "Airships: "}
 
 
 def stepper(screen: OperatorScreen, name: str, unit: str = "") -> Choice:
@@ -21,9 +20,11 @@ def stepper(screen: OperatorScreen, name: str, unit: str = "") -> Choice:
         later = [choice for choice in option.choices if int(choice) > int(shown)]
     else:
         later = list(option.choices[option.choices.index(shown) + 1 :])
-    game = GAMES.get(RULES[name].game or "", "") if name in RULES else ""
+    game = RULES[name].game if name in RULES else None
     step = partial(_change, screen.desk, name, (later or option.choices)[0])
-    return Choice(option.label, step, shown + unit, game + option.help)
+    return Choice(
+        option.label, step, shown + unit, f"{game.capitalize()}: {option.help}" if game else option.help
+    )
 
 
 def _change(desk: Desk, name: str, value: str) -> None:

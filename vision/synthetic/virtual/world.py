@@ -4,11 +4,12 @@ import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.reading import DiceSet, Face
+from vision.reading import Face
 from vision.synthetic.die import Pose
 from vision.synthetic.hand import Hand
 from vision.synthetic.stage import Look
@@ -51,17 +52,17 @@ class World:
         self.shadow: float | None = None  # how far a person's shadow has crossed the picture, from 0 to 1
         self.meanwhile: list[Script] = []
         self.player = Hand(0, 0, size=0.85)
-        self._sets = {name: dice_set(name, white, black) for name in ("standard", "airships")}
+        self._styles = cache(lambda dice: dice_set(dice, white, black))
 
     def during(self, seconds: float) -> Iterator[float]:
         """For each frame of so many seconds, the share of them that has gone."""
         frames = max(1, round(seconds / self.tick))
         return (frame / frames for frame in range(1, frames + 1))
 
-    def style(self, dice: DiceSet, black: bool) -> DieStyle:
-        return self._sets[dice][-1 if black else 0]
+    def style(self, dice: str, black: bool) -> DieStyle:
+        return self._styles(dice)[-1 if black else 0]
 
-    def wanted(self, dice: DiceSet, faces: str) -> list[Wanted]:
+    def wanted(self, dice: str, faces: str) -> list[Wanted]:
         """The dice that words such as "X V b4 star" stand for."""
         wanted = []
         for word in faces.replace(",", " ").lower().split():
@@ -72,7 +73,7 @@ class World:
             wanted.append(Wanted(known[word.removeprefix("b")], black))
         return wanted
 
-    def lying(self, dice: DiceSet, wanted: Wanted, place: complex) -> Pose:
+    def lying(self, dice: str, wanted: Wanted, place: complex) -> Pose:
         style = self.style(dice, wanted.black)
         return Pose.lying(style, wanted.face, place.real, place.imag, self.rng.uniform(0, 360))
 
