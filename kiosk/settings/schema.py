@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from ipaddress import IPv4Address
 from typing import Any, Literal
 from unicodedata import category
 
@@ -38,6 +39,9 @@ class Settings:
     pin: str = ""
     camera: str = ""
     mains_hz: int = 50
+    phones: bool = False
+    web_host: str = "0.0.0.0"
+    web_port: int = 8080
     keep: int = 5
     stand: int = 6
     key: int | None = 16
@@ -164,6 +168,15 @@ def _text(section: str, name: str, label: str, purpose: str, longest: int) -> Op
     return Option(section, label, purpose, allowed, read)
 
 
+def _web_host(given: object) -> str:
+    try:
+        return str(IPv4Address(str(given).strip()))
+    except ValueError:
+        raise SettingsError(
+            f'web_host must be an IPv4 address such as "0.0.0.0", not {shown(given)}'
+        ) from None
+
+
 _VOLUMES = tuple(str(level) for level in range(0, 101, 10))
 
 # fmt: off
@@ -185,6 +198,11 @@ OPTIONS: dict[str, Option] = {
                      "auto, pi, pi:N, usb, usb:N, virtual or a video file", _camera),
     "mains_hz": _choice("camera", "mains_hz", "Mains frequency",
                         "Hertz: 60 in North America, 50 in most other places.", "50 60"),
+    "phones": _choice("web", "phones", "Phones and television",
+                      "Lets phones and a television on this network join the table.", "on off"),
+    "web_host": Option("web", "Address", "The address of this machine to serve on; 0.0.0.0 is all of them.",
+                       "an IPv4 address in quotes", _web_host),
+    "web_port": _checked("web", Rule("web_port", "Port", "The port to serve on.", None, (), (1024, 65535))),
     "keep": _gpio("keep", "the KEEP button", optional=False),
     "stand": _gpio("stand", "the STAND button", optional=False),
     "key": _gpio("key", "the operator's key switch", optional=True),
