@@ -6,6 +6,7 @@ import pytest
 
 from kiosk.screens.drawing import lettering
 from kiosk.screens.drawing.lettering import Face
+from kiosk.screens.fonts.lookup import is_bundled
 from tests.screens.looking import drawn
 from tests.screens.views import VIEWS
 
@@ -17,9 +18,10 @@ def shape(text, face):
 
 @pytest.mark.parametrize("face", Face)
 def test_accented_greek_and_cyrillic_letters_have_shapes_of_their_own(face):
-    missing = shape("中", face)
-    assert missing == shape("文", face)
-    assert [letter for letter in "éÅßŁőșğễþΩάςЖяїЂ–−×…•·’°" if shape(letter, face) == missing] == []
+    letters = "éÅßŁőșğễþΩάςЖяїЂ–−×…•·’°"
+    assert not is_bundled("中", face)
+    assert [letter for letter in letters if not is_bundled(letter, face)] == []
+    assert len({shape(letter, face) for letter in letters}) == len(letters)
 
 
 @pytest.mark.parametrize("face", Face)

@@ -1,30 +1,27 @@
-"""Sets any text at all in the bundled fonts, and finds the size at which it fits. Sizes are pixels."""
+"""Sets any text at all, and finds the size at which it fits. Sizes are pixels."""
 
 import io
-import re
-import unicodedata
-from enum import StrEnum
-from functools import cache, lru_cache
-from importlib.resources import files
+from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 import pygame
+from PIL import Image, ImageDraw
 from pygame import Surface
 
 from kiosk.screens.drawing.cache import cached
 from kiosk.screens.drawing.theme import Colour
+from kiosk.screens.fonts.lookup import SYSTEM_SIZE, font_file
+from kiosk.screens.fonts.lookup import Face as Face
+from kiosk.screens.fonts.runs import Run, letters, printable, runs
 
 LEADING = 1.2  # the distance between lines, in font sizes
-LONGEST = 1500  # characters; no screen could hold more
 _CAP_HEIGHT = 0.7
+_ASCENT, _HEIGHT = 1.15, 1.6  # of a system font's line, in font sizes
+_SYSTEM_EM = SYSTEM_SIZE / 0.86  # other scripts stand taller, so they are drawn smaller to fit the same line
 _LADDER = sorted({round(6 * 1.06**step) for step in range(70)}, reverse=True)
 _HOPELESS = 0.9  # a size is not worth trying if even this share of the text is too long at it
 _TIGHTEST = 0.72  # a line may be squeezed this narrow before it loses its end
-
-
-class Face(StrEnum):
-    SERIF = "Vollkorn-ExtraBold-Lining.ttf"  # titles, names and numbers
-    SANS = "RobotoCondensed-Medium.ttf"
 
 
 class Setting(NamedTuple):
@@ -40,50 +37,26 @@ def start() -> None:
         pygame.font.init()
 
 
-@cache
-def _font_file(face: Face) -> bytes:
-    return (files("kiosk.screens") / "fonts" / face.value).read_bytes()
-
-
 @lru_cache(maxsize=48)
 def _font(face: Face, size: int) -> pygame.font.Font:
     # From memory, or each size would keep the file open.
-    return pygame.font.Font(io.BytesIO(_font_file(face)), size)
-
-
-@lru_cache(maxsize=512)
-def printable(text: str) -> str:
-    """Without what would crash the font library, turn the line round or pile up over its neighbours."""
-    kept: list[str] = []
-    marks = 0
-    for character in unicodedata.normalize("NFC", text[:LONGEST]):
-        kind = unicodedata.category(character)
-        if kind == "Cf" or "\ufe00" <= character <= "\ufe0f":
-            continue
-        marks = marks + 1 if kind[0] == "M" else 0
-        if kind == "Cc" or kind[0] == "Z":
-            kept.append(" ")
-        elif kind[0] == "C" or character > "\uffff":
-            kept.append("?")
-        elif marks < 2:
-            kept.append(character)
-    return re.sub(r"(?<=\w)'", "’", " ".join("".join(kept).split()))
+    return pygame.font.Font(io.BytesIO(font_file(face)), size)
 
 
 @lru_cache(maxsize=2048)
 def width(text: str, face: Face, size: int) -> int:
-    return _font(face, size).size(printable(text))[0]
+    return sum(_run_width(run, face, size) for run in runs(printable(text), face))
 
 
 @lru_cache(maxsize=256)
 def wrap(text: str, face: Face, size: int, room: int) -> tuple[str, ...]:
     """Breaks at spaces only: a word wider than the room gets a line to itself."""
-    font, text = _font(face, size), printable(text)
+    text = printable(text)
     if text and width(text, face, size) <= room:
         return (text,)
     lines: list[str] = []
     for word in text.split():
-        if lines and font.size(f"{lines[-1]} {word}")[0] <= room:
+        if lines and width(f"{lines[-1]} {word}", face, size) <= room:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -120,30 +93,63 @@ def fit(text: str, face: Face, room: tuple[int, int], largest: int, smallest: in
 
 
 def _shortened(line: str, face: Face, size: int, room: int) -> str:
-    font = _font(face, size)
-    if font.size(line)[0] <= room:
+    if width(line, face, size) <= room:
         return line
-    fits, too_long = 0, len(line)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        fits, too_long = (middle, too_long) if font.size(line[:middle] + "…")[0] <= room else (fits, middle)
-    return line[:fits].rstrip() + "…"
+    parts = letters(line)
+    too_long = bisect_right(
+        range(len(parts)), room, key=lambda n: width("".join(parts[:n]) + "…", face, size)
+    )
+    return "".join(parts[: max(0, too_long - 1)]).rstrip() + "…"
 
 
 @cached
 def line_image(line: str, face: Face, size: int, colour: Colour, room: int) -> Surface:
-    """One line, squeezed into `room` if need be, with the middle of its capitals half way down."""
-    font = _font(face, size)
-    if not width(line, face, size):
+    """One printable line, squeezed into `room` if need be, with the middle of its capitals half way down."""
+    if not (across := width(line, face, size)):
         return Surface((1, 1), pygame.SRCALPHA, 32)
-    letters = font.render(line, True, colour)
-    # A tall accent makes the font library lower the whole line.
-    tops = () if line.isascii() else [glyph[3] for glyph in font.metrics(line) if glyph]
-    baseline = max([font.get_ascent(), *tops])
-    half = round(size * 0.8)
-    image = Surface((letters.get_width(), 2 * half), pygame.SRCALPHA, 32)
+    half, left = round(size * 0.8), 0
+    image = Surface((across, 2 * half), pygame.SRCALPHA, 32)
     image.fill((*colour, 0))
-    image.blit(letters, (0, half + round(size * _CAP_HEIGHT / 2) - baseline))
-    if image.get_width() > room:
-        return pygame.transform.smoothscale(image, (max(1, room), 2 * half))
-    return image
+    for run in runs(line, face):
+        if run.font:
+            drawn, baseline = _system_image(run, size, colour), round(size * _ASCENT)
+        else:
+            font = _font(face, size)
+            # A tall accent makes the font library lower the whole line.
+            tops = () if run.text.isascii() else [glyph[3] for glyph in font.metrics(run.text) if glyph]
+            drawn, baseline = font.render(run.text, True, colour), max([font.get_ascent(), *tops])
+        image.blit(drawn, (left, half + round(size * _CAP_HEIGHT / 2) - baseline))
+        left += _run_width(run, face, size)
+    return pygame.transform.smoothscale(image, (max(1, room), 2 * half)) if across > room else image
+
+
+def _run_width(run: Run, face: Face, size: int) -> int:
+    return _system_width(run, size) if run.font else _font(face, size).size(run.text)[0]
+
+
+def _system_width(run: Run, size: int) -> int:
+    left, right = _extent(run)
+    return max(1, round((right - left) * size / _SYSTEM_EM))
+
+
+@lru_cache(maxsize=256)
+def _extent(run: Run) -> tuple[int, int]:
+    """Where a run of a system font starts and ends, at that font's own size."""
+    assert run.font
+    assert run.font.opened
+    left, _, right, _ = run.font.opened.getbbox(run.text, stroke_width=run.font.thickening, anchor="ls")
+    return int(left), int(right)
+
+
+@cached
+def _system_image(run: Run, size: int, colour: Colour) -> Surface:
+    """Drawn by Pillow, which joins letters and puts them in order. SDL would do neither."""
+    font, (left, right) = run.font, _extent(run)
+    assert font
+    large = Image.new("RGBA", (max(1, right - left), round(_SYSTEM_EM * _HEIGHT)), (*colour, 0))
+    at = (-left, _SYSTEM_EM * _ASCENT)
+    ImageDraw.Draw(large).text(
+        at, run.text, colour, font.opened, "ls", stroke_width=font.thickening, embedded_color=font.coloured
+    )
+    small = large.resize((_system_width(run, size), max(1, round(size * _HEIGHT))), Image.Resampling.BOX)
+    return pygame.image.fromstring(small.tobytes(), small.size, "RGBA")

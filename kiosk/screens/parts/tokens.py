@@ -8,8 +8,9 @@ from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.cache import cached
-from kiosk.screens.drawing.lettering import Face, printable
+from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.theme import INK, NIGHT, Colour, mix, seat_colour
+from kiosk.screens.fonts.runs import letters, printable
 
 # Each stack of the pile, back to front: where it stands, its colour, the chip that starts it, its height.
 _STACKS = (
@@ -92,7 +93,8 @@ def ring_image(steps: int, size: int) -> Surface:
 
 
 def initial(name: str) -> str:
-    return printable(name)[:1].upper()[:1]
+    first = "".join(letters(printable(name).removeprefix("["))[:1])
+    return first.upper() if len(first.upper()) == len(first) else first
 
 
 def draw_badge(canvas: Canvas, name: str, colour: int, box: Box) -> None:
