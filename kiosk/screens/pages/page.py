@@ -11,6 +11,7 @@ from kiosk.screens.drawing.theme import BRASS, CREAM, GOLD, MIST, SLATE
 from kiosk.screens.parts import menu
 from kiosk.screens.parts.card import BARE, DARK, Card
 from kiosk.screens.parts.pictures import draw_picture
+from kiosk.screens.parts.qr_code import draw_code
 from kiosk.table.view import Item, Page, Span
 
 _GAP = 8
@@ -50,13 +51,7 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
         _draw_bar(canvas, page.progress, bar)
 
     card = Card(page.text, page.tone, page.dice, page.rows)
-    if page.picture:
-        place = area
-        if canvas.portrait and (card or page.items):
-            place, area = area.cut_top(min(area.w * 0.68, area.h * 0.45), _GAP)
-        elif card or page.items:
-            place, area = area.cut_left(area.w * 0.54, _GAP)
-        draw_picture(canvas, page.picture, place, "whole")
+    area = _draw_illustration(canvas, page, area, alone=not (card or page.items))
     if card and page.items:
         # Parchment beside a menu would be taken for the chosen item.
         card = replace(card, sheet=DARK if page.dice or page.rows or page.picture else BARE)
@@ -69,6 +64,25 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
         width = min(area.w, 720)
         height = area.h if page.picture else min(area.h, max(160, card.height(canvas, width, 30) + 24))
         card.draw(canvas, area.centred(width, height))
+
+
+def _draw_illustration(canvas: Canvas, page: Page, area: Box, *, alone: bool) -> Box:
+    """Draws the page's code or picture, if it has one, and gives the room that is left."""
+    if not (page.code or page.picture):
+        return area
+    large = page.close_up and not page.items
+    if alone:
+        place = area
+    elif canvas.portrait:
+        tallest = area.h * (0.7 if large else 0.45)
+        place, area = area.cut_top(tallest if large or page.code else min(area.w * 0.68, tallest), _GAP)
+    else:
+        place, area = area.cut_left(area.w * (0.42 if page.code else 0.68 if large else 0.54), _GAP)
+    if page.code:
+        draw_code(canvas, page.code, place)
+    elif page.picture:
+        draw_picture(canvas, page.picture, place, "dice" if page.close_up else "whole")
+    return area
 
 
 def _share(canvas: Canvas, card: Card, items: tuple[Item, ...], area: Box) -> tuple[Box, Box]:

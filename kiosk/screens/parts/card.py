@@ -1,6 +1,7 @@
 """A sheet with any of paragraphs, dice and rows of facts on it."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from kiosk.screens.canvas import SMALLEST, Canvas
@@ -13,7 +14,9 @@ from kiosk.table.view import DieView, Row, Tone
 
 _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15, 14, SMALLEST)
 _ROW = 1.45  # the height of a row of facts, in text sizes
-_BETWEEN = 0.45  # and the space between paragraphs
+_TABLE_ROW = 1.32  # and of a row with columns, so that a top ten fits the smallest screen
+_FOR_COLUMNS = 0.62  # the most of a sheet's width that they take from the labels
+_BETWEEN = 0.45  # the space between paragraphs
 _SIGN = 1.5  # and the room for the first paragraph's sign
 _FEWEST_ROWS = 3  # on a page
 _BRIEF = 170  # text of no more characters than this is centred
@@ -71,12 +74,25 @@ class Card:
         if self.rows:
             self._draw_rows(canvas, room, size)
 
+    @property
+    def _tabular(self) -> bool:
+        return any(row.cells for row in self.rows)
+
     def _overflows(self, canvas: Canvas, box: Box, size: float) -> bool:
         return self.height(canvas, box.w, size) > box.h
 
+    def _columns(self, canvas: Canvas, size: float) -> list[float]:
+        """The widths of a table's columns after the labels, from the right."""
+        texts = zip_longest(*((row.value, *reversed(row.cells)) for row in self.rows), fillvalue="")
+        return [max(canvas.measure(text, size) for text in column) + size * 0.8 for column in texts]
+
     def _size(self, canvas: Canvas, box: Box) -> float:
         fitting = [size for size in _SIZES if not self._overflows(canvas, box, size)]
-        if len(self.rows) > _FEWEST_ROWS and max(fitting, default=0) < _TURNS_PAGES:
+        if self._tabular:
+            narrow = (size for size in _SIZES if sum(self._columns(canvas, size)) <= box.w * _FOR_COLUMNS)
+            largest = next(narrow, SMALLEST)
+            fitting = [size for size in fitting if size <= largest]
+        if len(self.rows) > _FEWEST_ROWS and self._overflows(canvas, box, _TURNS_PAGES):
             return min(_TURNS_PAGES, replace(self, rows=self.rows[:_FEWEST_ROWS])._size(canvas, box))
         return max(fitting, default=SMALLEST)
 
@@ -103,6 +119,8 @@ class Card:
         canvas.text(self.text[number], box, size, ink, align="centre" if brief else "left", lines=40)
 
     def _row_heights(self, canvas: Canvas, width: float, size: float) -> list[float]:
+        if self._tabular:
+            return [size * _TABLE_ROW] * len(self.rows)
         heights = []
         for row in self.rows:
             label, value = _share(canvas, row, width, size)
@@ -118,14 +136,18 @@ class Card:
         pages: list[list[tuple[Row, float]]] = [[]]
         for row, height in zip(self.rows, heights, strict=True):
             if pages[-1] and sum(each for _, each in pages[-1]) + height > room.h + 1:
-                pages.append([])
+                pages.append([line for line in pages[0][:1] if line[0].heading])
             pages[-1].append((row, min(height, room.h)))
         page = canvas.turn_page(self.rows, len(pages), seconds=6)
+        columns = self._columns(canvas, size) if self._tabular else []
         for number, (row, height) in enumerate(pages[page]):
             line, room = room.cut_top(height)
             if number or self.text or self.dice:
                 canvas.rule(Box(line.x, line.y, line.w, 0.7), self.sheet.rule)
-            _draw_row(canvas, row, line, size, self.sheet)
+            if columns:
+                _draw_table_row(canvas, row, line, size, self.sheet, columns)
+            else:
+                _draw_row(canvas, row, line, size, self.sheet)
         if footer and len(pages) > 1:
             canvas.text(f"{page + 1} of {len(pages)}", footer, SMALLEST, self.sheet.faint, align="right")
 
@@ -149,3 +171,17 @@ def _draw_row(canvas: Canvas, row: Row, box: Box, size: float, sheet: CardStyle)
         canvas.art(SIGNS[row.tone], sign, ink)
     canvas.text(row.label, box.cut_left(label)[0], size, sheet.faint if row.value else ink, lines=4)
     canvas.text(row.value, box.cut_right(value)[0], size, ink, align="right", lines=4)
+
+
+def _draw_table_row(
+    canvas: Canvas, row: Row, box: Box, size: float, sheet: CardStyle, columns: list[float]
+) -> None:
+    ink, size = (sheet.faint, max(SMALLEST, size * 0.8)) if row.heading else (sheet.inks[row.tone], size)
+    squeeze = min(1, box.w * 0.75 / sum(columns))
+    for text, width in zip((row.value, *reversed(row.cells)), columns, strict=False):
+        cell, box = box.cut_right(width * squeeze)
+        canvas.text(text, cell, size, ink, align="right")
+    if row.colour is not None:
+        badge, box = box.cut_left(size * 0.9, size * 0.3)
+        tokens.draw_badge(canvas, "", row.colour, badge)
+    canvas.text(row.label, box, size, ink)

@@ -91,6 +91,8 @@ def _outline_image(face: str, ink: Colour, edge: int) -> Surface:
 def draw_die(canvas: Canvas, die: DieView, box: Box) -> None:
     image = die_image(die.face, die.black, die.scoring, die.ringed, canvas.px(box.h))
     canvas.place(image, box.cx, box.cy)
+    if die.touch is not None:
+        canvas.touchable(box.centred(box.w * PITCH, box.h * PITCH), die.touch)
 
 
 def draw_outline(canvas: Canvas, face: str, box: Box, ink: Colour = SLATE) -> None:

@@ -74,6 +74,14 @@ class AirshipsTexts(GameTexts):
         call = state.turn.call
         return (Row("Bust risk", percent(bust_chance(call.due if call else state.turn.due))),)
 
+    def facts(self, state: State) -> tuple[Row, ...]:
+        trip = self.turn(state)
+        figures = {"Trip": trip.total, "Must bank": trip.opening, "First to": trip.target}
+        return tuple(Row(label, str(figure)) for label, figure in figures.items() if figure is not None)
+
+    def goal(self, state: State) -> int:
+        return state.rules.target
+
     def call(self, call: Call) -> str:
         points = counted(call.points, "point")
         return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"

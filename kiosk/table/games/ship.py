@@ -65,6 +65,11 @@ class ShipTexts(GameTexts):
         chance, label = beat_chance(state), "Chance to beat" if state.best else "Chance to score"
         return (Row(label, percent(chance)),) if chance < 1 else ()
 
+    def facts(self, state: State) -> tuple[Row, ...]:
+        turn = self.turn(state)
+        figures = {"Cargo": turn.cargo, "To beat": turn.to_beat, "Rolls left": turn.rolls_left}
+        return tuple(Row(label, str(figure)) for label, figure in figures.items() if figure)
+
     def call(self, call: Call) -> str:
         return super().call(call) if call.face else "Throw both"
 

@@ -29,6 +29,14 @@ class GameTexts(ABC):
         """The odds that bear on the player's choice."""
         return ()
 
+    def facts(self, state: State) -> tuple[Row, ...]:
+        """The turn's figures in words, for a phone or a television, which have no scene to draw them in."""
+        return ()
+
+    def goal(self, state: State) -> int | None:
+        """The score that wins, if the game is a race to one."""
+        return None
+
     def call(self, call: Call) -> str:
         """A call in a few words, short enough for a button."""
         return f"Keep the {call.face}"
