@@ -8,7 +8,8 @@ from kiosk.rules.moves import Roll
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import State
 from kiosk.table.view import DieView
-from vision.reading import DiceSet, Die
+from vision.dice_sets import STANDARD, DiceSet
+from vision.reading import Die, Face
 
 
 class Token(NamedTuple):
@@ -30,7 +31,11 @@ class Token(NamedTuple):
 
 def dice_set(state: State) -> DiceSet:
     """The dice that the reader should expect. A game's own dice go by its name."""
-    return "standard" if state.game_rules.on_ordinary_dice(state.rules) else cast(DiceSet, state.game)
+    game = state.game_rules
+    if game.on_ordinary_dice(state.rules):
+        return STANDARD
+    white, black = (cast(tuple[Face, ...], faces) for faces in (game.white_faces, game.black_faces))
+    return DiceSet(game.name, white, black)
 
 
 def translate(face: str, black: bool, state: State) -> str | None:
