@@ -40,7 +40,8 @@ def referee(
 ) -> None:
     """Referee GAME (ship or airships) from moves on standard input.
 
-    Moves are one to a line: roll 6 5 4 1 2, keep, stand, buy, pass, bet, next, join, leave, skip, end, undo.
+    Moves are one to a line: roll 6 5 4 1 2, keep, stand, buy, pass, bet, next, join, leave, rename, skip,
+    time, pay, end, undo.
     With --data each is stored before it is answered, and the same command resumes the sitting.
     An exported sitting brings its own game, players and house rules.
     """
@@ -52,7 +53,8 @@ def referee(
         exported, lines = _header(_lines(cast(BufferedIOBase, sys.stdin.buffer)))
         if exported:
             opening = replace(exported, rules=HouseRules.parse(settings, exported.rules))
-            if not opening.same_as(Opening(chosen or opening.game, seats or opening.players, opening.rules)):
+            asked = replace(opening, game=chosen or opening.game, players=seats or opening.players)
+            if not opening.same_as(asked):
                 raise Refused(f"these moves begin as {opening.game} for {', '.join(opening.players)}")
         elif chosen and seats:
             opening = Opening(chosen, seats, rules)

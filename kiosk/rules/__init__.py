@@ -2,7 +2,24 @@
 
 from kiosk.rules import games as games  # registers them
 from kiosk.rules.house import HouseRules
-from kiosk.rules.moves import Bet, Buy, End, Join, Keep, Leave, Move, Next, Pass, Roll, Skip, Stand, Undo
+from kiosk.rules.moves import (
+    Bet,
+    Buy,
+    End,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Next,
+    Pass,
+    Pay,
+    Rename,
+    Roll,
+    Skip,
+    Stand,
+    Time,
+    Undo,
+)
 from kiosk.rules.notation import parse_move
 from kiosk.rules.refusal import Refused
 from kiosk.rules.settle import payments
@@ -10,6 +27,6 @@ from kiosk.rules.sitting import Sitting
 from kiosk.rules.state import State, Turn
 
 __all__ = [
-    "Bet", "Buy", "End", "HouseRules", "Join", "Keep", "Leave", "Move", "Next", "Pass", "Refused", "Roll",
-    "Sitting", "Skip", "Stand", "State", "Turn", "Undo", "parse_move", "payments",
+    "Bet", "Buy", "End", "HouseRules", "Join", "Keep", "Leave", "Move", "Next", "Pass", "Pay", "Refused",
+    "Rename", "Roll", "Sitting", "Skip", "Stand", "State", "Time", "Turn", "Undo", "parse_move", "payments",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from kiosk.rules.state import MAX_ROLLS, NOTHING, State, Turn
 from kiosk.rules.tally import Tally
 
 
-def pay(state: State, name: str, chips: int) -> State:
+def into_pot(state: State, name: str, chips: int) -> State:
     """Moves chips from a tab into the pot."""
     return replace(state, tabs=state.tabs.plus(name, -chips), paid=state.paid.plus(name, chips))
 
@@ -18,7 +18,7 @@ def deal(state: State, events: list[Event]) -> State:
     carried = state.pot
     for name in state.seats:
         catching_up = 0 if name in state.order else state.anted
-        state = pay(state, name, ante + catching_up)
+        state = into_pot(state, name, ante + catching_up)
     seat = (state.first_seat - 1) % len(state.seats) if state.deal else 0
     first = state.seats[seat]
     events.append(Dealt(state.game, state.deal + 1, first, state.pot, carried))
@@ -36,6 +36,7 @@ def deal(state: State, events: list[Event]) -> State:
         roll_limit=MAX_ROLLS,
         anted=state.anted + ante,
         carried=carried,
+        time_called=False,
     )
 
 

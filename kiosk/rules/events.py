@@ -123,6 +123,12 @@ class LastRound:
 
 
 @dataclass(frozen=True)
+class TimeCalled:
+    def __str__(self) -> str:
+        return "Time is called: this is the last round."
+
+
+@dataclass(frozen=True)
 class PlayOff:
     players: tuple[str, ...]
 
@@ -202,6 +208,25 @@ class Left:
 
 
 @dataclass(frozen=True)
+class Renamed:
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.old} is now {self.new}."
+
+
+@dataclass(frozen=True)
+class Paid:
+    payer: str
+    payee: str
+    chips: int
+
+    def __str__(self) -> str:
+        return f"{self.payer} has paid {self.payee} {counted(self.chips, 'chip')}."
+
+
+@dataclass(frozen=True)
 class Voided:
     pot: int
 
@@ -220,5 +245,5 @@ class Undone:
 Event = (
     Dealt | Rolled | Crewed | AllFive | Bust | Bought | TurnEnded | RollLimit | NewLeader | Dropped
     | LastRound | PlayOff | Tie | Won | BetPlaced | BetSettled | BetRefunded | Joined | Left | Voided
-    | Undone
+    | Undone | TimeCalled | Renamed | Paid
 )  # fmt: skip

@@ -25,6 +25,7 @@ class GameRules(ABC):
     black_faces: tuple[str, ...] = ()
     house_rules: tuple[Rule, ...] = ()  # each also has a field in `HouseRules`
     buys_and_bets = False
+    has_rounds = False  # if so, `end_round` must heed `State.time_called`
     best_turn_is_a_record = False
     dice_make_the_call = False  # whether the dice thrown next show which call was meant
 

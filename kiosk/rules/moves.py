@@ -89,6 +89,29 @@ class Leave:
 
 
 @dataclass(frozen=True)
+class Rename:
+    """Give a player, seated or gone, another name. Their seat, score, tab and bets go with it."""
+
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"rename {quoted(self.old)} {quoted(self.new)}"
+
+
+@dataclass(frozen=True)
+class Pay:
+    """Record a debt as settled: the tab of `payer` rises by `chips`, and that of `payee` falls."""
+
+    payer: str
+    payee: str
+    chips: int
+
+    def __str__(self) -> str:
+        return f"pay {quoted(self.payer)} {quoted(self.payee)} {self.chips}"
+
+
+@dataclass(frozen=True)
 class _OneWord:
     def __str__(self) -> str:
         return type(self).__name__.lower()
@@ -110,6 +133,10 @@ class Skip(_OneWord):
     """End an absent player's turn with nothing."""
 
 
+class Time(_OneWord):
+    """Make the round in progress the last."""
+
+
 class End(_OneWord):
     """Void the deal."""
 
@@ -118,4 +145,6 @@ class Undo(_OneWord):
     """Take back the last move that still stands."""
 
 
-Move = Roll | Keep | Stand | Buy | Pass | Bet | Next | Join | Leave | Skip | End | Undo
+# These belong to nobody's turn, so they may come between any two moves of one.
+Aside = Bet | Join | Leave | Rename | Pay | Time
+Move = Roll | Keep | Stand | Buy | Pass | Next | Skip | End | Undo | Aside

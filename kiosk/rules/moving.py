@@ -2,10 +2,26 @@
 
 from dataclasses import replace
 
-from kiosk.rules import bets, deals, seats
+from kiosk.rules import bets, deals, seats, settle
 from kiosk.rules.dice import faces_of
-from kiosk.rules.events import Bought, Event, Rolled
-from kiosk.rules.moves import Bet, Buy, End, Join, Keep, Leave, Move, Next, Pass, Roll, Skip, Stand
+from kiosk.rules.events import Bought, Event, Rolled, TimeCalled
+from kiosk.rules.moves import (
+    Bet,
+    Buy,
+    End,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Next,
+    Pass,
+    Pay,
+    Rename,
+    Roll,
+    Skip,
+    Stand,
+    Time,
+)
 from kiosk.rules.names import MIN_PLAYERS
 from kiosk.rules.refusal import Refused, listed
 from kiosk.rules.state import Phase, State
@@ -18,12 +34,21 @@ def apply(state: State, move: Move, events: list[Event]) -> State:
             return seats.join(state, name, events)
         case Leave(name):
             return seats.leave(state, name, events)
+        case Rename(old, new):
+            return seats.rename(state, old, new, events)
+        case Pay():
+            return settle.pay(state, move, events)
         case Next():
             return _next(state, move, events)
-    player = state.player
-    if player is None:
+    if state.player is None:
         raise Refused("the deal is over: next deals again")
+    return _in_deal(state, state.player, move, events)
+
+
+def _in_deal(state: State, player: str, move: Move, events: list[Event]) -> State:
     match move:
+        case Time():
+            return _call_time(state, events)
         case End():
             return deals.void(state, events)
         case Skip():
@@ -31,6 +56,15 @@ def apply(state: State, move: Move, events: list[Event]) -> State:
         case Buy() | Pass() | Bet():
             return _stake(state, player, move, events)
     return _in_turn(state, player, move, events)
+
+
+def _call_time(state: State, events: list[Event]) -> State:
+    if not state.game_rules.has_rounds:
+        raise Refused(f"time cannot be called in {state.game_rules.title}, where a deal is one round")
+    if state.time_called:
+        raise Refused("time has already been called")
+    events.append(TimeCalled())
+    return replace(state, time_called=True)
 
 
 def _stake(state: State, player: str, move: Buy | Pass | Bet, events: list[Event]) -> State:
@@ -44,7 +78,7 @@ def _stake(state: State, player: str, move: Buy | Pass | Bet, events: list[Event
     if isinstance(move, Buy):
         events.append(Bought(player, state.price))
         turn = replace(state.turn, phase=Phase.THROW, buys=state.turn.buys + 1)
-        return replace(deals.pay(state, player, state.price), turn=turn)
+        return replace(deals.into_pot(state, player, state.price), turn=turn)
     return game.finish(state, player, 0, "bust", events)
 
 
@@ -75,6 +109,8 @@ def _next(state: State, move: Next, events: list[Event]) -> State:
     if len(state.seats) < MIN_PLAYERS:
         raise Refused(f"a deal needs at least {MIN_PLAYERS} players")
     rules = state.rules.changed(dict(move.changes)) if move.changes else state.rules
+    if state.house_seat and rules.stakes:
+        raise Refused("the house plays for points only")
     return deals.deal(replace(state, game=move.game or state.game, rules=rules), events)
 
 

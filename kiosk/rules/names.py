@@ -11,6 +11,7 @@ MAX_NAME = 40
 
 
 def clean_name(text: str) -> str:
+    """The name with its spacing tidied. Raises `Refused` if it is empty, too long or not text."""
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not name:
         raise Refused("a player's name cannot be empty")
@@ -41,6 +42,13 @@ def quoted(name: str) -> str:
     if name.isalnum():
         return name
     return '"' + " ".join(name.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def with_a_tab(text: str, tabs: Iterable[str]) -> str:
+    name = find_name(text, tabs)
+    if name is None:
+        raise Refused(f"nobody called {shown(text)} has played in this sitting")
+    return name
 
 
 def seated(text: str, seats: Iterable[str]) -> str:

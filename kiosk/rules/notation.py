@@ -4,12 +4,31 @@ import re
 
 from kiosk.rules.dice import ORDINARY, STAR
 from kiosk.rules.house import find_game, split_setting
-from kiosk.rules.moves import Bet, Buy, End, Join, Keep, Leave, Move, Next, Pass, Roll, Skip, Stand, Undo
+from kiosk.rules.moves import (
+    Bet,
+    Buy,
+    End,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Next,
+    Pass,
+    Pay,
+    Rename,
+    Roll,
+    Skip,
+    Stand,
+    Time,
+    Undo,
+)
 from kiosk.rules.refusal import Refused, shown, suggestion
 
 MAX_LINE = 1000
 
-_ONE_WORD: dict[str, Move] = {str(move): move for move in (Stand(), Buy(), Pass(), Skip(), End(), Undo())}
+_ONE_WORD: dict[str, Move] = {
+    str(move): move for move in (Stand(), Buy(), Pass(), Skip(), Time(), End(), Undo())
+}
 _FORMS = {
     "roll": "roll FACE...",
     "keep": "keep [FACE]",
@@ -17,6 +36,8 @@ _FORMS = {
     "next": "next [GAME] [NAME=VALUE]...",
     "join": "join NAME, with quotes round a name that has spaces",
     "leave": "leave NAME, with quotes round a name that has spaces",
+    "rename": "rename OLD NEW, with quotes round a name that has spaces",
+    "pay": "pay PAYER PAYEE CHIPS",
     **{word: f"{word}, with nothing after it" for word in _ONE_WORD},
 }
 _FACES = {face.lower(): face for face in (*ORDINARY, "V", "X", STAR)}
@@ -38,26 +59,39 @@ def parse_move(line: str) -> Move | None:
         return None
     verb, *rest = words
     verb = verb.lower()
+    if move := _about_the_deal(verb, rest) or _about_people(verb, rest):
+        return move
+    if verb in _FORMS:
+        raise Refused(f"write it as: {_FORMS[verb]}")
+    raise Refused(f"unknown move {shown(verb)}{suggestion(verb, _FORMS)}")
+
+
+def _about_the_deal(verb: str, rest: list[str]) -> Move | None:
     match verb, rest:
         case "roll", [_, *_]:
             return _roll(rest)
         case "keep", [] | [_]:
             return Keep(*map(_face, rest))
-        case "bet", [backer, layer, player, amount, stake, lay]:
-            return Bet(backer, layer, player, _number(amount), _number(stake), _number(lay))
         case "next", [game, *settings] if "=" not in game:
             return Next(find_game(game), tuple(map(split_setting, settings)))
         case "next", _:
             return Next(None, tuple(map(split_setting, rest)))
+    return None if rest else _ONE_WORD.get(verb)
+
+
+def _about_people(verb: str, rest: list[str]) -> Move | None:
+    match verb, rest:
+        case "bet", [backer, layer, player, amount, stake, lay]:
+            return Bet(backer, layer, player, _number(amount), _number(stake), _number(lay))
         case "join", [name]:
             return Join(name)
         case "leave", [name]:
             return Leave(name)
-        case _, [] if verb in _ONE_WORD:
-            return _ONE_WORD[verb]
-    if verb in _FORMS:
-        raise Refused(f"write it as: {_FORMS[verb]}")
-    raise Refused(f"unknown move {shown(verb)}{suggestion(verb, _FORMS)}")
+        case "rename", [old, new]:
+            return Rename(old, new)
+        case "pay", [payer, payee, chips]:
+            return Pay(payer, payee, _number(chips))
+    return None
 
 
 def _words(line: str) -> list[str]:

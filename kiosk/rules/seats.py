@@ -1,10 +1,10 @@
-"""Players who come and go."""
+"""Players who come, go and change their names."""
 
 from dataclasses import replace
 
 from kiosk.rules import bets, deals
-from kiosk.rules.events import Event, Joined, Left
-from kiosk.rules.names import MAX_PLAYERS, clean_name, find_name, seated
+from kiosk.rules.events import Event, Joined, Left, Renamed
+from kiosk.rules.names import MAX_PLAYERS, clean_name, find_name, seated, with_a_tab
 from kiosk.rules.refusal import Refused
 from kiosk.rules.state import State
 
@@ -41,6 +41,38 @@ def leave(state: State, text: str, events: list[Event]) -> State:
     if len(state.still_in) == 1 and (not state.opening or state.still_in[0] in state.played):
         return deals.win(state, state.still_in[0], "last left", events)
     return deals.move_on(state, events) if name == state.player else state
+
+
+def rename(state: State, text: str, new_text: str, events: list[Event]) -> State:
+    old, new = with_a_tab(text, state.tabs), clean_name(new_text)
+    if new == old:
+        raise Refused(f"{old} has that name already")
+    if other := find_name(new, _without(tuple(state.tabs), old)):
+        raise Refused(f"another player in this sitting is called {other}")
+    events.append(Renamed(old, new))
+
+    def one(name: str) -> str:
+        return new if name == old else name
+
+    return replace(
+        state,
+        seats=tuple(map(one, state.seats)),
+        order=tuple(map(one, state.order)),
+        out=tuple(map(one, state.out)),
+        played=tuple(map(one, state.played)),
+        first=one(state.first),
+        player=state.player and one(state.player),
+        winner=state.winner and one(state.winner),
+        house_seat=state.house_seat and one(state.house_seat),
+        tabs=state.tabs.renamed(old, new),
+        scores=state.scores.renamed(old, new),
+        paid=state.paid.renamed(old, new),
+        settled=state.settled.renamed(old, new),
+        bets=tuple(
+            replace(bet, backer=one(bet.backer), layer=one(bet.layer), player=one(bet.player))
+            for bet in state.bets
+        ),
+    )
 
 
 def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:

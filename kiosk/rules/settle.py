@@ -1,15 +1,36 @@
 """Settling up: who pays whom."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from kiosk.rules.events import Event, Paid
+from kiosk.rules.moves import Pay
+from kiosk.rules.names import with_a_tab
 from kiosk.rules.refusal import Refused
+from kiosk.rules.state import State
+
+MAX_PAYMENT = 10**12
 
 
 class Payment(NamedTuple):
     payer: str
     payee: str
     chips: int
+
+
+def pay(state: State, move: Pay, events: list[Event]) -> State:
+    payer, payee = with_a_tab(move.payer, state.tabs), with_a_tab(move.payee, state.tabs)
+    if payer == payee:
+        raise Refused("a payment needs two different people")
+    if not 1 <= move.chips <= MAX_PAYMENT:
+        raise Refused(f"a payment must be 1 to {MAX_PAYMENT} chips")
+    events.append(Paid(payer, payee, move.chips))
+    return replace(
+        state,
+        tabs=state.tabs.plus(payer, move.chips).plus(payee, -move.chips),
+        settled=state.settled.plus(payer, move.chips).plus(payee, -move.chips),
+    )
 
 
 def payments(tabs: Mapping[str, int]) -> tuple[Payment, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kiosk.rules import deals
@@ -11,7 +11,7 @@ from kiosk.rules.events import Event, Undone
 from kiosk.rules.house import GAMES, Game, HouseRules, find_game
 from kiosk.rules.moves import Buy, End, Keep, Move, Next, Pass, Skip, Stand, Undo
 from kiosk.rules.moving import apply
-from kiosk.rules.names import clean_players
+from kiosk.rules.names import clean_players, seated
 from kiosk.rules.notation import parse_move
 from kiosk.rules.refusal import Refused
 from kiosk.rules.state import State, Turn
@@ -40,10 +40,18 @@ class Sitting:
     past: tuple[Step, ...] = ()
 
     @classmethod
-    def start(cls, game: str, players: Iterable[str], rules: HouseRules | None = None) -> Sitting:
-        """Seats the players clockwise and takes the first ante."""
+    def start(
+        cls, game: str, players: Iterable[str], rules: HouseRules | None = None, house_seat: str | None = None
+    ) -> Sitting:
+        """Seats the players clockwise and takes the first ante.
+
+        `house_seat` names the player whom the table plays itself. That sitting is for points only.
+        """
         chosen, seats = find_game(game), clean_players(players)
         empty = State(chosen, rules or HouseRules(), seats, Tally(), Turn(GAMES[chosen].dice))
+        if house_seat is not None:
+            for_points = replace(empty.rules, stakes=False)
+            empty = replace(empty, rules=for_points, house_seat=seated(house_seat, seats))
         events: list[Event] = []
         state = deals.deal(empty, events)
         return cls(state, events=tuple(events))

@@ -28,6 +28,7 @@ class Turn:
     """One player's turn. `aside`, `black_aside` and `total` leave out the last roll.
 
     That roll counts only once the player stands or throws on, since until then the call may change.
+    A game leaves the fields that it has no use for at their defaults.
     """
 
     due: Due
@@ -90,6 +91,9 @@ class State:
     anted: int = 0
     carried: int = 0
     bets: tuple[Bet, ...] = ()
+    time_called: bool = False  # the round in progress is this deal's last, but for a play-off
+    settled: Tally = NOTHING  # what `pay` has added to each tab
+    house_seat: str | None = None  # the player whom the table plays itself
 
     @property
     def game_rules(self) -> "GameRules":
@@ -108,6 +112,11 @@ class State:
     def held(self) -> int:
         """The chips staked on open side bets."""
         return sum(bet.stake + bet.lay for bet in self.bets)
+
+    @property
+    def winnings(self) -> Tally:
+        """Each tab as it would stand if nobody had paid anybody."""
+        return Tally({name: tab - self.settled.get(name, 0) for name, tab in self.tabs.items()})
 
     @property
     def waiting(self) -> tuple[str, ...]:

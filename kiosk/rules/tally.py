@@ -19,6 +19,10 @@ class Tally(Mapping[str, int]):
     def without(self, name: str) -> Tally:
         return Tally({other: count for other, count in self._counts.items() if other != name})
 
+    def renamed(self, old: str, new: str) -> Tally:
+        """`new` takes the place of `old` in the order of names."""
+        return Tally({new if name == old else name: count for name, count in self._counts.items()})
+
     def __getitem__(self, name: str) -> int:
         return self._counts[name]
 

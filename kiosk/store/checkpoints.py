@@ -17,24 +17,27 @@ from kiosk.rules.tally import Tally
 
 _PARTS = (State, Turn, Call, Due, Roll, Bet, HouseRules)
 _MAKERS: dict[str, Any] = {maker.__name__: maker for maker in (*_PARTS, Tally, Phase)}
-_SHAPE = " ".join(field.name for part in _PARTS for field in fields(part))
+_FIELDS = [field.name for part in _PARTS for field in fields(part)]
+_SHAPE = " ".join(_FIELDS)
+# A state of log 1 lacks the last three fields, and their defaults are true of it.
+_LOG_1_SHAPE = " ".join(name for name in _FIELDS if name not in ("time_called", "settled", "house_seat"))
 
 
 def dump(state: State) -> str:
     body = json.dumps(_plain(state), separators=(",", ":"))
-    return f"{_seal(body)} {body}"
+    return f"{_seal(_SHAPE, body)} {body}"
 
 
 def load(text: object) -> State | None:
     seal, _, body = str(text).partition(" ")
-    if seal != _seal(body):
+    if seal not in (_seal(_SHAPE, body), _seal(_LOG_1_SHAPE, body)):
         return None
     state: State = _made(json.loads(body))
     return state
 
 
-def _seal(body: str) -> str:
-    return f"{zlib.crc32((_SHAPE + body).encode()):08x}"
+def _seal(shape: str, body: str) -> str:
+    return f"{zlib.crc32((shape + body).encode()):08x}"
 
 
 def _plain(value: object) -> object:

@@ -29,29 +29,34 @@ class Opening:
     game: Game
     players: tuple[str, ...]
     rules: HouseRules
+    house_seat: str | None = None
 
     @classmethod
     def of(cls, state: State) -> Opening:
-        return cls(state.game, state.seats, state.rules)
+        return cls(state.game, state.seats, state.rules, state.house_seat)
 
     @classmethod
     def from_json(cls, text: str) -> Opening:
         try:
             parts = json.loads(text)
-            return cls.of(Sitting.start(parts["game"], parts["players"], HouseRules(**parts["rules"])).state)
+            rules = HouseRules(**parts["rules"])
+            return cls.of(
+                Sitting.start(parts["game"], parts["players"], rules, parts.get("house_seat")).state
+            )
         except (json.JSONDecodeError, RecursionError, TypeError, KeyError, AttributeError) as error:
             raise Refused("the game, players and house rules cannot be read") from error
 
     def to_json(self) -> str:
         parts = {"game": self.game, "players": self.players, "rules": self.rules.as_text()}
-        return json.dumps(parts, ensure_ascii=False)
+        house = {"house_seat": self.house_seat} if self.house_seat else {}
+        return json.dumps({**parts, **house}, ensure_ascii=False)
 
     def same_as(self, other: Opening) -> bool:
         """Whether the two differ in nothing but the letter case of names."""
         return self.to_json().casefold() == other.to_json().casefold()
 
     def start(self) -> Sitting:
-        return Sitting.start(self.game, self.players, self.rules)
+        return Sitting.start(self.game, self.players, self.rules, self.house_seat)
 
 
 class Stored(NamedTuple):

@@ -5,7 +5,7 @@ import pytest
 from kiosk.rules import HouseRules, Refused, Sitting
 from kiosk.rules.dice import faces_of
 from kiosk.rules.house import GAMES, RULES
-from kiosk.rules.moves import Bet, End, Join, Leave, Next, Roll, Skip, Undo
+from kiosk.rules.moves import Bet, End, Join, Leave, Next, Pay, Rename, Roll, Skip, Time, Undo
 
 BUST = "roll 1 2 3 4 b2"
 BANK_30 = "roll X X V V b2; stand"
@@ -54,12 +54,21 @@ def any_move(sitting, random):
                 continue
             if isinstance(move, Next) and random.random() < 0.4:
                 move = sitting.next_deal(random.choice(list(GAMES)), any_rules(random))
-        elif luck < 0.95:
-            move = Bet(*random.choices(NAMES, k=3), *(random.randint(1, most) for most in (60, 5, 5)))
         else:
-            move = random.choice([Join, Join, Leave])(random.choice(NAMES))
+            move = any_aside(random)
         if sitting.allows(move):
             return move
+
+
+def any_aside(random):
+    """A move that belongs to nobody's turn. It may not be legal."""
+    luck, (one, other, third) = random.random(), random.choices(NAMES, k=3)
+    if luck < 0.65:
+        return Bet(one, other, third, *(random.randint(1, most) for most in (60, 5, 5)))
+    if luck < 0.88:
+        return random.choice([Join, Join, Leave])(one)
+    pay = Pay(one, other, random.randint(1, 30))
+    return random.choice([pay, pay, Rename(one, random.choice([other, one.swapcase()])), Time()])
 
 
 def evening(sitting, random, moves):

@@ -26,6 +26,8 @@ def test_chips_sum_to_zero_and_undo_is_exact_under_every_house_rule(name, choice
         for sitting in evening(first, random, 150):
             state = sitting.state
             assert sum(state.tabs.values()) + state.pot + state.held == 0
+            assert sum(state.winnings.values()) == sum(state.tabs.values())
+            assert set(state.seats) | set(state.paid) | set(state.settled) <= set(state.tabs)
             assert state.over or state.player in state.still_in
             assert not state.over or (state.pot, state.bets) == (0, ())
             assert parse_move(str(sitting.move)) == sitting.move
@@ -69,7 +71,10 @@ def test_any_name_survives_being_written_down(name):
         assert game.play(str(Join(name))).state == game.play(Join(name)).state
 
 
-@given(st.sampled_from(["", "roll ", "keep ", "bet ", "join ", "next "]), st.text(max_size=20))
+@given(
+    st.sampled_from(["", "roll ", "keep ", "bet ", "join ", "next ", "pay Ann Bo ", "rename Ann "]),
+    st.text(max_size=20),
+)
 def test_any_line_is_played_or_refused(verb, text):
     with suppress(Refused):
         assert start("airships").play(verb + text).move is not None

@@ -38,6 +38,7 @@ class Airships(GameRules):
     white_faces, black_faces = WHITE, BLACK
     house_rules = _HOUSE_RULES
     buys_and_bets = True
+    has_rounds = True
     best_turn_is_a_record = True
     dice_make_the_call = True
 
@@ -67,7 +68,7 @@ class Airships(GameRules):
         events.append(TurnEnded(player, points, why))
         # A lost trip has still reached the total that the player last threw on with.
         state = bets.settle(state, max(points, state.turn.total), events)
-        target_was_reached = state.best >= state.rules.target
+        was_last_round = _is_last_round(state)
         state = deals.score(state, player, points, events)
         if points < state.opening:
             events.append(Dropped(player))
@@ -75,19 +76,20 @@ class Airships(GameRules):
         elif state.scores[player] >= state.rules.target:
             if not state.rules.finish_round:
                 return deals.win(state, player, "target", events)
-            if not target_was_reached and set(state.still_in) - set(state.played):
+            if not was_last_round and set(state.still_in) - set(state.played):
                 events.append(LastRound(player))
         return deals.move_on(state, events)
 
     def end_round(self, state: State, events: list[Event]) -> State:
-        reached = state.best >= state.rules.target
-        if not state.still_in or (reached and len(state.leaders) == 1):
+        last = _is_last_round(state)
+        if not state.still_in or (last and len(state.leaders) == 1):
             return deals.decide(state, events)
-        if reached:
-            events.append(PlayOff(state.leaders))
-            state = deals.drop(state, set(state.still_in) - set(state.leaders))
-        elif len(state.still_in) == 1:
+        if len(state.still_in) == 1:
             return deals.win(state, state.still_in[0], "last left", events)
+        if last:
+            level = state.leaders or state.still_in  # time may be called before anybody has scored
+            events.append(PlayOff(level))
+            state = deals.drop(state, set(state.still_in) - set(level))
         return deals.next_round(state)
 
     def why_not_stand(self, state: State) -> str:
@@ -109,6 +111,10 @@ class Airships(GameRules):
 
     def buys_left(self, state: State) -> int:
         return state.rules.buys_per_trip - state.turn.buys
+
+
+def _is_last_round(state: State) -> bool:
+    return state.time_called or state.best >= state.rules.target
 
 
 def _set_aside(turn: Turn, call: Call) -> Turn:
