@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from kiosk.rules import Refused, Sitting
 from kiosk.rules.events import Won
-from kiosk.rules.moves import End, Move, Next, Roll
+from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
 from kiosk.table.announce import Announcer
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
 from kiosk.table.seats import colours_for
-from kiosk.table.view import Cue, Picture
+from kiosk.table.view import Cue, Picture, Tone
 
 THROWS_SHOWN = 8
 MOST_LISTED = 200
@@ -52,7 +52,6 @@ class Ledger:
         self.colours: dict[str, int] = {}
         self.throws: deque[RecentThrow] = deque(maxlen=THROWS_SHOWN)
         self.played_at = 0.0
-        self.serial = 0  # rises with each change
         self.prize = 0  # the pot that was last won
         self._listed: deque[tuple[int, str]] = deque(maxlen=MOST_LISTED)
 
@@ -80,12 +79,12 @@ class Ledger:
         return stored
 
     def resume(self, sitting: Sitting, listed: Iterable[str] = ()) -> None:
-        self.colours = {}
+        self.sitting, self.colours = None, {}
         self.throws.clear()
         self._listed.clear()
         self._listed.extend((sitting.state.deal, text) for text in listed)
         self._announcer.news = self._announcer.alarm = ""
-        self._take([sitting])
+        self._take(sitting)
 
     def play(self, *moves: Move, notes: Sequence[Note] = ()) -> bool:
         """Makes all of these moves, or none and says why."""
@@ -98,11 +97,24 @@ class Ledger:
             return False
         if not self._store(lambda sink: sink.append(steps[1:], notes)):
             return False
-        self._take(steps[1:])
+        self._take(steps[-1])
         self._announcer.tell([event for step in steps[1:] for event in step.events])
         # A correction that ends a deal in a tie must still be seen, so it goes with the later deal.
         self._list(notes, max(step.state.deal for step in steps))
         return True
+
+    def play_aside(self, move: Bet | Join | Rename | Pay | Time) -> str | None:
+        """Makes a move that leaves the turn, and what is said of it, as they are. Gives why it could not."""
+        try:
+            after = self.current.play(move)
+        except Refused as refused:
+            return str(refused)
+        if not self._store(lambda sink: sink.append([after], ())):
+            return self.failure
+        self._take(after)
+        cue = Cue.CHIPS if isinstance(move, Bet | Pay) else Cue.CLICK
+        self._announcer.say(str(after.events[0]), Tone.PLAIN, cue)
+        return None
 
     def note(self, *notes: Note) -> None:
         """Lists what made no move. It is shown even if it cannot be stored, since no chips depend on it."""
@@ -120,7 +132,6 @@ class Ledger:
             return False
         if stored := self._store(lambda sink: sink.finish(why)):
             self.finished, self.sitting = self.state, None
-            self.serial += 1
         return stored
 
     def last_roll(self) -> LastRoll | None:
@@ -134,11 +145,13 @@ class Ledger:
                 return LastRoll(before, move, past[index + 1 :])
         return None
 
-    def _take(self, steps: list[Sitting]) -> None:
-        self.sitting = steps[-1]
-        self.colours = colours_for(self.state.tabs, self.colours)
+    def _take(self, sitting: Sitting) -> None:
+        # A renamed player keeps their place among the tabs, and so their colour.
+        before = self.state.tabs if self.sitting else ()
+        kept = {new: self.colours[old] for old, new in zip(before, sitting.state.tabs, strict=False)}
+        self.sitting = sitting
+        self.colours = colours_for(self.state.tabs, kept)
         self.played_at = self._announcer.now
-        self.serial += 1
         self.prize = _prize(self.sitting)
 
     def _list(self, notes: Sequence[Note], deal: int) -> None:

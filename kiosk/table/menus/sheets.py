@@ -14,12 +14,14 @@ from kiosk.table.view import Body, DieView, Entry, Item, Page, Span
 Action = Callable[[], object]
 
 MENU_SECONDS = 15.0
-SLOW_SECONDS = 120.0  # between deals, for pages that people talk over
+SLOW_SECONDS = 120.0  # between deals, and for pages that people read or talk over
 COUNTDOWN_SECONDS = 3.0
 
 
 class Sheet(ABC):
-    """Going back is the table's business."""
+    """A page that has the screen and the buttons. Going back from it is the table's business."""
+
+    slow = False  # whether it is read or talked over, and so stays for `SLOW_SECONDS` even in a deal
 
     @abstractmethod
     def body(self) -> Body: ...
@@ -56,8 +58,10 @@ def chosen(cursor: int, gesture: Gesture, length: int) -> int | None:
 class Menu(Sheet):
     """`choices` is asked afresh each time, so an item can show the setting that it changes."""
 
-    def __init__(self, page: Page, choices: Callable[[], Sequence[MenuChoice]], cursor: int = 0) -> None:
-        self._page, self._choices, self._cursor = page, choices, cursor
+    def __init__(
+        self, page: Page, choices: Callable[[], Sequence[MenuChoice]], cursor: int = 0, *, slow: bool = False
+    ) -> None:
+        self._page, self._choices, self._cursor, self.slow = page, choices, cursor, slow
 
     def _now(self) -> tuple[Sequence[MenuChoice], int]:
         choices = self._choices()
@@ -83,6 +87,8 @@ class Menu(Sheet):
 class Book(Sheet):
     """Pages to turn, with nothing to choose."""
 
+    slow = True
+
     def __init__(self, pages: Sequence[Page], done: Action) -> None:
         self._pages, self._done, self._at = pages, done, 0
 
@@ -102,8 +108,10 @@ class Book(Sheet):
 class Decision(Sheet):
     """A page with one answer on each button."""
 
-    def __init__(self, body: Body, keep: tuple[str, Action], stand: tuple[str, Action]) -> None:
-        self._body, self._keep, self._stand = body, keep, stand
+    def __init__(
+        self, body: Body, keep: tuple[str, Action], stand: tuple[str, Action], *, slow: bool = False
+    ) -> None:
+        self._body, self._keep, self._stand, self.slow = body, keep, stand, slow
 
     def body(self) -> Body:
         return self._body

@@ -35,6 +35,7 @@ def show(context: Context) -> None:
         (sitting, Item(settle.label(context) if sitting else ""), settle.show),
         (ledger.finished, Item("The last sitting's tabs"), settle.show_finished),
         (ledger.in_play, Item("End game"), _end_game),
+        *((True, Item(extra.label, extra.value), extra.open) for extra in context.extras),
         (True, Item("Operator"), _operator),
         (True, Item("Close"), Context.close),
     ]

@@ -19,10 +19,10 @@ from kiosk.table.view import Cue, Tone
 
 def between_deals(context: Context) -> Prompt:
     ledger = context.ledger
-    again = None
+    again, deal = None, ledger.sitting and ledger.state.deal
     if len(context.names) > 1:
-        again = Answer("Play again", context.deal, ("again", ledger.serial))
-    change = Answer("New game", partial(setup.begin, context), ("new", ledger.serial))
+        again = Answer("Play again", context.deal, ("again", deal))
+    change = Answer("New game", partial(setup.begin, context), ("new", deal))
     if not ledger.sitting:
         learn = Answer("How to play", partial(table_menu.how_to_play, context), "learn")
         return Prompt("", keep=again or learn, stand=change)

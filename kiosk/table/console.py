@@ -1,0 +1,183 @@
+"""The screen and the two buttons: what shows now, and what a press does to it."""
+
+from collections.abc import Hashable
+
+from kiosk.rules.moves import Stand
+from kiosk.table.context import Context, Request
+from kiosk.table.gestures import Act, Gesture, Gestures
+from kiosk.table.inputs import Button
+from kiosk.table.menus import table_menu
+from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
+from kiosk.table.prompts import requests, turn
+from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.prompts.questions import about_unscored
+from kiosk.table.throws.verdict import Kind, Why
+from kiosk.table.view import Body, Cue, Page, Play, Row, View
+from kiosk.table.views.banners import banners
+from kiosk.table.views.idle import idle_view
+from kiosk.table.views.play import play_view
+from vision.reading import Tray
+
+RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show
+
+
+class Console:
+    """Call `refresh` after anything that may have changed the game, a menu or the dice in the tray."""
+
+    def __init__(self, context: Context, gestures: Gestures) -> None:
+        self._context, self.gestures = context, gestures
+        self.prompt = Prompt("")
+        self.records: tuple[Row, ...] = ()
+        self.paused = False
+        self.problem = ""  # why the last reading could not be trusted
+        self.touched = self._now  # when somebody last pressed a button
+        self._tray, self._tray_since = Tray.EMPTY, self._now
+        self._meanings: dict[Button, Hashable] = {}
+        self._request: Request | None = None  # the one that is showing
+        self._sheet_body: Body | None = None
+        self._play: Play | None = None
+
+    @property
+    def _now(self) -> float:
+        return self._context.announcer.now
+
+    @property
+    def _quiet(self) -> float:
+        """Seconds since the last press or move."""
+        return self._now - max(self.touched, self._context.ledger.played_at)
+
+    def watch(self, tray: Tray, now: float) -> None:
+        if tray is not self._tray:
+            self._tray, self._tray_since, self._play = tray, now, None
+
+    def unpause(self) -> None:
+        self.paused, self._meanings, self.touched = False, {}, self._now
+
+    def refresh(self) -> None:
+        """Scores what can be scored, then works out the prompt and guards the buttons that it changes."""
+        context = self._context
+        self._sheet_body = self._play = None
+        if self.paused:
+            return
+        if context.sheets:
+            self._request = None
+            self.prompt = self._own_prompt() if not context.ledger.in_play else turn.in_turn(context)
+            self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
+            return
+        self._settle()
+        self._request = self._request_due()
+        self.prompt = requests.prompt(context, self._request) if self._request else self._own_prompt()
+        answers = {Button.KEEP: self.prompt.keep, Button.STAND: self.prompt.stand}
+        self._guard({button: answer and answer.meaning for button, answer in answers.items()}, menu=False)
+
+    def act(self, gestures: list[Gesture]) -> None:
+        context = self._context
+        for gesture in gestures:
+            self.touched = self._now
+            if not context.sheets:
+                self._answer(gesture, self.prompt)
+            else:
+                context.announcer.cue(Cue.CLICK)
+                context.back() if gesture is Act.BACK else context.sheets[-1].handle(gesture)
+            self.refresh()
+
+    def tick(self) -> None:
+        """Acts on held buttons, ends a sheet whose time is up, and brings up a request."""
+        context = self._context
+        self.act(self.gestures.tick(self._now))
+        if self._time_sheet() if context.sheets else self._request_due() is not self._request:
+            self.refresh()
+
+    def view(self) -> View:
+        context, prompt, gestures = self._context, self.prompt, self.gestures
+        if context.sheets:
+            keep, stand = context.sheets[-1].labels()
+            holds = "", "back"
+        else:
+            keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
+            holds = "menu", ""
+        covered = self._now - self._tray_since if self._tray is Tray.BLOCKED else 0.0
+        return View(
+            self._body(),
+            gestures.button_view(Button.KEEP, keep, holds[0]),
+            gestures.button_view(Button.STAND, stand, holds[1]),
+            banners(context, gestures.banners, self.problem, covered),
+            context.announcer.moments,
+        )
+
+    def play(self) -> Play:
+        """The play screen of the open sitting."""
+        if self._play is None:
+            marked = self._tray is Tray.STILL and not self._context.camera_down
+            self._play = play_view(self._context, self.prompt, marked=marked)
+        return self._play
+
+    def _body(self) -> Body:
+        context, ledger = self._context, self._context.ledger
+        if context.sheets:
+            self._sheet_body = self._sheet_body or context.sheets[-1].body()
+            return self._sheet_body
+        if ledger.in_play or (ledger.sitting and self._quiet < RESULT_SECONDS):
+            return self.play()
+        if self._request:
+            return Page(self._request.title, (self._request.text,))
+        return idle_view(context.options.rules, self.records, self._quiet)
+
+    def _own_prompt(self) -> Prompt:
+        context = self._context
+        if context.ledger.in_play:
+            return about_unscored(context, turn.in_turn(context))
+        return turn.between_deals(context)
+
+    def _settle(self) -> None:
+        context = self._context
+        context.pending.settle()
+        verdict = context.pending.verdict
+        question = verdict.kind, verdict.why, verdict.dice, verdict.ringed, verdict.picks
+        if question != context.question:
+            context.question, context.choice = question, 0
+            if verdict.kind is not Kind.NOTHING and verdict.why is not Why.SET_DOWN:
+                context.announcer.cue(Cue.QUESTION)
+
+    def _request_due(self) -> Request | None:
+        request = self._context.request
+        calm = self._quiet >= requests.QUIET_SECONDS and self._tray is not Tray.MOVING
+        return request if (calm or request is self._request) and requests.may_ask(self._context) else None
+
+    def _time_sheet(self) -> bool:
+        """Ends the open sheet if its time is up, and says whether it did."""
+        context, sheet = self._context, self._context.sheets[-1]
+        if isinstance(sheet, Countdown):
+            # Not left to a tap, which both buttons at once would never give.
+            if self.gestures.pressing:
+                sheet.cancel()
+            elif self._now >= sheet.span.end:
+                sheet.act()
+        elif self._now - self.touched >= (
+            SLOW_SECONDS if sheet.slow or not context.ledger.in_play else MENU_SECONDS
+        ):
+            context.close()
+        return sheet not in context.sheets
+
+    def _answer(self, gesture: Gesture, prompt: Prompt) -> None:
+        context, ledger = self._context, self._context.ledger
+        enter = prompt.stand if prompt.step else None if ledger.in_play or self._request else prompt.keep
+        answers: dict[Gesture, Answer | None] = {
+            Act.KEEP: prompt.keep,
+            Act.STAND: prompt.stand,
+            Act.ENTER: enter,
+        }
+        if answer := answers.get(gesture):
+            answer.act()
+        elif gesture in (Act.MENU, Act.BACK):
+            context.announcer.cue(Cue.CLICK)
+            table_menu.show(context)
+        elif prompt.step and gesture in (Act.NEXT, Act.PREVIOUS):
+            prompt.step(1 if gesture is Act.NEXT else -1)
+        elif gesture is Act.STAND and ledger.in_play:
+            context.announcer.say(ledger.current.refusal(Stand()) or prompt.headline)
+
+    def _guard(self, meanings: dict[Button, Hashable], *, menu: bool) -> None:
+        changed = [button for button in Button if meanings[button] != self._meanings.get(button, "unset")]
+        self._meanings = meanings
+        self.gestures.prompt(self._now, menu=menu, buttons=changed)

@@ -1,0 +1,87 @@
+"""What something away from the table, such as a phone, may ask of it."""
+
+from kiosk.rules import Bet, Join, Refused
+from kiosk.rules.names import MAX_PLAYERS, find_name
+from kiosk.rules.state import State
+from kiosk.table.console import Console
+from kiosk.table.context import Context, Extra, Request
+from kiosk.table.ledger import RecentThrow
+from kiosk.table.view import Cue, Play, QrCode, Tone
+
+
+class Outside:
+    """`Table.outside`. Nothing here disturbs a throw, a question, an open menu or what the buttons mean.
+
+    It acts at the time that the table was last given.
+    """
+
+    def __init__(self, context: Context, console: Console) -> None:
+        self._context, self._console = context, console
+
+    @property
+    def live(self) -> Play | None:
+        """The play screen, whatever covers it: the same object until it may have changed."""
+        return self._console.play() if self._context.ledger.sitting else None
+
+    @property
+    def throws(self) -> tuple[RecentThrow, ...]:
+        """The last few, oldest first."""
+        return tuple(self._context.ledger.throws)
+
+    @property
+    def finished(self) -> State | None:
+        """How the sitting before this one ended."""
+        return self._context.ledger.finished
+
+    def play(self, move: Bet | Join) -> str | None:
+        """Makes the move and stores it, or gives the reason why not. A refusal is not shown at the table."""
+        ledger = self._context.ledger
+        if self._console.paused:
+            return "the table is paused"
+        if not ledger.sitting:
+            return "no game is on"
+        if isinstance(move, Join) and (refusal := self.check_name(move.name)):
+            return refusal
+        refusal = ledger.play_aside(move)
+        self._console.refresh()
+        return refusal
+
+    def check_name(self, name: str) -> str | None:
+        """Why nobody new may have this name, if that is so."""
+        try:
+            self._context.new_name(name)
+        except Refused as refused:
+            return str(refused)
+        return None
+
+    def expect(self, name: str) -> str | None:
+        """Seats somebody in the next new sitting, or gives the reason why not."""
+        expected = self._context.expected
+        if refusal := self.check_name(name):
+            return refusal
+        if not find_name(name, expected):
+            if len(expected) >= MAX_PLAYERS:
+                return f"the table seats no more than {MAX_PLAYERS}"
+            expected.append(self._context.new_name(name))
+        self._console.refresh()
+        return None
+
+    def ask(self, request: Request | None) -> None:
+        """Puts a question to the table in place of any other, or with None withdraws it.
+
+        It shows only between turns, and steps aside for dice and menus.
+        """
+        self._context.request = request
+        self._console.refresh()
+
+    def announce(self, text: str, cue: Cue = Cue.CLICK) -> None:
+        """Shows good news for a few seconds, over whatever is on the screen."""
+        self._context.announcer.say(text, Tone.GOOD, cue)
+
+    def add_to_menu(self, *extras: Extra) -> None:
+        """Sets the items that are added to the table menu, in place of any before."""
+        self._context.extras = list(extras)
+
+    def show_code(self, code: QrCode | None) -> None:
+        """Sets the code that the idle show displays."""
+        self._context.code = code
