@@ -11,6 +11,7 @@ from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Tim
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
 from kiosk.table.announce import Announcer
+from kiosk.table.caller import Caller
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
 from kiosk.table.seats import colours_for
@@ -46,6 +47,7 @@ class LastRoll(NamedTuple):
 class Ledger:
     def __init__(self, sink: Sink | None, announcer: Announcer) -> None:
         self._sink, self._announcer = sink, announcer
+        self._caller = Caller()
         self.sitting: Sitting | None = None
         self.finished: State | None = None  # the sitting before, whose tabs may still be wanted
         self.failure: str | None = None
@@ -79,7 +81,7 @@ class Ledger:
         return stored
 
     def resume(self, sitting: Sitting, listed: Iterable[str] = ()) -> None:
-        self.sitting, self.colours = None, {}
+        self.sitting, self.colours, self._caller = None, {}, Caller()
         self.throws.clear()
         self._listed.clear()
         self._listed.extend((sitting.state.deal, text) for text in listed)
@@ -99,6 +101,7 @@ class Ledger:
             return False
         self._take(steps[-1])
         self._announcer.tell([event for step in steps[1:] for event in step.events])
+        self._announcer.speak(self._caller.follow(steps[1:], self.colours))
         # A correction that ends a deal in a tie must still be seen, so it goes with the later deal.
         self._list(notes, max(step.state.deal for step in steps))
         return True
@@ -114,6 +117,7 @@ class Ledger:
         self._take(after)
         cue = Cue.CHIPS if isinstance(move, Bet | Pay) else Cue.CLICK
         self._announcer.say(str(after.events[0]), Tone.PLAIN, cue)
+        self._announcer.speak(self._caller.follow([after], self.colours))
         return None
 
     def note(self, *notes: Note) -> None:

@@ -74,9 +74,9 @@ class Outside:
         self._context.request = request
         self._console.refresh()
 
-    def announce(self, text: str, cue: Cue = Cue.CLICK) -> None:
-        """Shows good news for a few seconds, over whatever is on the screen."""
-        self._context.announcer.say(text, Tone.GOOD, cue)
+    def announce(self, text: str) -> None:
+        """Shows good news, such as a record, for a few seconds over whatever is on the screen."""
+        self._context.announcer.say(text, Tone.GOOD, Cue.RECORD)
 
     def add_to_menu(self, *extras: Extra) -> None:
         """Sets the items that are added to the table menu, in place of any before."""
