@@ -19,7 +19,8 @@ from kiosk.table.prompts.statements import REASONS
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import Row, View
-from vision.reading import DiceSet, Reading, Tray
+from vision.dice_sets import STANDARD, DiceSet
+from vision.reading import Reading, Tray
 
 RESUME_SECONDS = 10.0  # dice first seen so soon after a restart are old, which needs no saying
 
@@ -84,7 +85,7 @@ class Table:
     @property
     def dice_set(self) -> DiceSet:
         """The dice that the reader should expect."""
-        return faces.dice_set(self._ledger.state) if self.sitting else "standard"
+        return faces.dice_set(self._ledger.state) if self.sitting else STANDARD
 
     @property
     def asking(self) -> str | None:

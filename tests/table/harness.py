@@ -14,7 +14,8 @@ from kiosk.table.inputs import Button, Edge, KeyPress, Touch, Typed
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import Page, Play
-from vision.reading import FACES, Arrival, Die, Doubt, Guess, Reading
+from vision.dice_sets import as_dice_set
+from vision.reading import Arrival, Die, Doubt, Guess, Reading
 
 KEEP, STAND = Button.KEEP, Button.STAND
 DOUBTS = {
@@ -84,7 +85,7 @@ class Pub:
 
     def die(self, word, arrival):
         black, face, sign, second = re.fullmatch(r"(b?)(star|[1-6VX])([?/^~*!]?)(.*)", word).groups()
-        faces = dict.fromkeys([face, *([second] if second else []), *FACES[self.table.dice_set]])
+        faces = dict.fromkeys([face, *([second] if second else []), *as_dice_set(self.table.dice_set).faces])
         top = 0.6 if sign == "?" else 0.99
         guesses = tuple(Guess(each, top * (1 - top) ** rank) for rank, each in enumerate(faces))
         darkness = 0.5 + (0.1 if sign == "~" else 0.49) * (1 if black or face == "star" else -1)

@@ -14,7 +14,8 @@ from kiosk.table import faces
 from kiosk.table.inputs import Key, Touch
 from kiosk.table.view import Play
 from tests.table.harness import KEEP, STAND, Pub, word_for
-from vision.reading import FACES, Arrival, Doubt, Tray
+from vision.dice_sets import as_dice_set
+from vision.reading import Arrival, Doubt, Tray
 
 
 def any_pub(rng, **more):
@@ -53,7 +54,11 @@ def mischief(pub, rng):
             pub.dice = [pub.dice[index] for index in lying[: rng.choice([0, 4, 5])]]
             for number in range(rng.choice([0, 1, 1, 2, 3, 4, 5, 5, 6])):
                 black = "b" * (rng.random() < (0.05 if number else 0.6))
-                word = black + rng.choice(FACES[pub.table.dice_set]) + rng.choice([*"?/^~*!", *[""] * 40])
+                word = (
+                    black
+                    + rng.choice(as_dice_set(pub.table.dice_set).faces)
+                    + rng.choice([*"?/^~*!", *[""] * 40])
+                )
                 pub.dice.append(pub.die(word, rng.choice([*Arrival, *[Arrival.TUMBLED] * 15])))
             pub.show(rng.choice([*[None] * 9, "too dark"]), pause=rng.choice([0, 0.5]))
         case 6:
