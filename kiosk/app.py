@@ -12,6 +12,7 @@ from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
 from kiosk.operator.menus.pin import Gate
+from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import Settings, SettingsFile
 from kiosk.store import StoreError
 from kiosk.table import log
@@ -217,7 +218,7 @@ class Kiosk:
 
     def _new_table(self) -> Table:
         self._recorded = ()
-        return Table(self._options(), self.journal, self.now, self._gestures)
+        return Table(self._options(), self.journal, self.now, self._gestures, why_not_drawn=why_not_drawn)
 
     def _take_up(self) -> None:
         journal = self.journal
