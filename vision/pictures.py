@@ -61,7 +61,10 @@ def _why_not_a_picture(path: Path) -> str:
 
 
 def _upright(picture: Pillow.Image) -> Pillow.Image:
-    """Pillow's own `exif_transpose` also rewrites every other tag, and fails on any that is malformed."""
+    """The picture turned as its EXIF orientation says.
+
+    Pillow's own `exif_transpose` also rewrites every other tag, and fails on any that is malformed.
+    """
     if picture.format == "TIFF":  # it is turned as it is decoded
         return picture
     turn = _TURNS.get(picture.getexif().get(_ORIENTATION, 1))

@@ -25,6 +25,8 @@ MAX_BYTES = 64_000_000
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """One table: its empty tray, its outline, and its dice. `die_size` is a die's edge in pixels."""
+
     empty: Image  # the tray with nothing in it
     outline: Array  # the corners of its floor, N x 2, in pixels
     die_size: float

@@ -26,6 +26,8 @@ _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
 class PictureRead(NamedTuple):
+    """A reading, with what calibration needs of the stages behind it."""
+
     reading: Reading
     candidates: list[Classified]  # what the classifier alone made of each of its dice
     detection: Detection  # at the size of those dice

@@ -51,6 +51,8 @@ class Doubt(StrEnum):
 
 
 class Guess(NamedTuple):
+    """One face that a die may show, and its chance from 0 to 1."""
+
     face: Face
     confidence: float
 

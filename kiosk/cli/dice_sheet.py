@@ -1,3 +1,5 @@
+"""`dice-kiosk dice-sheet`: faces to print and stick on blank dice."""
+
 import io
 import re
 from pathlib import Path

@@ -19,6 +19,8 @@ from vision.watch import Watcher
 
 
 class Result(NamedTuple):
+    """One reading, with its picture and the seconds that it took."""
+
     image: Image
     reading: Reading
     seconds: float
@@ -125,7 +127,7 @@ def _sentence(file: str, result: Result) -> str:
 
 
 def _new_name(folder: Path, source: Path, frame: int | None, taken: set[Path]) -> Path:
-    """Never the source's own name, nor one given to a file of the same name from another folder."""
+    """A path for an annotated picture that is not the source's own, nor one given out already."""
     stem = f"{source.stem}-read" + ("" if frame is None else f"-{frame}")
     path, copy = folder / f"{stem}.jpg", 1
     while path in taken:

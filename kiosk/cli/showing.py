@@ -16,7 +16,7 @@ screenshot_option = click.option(
 
 
 def check_screenshot(png: Path | None) -> None:
-    """So that a slip is found before the play, and not after it."""
+    """Raises BadInput if a screenshot could not be saved there, before any play is spent on it."""
     if png and png.is_dir():
         raise BadInput(f"{png}: a folder, so the screenshot cannot be saved as that")
     if png and not png.parent.is_dir():

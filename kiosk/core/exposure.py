@@ -10,7 +10,10 @@ PAUSE = 60.0  # seconds between tries
 
 
 class Exposure:
-    """`changes` counts the times that it has been done. The new exposure is not saved."""
+    """Decides when the camera measures the light again. The new exposure is not saved.
+
+    `changes` counts the times that it has been done.
+    """
 
     def __init__(self, services: Services) -> None:
         self.changes = 0
@@ -20,7 +23,7 @@ class Exposure:
         self._pressed = False
 
     def press(self) -> None:
-        """A press in the dark shows that the pub is not shut: this may be all the light there will be."""
+        """Notes a button press. One made in the dark shows that the pub is open, so the light is measured."""
         self._pressed = True
 
     def tick(self, now: float, *, wanted: bool, dark: bool, quiet: bool) -> None:

@@ -13,7 +13,7 @@ QUIET_SECONDS = 600.0  # a fault that comes and goes is logged no more often tha
 
 
 class Notices:
-    """Each has a name, and shows one text at a time. `record` is given each new fault."""
+    """A set of named banners, each showing one text at a time. `record` is given each new fault."""
 
     def __init__(self, record: Callable[[str], None]) -> None:
         self._record = record

@@ -16,13 +16,18 @@ LAST_CHANCE = -1  # kept in the count's place
 
 
 class Start(Enum):
+    """What a start does with the stored game."""
+
     WITH_GAME = auto()
     WITHOUT_GAME = auto()
     SET_ASIDE = auto()
 
 
 class CrashGuard:
-    """`path` should be in RAM: there it outlives a crash, but not a power cut, which no game causes."""
+    """Keeps the count in the file at `path`.
+
+    That should be in RAM: there it outlives a crash, but not a power cut, which no game causes.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
@@ -51,7 +56,7 @@ class CrashGuard:
         return now >= self._steady_at
 
     def last_chance(self, now: float) -> None:
-        """The game is about to come back to a kiosk that ran well without it."""
+        """Notes that the game is coming back to a kiosk that ran well without it."""
         self._steady_at = now + STEADY
         self._keep(LAST_CHANCE)
 

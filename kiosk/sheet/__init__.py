@@ -1,1 +1,1 @@
-"""Printable Airships faces, to stick on blank dice."""
+"""Pages to print: faces to stick on blank dice, and a card of rules for each game."""

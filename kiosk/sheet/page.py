@@ -28,6 +28,8 @@ INSTRUCTIONS = (
 
 @dataclass(frozen=True)
 class Sticker:
+    """One face, and its place on the page."""
+
     face: Face
     black: bool
     left: float

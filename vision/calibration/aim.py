@@ -20,6 +20,8 @@ FLICKER_DEPTH = 0.015
 
 
 class Advice(StrEnum):
+    """One fault in the camera's view, and what the operator should do about it."""
+
     DARK = "Too dark: add a light over the tray."
     BRIGHT = "Too bright: dim the lamp or move it further away."
     GLARE = "Glare on the tray: move the lamp to one side, or shade it."
@@ -84,7 +86,7 @@ def _slope(grey: Array) -> Array:
 
 
 def _floor(image: Image, tray: FoundTray | None, dice: Sequence[Die]) -> Array:
-    """The whiteness of each bit of bare floor."""
+    """How white the floor is at each place that no die covers."""
     scale = 160 / image.shape[1]
     whiteness = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).min(axis=2)
     bare = np.zeros_like(whiteness)

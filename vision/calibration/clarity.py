@@ -23,6 +23,8 @@ LINGER = 10.0  # for which a fault is named after it was last seen, unless it is
 
 
 class Fault(Enum):
+    """What can spoil the picture."""
+
     FOCUS = auto()
     DIRT = auto()
     FLICKER = auto()
@@ -48,11 +50,14 @@ class Clarity:
         return seconds - self._soft_dice < LINGER
 
     def see_rim(self, hazy: float, seconds: float) -> None:
-        """`hazy` is the share of the rim that has lost its fine detail."""
+        """Takes a measure of the tray's rim: `hazy` is the share of it that has lost its fine detail."""
         self._hazy, self._hazy_since = hazy, min(self._hazy_since, seconds) if hazy >= SMEARED_RIM else inf
 
     def see_dice(self, picture: Image, things: Sequence[complex], die_size: float, seconds: float) -> None:
-        """`things` are pixels at which dice lie still. A smear in mid-lens shows on them alone."""
+        """Measures the sharpness at `things`, the pixels at which dice lie still.
+
+        A smear in the middle of the lens shows only there.
+        """
         side, limit = round(2 * die_size), max(SOFT_DIE * die_size, SOFTEST_PIXELS)
         patches = (
             cv2.getRectSubPix(picture, (side, side), (at.real, at.imag)) for at in things[:MOST_THINGS]

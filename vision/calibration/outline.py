@@ -20,6 +20,8 @@ STARTS = ((0.5, 0.5), (0.33, 0.5), (0.67, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 @dataclass(frozen=True, eq=False)
 class FoundTray:
+    """A tray that was found in a picture."""
+
     outline: Array  # N x 2, in pixels
     cut_off: bool  # some of the floor lies outside the picture
 
@@ -39,7 +41,10 @@ def whole_picture(image: Image) -> Array:
 
 
 def find_tray(empty: Image) -> FoundTray | None:
-    """The outline takes in the inner wall, in front of which a die at the edge shows its top face."""
+    """The tray in a picture of the empty table, or None if none shows.
+
+    The outline takes in the inner wall, in front of which a die at the edge shows its top face.
+    """
     scale = WORKING_SIZE / max(empty.shape[:2])
     if min(empty.shape[:2]) * scale < WORKING_SIZE / 4:
         return None
@@ -63,7 +68,7 @@ def find_tray(empty: Image) -> FoundTray | None:
 
 
 def _tray_rings(search: Rings) -> list[Array]:
-    """Wood grain and the picture's own edges can make more rings round a tray that is already whole."""
+    """The rings that belong to the tray, less those that wood grain or the picture's edges make round it."""
     rings = search.all()
     whole = [ring for ring in rings if search.cut_off(ring) < CUT_OFF]
     if len(whole) > 1 and whole[-1].mean() > LARGE * search.reach.mean():
@@ -79,7 +84,10 @@ def _strays(search: Rings, inner: Array, outer: Array) -> bool:
 
 
 def _inside_rim(rings: list[Array], reach: Array) -> Array:
-    """Errs outwards: the innermost ring is often the edge of the wall's shadow on the floor."""
+    """The ring just inside the rim.
+
+    Of two it takes the outer, since the innermost is often the edge of the wall's shadow on the floor.
+    """
     opening = np.where(rings[-1] > reach - 3, rings[-1], rings[-1] * (1 - RIM))
     if len(rings) > 2:
         # A long shadow can make two rings, and some rim in the outline is better than some floor out of it.

@@ -13,7 +13,10 @@ SPECKS = 3  # changed pixels that are only noise
 
 
 class Stillness:
-    """`rests` counts the times that the picture, or the part within `outline`, has come to rest."""
+    """Follows whether the picture, or the part within `outline`, is at rest.
+
+    `rests` counts the times that it has come to rest.
+    """
 
     def __init__(self, outline: Array | None = None) -> None:
         self.still = False

@@ -28,6 +28,8 @@ class Chances(NamedTuple):
 
 
 class Thresholds(NamedTuple):
+    """The limits past which the reader doubts. Training sets them."""
+
     risk: float  # the chance of no die, a foreign one or one that is not flat, above which the reader asks
     misread: (
         float  # the same for a wrong face or colour. It is stricter, since no count of dice catches these
@@ -54,6 +56,8 @@ def chances_of(weights: Mapping[str, Array], evidence: Evidence) -> Chances:
 
 @dataclass(frozen=True, eq=False)
 class DecisionModel:
+    """The fitted weights, with thresholds for reading with a profile and without one."""
+
     weights: Mapping[str, Array]
     calibrated: Thresholds
     uncalibrated: Thresholds

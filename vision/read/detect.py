@@ -27,6 +27,8 @@ _SAME_PLACE, _OTHER_PLACE = 0.4, 0.6  # die edges
 
 
 class Spot(NamedTuple):
+    """A place that is like a die, in the picture's pixels, with a `strength` from 0 to 1."""
+
     x: float
     y: float
     strength: float

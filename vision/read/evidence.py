@@ -21,6 +21,8 @@ from vision.types import Array
 
 
 class Evidence(NamedTuple):
+    """The decision model's input for the candidates of one picture."""
+
     own: Array  # candidates x features
     marks: Array  # candidates x marks x features
     pairs: Array  # candidates x other candidates x features
@@ -37,7 +39,7 @@ def _odds(chances: Array) -> Array:
 
 
 def _closeness(fits: Array) -> Array:
-    """What a match leaves unexplained tells a 5 from a 4, which it is very like."""
+    """A likeness on a logarithmic scale of what it leaves unexplained, which tells a 5 from a 4."""
     return np.asarray(-np.log10(1.003 - fits))
 
 

@@ -19,6 +19,8 @@ _USUAL_VIEW = 14  # die edges across the shorter side of a picture
 
 
 class Examined(NamedTuple):
+    """What the stages before the decision made of one picture."""
+
     found: list[Classified]
     evidence: Evidence | None  # None if nothing was found
     detections: list[Detection]  # one for each size that was tried

@@ -22,6 +22,8 @@ def turn(axis: tuple[float, float, float], degrees: float) -> Array:
 
 @dataclass(frozen=True)
 class Camera:
+    """A camera's picture size, in pixels, and its place over the tray."""
+
     width: int = 1280
     height: int = 720
     die_size: float = 50.0  # pixels along a die's edge at the centre

@@ -36,7 +36,7 @@ def compress(picture: Image, quality: int) -> Image:
 
 
 def develop(picture: Image, die_size: float, rng: Generator) -> Image:
-    """Any room and any camera: shadows, dim or coloured light, soft focus, sharpening, noise and JPEG."""
+    """The picture under random shadow, light, focus, sharpening, noise and JPEG loss."""
     height, width = picture.shape[:2]
     if rng.random() < 0.25:
         outline = ring_points(int(rng.integers(3, 9)), rng.uniform(0, 6)) * rng.uniform(

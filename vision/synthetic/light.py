@@ -12,6 +12,8 @@ from vision.types import Array
 
 @dataclass(frozen=True)
 class Light:
+    """The lamp's direction and strength, and the light from the rest of the room."""
+
     towards: tuple[float, float] = (-0.35, -0.45)  # how far the lamp leans from overhead, per unit of height
     ambient: float = 0.45  # the share of light that casts no shadow
     softness: float = 0.1  # a shadow's blur, in die edges

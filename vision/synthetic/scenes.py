@@ -1,4 +1,4 @@
-"""Any pub's table and dice, and the ways in which thrown dice lie."""
+"""Random tables and dice, and the ways in which thrown dice lie."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,7 +53,7 @@ def random_table(rng: Generator, width: int = 1280, height: int = 720) -> Stage:
 
 
 def random_dice(rng: Generator, dice: DiceSet) -> list[DieStyle]:
-    """Five dice from any maker: four white and a black one, or for ordinary dice, five of any one colour."""
+    """Five dice of a random make: four white and one black, or for ordinary dice, often all alike."""
     if not dice.black and rng.random() < 0.6:
         return [random_style(rng, dark=rng.random() < 0.4)] * 5
     white = random_style(rng, dark=False)

@@ -53,7 +53,10 @@ def _at_height(outline: Array, height: float) -> Array:
 
 
 class Stage:
-    """`empty` is the table's picture. Draw on it (with `clutter`) to leave something lying there."""
+    """Draws dice and hands on one table, seen by one camera.
+
+    `empty` is the table's picture. Draw on it (with `clutter`) to leave something lying there.
+    """
 
     def __init__(self, look: Look, camera: Camera) -> None:
         self.look, self.camera = look, camera

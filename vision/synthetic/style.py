@@ -20,6 +20,8 @@ _STANDARD: tuple[Face, ...] = ("3", "4", "2", "5", "1", "6")
 
 @dataclass(frozen=True, eq=False)
 class DieStyle:
+    """The shape, paint and faces of one make of die."""
+
     faces: tuple[Face, ...] = _STANDARD
     dark: bool = False  # light marks on a darker body
     body: Paint = (0.86, 0.9, 0.92)
@@ -124,7 +126,7 @@ def dice_set(dice: str, white: DieStyle | None = None, black: DieStyle | None = 
 
 
 def random_style(rng: Generator, dark: bool, like: DieStyle | None = None, black: bool = False) -> DieStyle:
-    """Any die that is made, with the shape and lettering of `like`. A dark one is coloured unless `black`."""
+    """A random make of die, shaped and lettered as `like` is. A dark one is coloured unless `black`."""
     clear = 0.0
     accent: Paint | None = None
     if dark:

@@ -21,12 +21,14 @@ THROWS_A_TABLE = 50
 
 
 class Trial(NamedTuple):
+    """One picture, the reader for its table, and the dice that it really shows."""
+
     reader: Reader
     picture: Image
     dice: list[Pose]
 
     def outcome(self, reading: Reading) -> str:
-        """Right needs every face, and which die is black if the set has one."""
+        """Gives "right", "unsure" or "wrong". Right needs every face, and any black die."""
         coloured = bool(as_dice_set(self.reader.dice).black)
         thrown = sorted((die.face, coloured and die.style.dark) for die in self.dice)
         seen = sorted((die.face, coloured and die.colour == "black") for die in reading.dice)
@@ -45,6 +47,7 @@ def teaching_shot(rng: Generator, stage: Stage, styles: Sequence[DieStyle], face
 
 
 def calibrate(rng: Generator, stage: Stage, dice: DiceSet, styles: Sequence[DieStyle]) -> Profile:
+    """A profile from one shot of each face. Raises VisionError if calibration refuses the table."""
     empty = add_noise(stage.empty, 1.5, rng)
     lesson = Lesson(empty, find_outline(empty))
     for face in dice.white:
@@ -64,7 +67,7 @@ def set_up(rng: Generator, table: int) -> tuple[Stage, list[DieStyle], Reader]:
 
 
 def trials(count: int, seed: int = 0) -> Iterator[Trial]:
-    """Five dice at a time."""
+    """`count` throws of five dice, on a new table after every THROWS_A_TABLE."""
     for table, done in enumerate(range(0, count, THROWS_A_TABLE)):
         rng = np.random.default_rng([seed, table])
         stage, styles, reader = set_up(rng, table)

@@ -54,7 +54,10 @@ def check_distinct(faces: Sequence[Taught], sets: Mapping[str, DiceSet]) -> None
 
 
 def _is_worn(face: Taught, shown: Face, shot: Sequence[Taught], known: Sequence[Taught]) -> bool:
-    """A 3 with a faded pip reads as a 2. But it is far more like the other 3s than the taught 2s."""
+    """Whether a die that reads as `shown` is a worn `face`, such as a 3 with a faded pip.
+
+    It is, if it is far more like the others in its shot than like the taught pictures of `shown`.
+    """
     if not (shown.isdigit() and face.face.isdigit() and shown < face.face):
         return False
     fellows, real = (

@@ -23,6 +23,8 @@ _ON_A_TILTED_DIE = 0.9
 
 @dataclass(frozen=True)
 class Case:
+    """One picture's candidates and evidence, with the labels of its dice."""
+
     found: list[Classified]
     evidence: Evidence | None
     dice: Array  # of LABEL

@@ -23,14 +23,14 @@ _DOWN, _ACROSS = np.indices((CROP, CROP)) - (CROP - 1) / 2
 
 
 def _shaded(crop: Array, rng: Generator) -> Array:
-    """With the edge of a lampshade's or a player's shadow across the face, which few scenes have."""
+    """The crop with the edge of a shadow across its face, which few scenes have."""
     angle = rng.uniform(0, 6.3)
     inside = (_ACROSS * np.cos(angle) + _DOWN * np.sin(angle) + rng.normal(0, 5)) / rng.uniform(0.7, 4)
     return np.asarray(crop * (1 - rng.uniform(0.15, 0.36) * (1 + np.tanh(inside)))[..., None])
 
 
 def _recoloured(crop: Array, rng: Generator) -> Array:
-    """With its channels swapped and a new curve, so that a die seen many times is not learnt by heart."""
+    """The crop with swapped channels and a new curve, so that a die is not learnt by heart."""
     curve = ((np.arange(256) / 255) ** rng.uniform(0.7, 1.45) * 255).astype(np.uint8)
     return cv2.LUT(crop[..., rng.permutation(3)], curve)
 
@@ -48,6 +48,8 @@ def _mean_where(losses: Tensor, known: Tensor) -> Tensor:
 
 
 class ClassifierBatches:
+    """Draws training batches for the classifier from a list of examples."""
+
     def __init__(self, examples: Sequence[Example], decoys: Sequence[Array]) -> None:
         """`decoys` has what `find_decoys` gave for each example."""
         self._pictures = [example.picture for example in examples]

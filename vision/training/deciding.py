@@ -18,6 +18,8 @@ from vision.types import Array
 
 
 class Aims(NamedTuple):
+    """The shares of questions and of mistakes that the thresholds are set to keep to."""
+
     asked: float  # the share of ordinary throws in which a die may be doubted as not flat, foreign or no die
     misread: float  # the share of surely read faces that may be wrong
 

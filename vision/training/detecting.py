@@ -25,7 +25,10 @@ _ROWS, _COLUMNS = np.indices((_CELLS, _CELLS), np.float32) + 0.5
 
 
 def _shown_size(rng: Generator) -> float:
-    """With no profile every size is tried, so pips, cups and huddles must not be found as dice either."""
+    """A random size at which to show an example's dice.
+
+    Some are far from the right one: with no profile every size is tried, and a pip is not a die.
+    """
     kind = rng.random()
     if kind < 0.86:
         return float(SPOT_SIZE * np.exp(rng.uniform(-0.33, 0.36)))
@@ -33,7 +36,7 @@ def _shown_size(rng: Generator) -> float:
 
 
 def _mark_die(target: Array, x: float, y: float, edge: float, seen: float, real: bool) -> None:
-    """`x` and `y` are in cells, and `edge` in pixels of the patch."""
+    """Writes a die into the target maps. `x` and `y` are in cells, and `edge` in pixels of the patch."""
     away = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
     if seen < 0.5 or not 9 < edge < 22 or not (0.3 < x < _CELLS - 0.3 and 0.3 < y < _CELLS - 0.3):
         target[_BLAME, away < (edge / STRIDE * 0.6) ** 2] = 0
@@ -82,6 +85,8 @@ def _patch(example: Example, rng: Generator) -> tuple[Array, Array]:
 
 
 class DetectorBatches:
+    """Draws training batches for the detector from a list of examples."""
+
     def __init__(self, examples: Sequence[Example]) -> None:
         self._examples, self._sampler = examples, HardSampler(np.ones(len(examples)))
 

@@ -30,6 +30,8 @@ LABEL = np.dtype(
 
 @dataclass
 class Example:
+    """A picture, with the labels of what is in it."""
+
     picture: Image
     die_size: float
     dice: Array  # of LABEL

@@ -41,6 +41,8 @@ def portion(items: Sequence[Item], held_out: bool) -> list[Item]:
 
 @dataclass(frozen=True)
 class Photos:
+    """Photographs to use as grounds, and cut-out objects to lay on them."""
+
     scenes: Sequence[Image]
     objects: Sequence[Array]  # BGRA, cut out from their backgrounds
 

@@ -90,7 +90,7 @@ class Run:
         return stored(self.work / "in-cups.pickle", make)
 
     def examples(self) -> list[Example]:
-        """Those that the networks begin on. Each whole photograph stands thrice, since it holds far more."""
+        """The examples that training begins on. Each whole photograph is listed three times."""
         drawn = [one for number in range(self.size("drawn")) for one in self.drawn(number)]
         return drawn + self.laid_out() + self.real() * 3
 
@@ -109,7 +109,7 @@ class Run:
         return self._train("classifier", Classifier, first.losses, late.losses)
 
     def cases(self, number: int) -> list[Case]:
-        """Needs both networks."""
+        """The decision's training cases for one shard. Both networks must have been trained."""
 
         def make() -> list[Case]:
             rng, held_out = np.random.default_rng([self.seed, number, 0xDEC1DE]), self.photos(held_out=True)

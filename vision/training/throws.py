@@ -36,6 +36,8 @@ _WIDEST = 640  # pixels, of a picture with no profile
 
 @dataclass(frozen=True)
 class Throw:
+    """One whole picture, the labels of its dice, and what the reader is told of it."""
+
     picture: Image
     dice: Array  # of LABEL
     dice_set: DiceSet
@@ -100,7 +102,7 @@ def _table_dice(rng: Generator, dice_set: DiceSet, photos: Photos) -> tuple[list
 def _thrown(
     rng: Generator, stage: Stage, styles: Sequence[DieStyle], mishaps: float
 ) -> tuple[list[Pose], list[Lie]]:
-    """`mishaps` is the chance that dice are cocked, stacked or moving."""
+    """The dice's poses, and how each lies. `mishaps` is the chance of cocked, stacked or moving ones."""
     poses = scenes.scatter(rng, styles, stage)
     if len(poses) > 2 and rng.random() < 0.08:
         row = scenes.lined_up(rng, poses)

@@ -17,7 +17,7 @@ RELIST = 5.0  # seconds, so that a camera plugged in late is offered
 
 
 class Aim(CalibrationStep):
-    """It lies under the later steps throughout, so it is what puts the camera back at the end."""
+    """The first page. It stays open under the later ones, and puts the camera back when it closes."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, Draft(self))

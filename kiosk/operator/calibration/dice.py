@@ -20,6 +20,8 @@ THROWS = 4  # of each set; all six faces come up in five calibrations out of six
 
 
 class WhichDice(CalibrationStep):
+    """Asks which sets of dice to learn."""
+
     def __init__(self, desk: Desk, draft: Draft, empty: Image, outline: Array) -> None:
         super().__init__(desk, draft)
         self._empty, self._outline = empty, outline

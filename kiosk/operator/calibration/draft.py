@@ -18,6 +18,8 @@ CAMERA_NAME = "name"  # kept beside the locked controls, which suit that camera 
 
 @dataclass
 class Draft:
+    """What the steps of one calibration have found so far."""
+
     first: OperatorScreen  # closing it ends the calibration
     controls: Controls = field(default_factory=dict)
 
@@ -80,7 +82,7 @@ class CalibrationStep(OperatorScreen):
         self.desk.open(Confirm(self.desk, "Stop calibrating?", text, "Yes, stop", self.finish))
 
     def ask_to_reteach(self) -> None:
-        """Going back is only a slow press of STAND, and must not undo a minute's work unasked."""
+        """Asks before going back, since one slow press of STAND would undo a minute's work."""
         text = "What the kiosk has just learnt of the dice will be forgotten."
         self.desk.open(
             Confirm(self.desk, "Teach the dice again?", text, "Yes, start afresh", self.desk.close)

@@ -23,7 +23,10 @@ SHOT = "operator-proof"
 
 
 class Prove(CalibrationStep):
-    """`lying` are the dice of a throw that has been judged already."""
+    """Reads test throws with the new profile, and asks the operator whether each is right.
+
+    `lying` are the dice of a throw that has been judged already.
+    """
 
     def __init__(
         self, desk: Desk, draft: Draft, profile: Profile, sets: Sequence[DiceSet], lying: Sequence[Die] = ()
@@ -126,6 +129,8 @@ def lie_anew(dice: Sequence[Die], before: Sequence[Die]) -> bool:
 
 
 class Passed(CalibrationStep):
+    """Says that the new profile is in force, and asks for a PIN if there is none."""
+
     def __init__(self, desk: Desk, draft: Draft, kept: Sequence[DiceSet]) -> None:
         super().__init__(desk, draft)
         self._kept = kept
@@ -150,6 +155,8 @@ class Passed(CalibrationStep):
 
 
 class Failed(CalibrationStep):
+    """Says why the new profile was not taken, and offers the ways to go on."""
+
     def __init__(
         self, desk: Desk, draft: Draft, why: str, shot: Image | None, again: Callable[[], CalibrationStep]
     ) -> None:

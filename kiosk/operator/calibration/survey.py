@@ -22,6 +22,8 @@ MOST_ADVICE = 2
 
 @dataclass(frozen=True)
 class Findings:
+    """The tray and dice that were found in the live picture, and the advice on it."""
+
     tray: FoundTray | None
     dice: tuple[Die, ...]
     hand: bool
@@ -29,7 +31,7 @@ class Findings:
 
 
 def examine(frames: Sequence[Image], known: Findings | None = None) -> Findings:
-    """Finding the tray and dice is the slow part, so `known` ones are used again."""
+    """Judges these frames. The tray and dice of `known` findings are used again, as finding them is slow."""
     if known:
         tray, dice, hand = known.tray, known.dice, known.hand
     else:
@@ -47,6 +49,8 @@ def _in_play(die: Die, tray: FoundTray | None, image: Image) -> bool:
 
 
 class Survey:
+    """Examines the live picture over and over, off the main loop."""
+
     def __init__(self, desk: Desk) -> None:
         self.findings: Findings | None = None
         self._desk = desk

@@ -31,7 +31,7 @@ ADJUSTMENTS = {
 
 
 class Lock(CalibrationStep):
-    """Done while the dice still lie there: they give the camera something to focus on."""
+    """Locks the camera's focus and exposure, while dice still lie in the tray for it to focus on."""
 
     def __init__(self, desk: Desk, draft: Draft) -> None:
         super().__init__(desk, draft)
@@ -61,6 +61,8 @@ class Lock(CalibrationStep):
 
 
 class EmptyTray(CalibrationStep):
+    """Takes the picture of the empty tray."""
+
     def __init__(self, desk: Desk, draft: Draft) -> None:
         super().__init__(desk, draft)
         self._job: Job[tuple[Image, Findings]] = Job(self.services)
@@ -93,6 +95,8 @@ class EmptyTray(CalibrationStep):
 
 
 class Outline(CalibrationStep):
+    """Shows the tray's outline, for the operator to accept or adjust."""
+
     def __init__(self, desk: Desk, draft: Draft, empty: Image, findings: Findings) -> None:
         super().__init__(desk, draft)
         self.empty = empty
@@ -126,6 +130,8 @@ class Outline(CalibrationStep):
 
 
 class Adjust(CalibrationStep):
+    """Moves, stretches or reshapes the outline."""
+
     def __init__(self, desk: Desk, draft: Draft, tray: Outline) -> None:
         super().__init__(desk, draft)
         self._tray = tray
