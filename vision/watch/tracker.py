@@ -21,6 +21,7 @@ from vision.watch.scan import IN_PLACE, SAME_PLACE, TOUCHED, Scan
 # In die edges.
 SENT_FLYING = 0.5  # further than a die goes that another is set down against
 TIP = 0.7  # the least that a die goes when it is knocked on to another face
+SKID = 1.0  # further than a thrown die goes on one face
 TURN = 1.5  # how far a die goes when it is turned over by hand, or the table is bumped
 LEAP = 3.0  # how far a knocked die goes between two scans
 KNOCK = 7.0  # and in all
@@ -223,8 +224,9 @@ def cost(track: Track, found: Found, edge: float) -> float:
         return inf
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
     nudged = apart < SAME_PLACE and way.came is not Came.ROLLING
+    skidded = way.came is Came.GLIDING and way.travel > SKID
     # Another face just where this die lay is the die that struck it, and stopped dead.
-    followed = (from_there and apart > TIP) or (same_face and (from_there or nudged))
+    followed = (from_there and apart > TIP) or (same_face and (from_there or nudged or skidded))
     least, most = _reach(track, found, same_face)
     if not least <= apart < most:
         return inf
@@ -268,9 +270,9 @@ def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> li
     spare = set(range(len(found))) - set(pairs.values())
     for i, j in pairs.items():
         old, die = tracks[i].die, found[j].die
-        rivals = [
-            k for k in spare if costs[i][k] < costs[i][j] + SURE_MARGIN and found[k].die.face != die.face
-        ]
+        # The face alone settles nothing in a throw: a thrown die may show the one that was knocked over.
+        most = [SURE_MARGIN + OTHER_FACE * (each.thrown and die.face == old.face) for each in found]
+        rivals = [k for k in spare if costs[i][k] < costs[i][j] + most[k] and found[k].die.face != die.face]
         if costs[i][j] < 1:
             steadier = replace(old, x=die.x, y=die.y) if die.doubt and not old.doubt else die
             dice[j] = replace(steadier, arrival=Arrival.UNMOVED, track=old.track)
