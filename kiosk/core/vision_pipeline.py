@@ -17,9 +17,10 @@ import cv2
 from kiosk.store.notes import MAX_PICTURE_BYTES
 from kiosk.table.view import Point
 from vision.calibration.upkeep import Notice, Upkeep
+from vision.dice_sets import STANDARD
 from vision.profile import Profile
 from vision.reader import Reader
-from vision.reading import Arrival, DiceSet, Reading, Tray
+from vision.reading import Arrival, Reading, Tray
 from vision.types import Image, VisionError
 from vision.watch import Watcher
 from vision.watch.frame_gate import FrameGate, SmallFrame
@@ -39,7 +40,7 @@ MOST_WAITING = 1000  # frames, which take no room if they show no change
 class Orders:
     """What the main loop wants. The counts rise to ask for something once."""
 
-    dice: DiceSet = "standard"
+    dice: str = STANDARD
     profile: Profile | None = None
     resting: bool = False
     restarts: int = 0  # forget the dice that are being followed

@@ -4,7 +4,6 @@ import cmath
 import math
 from dataclasses import replace
 
-from vision.reading import DiceSet
 from vision.synthetic.camera import turn
 from vision.synthetic.hand import Hand
 from vision.synthetic.virtual.physics import UP, Flight, moved_to, skid, squared_to
@@ -123,7 +122,7 @@ def line_up(world: World, pieces: list[Piece]) -> Script:
     yield from arm.leave()
 
 
-def turn_over(world: World, dice: DiceSet, piece: Piece, to: Wanted) -> Script:
+def turn_over(world: World, dice: str, piece: Piece, to: Wanted) -> Script:
     arm = Arm(world)
     yield from arm.reach(piece.place)
     rest = world.lying(dice, to._replace(black=piece.shows.black), world.free_place(piece.place, 0.4, piece))
@@ -132,7 +131,7 @@ def turn_over(world: World, dice: DiceSet, piece: Piece, to: Wanted) -> Script:
     yield from arm.leave()
 
 
-def set_down(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
+def set_down(world: World, dice: str, wanted: list[Wanted]) -> Script:
     arm = Arm(world)
     for each in wanted:
         to = world.free_place()
@@ -143,7 +142,7 @@ def set_down(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
     yield from arm.leave()
 
 
-def cup(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
+def cup(world: World, dice: str, wanted: list[Wanted]) -> Script:
     """Slam a cup down, mouth first, and lift it off the dice."""
     arm = Arm(world)
     spots = [0j, *(world.any_direction() * world.rng.uniform(0, 3) for _ in range(40))]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from vision.reading import DiceSet
+from vision.dice_sets import STANDARD
 from vision.synthetic.camera import Camera
 from vision.synthetic.paint import Paint
 from vision.synthetic.stage import Look, Shape
@@ -28,7 +28,7 @@ class ScriptedCamera:
 
     def __init__(
         self,
-        dice: DiceSet = "standard",
+        dice: str = STANDARD,
         *,
         seed: int = 0,
         tray: TrayShape = "rectangle",

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.reading import DiceSet
 from vision.synthetic.camera import turn
 from vision.synthetic.die import Pose
 from vision.synthetic.virtual import physics
@@ -43,7 +42,7 @@ class Release(NamedTuple):
     discs: list[Disc]
 
 
-def throw(world: World, dice: DiceSet, wanted: list[Wanted], mishaps: Mishaps) -> Script:
+def throw(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps) -> Script:
     arm = Arm(world)
     target = world.find([mishaps.knock])[0] if mishaps.knock else None
     places = [piece.place for piece in world.pieces]
@@ -68,11 +67,11 @@ def throw(world: World, dice: DiceSet, wanted: list[Wanted], mishaps: Mishaps) -
     yield from letting_go
 
 
-def roll_gently(world: World, dice: DiceSet, wanted: list[Wanted]) -> Script:
+def roll_gently(world: World, dice: str, wanted: list[Wanted]) -> Script:
     yield from _roll_from_low(world, Arm(world), dice, wanted, None)
 
 
-def rethrow(world: World, dice: DiceSet, piece: Piece, to: Wanted) -> Script:
+def rethrow(world: World, dice: str, piece: Piece, to: Wanted) -> Script:
     """Pick a die up and roll it gently back to where it lay. The hand stays over the tray."""
     arm = Arm(world)
     yield from arm.reach(piece.place)
@@ -82,7 +81,7 @@ def rethrow(world: World, dice: DiceSet, piece: Piece, to: Wanted) -> Script:
     yield from _roll_from_low(world, arm, dice, [to._replace(black=piece.shows.black)], spot)
 
 
-def dribble(world: World, dice: DiceSet, wanted: list[Wanted], gap: float) -> Script:
+def dribble(world: World, dice: str, wanted: list[Wanted], gap: float) -> Script:
     """Let the dice out of the hand one at a time, about `gap` seconds apart."""
     arm = Arm(world)
     places = [piece.place for piece in world.pieces]
@@ -104,7 +103,7 @@ def dribble(world: World, dice: DiceSet, wanted: list[Wanted], gap: float) -> Sc
         yield
 
 
-def _roll_from_low(world: World, arm: Arm, dice: DiceSet, wanted: list[Wanted], to: complex | None) -> Script:
+def _roll_from_low(world: World, arm: Arm, dice: str, wanted: list[Wanted], to: complex | None) -> Script:
     places = [piece.place for piece in world.pieces]
     release, lying = _aim(world, partial(_push, world, arm.side, len(wanted), to), places)
     flights = _knocks(world, lying)
@@ -140,7 +139,7 @@ def _let_go(world: World, arm: Arm, release: complex) -> Script:
     yield from arm.leave(world.rng.uniform(0.25, 0.55), curl=0.2)
 
 
-def _rests(world: World, dice: DiceSet, wanted: list[Wanted], discs: list[Disc]) -> list[Pose]:
+def _rests(world: World, dice: str, wanted: list[Wanted], discs: list[Disc]) -> list[Pose]:
     return [
         physics.squared_to(world.lying(dice, each, disc.path[-1]), disc.last_step)
         for each, disc in zip(wanted, discs, strict=True)
