@@ -35,6 +35,7 @@ class Settings:
     notice: str = ""
     rotation: int = 0
     volume: int = 70
+    caller: bool = True
     sound_device: str = ""
     pin: str = ""
     camera: str = ""
@@ -190,6 +191,7 @@ OPTIONS: dict[str, Option] = {
     "rotation": _choice("screen", "rotation", "Rotation",
                         "Degrees by which the picture is turned clockwise.", "0 90 180 270"),
     "volume": _checked("sound", Rule("volume", "Volume", "Loudness; 0 is silent.", None, _VOLUMES, (0, 100))),
+    "caller": _choice("sound", "caller", "Caller", "Whether a voice calls the scores.", "on off"),
     "sound_device": Option("sound", "Speaker", "The ALSA output. Empty: a USB speaker, else the screen.",
                            'a name such as "sysdefault:CARD=Device"', _sound_device),
     "pin": Option("operator", "PIN", "Opens operator mode from the table menu. Empty asks for none.",

@@ -9,7 +9,7 @@ from kiosk.settings.schema import OPTIONS
 from kiosk.table.view import Cue, Page
 
 HOUSE_RULES = (*RULES, "throws", "hints")
-SOUND_AND_SCREEN = ("volume", "rotation", "phones")
+SOUND_AND_SCREEN = ("volume", "caller", "rotation", "phones")
 
 
 def stepper(screen: OperatorScreen, name: str, unit: str = "") -> Choice:
