@@ -13,10 +13,10 @@ import numpy as np
 
 from kiosk.store import Logged
 from vision.calibration.baseline import fit
+from vision.dice_sets import NAMED_SETS, STANDARD
 from vision.files import write_atomically
 from vision.pictures import load_picture
 from vision.profile import Profile
-from vision.reading import FACES, DiceSet
 from vision.types import Image, VisionError
 
 VERSION = 1
@@ -28,7 +28,7 @@ KEPT = 20
 @dataclass(frozen=True, eq=False)
 class Bundle:
     image: Image
-    dice: DiceSet
+    dice: str
     profile: Profile | None
 
 
@@ -41,7 +41,7 @@ def pack_bundle(note: Logged, jpeg: bytes, profile: Profile | None) -> bytes:
     image = decode(jpeg)
     profile = fit(profile, image) if profile and image is not None else None
     facts = {"version": VERSION, "text": note.text, "move": note.move, "at": note.at, "detail": note.detail}
-    facts["dice"] = note.detail.get("dice_set", "standard")
+    facts["dice"] = note.detail.get("dice_set", STANDARD)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
         bundle.writestr(FACTS, json.dumps(facts, indent=1))
@@ -79,7 +79,7 @@ def open_bundle(path: Path) -> Bundle:
             facts = json.loads(_part(bundle, FACTS))
             if facts["version"] > VERSION:
                 raise VisionError(f"version {facts['version']} is newer than this kiosk reads ({VERSION})")
-            if facts["dice"] not in FACES:
+            if facts["dice"] not in NAMED_SETS:
                 raise VisionError("it names an unknown set of dice")
             profile = (
                 Profile.from_bytes(_part(bundle, PROFILE), PROFILE) if PROFILE in bundle.namelist() else None
