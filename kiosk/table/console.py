@@ -31,7 +31,7 @@ class Console:
         self.paused = False
         self.problem = ""  # why the last reading could not be trusted
         self.touched = self._now  # when somebody last pressed a button
-        self._tray, self._tray_since = Tray.EMPTY, self._now
+        self.tray, self._tray_since = Tray.EMPTY, self._now
         self._meanings: dict[Button, Hashable] = {}
         self._request: Request | None = None  # the one that is showing
         self._sheet_body: Body | None = None
@@ -47,8 +47,8 @@ class Console:
         return self._now - max(self.touched, self._context.ledger.played_at)
 
     def watch(self, tray: Tray, now: float) -> None:
-        if tray is not self._tray:
-            self._tray, self._tray_since, self._play = tray, now, None
+        if tray is not self.tray:
+            self.tray, self._tray_since, self._play = tray, now, None
 
     def unpause(self) -> None:
         self.paused, self._meanings, self.touched = False, {}, self._now
@@ -96,7 +96,7 @@ class Console:
         else:
             keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
             holds = "menu", ""
-        covered = self._now - self._tray_since if self._tray is Tray.BLOCKED else 0.0
+        covered = self._now - self._tray_since if self.tray is Tray.BLOCKED else 0.0
         return View(
             self._body(),
             gestures.button_view(Button.KEEP, keep, holds[0]),
@@ -108,7 +108,7 @@ class Console:
     def play(self) -> Play:
         """The play screen of the open sitting."""
         if self._play is None:
-            marked = self._tray is Tray.STILL and not self._context.camera_down
+            marked = self.tray is Tray.STILL and not self._context.camera_down
             self._play = play_view(self._context, self.prompt, marked=marked)
         return self._play
 
@@ -141,7 +141,7 @@ class Console:
 
     def _request_due(self) -> Request | None:
         request = self._context.request
-        calm = self._quiet >= requests.QUIET_SECONDS and self._tray is not Tray.MOVING
+        calm = self._quiet >= requests.QUIET_SECONDS and self.tray is not Tray.MOVING
         return request if (calm or request is self._request) and requests.may_ask(self._context) else None
 
     def _time_sheet(self) -> bool:

@@ -6,7 +6,9 @@ from kiosk.rules.state import State
 from kiosk.table.console import Console
 from kiosk.table.context import Context, Extra, Request
 from kiosk.table.ledger import RecentThrow
+from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import Cue, Play, QrCode, Tone
+from vision.reading import Tray
 
 
 class Outside:
@@ -32,6 +34,13 @@ class Outside:
     def finished(self) -> State | None:
         """How the sitting before this one ended."""
         return self._context.ledger.finished
+
+    @property
+    def throw_under_way(self) -> bool:
+        """Whether the room may have seen dice that are not scored: rolling, in question or being typed in."""
+        context = self._context
+        unscored = context.pending.verdict.kind is not Kind.NOTHING
+        return unscored or self._console.tray is Tray.MOVING or bool(context.sheets)
 
     def play(self, move: Bet | Join) -> str | None:
         """Makes the move and stores it, or gives the reason why not. A refusal is not shown at the table."""
