@@ -214,7 +214,8 @@ class Kiosk:
         self.notices.tick(self.now)
 
     def _options(self) -> Options:
-        return Options(self.settings.rules, self.settings.throws, self.settings.hints)
+        settings = self.settings
+        return Options(settings.rules, settings.throws, settings.hints, settings.max_ante)
 
     def _new_table(self) -> Table:
         self._recorded = ()

@@ -70,8 +70,6 @@ RULES = {rule.name: rule for rule in (
          None, numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000)),
     Rule("stakes", "Play for chips", "Off is points only: no pot, no bets, and buys are free.",
          None, SWITCH),
-    Rule("side_bets", "Side bets", "Whether players may bet each other on an Airships trip.",
-         None, SWITCH),
     Rule("idle_minutes", "Idle minutes", "Minutes with no play after which a sitting ends.",
          None, numbers(10, 15, 30, 60, 120), (1, 10_080)),
 )}

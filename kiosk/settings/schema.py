@@ -8,7 +8,7 @@ from ipaddress import IPv4Address
 from typing import Any, Literal
 from unicodedata import category
 
-from kiosk.rules.house import RULES, HouseRules, Rule
+from kiosk.rules.house import RULES, HouseRules, Rule, numbers
 from kiosk.rules.refusal import Refused, listed, shown, suggestion
 
 VERSION = 1
@@ -31,6 +31,7 @@ class Settings:
     rules: HouseRules = field(default_factory=HouseRules)
     throws: Literal["tumbled", "any"] = "tumbled"
     hints: bool = True
+    max_ante: int = 20
     pub_name: str = ""
     notice: str = ""
     rotation: int = 0
@@ -183,6 +184,9 @@ _VOLUMES = tuple(str(level) for level in range(0, 101, 10))
 # fmt: off
 OPTIONS: dict[str, Option] = {
     **{name: _checked("rules", rule) for name, rule in RULES.items()},
+    "max_ante": _checked("table", Rule("max_ante", "Largest ante",
+                                       "The most that players may choose to ante; 0 leaves them no choice.",
+                                       None, numbers(0, 5, 10, 20, 50), (0, 1_000_000))),
     "throws": _choice("table", "throws", "Throws that count",
                       "With any, dice from under a cup count without a press.", "tumbled any"),
     "hints": _choice("table", "hints", "Show the odds", "Whether players see their chances.", "on off"),

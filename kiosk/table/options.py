@@ -10,7 +10,7 @@ class Options:
     rules: HouseRules = field(default_factory=HouseRules)
     throws: str = "tumbled"  # or "any", where a cup is the custom of the house
     hints: bool = True
-    max_ante: int = 0  # the most that players may choose to ante; 0 leaves them no choice
+    max_ante: int = 20  # the most that players may choose to ante; 0 leaves them no choice
 
 
 @dataclass

@@ -8,7 +8,7 @@ from kiosk.rules.house import RULES
 from kiosk.settings.schema import OPTIONS
 from kiosk.table.view import Cue, Page
 
-HOUSE_RULES = (*RULES, "throws", "hints")
+HOUSE_RULES = (*RULES, "max_ante", "throws", "hints")
 SOUND_AND_SCREEN = ("volume", "caller", "rotation", "phones")
 
 

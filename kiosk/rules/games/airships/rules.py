@@ -25,6 +25,8 @@ _HOUSE_RULES = (
          "airships", numbers(300, 500, 1000), (1, 1_000_000)),
     Rule("finish_round", "Finish the round", "Whether the round is played out once the target is reached.",
          "airships", SWITCH),
+    Rule("side_bets", "Side bets", "Whether players may bet each other on a trip.",
+         "airships", SWITCH),
     Rule("max_stake", "Largest stake", "The most chips that either side may put on a side bet.",
          "airships", numbers(5, 10, 20, 50, 100), (1, 1_000_000)),
 )
