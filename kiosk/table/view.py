@@ -37,6 +37,14 @@ class Span:
 
 
 @dataclass(frozen=True)
+class ScoringGroup:
+    """Dice of one roll that score together, as this face."""
+
+    face: str
+    points: int
+
+
+@dataclass(frozen=True)
 class DieView:
     """A drawn die. `face` is 1 to 6, V, X, star, or ? for one that is not known yet."""
 
@@ -46,6 +54,8 @@ class DieView:
     ringed: bool = False  # the die that is being asked about, fixed or typed in
     note: str = ""  # a word under it: "ship", "cargo", "as X"
     touch: int | None = None  # a tap on it arrives as `Touch` with this index
+    roll: int = 0  # which roll of the turn it came from, counted from 1; 0 if that is not told
+    group: ScoringGroup | None = None  # the dice of a group stand next to each other
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,8 @@ class Item:
     value: str = ""  # at the right: a setting's value, a tab, a price
     dice: tuple[DieView, ...] = ()
     colour: int | None = None
+    enabled: bool = True  # if not, it is greyed: it keeps its place, and choosing it says why
+    ticked: bool = False
 
 
 @dataclass(frozen=True)
@@ -126,11 +138,31 @@ class AirshipsTrip:
     target: int = 1000
     opening: int | None = None  # what this trip must bank, in the opening round
     buys_left: int = 0
+    last_round: bool = False
+    to_beat: int | None = None  # in the last round, the best score of the other players
+
+
+@dataclass(frozen=True)
+class CallView:
+    """One way to take the star. With no `face` it scores nothing and is thrown again."""
+
+    face: str | None
+    points: int  # of the whole roll
+    dice_left: int
+    chosen: bool = False  # it is the call that the dice and the total are shown with
+
+
+@dataclass(frozen=True)
+class Result:
+    """How the last deal ended. While it shows, the seats have that deal's scores."""
+
+    title: str  # "Ann and Bo tie on 9"
+    pot: tuple[Row, ...] = ()  # the parts of the new pot, and last their sum
 
 
 @dataclass(frozen=True)
 class Play:
-    """A deal in progress, or just won."""
+    """A deal in progress, or just over."""
 
     game: str
     seats: tuple[Seat, ...]
@@ -151,6 +183,11 @@ class Play:
     bets: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()  # counted by hand, ignored, typed in, fixed or undone; oldest first
     dice_count: int = 5  # that the game has
+    earlier: Row | None = None  # points of dice that have been picked up again: Row("roll 1", "+35")
+    outcome: Row | None = None  # of the turn that the dice are from, once it is over: Row("scored", "30")
+    calls: tuple[CallView, ...] = ()  # while there is more than one, in the order that KEEP steps through
+    result: Result | None = None  # until the first throw of the next deal
+    code: QrCode | None = None  # for newcomers, between deals
 
 
 @dataclass(frozen=True)
@@ -181,6 +218,8 @@ class Entry:
     items: tuple[Item, ...]
     cursor: int = 0
     problem: str = ""
+    # (first, middle, end): KEEP narrows the choice to items[first:middle], and STAND to the rest.
+    halves: tuple[int, int, int] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Airships: everyone's way to the target."""
+"""Airships: the way to the target, for as many airships as have room to fly apart."""
 
 from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
@@ -13,6 +13,8 @@ from kiosk.table.view import AirshipsTrip, Play, Row, Seat
 
 _CLOUDS = ((0.3, 0.2, 70), (0.72, 0.48, 96), (0.42, 0.82, 58))  # across, down, width
 _LINE = (78, 122, 142)
+_LOWEST, _TALLEST = 20, 44  # of an airship
+_LETTERED = 26  # a lower one has its name beside it, since an initial would not fit on it
 
 
 class AirshipsArt(GameArt[AirshipsTrip]):
@@ -23,7 +25,8 @@ class AirshipsArt(GameArt[AirshipsTrip]):
         return "TRIP", turn.total
 
     def facts(self, turn: AirshipsTrip) -> list[Row]:
-        return [] if turn.opening is None else [Row("Must bank", str(turn.opening))]
+        figures = {"Must bank": turn.opening, "To beat": turn.to_beat}
+        return [Row(label, str(figure)) for label, figure in figures.items() if figure]
 
     def draw_scene(
         self, canvas: Canvas, play: Play, turn: AirshipsTrip, colour: Colour, sky: Box, box: Box
@@ -41,7 +44,8 @@ class AirshipsArt(GameArt[AirshipsTrip]):
         canvas.art("airship", afloat(canvas, near, 0), seat_colour(0))
 
     def draw_terms(self, canvas: Canvas, turn: AirshipsTrip, box: Box) -> None:
-        lines = [f"First to {turn.target}"] + [left(turn.buys_left, "buy")] * bool(turn.buys_left)
+        lines = ["Last round" if turn.last_round else f"First to {turn.target}"]
+        lines += [left(turn.buys_left, "buy")] * bool(turn.buys_left)
         for line, place in zip(lines, box.rows(len(lines)), strict=True):
             canvas.text(line, place, 17, CREAM, align="right")
 
@@ -51,20 +55,28 @@ def _draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None
     for across, down, width in _CLOUDS:
         canvas.art("cloud", around(sky.x + sky.w * across, sky.y + sky.h * down, width, sky.h / 3))
     flying = [seat for seat in play.seats if seat.status not in ("out", "joining")]
-    largest = min(44, sky.h * 0.6)
-    height = min(largest, max(21, sky.h / max(1, len(flying)) * 1.04))
+    shown = _front_runners(flying, play.player, max(1, int(sky.h / _LOWEST)))
+    lanes = sky.centred(sky.w, min(sky.h, len(shown) * _TALLEST * 1.3)).rows(len(shown))
+    height = min([_TALLEST, *(lane.h for lane in lanes)])
     # An airship's nose marks its score.
-    length = largest * svg.aspect("airship")
-    course = Box(sky.x + length - 6, sky.y, sky.w - length - 14, sky.h)
+    length = height * svg.aspect("airship")
+    course = Box(sky.x + length - 4, sky.y, sky.w - length - 16, sky.h)
     _draw_course(canvas, trip.target, course, scale)
-    spread = min(sky.h - height, (len(flying) - 1) * height * 1.3)
-    for lane, seat in sorted(enumerate(flying), key=lambda pair: pair[1].name == play.player):
-        playing = seat.name == play.player
-        tall = max(height, min(largest, 34)) if playing else height
-        middle = sky.cy + spread * (lane / max(1, len(flying) - 1) - 0.5)
-        top = min(max(sky.y, middle - tall / 2), sky.bottom - tall)
-        roomy = spread >= (len(flying) - 1) * height * 0.75
-        _draw_airship(canvas, seat, trip, Box(course.x, top, course.w, tall), playing, roomy)
+    for seat, lane in zip(shown, lanes, strict=True):
+        place = Box(course.x, lane.cy - height / 2, course.w, height)
+        _draw_airship(canvas, seat, trip, place, seat.name == play.player)
+    if behind := len(flying) - len(shown):
+        label = f"+{behind} more"
+        tokens.draw_label(canvas, label, course.x + course.w * 0.25, scale.cy, course.w * 0.5 - 28)
+
+
+def _front_runners(flying: list[Seat], player: str | None, lanes: int) -> list[Seat]:
+    """As many as have a lane each, in seat order: the player, the best scores, then those who throw next."""
+    turn = next((at for at, seat in enumerate(flying) if seat.name == player), 0)
+    ranked = sorted(
+        range(len(flying)), key=lambda at: (at != turn, -flying[at].score, (at - turn) % len(flying))
+    )
+    return [flying[at] for at in sorted(ranked[:lanes])]
 
 
 def _draw_course(canvas: Canvas, target: int, course: Box, scale: Box) -> None:
@@ -78,9 +90,7 @@ def _draw_course(canvas: Canvas, target: int, course: Box, scale: Box) -> None:
     canvas.art("flag", Box(course.right - 4, course.y, 24, 24), CREAM)
 
 
-def _draw_airship(
-    canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, playing: bool, roomy: bool
-) -> None:
+def _draw_airship(canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, playing: bool) -> None:
     def reach(points: float) -> float:
         return lane.x + lane.w * min(1, max(0, points) / max(1, trip.target))
 
@@ -89,14 +99,21 @@ def _draw_airship(
     nose = reach(canvas.glide(("score", seat.name), seat.score))
     axis = lane.y + lane.h * 0.36
     ship = Box(nose - length, lane.y, length, lane.h)
-    if (roomy or playing) and ship.x > lane.x:
+    if lane.h >= _LETTERED and ship.x > lane.x:
         canvas.rule(Box(lane.x, axis - 0.7, ship.x - lane.x + 2, 1.4), mix(colour, NIGHT, 0.3))
+    ahead = nose
     if playing and trip.total:
         # Where the trip would take it, if it were banked.
         ahead = reach(seat.score + canvas.glide("trip", trip.total))
         canvas.art("airship", ship.moved(ahead - nose, 0), colour, alpha=90)
         canvas.plate(around(ahead, axis, 6), flat(GOLD))
     canvas.art("airship", ship, colour)
-    if (roomy or playing) and lane.h >= 26:
+    if lane.h >= _LETTERED:
         letter = around(ship.x + length * 0.59, axis, length * 0.26, lane.h * 0.62)
         canvas.text(tokens.initial(seat.name), letter, lane.h * 0.5, INK, Face.SERIF, "centre")
+        return
+    before = Box(ahead + 5, lane.y, lane.right - ahead - 8, lane.h)
+    behind = Box(lane.x - length, lane.y, nose - lane.x - 4, lane.h)
+    room = max(before, behind, key=lambda box: box.w)
+    if canvas.measure(seat.name, 14) <= room.w:  # otherwise its colour must do
+        canvas.text(seat.name, room, 14, CREAM, align="left" if room is before else "right")

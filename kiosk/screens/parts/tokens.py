@@ -1,4 +1,4 @@
-"""Small drawn things: chips, a seat's badge, a lamp and its ring."""
+"""Small drawn things: chips, a seat's badge, a label, a lamp and its ring."""
 
 import math
 
@@ -6,10 +6,11 @@ from pygame import Surface
 
 from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
-from kiosk.screens.drawing.box import Box
+from kiosk.screens.drawing.box import Box, around
 from kiosk.screens.drawing.cache import cached
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.theme import INK, NIGHT, Colour, mix, seat_colour
+from kiosk.screens.drawing.plates import GAUGE
+from kiosk.screens.drawing.theme import CREAM, INK, NIGHT, Colour, mix, seat_colour
 from kiosk.screens.fonts.runs import letters, printable
 
 # Each stack of the pile, back to front: where it stands, its colour, the chip that starts it, its height.
@@ -90,6 +91,13 @@ def ring_image(steps: int, size: int) -> Surface:
         'stroke-width="10"/>'
     )
     return svg.render(body, (100, 100), (size, size))
+
+
+def draw_label(canvas: Canvas, text: str, x: float, y: float, widest: float) -> None:
+    """A small label with its middle at a point on a panel's edge."""
+    label = around(x, y, min(widest, canvas.measure(text, 14) + 12), 16)
+    canvas.plate(label, GAUGE)
+    canvas.text(text, label.inset(2, -1), 14, CREAM, align="centre")
 
 
 def initial(name: str) -> str:

@@ -3,11 +3,12 @@
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import LOUD, enamel
+from kiosk.screens.drawing.plates import LOUD, PANEL, enamel
 from kiosk.screens.drawing.theme import BRASS, CREAM, GAP, SIGNS, seat_colour
 from kiosk.screens.games import ART
 from kiosk.screens.parts import tokens
 from kiosk.screens.parts.pictures import draw_picture, has_rings
+from kiosk.screens.parts.qr_code import draw_code
 from kiosk.screens.play import scores
 from kiosk.screens.play.notes import draw_notes
 from kiosk.screens.play.scene import draw_scene
@@ -16,6 +17,7 @@ from kiosk.table.view import Moment, Play, Seat, Tone
 
 _POT = 66  # its height, when it has a row to itself
 _SMALLEST_TRAY = 124  # likewise
+_CODE = 160  # the width of the panel with the code to scan
 
 
 def draw_play(canvas: Canvas, play: Play, moments: tuple[Moment, ...], area: Box) -> None:
@@ -28,18 +30,25 @@ def draw_play(canvas: Canvas, play: Play, moments: tuple[Moment, ...], area: Box
         wanted = max(176, 2 * scores.PADDING + 48 * len(play.seats))
         board, stage = area.cut_top(min(wanted, area.h * (0.42 if crowded else 0.38)), GAP)
     else:
-        board, stage = area.cut_right(area.w * (0.4 if crowded else 0.32), GAP)
+        board, stage = area.cut_right(area.w * (0.45 if crowded else 0.32), GAP)
     _draw_board(canvas, play, board)
 
     # A die that is being asked about needs a picture big enough to find it in.
     enlarged = has_rings(play.tray)
-    header, stage = stage.cut_top(min(56, stage.h * 0.17), GAP)
-    throw, scene = stage.cut_bottom(min(124, max(78, stage.h * (0.3 if enlarged else 0.4))), GAP)
+    tall = min(56, stage.h * 0.17)
+    throw, stage = stage.cut_bottom(min(124, max(78, (stage.h - tall) * (0.3 if enlarged else 0.4))), GAP)
+    if play.code:
+        code, stage = stage.cut_right(min(_CODE, stage.h), GAP)
+        canvas.panel(code, PANEL)
+        draw_code(canvas, play.code, code.inset(5))
+    header, scene = stage.cut_top(tall, GAP)
     seat = next((seat for seat in play.seats if seat.name == (play.winner or play.player)), None)
     colour = seat_colour(seat.colour) if seat else BRASS
     canvas.panel(header, enamel(colour))
     if seat:
         _draw_header(canvas, play, seat, header.inset(8, 2))
+    else:
+        canvas.text("Game ended", header.inset(16, 2), 42, CREAM, Face.SERIF)
     if enlarged:
         draw_picture(canvas, play.tray, scene.cut_bottom(2)[1], "dice")
     else:
@@ -52,7 +61,7 @@ def _draw_board(canvas: Canvas, play: Play, box: Box) -> None:
     stakes = play.pot is not None
     spare = box.h - 2 * scores.PADDING - (_POT + GAP) * stakes - GAP
     if canvas.portrait:
-        tray, box = box.cut_right(150 if scores.is_crowded(play) else 190, GAP)
+        tray, box = box.cut_right(104 if scores.is_crowded(play) else 190, GAP)
         pot, tray = tray.cut_top(min(92, tray.h * 0.38) * stakes, GAP * stakes)
     elif spare - 40 * len(play.seats) >= _SMALLEST_TRAY:
         pot, box = box.cut_top(_POT * stakes, GAP * stakes)

@@ -22,10 +22,11 @@ _PLAQUES = {
     Cue.CORRECTION: (Tone.WARNING, "warning"),
     Cue.CARRIED: (Tone.WARNING, "arrow"),
     Cue.LEADER: (Tone.GOOD, "crown"),
+    Cue.RECORD: (Tone.GOOD, "crown"),
     Cue.CREW: (Tone.GOOD, "tick"),
     Cue.BANK: (Tone.GOOD, "tick"),
 }
-_COINS = {Cue.WIN: 44, Cue.CARRIED: 20, Cue.ALL_FIVE: 20, Cue.LEADER: 10}
+_COINS = {Cue.WIN: 44, Cue.CARRIED: 20, Cue.ALL_FIVE: 20, Cue.RECORD: 20, Cue.LEADER: 10}
 
 
 def running(canvas: Canvas, moments: Iterable[Moment], cue: Cue, seconds: float) -> float | None:

@@ -1,6 +1,8 @@
 """The scoreboard and the pot."""
 
-from kiosk.screens.canvas import Canvas
+from typing import NamedTuple
+
+from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import PANEL, enamel
@@ -12,7 +14,7 @@ from kiosk.table.view import Play, Seat
 ONE_COLUMN = 8  # more players than this stand in two
 ROW = 56  # the tallest that a player's row gets
 PADDING = 9
-_TAB, _CROWN = 56, 24  # their widths
+_NARROW = 200  # a row less wide than this has small letters and no initial
 
 
 def is_crowded(play: Play) -> bool:
@@ -26,7 +28,7 @@ def signed(chips: int) -> str:
 def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
     canvas.panel(box, PANEL)
     shown = canvas.glide("pot", pot)
-    title = "POT WON" if play.winner else "CARRIED" if play.carried else "POT"
+    title = "POT WON" if play.winner else "ROLLOVER" if play.carried else "POT"
     inside = box.inset(10, 4)
     if box.w < box.h * 1.4:
         label, inside = inside.cut_top(21)
@@ -41,15 +43,51 @@ def draw_pot(canvas: Canvas, play: Play, pot: int, box: Box) -> None:
 
 
 def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
+    """Every name has its score and, when there are stakes, its tab. The columns are named on the top edge."""
     canvas.panel(box, PANEL)
     count = len(play.seats)
-    inside, columns = (box.inset(7), 2) if is_crowded(play) else (box.inset(PADDING), 1)
+    inside, columns = (box.inset(6, 7).moved(0, 2), 2) if is_crowded(play) else (box.inset(PADDING), 1)
     inside = inside.centred(inside.w, min(inside.h, ROW * -(-count // columns)))
+    cells = inside.cells(count, columns, (3, 0), ROW)
+    if not cells:
+        return
+    sizes = _sizes(canvas, play, cells[0])
+    for seat, cell in zip(play.seats, cells, strict=True):
+        _draw_seat(canvas, seat, _score(play, seat), sizes, cell)
+    for column in inside.columns(columns, 3):
+        tab = column.right - sizes.margin - sizes.score_width - sizes.gap - sizes.tab_width / 2
+        if sizes.tab_width:
+            tokens.draw_label(canvas, "tab", tab, box.y + 1, 30)
+    if play.result:
+        tokens.draw_label(canvas, "last deal", box.x + 46, box.y + 1, 66)
+
+
+class _Sizes(NamedTuple):
+    """What the rows of a scoreboard share, so that their columns are in line."""
+
+    margin: float
+    gap: float
+    badge: float
+    name: float
+    score: float
+    score_width: float
+    tab: float
+    tab_width: float
+
+
+def _sizes(canvas: Canvas, play: Play, cell: Box) -> _Sizes:
     scores = [_score(play, seat) for seat in play.seats]
     digits = max([2, *(len(score) for score in scores if score.isdigit())])
-    widest = max((canvas.measure(seat.name, 20) / 20 for seat in play.seats), default=0)  # in text sizes
-    for seat, score, cell in zip(play.seats, scores, inside.cells(count, columns, (5, 0), ROW), strict=True):
-        _draw_seat(canvas, seat, score, digits, widest, cell)
+    tabs = [signed(seat.tab) for seat in play.seats if seat.tab is not None]
+    if cell.w < _NARROW:
+        margin, gap, badge, name, score, tab = 3.0, 4.0, 14.0, 18.0, 19.0 - 2 * (digits > 2), 13.0
+    else:
+        margin, gap, badge, name, score, tab = 6, 8, 34, min(28, cell.h * 0.66), min(38, 100 / digits), 17
+    score, tab = min(score, cell.h * 0.8), max(SMALLEST, min(tab, cell.h * 0.6))
+    score_width = max(score * 0.6 * digits + 2, canvas.measure("next", SMALLEST))
+    tab_width = max((canvas.measure(each, tab) for each in tabs), default=0)
+    widths = min(score_width, cell.w * 0.3), min(tab_width, cell.w * 0.22)
+    return _Sizes(margin, gap, min(badge, cell.h - 5), name, score, widths[0], tab, widths[1])
 
 
 def _score(play: Play, seat: Seat) -> str:
@@ -57,38 +95,29 @@ def _score(play: Play, seat: Seat) -> str:
         return "out"
     if seat.status == "joining":
         return "next"
-    to_come = seat.status in ("waiting", "playing") and not seat.score
+    to_come = seat.status in ("waiting", "playing") and not seat.score and not play.result
     return ART[play.game].score_to_come if to_come else str(seat.score)
 
 
-def _draw_seat(canvas: Canvas, seat: Seat, score: str, digits: int, widest: float, box: Box) -> None:
-    marked = seat.status in ("playing", "winner")
-    absent = seat.status in ("out", "joining")
-    narrow = box.w < 200
-    if marked:
-        canvas.plate(box, enamel(seat_colour(seat.colour)))
-    inside = box.inset(3 if narrow else 6, 0)
-    badge, inside = inside.cut_left(min(14 if narrow else 34, box.h - 6), 4 if narrow else 7)
-    if seat.status == "playing" and badge.w < 26:
-        canvas.art("pointer", badge, seat_colour(seat.colour))
+def _draw_seat(canvas: Canvas, seat: Seat, score: str, sizes: _Sizes, box: Box) -> None:
+    colour, absent = seat_colour(seat.colour), seat.status in ("out", "joining")
+    if seat.status in ("playing", "winner"):
+        canvas.plate(box, enamel(colour))
+    badge, inside = box.inset(sizes.margin, 0).cut_left(sizes.badge, sizes.gap * 0.8)
+    number, inside = inside.cut_right(sizes.score_width, sizes.gap)
+    if absent:
+        canvas.text(score, number, min(sizes.score, 18), MIST, align="right")
+    else:
+        canvas.text(score, number, sizes.score, GOLD if seat.leading else CREAM, Face.SERIF, "right")
+    if seat.tab is not None:
+        tab, inside = inside.cut_right(sizes.tab_width, 2)
+        canvas.text(signed(seat.tab), tab, sizes.tab, MIST, align="right")
+
+    # The crown takes the badge's place, where it costs a long name nothing.
+    if seat.leading or seat.status == "winner":
+        canvas.art("crown", badge.inset(0, 2), GOLD)
+    elif seat.status == "playing" and badge.w < 26:
+        canvas.art("pointer", badge, colour)
     else:
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
-
-    size = min(19 if narrow else 38, box.h * 0.8)
-    column = size * 0.6 * (len(score) if narrow else digits) + 2
-    if absent:
-        number, inside = inside.cut_right(max(canvas.measure(score, min(size, 18)), column * (not narrow)), 3)
-        canvas.text(score, number, min(size, 18), MIST, align="right")
-    else:
-        number, inside = inside.cut_right(column, 3)
-        canvas.text(score, number, size, GOLD if seat.leading else CREAM, Face.SERIF, "right")
-    if crowned := seat.leading or seat.status == "winner":
-        crown, inside = inside.cut_right(15 if narrow else _CROWN)
-        canvas.art("crown", crown.inset(1, 3), GOLD)
-
-    size = 18 if narrow else min(28, box.h * 0.66)
-    # Tabs are a nicety: they show only if every name has room to spare.
-    if seat.tab is not None and not narrow and widest * size + _TAB + _CROWN * (not crowned) <= inside.w:
-        tab, inside = inside.cut_right(_TAB + _CROWN * (not crowned))
-        canvas.text(f"tab {signed(seat.tab)}", tab.cut_left(_TAB - 6)[0], 14, MIST, align="right")
-    canvas.text(seat.name, inside, size, SLATE if absent else CREAM, lines=2, smallest=14)
+    canvas.text(seat.name, inside, sizes.name, SLATE if absent else CREAM, lines=2, smallest=14)

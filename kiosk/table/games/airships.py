@@ -9,10 +9,11 @@ from kiosk.rules.games.airships.scoring import POINTS, airships_calls
 from kiosk.rules.odds import bust_chance
 from kiosk.rules.refusal import counted
 from kiosk.rules.scoring import Call
-from kiosk.rules.state import Phase
 from kiosk.table import faces
 from kiosk.table.games.texts import GameTexts, percent
-from kiosk.table.view import AirshipsTrip, DieView, Row, Slide
+from kiosk.table.view import AirshipsTrip, CallView, DieView, Row, ScoringGroup, Slide
+
+_FEWEST_ALIKE = 3
 
 
 class AirshipsTexts(GameTexts):
@@ -56,19 +57,60 @@ class AirshipsTexts(GameTexts):
         )
 
     def turn(self, state: State) -> AirshipsTrip:
-        call = state.turn.call
-        total = state.turn.total + (call.points if call else 0)
-        return AirshipsTrip(total, state.rules.target, state.opening or None, state.buys_left)
+        total, last = self.turn_points(state, state.turn.call), self.is_last_turn(state)
+        rivals = max((state.scores[name] for name in state.still_in if name != state.player), default=0)
+        to_beat = rivals if last and rivals else None
+        return AirshipsTrip(total, state.rules.target, state.opening or None, state.buys_left, last, to_beat)
 
-    def last_roll(self, roll: Roll, before: State, state: State) -> tuple[DieView, ...]:
-        current = state.turn.call if state.turn.phase is Phase.CHOOSE else None
-        call = current or next(iter(airships_calls(roll)), None)
-        scoring = Counter(faces.tokens(call.keeps) if call else ())
-        called = f"as {current.face}" if current and current.keeps.black else ""
-        dice = (
-            DieView(d.face, d.black, d in scoring, note=called * (d.face == STAR)) for d in faces.tokens(roll)
+    def turn_points(self, state: State, call: Call | None) -> int:
+        return state.turn.total + (call.points if call else 0)
+
+    def is_last_turn(self, state: State) -> bool:
+        return state.time_called or state.best >= state.rules.target
+
+    def last_roll(self, roll: Roll, before: State, call: Call | None) -> tuple[DieView, ...]:
+        scoring = faces.tokens(call.keeps) if call else []
+        counts_as = {
+            die: call.face if call and call.face and die.face == STAR else die.face for die in scoring
+        }
+        counts = Counter(counts_as[die] for die in scoring)
+        dice = []
+        for die in faces.tokens(roll):
+            if face := counts_as.get(die):
+                group, note = (
+                    ScoringGroup(face, POINTS[face][counts[face]]),
+                    f"as {face}" * (die.face == STAR),
+                )
+                dice.append(DieView(die.face, die.black, scoring=True, note=note, group=group))
+            else:
+                dice.append(die.drawn())
+        return tuple(sorted(dice, key=_best_group_first))
+
+    def outcome(self, score: int, at_stake: int) -> Row:
+        return Row("lost", str(at_stake)) if at_stake and not score else Row("banked", str(score))
+
+    def lacking(self, roll: Roll, before: State, ended_for: str | None) -> str:
+        if airships_calls(roll):
+            return ""
+        taken = next((call for call in before.turn.open_calls if call.due == roll.due), None)
+        thrown = [die.face for die in faces.tokens(roll)]
+        if set(thrown) & {die.face for die in faces.kept_with(taken, before)}:
+            return "No V, no X, and three alike must come in one roll."
+        return "No V, no X and no three alike." if len(thrown) >= _FEWEST_ALIKE else "No V and no X."
+
+    def calls(self, state: State) -> tuple[CallView, ...]:
+        calls, shown = state.turn.distinct_calls, state.turn.call
+        if shown is None or len(calls) < 2:
+            return ()
+        return tuple(
+            CallView(
+                call.face if call.keeps.black else None,
+                call.points,
+                call.due.count,
+                (call.points, call.keeps) == (shown.points, shown.keeps),
+            )
+            for call in calls
         )
-        return tuple(sorted(dice, key=lambda die: (not die.scoring, die.black, die.face)))
 
     def hints(self, state: State) -> tuple[Row, ...]:
         call = state.turn.call
@@ -76,7 +118,12 @@ class AirshipsTexts(GameTexts):
 
     def facts(self, state: State) -> tuple[Row, ...]:
         trip = self.turn(state)
-        figures = {"Trip": trip.total, "Must bank": trip.opening, "First to": trip.target}
+        figures = {
+            "Trip": trip.total,
+            "Must bank": trip.opening,
+            "First to": None if trip.last_round else trip.target,
+            "Last round, to beat": trip.to_beat,
+        }
         return tuple(Row(label, str(figure)) for label, figure in figures.items() if figure is not None)
 
     def goal(self, state: State) -> int:
@@ -89,3 +136,7 @@ class AirshipsTexts(GameTexts):
     def open_call(self, state: State) -> str:
         best = state.turn.calls[0]
         return f"{self.call(best)}: throw {faces.due_words(best.due)}. KEEP has other calls."
+
+
+def _best_group_first(die: DieView) -> tuple[int, str, bool, str]:
+    return (-die.group.points, die.group.face, die.black, "") if die.group else (0, "", die.black, die.face)

@@ -16,8 +16,6 @@ RANKS = dict(zip(CREW, ("ship", "captain", "crew"), strict=True))
 
 
 class ShipTexts(GameTexts):
-    kept_notes = (*RANKS.values(), "cargo")
-
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
         crew = tuple(DieView(face, scoring=True, note=note) for face, note in RANKS.items())
         cargo = (DieView("6", note="cargo"), DieView("3", note="cargo"))
@@ -53,13 +51,27 @@ class ShipTexts(GameTexts):
         cargo = sum(map(int, turn.cargo)) or None
         return ShipTurn(turn.held, cargo, state.rolls_left, state.roll_limit, state.best or None, leader)
 
-    def last_roll(self, roll: Roll, before: State, state: State) -> tuple[DieView, ...]:
+    def last_roll(self, roll: Roll, before: State, call: Call | None) -> tuple[DieView, ...]:
         held = before.turn.held
         gained = crew_gained(held, roll.white)
         rest = sorted((Counter(roll.white) - Counter(gained)).elements(), reverse=True)
         note = "cargo" if held + len(gained) == len(CREW) else ""
         crew = (DieView(face, scoring=True, note=RANKS[face]) for face in gained)
         return (*crew, *(DieView(face, note=note) for face in rest))
+
+    def outcome(self, score: int, at_stake: int) -> Row:
+        return Row("scored", str(score))
+
+    def lacking(self, roll: Roll, before: State, ended_for: str | None) -> str:
+        gained = crew_gained(before.turn.held, roll.white)
+        missing = CREW[before.turn.held + len(gained) :]
+        if not missing:
+            return ""
+        wanted, early = missing[0], [face for face in missing[1:] if face in roll.white]
+        if ended_for:
+            return f"{ended_for} still needed a {wanted}."
+        need = f"You need a {wanted} {'first' if len(missing) == len(CREW) else 'next'}"
+        return f"{need}: a {' or '.join(early)} counts only after it." if early else f"{need}."
 
     def hints(self, state: State) -> tuple[Row, ...]:
         chance, label = beat_chance(state), "Chance to beat" if state.best else "Chance to score"

@@ -6,12 +6,11 @@ from collections.abc import Hashable
 from kiosk.rules import HouseRules, Roll, State
 from kiosk.rules.scoring import Call
 from kiosk.table import faces
-from kiosk.table.view import DieView, Row, Slide
+from kiosk.table.view import CallView, DieView, Row, Slide
 
 
 class GameTexts(ABC):
     one_turn_each = True  # so that a seat is marked as done once it has played
-    kept_notes: tuple[str, ...] = ()  # the word under each kept die, in order
 
     @abstractmethod
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
@@ -21,9 +20,29 @@ class GameTexts(ABC):
     def turn(self, state: State) -> Hashable:
         """Plain data about the turn, which the game's module in `kiosk.screens.games` draws."""
 
-    def last_roll(self, roll: Roll, before: State, state: State) -> tuple[DieView, ...]:
-        """A roll that was made in `before`, as it is drawn in `state`."""
+    def last_roll(self, roll: Roll, before: State, call: Call | None) -> tuple[DieView, ...]:
+        """A roll that was made in `before` and is taken with `call`, with the dice that are kept first."""
         return tuple(die.drawn() for die in faces.tokens(roll))
+
+    def turn_points(self, state: State, call: Call | None) -> int:
+        """What the turn's groups add up to, with the last roll taken by `call`. 0 in a game with none."""
+        return 0
+
+    def outcome(self, score: int, at_stake: int) -> Row | None:
+        """What stands beside a finished turn's dice, in place of the next turn's figure."""
+        return None
+
+    def lacking(self, roll: Roll, before: State, ended_for: str | None) -> str:
+        """What a roll made in `before` lacked, if anything. `ended_for` is whose turn it ended."""
+        return ""
+
+    def calls(self, state: State) -> tuple[CallView, ...]:
+        """The choices to lay out side by side."""
+        return ()
+
+    def is_last_turn(self, state: State) -> bool:
+        """Whether the player will have no other turn in this deal, but for a play-off."""
+        return self.one_turn_each
 
     def hints(self, state: State) -> tuple[Row, ...]:
         """The odds that bear on the player's choice."""

@@ -12,7 +12,9 @@ from kiosk.table.faces import dice_words, due_words
 from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.menus import corrections, setup, table_menu
+from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.recap import standing_call
 from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
 
@@ -33,12 +35,13 @@ def between_deals(context: Context) -> Prompt:
 
 
 def in_turn(context: Context) -> Prompt:
-    state, news = context.ledger.state, context.announcer.news
-    turn, player = state.turn, state.player
-    if turn.phase is Phase.BUST:
+    sitting = context.ledger.current
+    state = sitting.state
+    if state.turn.phase is Phase.BUST:
+        stake = f"{state.turn.total} points are at stake. {counted(state.buys_left, 'buy')} left this trip."
         return Prompt(
-            f"Bust! {player}: buy the dice back?",
-            f"{turn.total} points are at stake. {counted(state.buys_left, 'buy')} left this trip.",
+            f"{state.player} busts! Buy the dice back?",
+            _sentences(outlook.of_passing(state), outlook.why_nothing(sitting), stake),
             Tone.BAD,
             _answer(context, f"Buy{price_words(state)}", Buy()),
             _answer(context, "Pass", Pass()),
@@ -47,14 +50,7 @@ def in_turn(context: Context) -> Prompt:
     typing = None
     if context.camera_down:
         typing = Answer("Type in the roll", partial(corrections.type_in, context), _meaning(state, "type"))
-    if turn.phase is Phase.THROW:
-        alarm = "" if turn.rolls else context.announcer.alarm
-        if alarm:
-            return Prompt(f"{alarm} {player} throws now", news, Tone.WARNING, typing)
-        if limit := TEXTS[state.game].limit(state):
-            return Prompt(limit, news, Tone.WARNING, typing)
-        return Prompt(f"{player}: throw {due_words(turn.due)}", news, keep=typing)
-    return _after_roll(context, typing)
+    return (_before_roll if state.turn.phase is Phase.THROW else _after_roll)(context, typing)
 
 
 def price_words(state: State) -> str:
@@ -69,31 +65,58 @@ def due_now(state: State) -> str:
     return due_words(dues[0]) if len(dues) == 1 else f"{' or '.join(counts)} dice"
 
 
+def _before_roll(context: Context, typing: Answer | None) -> Prompt:
+    sitting, detail = context.ledger.current, context.announcer.news
+    state = sitting.state
+    if not state.turn.rolls:
+        detail = _sentences(outlook.why_nothing(sitting), outlook.of_tie(sitting) or detail)
+    if alarm := "" if state.turn.rolls else context.announcer.alarm:
+        return Prompt(f"{alarm} {state.player} throws now", detail, Tone.WARNING, typing)
+    if limit := TEXTS[state.game].limit(state):
+        return Prompt(limit, detail, Tone.WARNING, typing)
+    return Prompt(f"{state.player}: throw {due_words(state.turn.due)}", detail, keep=typing)
+
+
 def _after_roll(context: Context, typing: Answer | None) -> Prompt:
-    state, detail = context.ledger.state, context.announcer.news
+    state = context.ledger.state
     turn, player, score = state.turn, state.player, state.stand_score
-    texts = TEXTS[state.game]
-    keep, throw = typing, f"throw {due_now(state)}"
-    if len(turn.distinct_calls) > 1:
-        following = _next_call(state)
-        keep = _answer(context, texts.call(following), Keep(following.face))
-        if chosen := chosen_call(state):
-            detail = f"{texts.call(chosen)}. Tap KEEP to change."
-        else:
-            throw, detail = "throw on", texts.open_call(state)
-    elif not turn.kept and not typing:
-        keep = _answer(context, "Keep and go on" if score else "Keep (or just throw)", Keep())
+    keep, throw, detail = _going_on(context, typing)
     if all(call.all_five for call in turn.calls):
         at_risk = f"{turn.total + (turn.call.points if turn.call else 0)} points are at risk."
         return Prompt(f"All five score! {player} throws all five again", at_risk, Tone.WARNING, keep)
     if score is None:
         needed = f"The first trip must bank {state.opening}." if state.opening else ""
-        both = len(turn.distinct_calls) > 1
-        return Prompt(
-            f"{player}: {throw}", f"{needed} {detail}".strip() if both else needed or detail, keep=keep
-        )
-    headline = f"{player}: {throw}" if turn.kept else f"{player}: stand on {score}, or {throw}"
-    return Prompt(headline, detail, keep=keep, stand=_answer(context, f"Stand on {score}", Stand()))
+        why = needed or outlook.why_nothing(context.ledger.current)
+        return Prompt(f"{player}: {throw}", _sentences(why, detail), keep=keep)
+    stand, wins = _answer(context, f"Stand on {score}", Stand()), outlook.standing_wins(state)
+    headline = f"{player}: {throw}"
+    if not turn.kept:
+        headline = f"{player}: stand on {score}{' to win' * wins}, or {throw}"
+    taken, chosen = standing_call(state), chosen_call(state)
+    if taken and chosen and taken.points != chosen.points:
+        detail += f" Standing takes it as {taken.face}."
+    detail = _sentences(outlook.of_standing(state), detail)
+    return Prompt(headline, detail, Tone.GOOD if wins else Tone.PLAIN, keep, stand)
+
+
+def _going_on(context: Context, typing: Answer | None) -> tuple[Answer | None, str, str]:
+    """What KEEP does after a roll, the throw to come in words, and a line about the call or the roll."""
+    state, texts = context.ledger.state, TEXTS[context.ledger.state.game]
+    throw = f"throw {due_now(state)}"
+    if len(state.turn.distinct_calls) > 1:
+        following = _next_call(state)
+        keep = _answer(context, texts.call(following), Keep(following.face))
+        if chosen := chosen_call(state):
+            return keep, throw, f"{texts.call(chosen)}. Tap KEEP to change."
+        return keep, "throw on", texts.open_call(state)
+    if state.turn.kept or typing:
+        return typing, throw, context.announcer.news
+    label = "Keep and go on" if state.stand_score else "Keep (or just throw)"
+    return _answer(context, label, Keep()), throw, context.announcer.news
+
+
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def _next_call(state: State) -> Call:

@@ -2,22 +2,26 @@
 
 from dataclasses import replace
 
-from kiosk.rules.state import State
-from kiosk.table import faces
+from kiosk.rules import Sitting, State
+from kiosk.table import faces, recap
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.prompts.prompt import Prompt
-from kiosk.table.view import DieView, Mark, Picture, Play, Seat, Tone
+from kiosk.table.view import Mark, Picture, Play, Seat, Tone
+from kiosk.table.views.dice import TurnDice, among, turn_dice
+from kiosk.table.views.result import as_it_ended, deal_result
 
 
 def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
     ledger = context.ledger
     state, stakes = ledger.state, ledger.state.rules.stakes
     texts = TEXTS[state.game]
-    dice, owner = _last_roll(context) if prompt.dice is None else (prompt.dice, state.player)
+    shown, owner = _dice(ledger.current, prompt)
+    seats = tuple(_seat(state, name, ledger.colours[name]) for name in state.seats)
+    result, ending = deal_result(ledger.current) or (None, None)
     return Play(
         game=state.game,
-        seats=tuple(_seat(state, name, ledger.colours[name]) for name in state.seats),
+        seats=as_it_ended(seats, ending) if ending else seats,
         turn=texts.turn(state),
         player=state.player,
         winner=state.winner,
@@ -27,11 +31,9 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         detail=prompt.detail,
         tone=prompt.tone,
         asking=prompt.asking,
-        dice=dice,
+        dice=shown.dice,
         dice_owner=owner,
-        kept=_kept(
-            state, last_roll_too=prompt.dice is not None and len(prompt.dice) < state.game_rules.dice.count
-        ),
+        kept=shown.kept,
         tray=Picture(marks=_marks(context, prompt) if marked else ()),
         hints=texts.hints(state) if context.options.hints and not state.over else (),
         bets=tuple(
@@ -40,6 +42,11 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         ),
         listed=ledger.listed,
         dice_count=state.game_rules.dice.count,
+        earlier=shown.earlier,
+        outcome=shown.outcome,
+        calls=texts.calls(state) if prompt.dice is None else (),
+        result=result,
+        code=context.code if state.over else None,
     )
 
 
@@ -53,18 +60,20 @@ def _seat(state: State, name: str, colour: int) -> Seat:
     return replace(seat, status="done") if TEXTS[state.game].one_turn_each and name in state.played else seat
 
 
-def _kept(state: State, *, last_roll_too: bool) -> tuple[DieView, ...]:
-    dice = faces.kept_with(state.turn.call if last_roll_too else None, state)
-    notes = TEXTS[state.game].kept_notes or [""] * len(dice)
-    return tuple(DieView(d.face, d.black, True, note=note) for d, note in zip(dice, notes, strict=False))
-
-
-def _last_roll(context: Context) -> tuple[tuple[DieView, ...], str | None]:
-    last, state = context.ledger.last_roll(), context.ledger.state
-    if last is None:
-        return (), None
-    before, roll, _ = last
-    return TEXTS[state.game].last_roll(roll, before, state), before.player
+def _dice(sitting: Sitting, prompt: Prompt) -> tuple[TurnDice, str | None]:
+    """The latest turn's dice, or those in question beside the kept ones; and who threw them."""
+    state, turn = sitting.state, recap.last_turn(sitting)
+    if state.over and not state.winner:
+        return TurnDice(), None
+    shown = turn_dice(turn, state) if turn else TurnDice()
+    if prompt.dice is not None:
+        going_on = len(prompt.dice) < state.game_rules.dice.count
+        kept = among(shown.kept + shown.dice, faces.kept_with(state.turn.call if going_on else None, state))
+        return TurnDice(tuple(replace(die, roll=0) for die in kept), prompt.dice), state.player
+    owner = turn.rolls[-1].player if turn else None
+    if owner != state.house_seat:
+        shown = shown._replace(dice=tuple(replace(die, touch=at) for at, die in enumerate(shown.dice)))
+    return shown, owner
 
 
 def _marks(context: Context, prompt: Prompt) -> tuple[Mark, ...]:
