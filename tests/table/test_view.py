@@ -9,7 +9,7 @@ from vision.reading import Tray
 
 
 def cues(pub):
-    return [moment.cue for moment in pub.view.moments]
+    return [moment.cue for moment in pub.view.moments if moment.cue is not Cue.SPEECH]
 
 
 def test_ship_shows_the_crew_filling_in_and_the_score_to_beat():
