@@ -120,7 +120,17 @@ CASES = {
         [("2", 2, ROLLED)],
         "tumbled",
     ),
-    "knocked along": (STRUCK, [("6", 2, ROLLED), ("2", 1, ROLLED)], "slid:7 tumbled"),
+    "knocked along": (STRUCK, [("6", 2, FROM_THERE), ("2", 1, ROLLED)], "slid:7 tumbled"),
+    "seen to skid": (
+        STRUCK,
+        [("6", 2, replace(ROLLED, came=Came.GLIDING)), ("2", 1, ROLLED)],
+        "slid:7 tumbled",
+    ),
+    "knocked along or over, since a 6 may have been thrown": (
+        STRUCK,
+        [("6", 2, ROLLED), ("2", 1, ROLLED)],
+        "unknown unknown",
+    ),
     "knocked over, and followed": (STRUCK, [("3", 2, FROM_THERE), ("2", 1, ROLLED)], "slid:7 tumbled"),
     "knocked over, and lost": (STRUCK, [("3", 2, ROLLED), ("2", 1, ROLLED)], "unknown unknown"),
     "followed to a 3, with a 6 close by": (

@@ -2,11 +2,13 @@
 
 import cmath
 import math
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from vision.reading import DICE
 from vision.types import Array, Image
 from vision.watch import motion
 from vision.watch.frame_gate import SmallFrame
@@ -43,13 +45,26 @@ def find_face(
 ) -> complex | None:
     """Just where the top face that is at `place` was before, if within `reach` die edges of `near`."""
     side, slack = max(5, round(FINE * FACE_PATCH * edge)), max(1, round(FINE * reach * edge))
-    turns = (cmath.rect(1 / FINE, math.radians(twist)) for twist in TWISTS)
-    faces = np.array([_grey(_patch(after, place, side, turn)).ravel() for turn in turns])
     around = _grey(_patch(before, near, side + 2 * slack, 1 / FINE))
     windows = sliding_window_view(around, (side, side)).reshape(-1, side * side)
-    scores = (_unit(windows) @ _unit(faces).T).max(axis=1)
+    # Each window's length once its mean is taken off, with no need to take it off.
+    sums, squares = (
+        each[side:, side:] + each[:-side, :-side] - each[side:, :-side] - each[:-side, side:]
+        for each in cv2.integral2(around, sdepth=cv2.CV_64F)
+    )
+    lengths = np.sqrt(np.maximum(squares - sums**2 / side**2, 0)).ravel() + 1
+    scores = (windows @ _twisted_faces(after, place, side)).max(axis=1) / lengths
     y, x = divmod(int(scores.argmax()), 2 * slack + 1)
     return near + complex(x - slack, y - slack) / FINE if scores.max() >= SAME_FACE else None
+
+
+@lru_cache(maxsize=DICE)
+def _twisted_faces(frame: SmallFrame, place: complex, side: int) -> Array:
+    """A column for each of `TWISTS`, less its mean and of length 1."""
+    turns = (cmath.rect(1 / FINE, math.radians(twist)) for twist in TWISTS)
+    faces = _grey(np.vstack([_patch(frame, place, side, turn) for turn in turns])).reshape(len(TWISTS), -1)
+    faces -= faces.mean(axis=1, keepdims=True)
+    return np.asarray(faces.T / (np.linalg.norm(faces, axis=1) + 1))
 
 
 def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int) -> bool:
@@ -63,12 +78,6 @@ def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int
 
 def _grey(patch: Image) -> Array:
     return cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32)
-
-
-def _unit(rows: Array) -> Array:
-    """Each row less its mean and of length 1, so that the product of two is their correlation."""
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    return np.asarray(centred / (np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None] + 1))
 
 
 def _patch(frame: SmallFrame, place: complex, side: int, step: complex = 1) -> Image:

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from vision.reading import Arrival, Doubt
+from vision.reading import DICE, Arrival, Doubt
 from vision.watch import motion, patches
 from vision.watch.approach import LYING
 from vision.watch.frame_gate import SmallFrame
@@ -85,7 +85,8 @@ class Pause:
         hand_at_work = scans[-1].reached_in and quiet < HAND_REST
         if not self.thrown:
             return not hand_at_work or rested >= HANDLED_REST
-        return not hand_at_work or rested >= HIDDEN_REST or not self._may_hide_a_die(scans)
+        all_seen = sum(not track.die.doubt for track in self.tracks) == DICE
+        return all_seen or not hand_at_work or rested >= HIDDEN_REST or not self._may_hide_a_die(scans)
 
     def _may_hide_a_die(self, scans: Sequence[Scan]) -> bool:
         """Whether some floor went out of sight with the throw, and has not been seen since."""

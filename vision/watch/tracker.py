@@ -16,7 +16,7 @@ from vision.watch.approach import LYING, Approach, Came, Lying, trace
 from vision.watch.assignment import assign
 from vision.watch.frame_gate import SmallFrame
 from vision.watch.history import History, LookBack
-from vision.watch.scan import IN_PLACE, SAME_PLACE, TOUCHED, Scan
+from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, TOUCHED, Scan
 
 # In die edges.
 SENT_FLYING = 0.5  # further than a die goes that another is set down against
@@ -59,6 +59,10 @@ class Track:
     emptied: float = inf  # when its place was first seen empty
     taken: float = inf  # when the hand that lifted it left the tray
 
+    @property
+    def undisturbed(self) -> bool:
+        return self.state is TrackState.LYING and self.emptied == inf
+
     def looks_as_read(self, scan: Scan) -> bool:
         slack = max(1, round(IN_PLACE * scan.edge))
         return patches.likeness(self.frame, scan.frame, self.place, scan.edge, slack) >= LYING
@@ -93,7 +97,7 @@ class Tracker:
 
     @property
     def all_lying(self) -> bool:
-        return all(track.state is TrackState.LYING and track.emptied == inf for track in self.tracks)
+        return all(track.undisturbed for track in self.tracks)
 
     @property
     def last_emptied(self) -> float:
@@ -118,7 +122,7 @@ class Tracker:
         scan, found = history.scans[-1], self._trace(dice, history.scans)
         matched = identify(self.tracks, found, scan.edge)
         for apart in CLOSER_LOOKS:
-            if history.look_back(self._in_doubt(matched, found), apart):
+            if history.look_back(self._in_doubt(matched, found, history.scans), apart):
                 found = self._trace(dice, history.scans)
                 matched = identify(self.tracks, found, scan.edge)
         read = [Track(die, each.place, scan.frame) for die, each in zip(matched, found, strict=True)]
@@ -155,10 +159,12 @@ class Tracker:
         ways = [approaches.get(place, Approach(Came.UNSEEN)) for place in places]
         return list(map(Found, dice, places, ways, as_before, [thrown_at(way, ways) for way in ways]))
 
-    def _in_doubt(self, matched: Sequence[Die], found: Sequence[Found]) -> list[LookBack]:
+    def _in_doubt(
+        self, matched: Sequence[Die], found: Sequence[Found], scans: Sequence[Scan]
+    ) -> list[LookBack]:
         """Where the frames between the scans may show a roll, or which die it was that got knocked."""
         unrolled = [
-            LookBack(each.approach.stopped - LOOK_BACK, each.approach.stopped, each.place)
+            _last_roll(each, scans)
             for die, each in zip(matched, found, strict=True)
             if die.arrival is not Arrival.UNMOVED and not each.thrown and each.approach.origin is None
         ]
@@ -174,6 +180,14 @@ class Tracker:
             if thrown - RETHROW < track.missed <= track.emptied < inf
             and (track.die.track, track.die.face) not in level
         ]
+
+
+def _last_roll(found: Found, scans: Sequence[Scan]) -> LookBack:
+    """When a die may have been seen rolling to its place: not while a hand was there."""
+    end = found.approach.stopped
+    lately = (scan for scan in scans if end - LOOK_BACK < scan.seconds < end)
+    hidden = (scan.seconds for scan in lately if scan.covered(found.place) >= HELD)
+    return LookBack(max(hidden, default=end - LOOK_BACK), end, found.place)
 
 
 def next_state(track: Track, scan: Scan) -> Track:
@@ -220,10 +234,11 @@ def cost(track: Track, found: Found, edge: float) -> float:
     if _unmoved(track, found, apart, same_face):
         return apart
     # A coin has not turned into the die that landed on it, nor the top of a stack into the die beneath.
-    if found.die.colour != track.die.colour or track.die.doubt in (Doubt.FAINT, Doubt.STACKED):
+    faint = Doubt.FAINT in (track.die.doubt, found.die.doubt)
+    if found.die.colour != track.die.colour or faint or track.die.doubt is Doubt.STACKED:
         return inf
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
-    nudged = apart < SAME_PLACE and way.came is not Came.ROLLING
+    nudged = apart < TIP and way.came is not Came.ROLLING
     skidded = way.came is Came.GLIDING and way.travel > SKID
     # Another face just where this die lay is the die that struck it, and stopped dead.
     followed = (from_there and apart > TIP) or (same_face and (from_there or nudged or skidded))

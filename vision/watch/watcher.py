@@ -1,17 +1,19 @@
 """Decides when to scan the tray, when to have it read, and when to give the reading."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from math import inf
 from statistics import median
 
 from vision.reader import HAND, Reader
-from vision.reading import Arrival, Die, Doubt, Reading, Tray
+from vision.reading import Arrival, Reading, Tray
 from vision.types import Image
-from vision.watch import motion, patches
+from vision.watch import motion
 from vision.watch.frame_gate import FrameGate, SmallFrame
 from vision.watch.history import History, LookBack
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
-from vision.watch.scan import CLEAR, HELD, STILL, Blob, Scan
+from vision.watch.rereading import SCENERY, dice_in
+from vision.watch.scan import CLEAR, Blob, Scan
 from vision.watch.tracker import Tracker
 
 # In seconds.
@@ -21,8 +23,6 @@ SEARCH_EVERY = 0.6  # for dice of any size, until some are found
 FIXTURE = 1.0  # a thing that keeps still for so long is part of the table
 HAND_FIXTURE = 30.0  # or for so long, if it hides a die or looks like a hand
 MEMORY = 0.6  # from before a reading, for a die that it missed
-
-_SCENERY = (Doubt.CLIPPED, Doubt.FAINT, Doubt.UNKNOWN)
 
 
 class WatchState(Enum):
@@ -37,11 +37,11 @@ class Watcher:
     `tray` says what is going on now. `picture` is the frame of the last rest, and `things` are the pixels, as
     x + iy, of whatever lay there that is like a die, whether or not it could be read. `reader` may be
     replaced at any time, and the dice keep their tracks. The readings depend on the frames and their times
-    alone, and never on how long the work takes.
+    alone, and never on how long the work takes. `on_read` is given each picture just before it is read.
     """
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, reader: Reader, on_read: Callable[[Image], object] = lambda picture: None) -> None:
+        self.reader, self._on_read = reader, on_read
         self.tray = Tray.MOVING
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
@@ -57,7 +57,7 @@ class Watcher:
         """As `see`, for a frame from a `FrameGate`, which may be running ahead on another thread."""
         if self._watch is None or frame.first:
             self._tracker.forget()
-            self._watch = _Watch(self.reader, self._tracker, frame)
+            self._watch = _Watch(self.reader, self._tracker, frame, self._on_read)
         elif self._watch.reader is not self.reader:
             self._watch.use(self.reader, frame)
         reading = self._watch.follow(frame)
@@ -68,7 +68,10 @@ class Watcher:
 class _Watch:
     """A watcher's work on one unbroken run of frames."""
 
-    def __init__(self, reader: Reader, tracker: Tracker, first: SmallFrame) -> None:
+    def __init__(
+        self, reader: Reader, tracker: Tracker, first: SmallFrame, on_read: Callable[[Image], object]
+    ) -> None:
+        self._on_read = on_read
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
         self._tracker, self._history = tracker, History(first)
@@ -84,6 +87,7 @@ class _Watch:
         self.reader = reader
         self._scanner.calibrate(reader.profile, frame)
         self._unscanned = True  # something has happened since the last scan
+        self._given: Scan | None = None  # that of the last reading, if this reader gave it with no problem
         self._read: Scan | None = None  # the last that the reader saw, while what it made of that holds
 
     @property
@@ -178,11 +182,14 @@ class _Watch:
 
     def _have_read(self, frame: SmallFrame, picture: Image, scan: Scan) -> None:
         history = self._history
-        reading = self.reader.read(picture, None if self.reader.profile else self._scanner.edge / frame.scale)
-        if not self.reader.profile:  # the next dice may be of another size
+        self._on_read(picture)
+        if self.reader.profile:
+            reading = self.reader.read(picture)
+        else:  # the next dice may be of another size
+            reading = self.reader.read(picture, self._scanner.edge / frame.scale)
             reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)
             self._scanner.edge = _edge(reading, frame) or self._scanner.edge
-        tracks = self._tracker.match([die for die in reading.dice if _is_a_die(die, history)], history)
+        tracks = self._tracker.match(dice_in(reading, history), history)
         self._pause = Pause.begin(
             frame, tracks, None if reading.problem == HAND else reading.problem, history
         )
@@ -200,6 +207,7 @@ class _Watch:
         history, last, scan = self._history, self._last, self._history.scans[-1]
         dice = self._tracker.accept(pause.tracks, pause.frame.seconds)
         self._last = reading = Reading(dice, pause.problem)
+        self._given = None if pause.problem else self._read
         self._state, self._pause, self.picture = WatchState.SETTLED, None, pause.frame.picture
         clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place, CLEAR))
         self.things = tuple(scan.frame.framing.pixel(place) / scan.frame.scale for place in clear)
@@ -239,18 +247,8 @@ class _Watch:
 
 def _edge(reading: Reading, frame: SmallFrame) -> float:
     """The size of a reading's dice in small pixels, or 0 if it has none to go by."""
-    sizes = [die.size for die in reading.dice if die.doubt not in _SCENERY + PASSING]
+    sizes = [die.size for die in reading.dice if die.doubt not in SCENERY + PASSING]
     return median(sizes) * frame.scale if sizes else 0.0
-
-
-def _is_a_die(die: Die, history: History) -> bool:
-    scan = history.scans[-1]
-    place = scan.frame.place(die.x, die.y)
-    if die.doubt and scan.covered(place) >= HELD:
-        return False  # a knuckle, a ring, or a die that will be read when the hand has gone
-    return not (
-        die.doubt in _SCENERY and patches.likeness(history.first, scan.frame, place, scan.edge) > STILL
-    )
 
 
 def _gist(reading: Reading) -> object:

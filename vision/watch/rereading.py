@@ -1,0 +1,71 @@
+"""What the reader is asked about at a rest, and what is made of its answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import hypot
+
+from vision.reading import Die, Doubt, Reading
+from vision.types import Array
+from vision.watch import motion, patches
+from vision.watch.history import History
+from vision.watch.occlusion import discs
+from vision.watch.scan import HELD, SAME_PLACE, STILL, Scan
+from vision.watch.tracker import Track, TrackState
+
+SCENERY = (Doubt.CLIPPED, Doubt.FAINT, Doubt.UNKNOWN)
+FINGERTIP = 0.5  # the share of its own square that is occluded, for a faint blob to be part of a hand
+# In die edges.
+MARGIN = 0.25  # round a change, and round a hand
+ROUND_A_DIE = 0.7
+NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may lean on it, or show its side
+SIDE_FACE = 0.85  # from a die's top face
+
+
+def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
+    """A mask of what the `last` reading, which made these tracks, does not account for in this scan.
+
+    Hands are left out, and so is each die that lies by itself just as it was read. One that was in
+    doubt is read again when there is nothing new to read.
+    """
+    then, now, edge = last.frame, scan.frame, scan.edge
+    lying = [track for track in tracks if track.undisturbed and track.looks_as_read(scan)]
+    wanted = [
+        blob.place
+        for blob in scan.blobs
+        if (blob.bold or scan.covered(blob.place, 1) <= FINGERTIP)
+        and all(abs(blob.place - track.place) > SAME_PLACE * edge for track in lying)
+    ] or [track.place for track in lying if track.die.doubt]
+    wanted += [track.place for track in tracks if track.state is TrackState.LYING and track not in lying]
+    apart = [track.place for track in lying]
+    while near := [one for one in apart if any(abs(one - other) < NEIGHBOUR * edge for other in wanted)]:
+        wanted, apart = wanted + near, [one for one in apart if one not in near]
+    changed = motion.changes(now.framing.redraw(then.edges, then.framing), now.edges)
+    changed[motion.grow(scan.occluded, MARGIN * edge) > 0] = 0
+    changed = motion.grow(changed, MARGIN * edge / 2)
+    changed[discs(now, apart, edge) > 0] = 0
+    return changed | discs(now, wanted, ROUND_A_DIE * edge)
+
+
+def dice_in(reading: Reading, history: History) -> list[Die]:
+    """A reading of the newest scan's frame, less whatever is part of a hand or of the table."""
+    sure = [die for die in reading.dice if not die.doubt]
+    return [
+        replace(die, doubt=Doubt.FAINT) if any(_may_be_the_side(die, of) for of in sure) else die
+        for die in reading.dice
+        if _is_a_die(die, history)
+    ]
+
+
+def _may_be_the_side(die: Die, of: Die) -> bool:
+    """From a slanting camera, a die's side looks like a cocked die. The dice due will show which it is."""
+    return die.doubt is Doubt.COCKED and hypot(die.x - of.x, die.y - of.y) < SIDE_FACE * of.size
+
+
+def _is_a_die(die: Die, history: History) -> bool:
+    scan = history.scans[-1]
+    place = scan.frame.place(die.x, die.y)
+    if die.doubt and scan.covered(place) >= HELD:
+        return False  # a knuckle, a ring, or a die that will be read when the hand has gone
+    return not (
+        die.doubt in SCENERY and patches.likeness(history.first, scan.frame, place, scan.edge) > STILL
+    )
