@@ -8,6 +8,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import inf
@@ -59,6 +60,8 @@ class TrayReport:
     wants_exposure: bool = False
     outline: tuple[Point, ...] = ()  # of the tray
     failure: str | None = None
+    seconds: float = field(default=-inf, compare=False)  # the frame's own time
+    late: float = field(default=0.0, compare=False)  # seconds of newer frames, when the main loop got it
 
     @property
     def dark(self) -> bool:
@@ -87,6 +90,7 @@ class VisionPipeline:
     def __init__(self, fallback: Callable[[], Profile | None] = lambda: None) -> None:
         self._jobs: deque[_Job] = deque()
         self._intake, self._worker = _Intake(fallback), _Worker()
+        self.newest = -inf  # the time of the last frame that was admitted
         self._bytes_in = self._bytes_out = 0  # each is written by one thread
 
     @property
@@ -102,13 +106,14 @@ class VisionPipeline:
         job = self._intake.admit(image, seconds, orders, crowded=held > CROWDED)
         self._bytes_in += job.size
         self._jobs.append(job)
+        self.newest = seconds
         return True
 
     def work(self) -> TrayReport:
         """The second stage, on the frame that has waited longest. A reader that fails is reported."""
         job = self._jobs.popleft()
         self._bytes_out += job.size
-        return self._worker.work(job)
+        return replace(self._worker.work(job), seconds=job.seconds)
 
 
 class _Intake:
@@ -147,6 +152,7 @@ class _Worker:
     def __init__(self) -> None:
         self._run: _Run | None = None
         self._watcher = Watcher(Reader())
+        self._jpegs = _Jpegs()
         self._upkeep: Upkeep | None = None
         self._exposures = 0
         self._slowest = 0.0  # milliseconds spent on one frame since the last reading
@@ -181,7 +187,7 @@ class _Worker:
     def _obey(self, run: _Run, orders: Orders) -> None:
         if run is not self._run:
             self._upkeep = Upkeep(run.profile) if run.profile else None
-            self._run, self._watcher = run, Watcher(Reader(orders.dice, run.profile))
+            self._run, self._watcher = run, Watcher(Reader(orders.dice, run.profile), self._jpegs.begin)
         if orders.dice != self._watcher.reader.dice:
             self._watcher.reader = Reader(orders.dice, self._watcher.reader.profile)
         if self._upkeep and orders.exposures != self._exposures:
@@ -198,12 +204,26 @@ class _Worker:
         return TrayReport(
             watcher.tray,
             reading,
-            _compress(watcher.picture) if news and watcher.picture is not None else None,
+            self._jpegs.of(watcher.picture) if news and watcher.picture is not None else None,
             took if news else None,
             notice.value if notice else None,
             bool(upkeep and upkeep.wants_exposure),
             _outline(upkeep.profile) if upkeep else (),
         )
+
+
+class _Jpegs:
+    """Compresses a picture on another core while it is being read, in case it shows a throw."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "jpeg")
+        self._begun: tuple[Image, Future[bytes | None]] | None = None
+
+    def begin(self, picture: Image) -> None:
+        self._begun = picture, self._thread.submit(_compress, picture)
+
+    def of(self, picture: Image) -> bytes | None:
+        return self._begun[1].result() if self._begun and self._begun[0] is picture else _compress(picture)
 
 
 @lru_cache(maxsize=1)

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from math import inf
 from typing import Protocol
 
 from hardware.cameras import CameraState, CameraStatus, Frame
@@ -70,6 +71,7 @@ class VisionThreads:
         self.orders = Orders(resting=True)
         self.image: Image | None = None
         self.rounds = 0
+        self.reported = -inf  # the time of the last frame whose report, if it was news, has been queued
         self._pipeline, self._put = pipeline, put
         self._last: tuple[TrayReport, int] | None = None
         self._first_stage_ran = threading.Event()
@@ -78,6 +80,11 @@ class VisionThreads:
             threading.Thread(target=self._run, args=(stage,), name=name, daemon=True)
             for name, stage in (("frames", self._admit), ("vision", self._work))
         ]
+
+    @property
+    def newest(self) -> float:
+        """The time of the last frame that was admitted."""
+        return self._pipeline.newest
 
     def start(self) -> None:
         # A thread gives up Python's lock at each drawing or OpenCV call, and waits this long to have it back.
@@ -110,13 +117,12 @@ class VisionThreads:
         self._first_stage_ran.clear()
         self.rounds += 1
         while self._pipeline.waiting and not self._stopping.is_set():
-            news = (
-                self._pipeline.work(),
-                self.orders.restarts,
-            )  # at a restart, the kiosk forgets what it was told
+            report = self._pipeline.work()
+            news = report, self.orders.restarts  # at a restart, the kiosk forgets what it was told
             if news != self._last:
                 self._last = news
-                self._put(news[0])
+                self._put(report)
+            self.reported = report.seconds
             self.rounds += 1
 
     def _run(self, stage: Callable[[], None]) -> None:

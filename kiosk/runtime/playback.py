@@ -8,7 +8,8 @@ from math import inf
 
 from kiosk.app import Kiosk
 from kiosk.core.vision_pipeline import TrayReport, VisionPipeline
-from kiosk.table.inputs import Button, Tap
+from kiosk.runtime.event_order import EventOrder
+from kiosk.table.inputs import Button, Input, Tap
 from vision.types import Image, VisionError
 
 
@@ -18,6 +19,7 @@ class Playback:
     def __init__(self, kiosk: Kiosk, pipeline: VisionPipeline | None = None) -> None:
         self.kiosk = kiosk
         self._pipeline = pipeline or VisionPipeline()
+        self._order, self._reported = EventOrder[Input](), -inf
 
     @property
     def busy(self) -> bool:
@@ -36,17 +38,24 @@ class Playback:
 
     def wait(self, seconds: float) -> None:
         """Lets the clock run on to this time with no new frame."""
-        self.kiosk.tick(seconds)
+        self._step(seconds)
 
     def tap(self, button: Button) -> None:
-        self.kiosk.handle(Tap(button, self.kiosk.now), self.kiosk.now)
-        self.kiosk.tick(self.kiosk.now)
+        self._step(self.kiosk.now, Tap(button, self.kiosk.now))
 
     def _deliver(self, report: TrayReport, seconds: float) -> None:
         if report.failure:
             raise VisionError(report.failure)
-        self.kiosk.see(report, seconds)
-        self.kiosk.tick(seconds)
+        self._reported = report.seconds
+        self._step(seconds, report)
+
+    def _step(self, now: float, *events: TrayReport | Input) -> None:
+        for event in self._order.arrange(events, now, self._pipeline.newest, self._reported):
+            if isinstance(event, TrayReport):
+                self.kiosk.see(event, now)
+            else:
+                self.kiosk.handle(event, now)
+        self.kiosk.tick(now)
 
 
 class _Core:

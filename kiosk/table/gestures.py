@@ -1,6 +1,7 @@
 """Raw button edges, keys and touches in; what the person meant out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -66,6 +67,7 @@ class Gestures:
 
     def __init__(self) -> None:
         self._contacts = {button: _Contact() for button in Button}
+        self._changed: set[Button] = set()  # in meaning, since `backdating` last began
         self._in_menu = False
         self._now = float("-inf")
 
@@ -73,10 +75,21 @@ class Gestures:
         """These buttons have a new meaning. In a `menu`, holding KEEP repeats and holding STAND goes back."""
         for button in buttons:
             self._contacts[button].prompted = now
+            self._changed.add(button)
         if menu != self._in_menu:
             for contact in self._contacts.values():
                 contact.spent = True
         self._in_menu = menu
+
+    @contextmanager
+    def backdating(self, seconds: float, allowed: Callable[[], bool]) -> Iterator[None]:
+        """A meaning that is given within this came `seconds` late. If then `allowed`, presses made
+        meanwhile count as they would have if it had come on time.
+        """
+        self._changed.clear()
+        yield
+        for button in self._changed if allowed() else ():
+            self._contacts[button].prompted -= seconds
 
     def feed(self, event: Input) -> list[Gesture]:
         gestures = self.tick(event.at)

@@ -1,0 +1,51 @@
+"""Puts presses and readings in the order in which they happened at the table."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import inf, nextafter
+from typing import Generic, TypeVar
+
+from kiosk.core.vision_pipeline import TrayReport
+from kiosk.table.inputs import Button, Edge
+
+LONGEST_WAIT = 5.0  # seconds, after which a press goes ahead of the frames that came before it
+
+Press = TypeVar("Press")
+
+
+class EventOrder(Generic[Press]):
+    """Holds each press until the frames that were taken before it have been reported.
+
+    Nothing is held while a button is down, or its release would come late and make a tap look like a hold.
+    """
+
+    def __init__(self) -> None:
+        self._held: deque[tuple[Press, float, float]] = deque()  # the frame before it, and when it came
+        self._down: set[Button] = set()
+
+    def arrange(
+        self, events: Iterable[TrayReport | Press], now: float, newest: float, reported: float
+    ) -> Iterator[TrayReport | Press]:
+        """What may be acted on `now`, of these events and those that are held. Call it often.
+
+        On the camera's clock, `newest` is the time of its last frame, and `reported` that of the last one
+        whose report, if it was news, is among these events or earlier ones.
+        """
+        for event in events:
+            if isinstance(event, TrayReport):
+                yield from self._release(now, nextafter(event.seconds, -inf))
+                yield replace(event, late=newest - event.seconds) if newest > event.seconds > -inf else event
+            else:
+                self._held.append((event, newest, now))
+        yield from self._release(now, reported)
+
+    def _release(self, now: float, reported: float) -> Iterator[Press]:
+        while self._held:
+            press, after, came = self._held[0]
+            if after > reported and not self._down and now - came < LONGEST_WAIT:
+                return
+            self._held.popleft()
+            if isinstance(press, Edge):
+                (self._down.add if press.down else self._down.discard)(press.button)
+            yield press
