@@ -89,7 +89,10 @@ def test_dice_thrown_on_past_the_end_of_a_turn_do_not_join_the_next_players(paus
     pub.tap(STAND)
     pub.throw("6 5 1 1 2")
     pub.throw("4 6 6")
-    assert pub.says == "Roll limit! Cy throws now | Only 3 of 5 dice were thrown. Cy: throw all five dice."
+    assert (
+        pub.says
+        == "Bo is at the roll limit! Cy throws now | Only 3 of 5 dice were thrown. Cy: throw all five dice."
+    )
     pub.wait(pause)
     pub.add("5 6")
     assert (pub.moves[-1] == "roll 4 6 6 5 6") is scored

@@ -12,7 +12,7 @@ def test_a_roll_limit_is_said_loudly_with_who_throws_now():
     pub.throw("6 5 4 1 2")
     pub.tap(STAND)
     pub.throw("6 5 1 1 2")
-    assert (pub.body.headline, pub.body.tone) == ("Roll limit! Cy throws now", Tone.WARNING)
+    assert (pub.body.headline, pub.body.tone) == ("Bo is at the roll limit! Cy throws now", Tone.WARNING)
     assert Cue.TURN in [moment.cue for moment in pub.view.moments]
 
 
@@ -23,7 +23,7 @@ def test_throwing_on_past_a_roll_limit_says_again_whose_turn_it_is():
     assert pub.body.headline == "Bo: throw all five (1 roll only)"
     pub.throw("6 5 1 1 2")
     pub.throw("4 6 6", leave="6 5")
-    assert pub.body.headline == "Roll limit! Cy throws now"
+    assert pub.body.headline == "Bo is at the roll limit! Cy throws now"
     pub.throw("1 2 3 4 5")
     assert pub.moves[-1] == "roll 1 2 3 4 5"
 
@@ -35,7 +35,7 @@ def test_four_dice_thrown_past_a_roll_limit_say_whose_turn_it_is(leave):
     pub.tap(STAND)
     pub.throw("6 1 1 2 2")
     pub.throw("5 4 6 6", leave=leave)
-    assert all(words in pub.says for words in ("Roll limit!", "Cy", "4 of 5 dice"))
+    assert all(words in pub.says for words in ("Bo is at the roll limit!", "Cy", "4 of 5 dice"))
 
 
 def test_two_throws_made_past_a_roll_limit_do_not_add_up_to_the_next_players():

@@ -50,7 +50,11 @@ def test_points_only_play_never_speaks_of_chips():
 def test_the_roll_that_ended_a_turn_stays_in_sight_with_its_owner():
     pub = Pub("airships", opening_score=0)
     pub.throw("1 2 3 4 b4")
-    assert (pub.body.headline, pub.body.dice_owner, len(pub.body.dice)) == ("Bust! Bo throws now", "Ann", 5)
+    assert (pub.body.headline, pub.body.dice_owner, len(pub.body.dice)) == (
+        "Ann busts! Bo throws now",
+        "Ann",
+        5,
+    )
     assert Cue.BUST in cues(pub)
 
 
@@ -60,7 +64,7 @@ def test_a_tie_carries_the_pot_and_a_win_is_a_moment():
         pub.throw("6 5 4 1 2")
         if pub.view.stand.lit:
             pub.tap(STAND)
-    assert (pub.body.pot, pub.body.carried, pub.body.headline) == (20, True, "A tie! Bo throws now")
+    assert (pub.body.pot, pub.body.carried, pub.body.headline) == (20, True, "Ann and Bo tie! Bo throws now")
     assert Cue.CARRIED in cues(pub)
     pub.throw("6 5 4 1 2")
     pub.tap(STAND)

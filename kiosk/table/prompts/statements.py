@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.table import faces
+from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.prompts.unscored import Reply, Unscored
 from kiosk.table.throws.account import Picking, SaidDoubt
@@ -49,7 +50,7 @@ def _nothing(unscored: Unscored) -> Prompt:
 def _short(unscored: Unscored) -> Prompt:
     verdict, player = unscored.verdict, unscored.player
     count, due = len(verdict.dice), verdict.fits[0].due.count
-    alarm = "" if unscored.state.turn.rolls else unscored.context.announcer.alarm
+    alarm = outlook.alarm(unscored.context.ledger.current)
     if verdict.why is Why.STRAY:
         detail = (
             f"Only {count} of {due} dice were thrown. {player}: throw {faces.due_words(verdict.fits[0].due)}."

@@ -70,7 +70,7 @@ def _before_roll(context: Context, typing: Answer | None) -> Prompt:
     state = sitting.state
     if not state.turn.rolls:
         detail = _sentences(outlook.why_nothing(sitting), outlook.of_tie(sitting) or detail)
-    if alarm := "" if state.turn.rolls else context.announcer.alarm:
+    if alarm := outlook.alarm(sitting):
         return Prompt(f"{alarm} {state.player} throws now", detail, Tone.WARNING, typing)
     if limit := TEXTS[state.game].limit(state):
         return Prompt(limit, detail, Tone.WARNING, typing)
