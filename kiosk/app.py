@@ -18,6 +18,7 @@ from kiosk.store import StoreError
 from kiosk.table import log
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Input
+from kiosk.table.late_scores import scored_plainly
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import LIVE, Play, Point, Row, Tone, View
@@ -158,7 +159,8 @@ class Kiosk:
             self.notices.record("reader", report.failure)
         if report.reading:
             pictures = self.journal.pictures
-            self.table.see(report.reading, self.now, pictures.add(report.jpeg) if report.jpeg else None)
+            with self._gestures.backdating(report.late, scored_plainly(self.table)):
+                self.table.see(report.reading, self.now, pictures.add(report.jpeg) if report.jpeg else None)
             pictures.keep_only(self.table.pictures)
         self.table.watch(report.tray, self.now)
 

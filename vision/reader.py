@@ -34,11 +34,16 @@ class PictureRead(NamedTuple):
 
 
 def read_picture(
-    pyramid: Pyramid, dice_set: DiceSet, profile: Profile | None = None, size: float | None = None
+    pyramid: Pyramid,
+    dice_set: DiceSet,
+    profile: Profile | None = None,
+    size: float | None = None,
+    within: Array | None = None,
 ) -> PictureRead:
     """Every stage of reading, on a BGR picture of the profile's size."""
     model = load_decision(networks.MODELS)
-    seen, thresholds = examine(pyramid, dice_set, profile, size, networks.MODELS), model.thresholds(profile)
+    seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within)
+    thresholds = model.thresholds(profile)
     dice: list[Die] = []
     candidates: list[Classified] = []
     if seen.evidence:
@@ -63,15 +68,16 @@ class Reader:
         self.profile = profile
         self._fitted = profile
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
+    def read(self, image: Image, size: float | None = None, within: Array | None = None) -> Reading:
         """Reads an 8-bit grey, BGR or BGRA array, and raises VisionError for anything else.
 
-        `size` is a die's edge in pixels. With neither that nor a profile, every size is tried.
+        `size` is a die's edge in pixels. With neither that nor a profile, every size is tried. With a
+        profile, only the places that the mask `within` marks are read. It spans the picture, at any size.
         """
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if self.profile and not profile:
             return Reading(problem=OTHER_CAMERA)
-        return read_picture(pyramid, as_dice_set(self.dice), profile, size).reading
+        return read_picture(pyramid, as_dice_set(self.dice), profile, size, within).reading
 
     def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""

@@ -10,9 +10,11 @@ import pytest
 from kiosk.app import Kiosk
 from kiosk.bench.rig import small_table
 from kiosk.core import vision_pipeline
-from kiosk.core.vision_pipeline import Orders, VisionPipeline
+from kiosk.core.vision_pipeline import Orders, TrayReport, VisionPipeline
 from kiosk.runtime.playback import Playback, SlowPlayback
+from kiosk.table.inputs import Button, Tap
 from vision.reader import Reader
+from vision.reading import Arrival, Die, Doubt, Guess, Reading, Tray
 from vision.synthetic.virtual import calibrated
 from vision.watch.frame_gate import FrameGate
 
@@ -69,6 +71,70 @@ def test_reads_of_two_seconds_delay_the_score_and_cost_no_frame(turn, slowed, mo
     assert rolls == ROLLS
     assert playback.missed == 0
     assert playback.shown_at > turn[1][-1][1] + 2
+
+
+def play_with_taps(turn, make_playback, taps):
+    """The moves, if STAND is tapped at each of these times after the last frame."""
+    profile, frames = turn
+    with closing(Kiosk()) as kiosk:
+        kiosk.start("ship", ("Ann", "Bo"))
+        playback = make_playback(kiosk, pipeline=VisionPipeline(lambda: profile))
+        for frame in frames:
+            playback.frame(*frame)
+        image, ended = frames[-1]
+        for tenth in range(1, 60):
+            playback.frame(image, ended + tenth / 10)
+            if tenth / 10 in taps:
+                playback.tap(Button.STAND)
+        return [str(step.move).split()[0] for step in kiosk.table.sitting.past], playback.shown_at - ended
+
+
+def test_a_press_that_comes_before_a_late_score_waits_for_it(turn, slowed):
+    moves, shown = play_with_taps(turn, slowed(Reader, "read", 2), taps=[0.5])
+    assert shown > 1
+    assert moves == play_with_taps(turn, Playback, taps=[0.5])[0] == ["roll", "roll", "stand"]
+
+
+def late_table(faces):
+    """A kiosk that has these five dice reported at 10 s, two seconds late."""
+    kiosk = Kiosk()
+    kiosk.start("ship", ("Ann", "Bo"))
+    dice = tuple(
+        Die(
+            (Guess(face[0], 1.0),),
+            0.0,
+            100 * track,
+            100,
+            40,
+            Doubt.UNCLEAR if "?" in face else None,
+            Arrival.TUMBLED,
+            track,
+        )
+        for track, face in enumerate(faces.split(), start=1)
+    )
+    kiosk.see(TrayReport(Tray.STILL, Reading(dice), late=2), 10)
+    return closing(kiosk)
+
+
+@pytest.mark.parametrize(("at", "stands"), [(8.3, False), (8.5, True)])
+def test_the_guard_runs_from_when_a_late_score_was_due(at, stands):
+    with late_table("6 5 4 1 2") as kiosk:
+        kiosk.handle(Tap(Button.STAND, at), 10)
+        assert (kiosk.table.sitting.state.player == "Bo") is stands
+
+
+def test_a_late_question_is_not_answered_by_a_press_made_before_it_was_shown():
+    with late_table("6 5 4 1 2?") as kiosk:
+        kiosk.handle(Tap(Button.STAND, 9.5), 10)
+        assert kiosk.table.asking == "Is the ringed die a 2?"
+
+
+def test_pressing_again_while_nothing_shows_decides_nothing_more():
+    with late_table("6 5 4 1 2") as kiosk:
+        kiosk.handle(Tap(Button.STAND, 8.5), 10)
+        view = kiosk.view()
+        kiosk.handle(Tap(Button.STAND, 9.5), 10)
+        assert kiosk.view() == view
 
 
 def test_a_first_stage_that_cannot_keep_up_misses_frames_as_a_camera_would(turn, slowed):

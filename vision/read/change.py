@@ -20,20 +20,28 @@ _CELL = 4  # pixels of a shrunken picture that are compared as one
 _MARGIN = np.ones((7, 7), np.uint8)  # in cells: a die of the floor's colour may show no more than one pip
 
 
-def changed_regions(pyramid: Pyramid, size: float, profile: Profile) -> list[Region]:
-    """The parts of the tray that differ from the empty one. Under another light, that is all of it."""
+def changed_regions(
+    pyramid: Pyramid, size: float, profile: Profile, within: Array | None = None
+) -> list[Region]:
+    """The parts of the tray that differ from the empty one. Under another light, that is all of it.
+
+    With `within`, a mask that spans the picture, only the parts round what it marks.
+    """
     small, steps, corner = tray = _tray(pyramid, size, profile)
     if min(small.shape[:2]) < _CELL * len(_MARGIN):
         return [tray]
     now, then = halve(halve(small)), _empty_tray(size, profile)
     gain = min(max(float(np.median((now[::3, ::3, 1] + 1.0) / (then[::3, ::3, 1] + 1.0))), 0.5), 1.4)
     difference = cv2.absdiff(now, cv2.convertScaleAbs(then, alpha=gain))
-    changed = cv2.dilate(
-        cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, _SAME * gain))), _MARGIN
-    )
+    changed = cv2.bitwise_not(cv2.inRange(difference, np.zeros(3), np.full(3, _SAME * gain)))
+    if within is not None:
+        zoom = within.shape[1] / pyramid.image.shape[1]
+        cells = np.column_stack([np.diag(steps * _CELL), corner + steps * _CELL / 2]) * zoom
+        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        changed[cv2.warpAffine(within, cells, changed.shape[::-1], flags=flags) == 0] = 0
     return [
         Region(small[top : top + height, left : left + width], steps, corner + steps * (left, top))
-        for left, top, width, height in _separate_boxes(changed) * _CELL
+        for left, top, width, height in _separate_boxes(cv2.dilate(changed, _MARGIN)) * _CELL
     ]
 
 
@@ -62,8 +70,12 @@ def _empty_tray(size: float, profile: Profile) -> Image:
     return halve(halve(_tray(Pyramid(profile.empty), size, profile).small))
 
 
-def is_new(x: float, y: float, image: Image, profile: Profile) -> bool:
-    """Whether a die's square at this pixel is in the tray, and looked otherwise when that was empty."""
+def is_new(x: float, y: float, image: Image, profile: Profile, within: Array | None = None) -> bool:
+    """Whether a die's square at this pixel is in the tray and the mask, and was not in the empty tray."""
+    if within is not None:
+        zoom = within.shape[1] / image.shape[1]
+        if not cv2.getRectSubPix(within, (1, 1), (x * zoom, y * zoom)).any():
+            return False
     return depth_in_tray(x, y, profile) > -_OVERHANG and likeness_to_empty(x, y, image, profile) < _UNCHANGED
 
 

@@ -12,7 +12,7 @@ from vision.watch import motion
 from vision.watch.frame_gate import FrameGate, SmallFrame
 from vision.watch.history import History, LookBack
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
-from vision.watch.rereading import SCENERY, dice_in
+from vision.watch.rereading import SCENERY, dice_in, unread
 from vision.watch.scan import CLEAR, Blob, Scan
 from vision.watch.tracker import Tracker
 
@@ -184,7 +184,8 @@ class _Watch:
         history = self._history
         self._on_read(picture)
         if self.reader.profile:
-            reading = self.reader.read(picture)
+            within = unread(scan, self._given, self._tracker.tracks) if self._given else None
+            reading = self.reader.read(picture, None, within)
         else:  # the next dice may be of another size
             reading = self.reader.read(picture, self._scanner.edge / frame.scale)
             reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)
