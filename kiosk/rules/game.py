@@ -9,6 +9,7 @@ from kiosk.rules.house import HouseRules, Rule
 from kiosk.rules.moves import Roll
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import State
+from kiosk.rules.strategy import Planning, stand_when_allowed
 
 
 class GameRules(ABC):
@@ -40,6 +41,14 @@ class GameRules(ABC):
     def end_round(self, state: State, events: list[Event]) -> State:
         """Everybody still in has had a turn."""
         return deals.decide(state, events)
+
+    def plan(self, state: State) -> Planning:
+        """Works out the best play for the turn that `state` is in, with any buys taken to be free.
+
+        The answer holds until the turn ends, time is called or the players change.
+        """
+        yield
+        return stand_when_allowed
 
     def why_not_stand(self, state: State) -> str:
         return f"{state.player} has nothing to stand on"

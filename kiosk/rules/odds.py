@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kiosk.rules.dice import Due
-from kiosk.rules.games.airships.odds import bust_fraction, reach_chance
+from kiosk.rules.games.airships.odds import bust_fraction, opening_chance, reach_chance
 from kiosk.rules.house import HouseRules
 
 __all__ = ["Offer", "bet_offers", "bust_chance", "fair_stakes", "prepare", "reach_chance"]
@@ -33,6 +33,7 @@ class Offer(NamedTuple):
 def prepare(rules: HouseRules) -> None:
     """Does the slow part ahead of play, so that later questions are look-ups. Safe on another thread."""
     bet_offers(rules)
+    opening_chance(1, rules.buys_per_trip)  # the house opponent starts from this table
 
 
 def bust_chance(due: Due) -> float:

@@ -51,3 +51,29 @@ def payments(tabs: Mapping[str, int]) -> tuple[Payment, ...]:
             if not side[name]:
                 del side[name]
     return tuple(plan)
+
+
+def owed_by(state: State, name: str) -> int:
+    """What a player owes, or if negative is owed. Chips that they still have in play are no debt."""
+    in_pot = state.paid.get(name, 0) if name in state.order else 0
+    staked = sum(bet.stake * (bet.backer == name) + bet.lay * (bet.layer == name) for bet in state.bets)
+    return -(state.tabs[name] + in_pot + staked)
+
+
+def payments_for(state: State, name: str) -> tuple[Payment, ...]:
+    """Payments that clear one player's debt or credit at any point, with those seated if any are."""
+    debt = owed_by(state, name)
+    sign = 1 if debt > 0 else -1
+    present = [other for other in state.seats if other != name]
+    room = {other: -sign * owed_by(state, other) for other in present or state.tabs if other != name}
+    others = sorted(room, key=lambda other: -room[other])
+    shares, left = {}, abs(debt)
+    for other in others:
+        shares[other] = min(left, max(0, room[other]))
+        left -= shares[other]
+    shares[others[0]] += left  # forfeited into the pot, or due to somebody who has gone
+    return tuple(
+        Payment(name, other, chips) if debt > 0 else Payment(other, name, chips)
+        for other, chips in shares.items()
+        if chips
+    )

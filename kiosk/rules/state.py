@@ -105,6 +105,10 @@ class State:
         return self.player is None
 
     @property
+    def house_to_play(self) -> bool:
+        return self.player is not None and self.player == self.house_seat
+
+    @property
     def pot(self) -> int:
         return sum(self.paid.values())
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from kiosk.rules import Refused, Sitting, parse_move, payments
 from kiosk.rules.events import Event
 from kiosk.rules.house import GAMES, RULES
-from kiosk.rules.moves import Join, Undo
+from kiosk.rules.moves import Join, Pay, Undo
 from kiosk.rules.report import standing
+from kiosk.rules.settle import owed_by, payments_for
 from tests.rules.playing import NAMES, any_rules, evening, start
 
 EVERY_CHOICE = [(name, choice) for name, rule in RULES.items() for choice in rule.choices]
@@ -50,6 +51,17 @@ def test_random_play_meets_every_event_and_can_say_each():
         seen.update(map(type, sitting.events))
     # A play-off is too rare to wait for, and has its own test.
     assert {kind.__name__ for kind in set(get_args(Event)) - seen} <= {"PlayOff"}
+
+
+def test_anybody_can_settle_at_any_point_and_chips_still_sum_to_zero():
+    for sitting in evening(start("airships", "Ann Bo Cy", target=100), Random(2), 600):
+        for name in sitting.state.tabs:
+            settled = sitting
+            for payment in payments_for(sitting.state, name):
+                settled = settled.play(Pay(*payment))
+            state = settled.state
+            assert (owed_by(state, name), state.winnings) == (0, sitting.state.winnings)
+            assert sum(state.tabs.values()) + state.pot + state.held == 0
 
 
 @given(st.lists(st.integers(-50, 50), max_size=19))

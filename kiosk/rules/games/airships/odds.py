@@ -33,7 +33,7 @@ def bust_fraction(due: Due) -> Fraction:
     return Fraction(_outcomes(due)[frozenset()], 6**due.count)
 
 
-class _Throws:
+class OutcomeTable:
     """Every scoring outcome of every throw, as arrays, so that one step of a table is a few numpy calls."""
 
     def __init__(self) -> None:
@@ -55,14 +55,14 @@ class _Throws:
         return expected
 
 
-_throws = cache(_Throws)
+outcome_table = cache(OutcomeTable)
 
 
-class _Chances:
+class TripChances:
     """The best chance by points still needed, dice due and buys left. It grows as it is asked."""
 
     def __init__(self, buys: int, bank: bool) -> None:
-        self._throws = _throws()
+        self._throws = outcome_table()
         self._finishes = self._throws.may_stand | (not bank)
         # Buying k times running throws the same dice k more times, with k fewer buys left.
         spent = np.arange(buys + 1)[None, :] - np.arange(buys + 1)[:, None]
@@ -70,7 +70,13 @@ class _Chances:
         self._rows = np.zeros((1, len(DUES), buys + 1))
         # With the points made, only forced throws of all five are in the way. They can recur.
         for _ in range(60 if bank else 0):
-            self._rows[0] = self._with_buys(self._scoring(self._rows, 0))
+            self._rows[0] = self.with_buys(self._scoring(self._rows, 0))
+
+    @property
+    def with_points_made(self) -> Floats:
+        """By dice due and buys left, the chance of finishing once no more points are needed."""
+        chances: Floats = self._rows[0]
+        return chances
 
     def of_trip(self, needed: int) -> float:
         rows = self._rows
@@ -78,7 +84,7 @@ class _Chances:
         if needed >= known:
             rows = np.concatenate([rows, np.zeros((needed + 1 - known, *rows.shape[1:]))])
             for row in range(known, needed + 1):
-                rows[row] = self._with_buys(self._scoring(rows, row))
+                rows[row] = self.with_buys(self._scoring(rows, row))
             self._rows = rows
         # The first throw has nothing at stake, so its bust cannot be bought.
         return float(self._scoring(rows, needed)[_START, -1])
@@ -89,12 +95,13 @@ class _Chances:
         worth[(left == 0) & self._finishes] = 1
         return self._throws.expected(worth)
 
-    def _with_buys(self, scoring: Floats) -> Floats:
+    def with_buys(self, scoring: Floats) -> Floats:
+        """What a throw is worth if each bust is bought back, given what it is worth if none is."""
         chances: Floats = (scoring[:, None, :] @ self._buying)[:, 0]
         return chances
 
 
-_chances = lru_cache(maxsize=4)(_Chances)
+trip_chances = lru_cache(maxsize=4)(TripChances)
 
 
 def _checked(points: int) -> int:
@@ -105,18 +112,18 @@ def _checked(points: int) -> int:
 
 def reach_chance(amount: int, buys: int) -> float:
     """The best chance that a trip's total comes to `amount`, banked or not."""
-    return _chances(buys, False).of_trip(_checked(amount))
+    return trip_chances(buys, False).of_trip(_checked(amount))
 
 
 def opening_chance(opening_score: int, buys: int) -> float:
     """The best chance of banking the opening score, which takes a roll that allows standing."""
-    return _chances(buys, True).of_trip(_checked(opening_score)) if opening_score else 1.0
+    return trip_chances(buys, True).of_trip(_checked(opening_score)) if opening_score else 1.0
 
 
 @cache
 def mean_trip() -> float:
     """The points that a trip banks on average under best play with no buying."""
-    throws = _throws()
+    throws = outcome_table()
     # Past the last row a trip is taken as banked. Fewer than one in 10**12 get that far.
     totals = np.arange(MAX_POINTS + max(POINTS["X"]) + 1, dtype=np.float64)
     worth = np.repeat(totals[:, None], len(DUES), axis=1)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from kiosk.rules import bets, deals
 from kiosk.rules.events import AllFive, Bust, Dropped, Event, LastRound, PlayOff, TurnEnd, TurnEnded
 from kiosk.rules.game import GameRules
+from kiosk.rules.games.airships import strategy
 from kiosk.rules.games.airships.scoring import BLACK, FIVE, WHITE, airships_calls
 from kiosk.rules.house import SWITCH, HouseRules, Rule, numbers
 from kiosk.rules.moves import Roll
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import Phase, State, Turn
+from kiosk.rules.strategy import Planning
 
 # fmt: off
 _HOUSE_RULES = (
@@ -93,6 +95,9 @@ class Airships(GameRules):
             events.append(PlayOff(level))
             state = deals.drop(state, set(state.still_in) - set(level))
         return deals.next_round(state)
+
+    def plan(self, state: State) -> Planning:
+        return strategy.plan(state)
 
     def why_not_stand(self, state: State) -> str:
         if all(call.all_five for call in state.turn.calls):

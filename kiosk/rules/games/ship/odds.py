@@ -12,7 +12,7 @@ Cargo = tuple[str, ...]
 
 
 @cache
-def _outcomes(held: int) -> Counter[tuple[int, Cargo]]:
+def throw_outcomes(held: int) -> Counter[tuple[int, Cargo]]:
     """In how many ways a throw of all but the `held` dice gives each (held, cargo)."""
     outcomes: Counter[tuple[int, Cargo]] = Counter()
     for faces, ways in throws(ORDINARY, FIVE.count - held):
@@ -35,7 +35,7 @@ def _beats(score: int, held: int, cargo: Cargo, rolls: int, either: bool) -> Fra
 
 @cache
 def _throwing_all(score: int, held: int, rolls: int, either: bool) -> Fraction:
-    outcomes = _outcomes(held)
+    outcomes = throw_outcomes(held)
     wins = (ways * _beats(score, *outcome, rolls - 1, either) for outcome, ways in outcomes.items())
     return sum(wins, Fraction(0)) / outcomes.total()
 

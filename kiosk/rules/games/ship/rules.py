@@ -5,11 +5,13 @@ from dataclasses import replace
 from kiosk.rules import deals
 from kiosk.rules.events import Crewed, Event, RollLimit, TurnEnd, TurnEnded
 from kiosk.rules.game import GameRules
+from kiosk.rules.games.ship import strategy
 from kiosk.rules.games.ship.scoring import CREW, FIVE, crew_gained, ship_calls
 from kiosk.rules.house import Rule
 from kiosk.rules.moves import Roll
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import MAX_ROLLS, Phase, State, Turn
+from kiosk.rules.strategy import Planning
 
 # fmt: off
 _HOUSE_RULES = (
@@ -60,6 +62,9 @@ class Ship(GameRules):
             events.append(RollLimit(player, state.turn.rolls))
             state = replace(state, roll_limit=state.turn.rolls)
         return deals.move_on(state, events)
+
+    def plan(self, state: State) -> Planning:
+        return strategy.plan(state)
 
     def why_not_stand(self, state: State) -> str:
         return f"{state.player} cannot stand without ship, captain and crew"
