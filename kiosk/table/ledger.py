@@ -10,6 +10,7 @@ from kiosk.rules.events import Won
 from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
+from kiosk.table import recap
 from kiosk.table.announce import Announcer
 from kiosk.table.caller import Caller
 from kiosk.table.faces import Token
@@ -72,7 +73,8 @@ class Ledger:
 
     @property
     def listed(self) -> tuple[str, ...]:
-        return tuple(text for deal, text in self._listed if deal >= self.state.deal)
+        first = recap.first_deal_shown(self.current)
+        return tuple(text for deal, text in self._listed if deal >= first)
 
     def begin(self, sitting: Sitting) -> bool:
         if stored := self._store(lambda sink: sink.begin(sitting)):
@@ -85,7 +87,7 @@ class Ledger:
         self.throws.clear()
         self._listed.clear()
         self._listed.extend((sitting.state.deal, text) for text in listed)
-        self._announcer.news = self._announcer.alarm = ""
+        self._announcer.news = ""
         self._take(sitting)
 
     def play(self, *moves: Move, notes: Sequence[Note] = ()) -> bool:

@@ -248,13 +248,15 @@ def test_skipping_a_player_is_listed():
     assert [row.label for row in pub.body.rows] == ["Ann was skipped"]
 
 
-def test_the_list_stays_through_the_win_and_goes_with_the_next_deal():
+def test_the_list_stays_through_the_win_and_goes_with_the_next_throw():
     pub = Pub("ship")
     pub.menu("Players", "Skip Ann")
     pub.throw("6 5 4 1 2")
     pub.tap(STAND)
     assert (pub.body.winner, len(pub.body.listed)) == ("Bo", 1)
     pub.tap(KEEP)
+    assert len(pub.body.listed) == 1
+    pub.throw("6 5 4 1 2")
     assert pub.body.listed == ()
 
 
