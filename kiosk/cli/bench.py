@@ -8,8 +8,8 @@ import cv2
 from kiosk.cli.common import BadInput, json_option, print_json
 
 QUICK = ("turn", "reader", "watching", "drawing", "presses")
-LONG = ("throws", "hazards", "players", "power-cuts", "soak")
-SEEDED = ("throws", "hazards", "players")
+LONG = ("throws", "hazards", "players", "opponent", "power-cuts", "soak")
+SEEDED = ("throws", "hazards", "players", "opponent")
 
 
 @click.command(epilog=f"With no NAME: {', '.join(QUICK)}. Slower, and run only by name: {', '.join(LONG)}.")
