@@ -15,6 +15,7 @@ from kiosk.app import KeyTurned, Kiosk
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.cameras import VisionThreads
 from kiosk.runtime.crash_guard import CrashGuard, Start
+from kiosk.runtime.event_order import EventOrder
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
@@ -33,6 +34,13 @@ Event = TrayReport | panel.SwitchEdge | Control
 Events = queue.SimpleQueue[Event]
 
 
+def _as_input(event: Event) -> TrayReport | Control | KeyTurned:
+    if not isinstance(event, panel.SwitchEdge):
+        return event
+    switch, down, at = event.switch, event.down, event.seconds
+    return KeyTurned(down, at) if switch is panel.Switch.KEY else Edge(Button(switch), down, at)
+
+
 @dataclass
 class Loop:
     """`space_bar` is there only when the camera is the virtual table."""
@@ -47,6 +55,7 @@ class Loop:
     space_bar: SpaceBar | None = None
     stopping: bool = False
     _heard: tuple[int, float] = (-1, 0.0)  # the vision thread's last round, and when
+    _order: EventOrder[Control | KeyTurned] = field(default_factory=EventOrder)
     _edge_at: float = -inf
     _status: str = ""
 
@@ -76,8 +85,9 @@ class Loop:
     def step(self, now: float, *taken: Event) -> None:
         """One pass. After an error, play goes on from the last move that was stored."""
         try:
-            controls = self.outputs.controls(now)
-            for event in (*taken, *(self.events.get() for _ in range(self.events.qsize())), *controls):
+            controls, reported = self.outputs.controls(now), self.vision.reported  # before the queue is read
+            events = (*taken, *(self.events.get() for _ in range(self.events.qsize())), *controls)
+            for event in self._order.arrange(map(_as_input, events), now, self.vision.newest, reported):
                 self._take(event, now)
             self._follow_camera(now)
             self.kiosk.tick(now)
@@ -101,23 +111,21 @@ class Loop:
         else:
             self.crash_guard.clear()
 
-    def _take(self, event: Event, now: float) -> None:
+    def _take(self, event: TrayReport | Control | KeyTurned, now: float) -> None:
         try:
             self._obey(event, now)
         except Exception as error:
             self.crash_guard.clear()  # a press that fails will not do so again by itself
             self._recover(error, now)
 
-    def _obey(self, event: Event, now: float) -> None:
+    def _obey(self, event: TrayReport | Control | KeyTurned, now: float) -> None:
         kiosk = self.kiosk
         match event:
             case TrayReport():
                 kiosk.see(event, now)
-            case panel.SwitchEdge(panel.Switch.KEY, on, at):
-                kiosk.handle(KeyTurned(on, at), now)
-            case panel.SwitchEdge(switch, down, at):
-                self._edge_at = at
-                kiosk.handle(Edge(Button(switch), down, at), now)
+            case Edge(clean=False):
+                self._edge_at = event.at
+                kiosk.handle(event, now)
             case Command.QUIT:
                 self.stopping = True
             case Command.OPERATOR:
