@@ -36,7 +36,8 @@ def turn_dice(turn: LastTurn, state: State) -> TurnDice:
     earlier = None
     if gathered := at_stake - _points(kept):
         count = min(die.roll for die in kept + dice) - 1
-        earlier = Row({0: "earlier", 1: "roll 1"}.get(count, f"rolls 1–{count}"), f"+{gathered}")
+        label = "earlier" if count < 1 else "roll 1" if count == 1 else f"rolls 1–{count}"
+        earlier = Row(label, f"+{gathered}")
     outcome = texts.outcome(turn.score, at_stake + _points(dice)) if turn.ending else None
     return TurnDice(kept, dice, earlier, outcome)
 

@@ -1,0 +1,110 @@
+"""What explains a score is on the screen, whole and apart, however many play."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from kiosk.screens.canvas import Canvas
+from kiosk.screens.play.scores import signed
+from kiosk.table.view import Cue, Moment, QrCode
+from tests.screens import views
+from tests.screens.looking import drawn, faults
+from tests.table.test_explanations import LEAD, played
+
+SIZES = [(800, 480), (1280, 720), (480, 800)]
+CROWD = (
+    "Dave Sarah Mick Priya Tom Jo Siobhan Steve Stevie Christopher Christine Margaret Ali Ben Kath Lee Nigel"
+)
+CROWD += " Olu Zoe Bartholomew"
+TABLES = {2: "Dave Sarah", 20: CROWD}
+ONE_BY_ONE = "roll V 2 3 4 b4; roll X 2 3 b4; roll V 2 b3; roll V b3; roll bX"
+SCENES = {
+    "groups": ("airships", ONE_BY_ONE, ["roll 1", "+5", "roll 2", "+10", "roll 5", "35"]),
+    "star": (
+        "airships",
+        f"{ONE_BY_ONE}; roll 2 2 3 3 star",
+        ["rolls 1–5", "+35", "10 points", "4 dice left", "3 points", "2 dice left"],
+    ),
+    "banked": ("airships", LEAD, ["banked", "50", "+50"]),
+    "last round": ("airships", f"{LEAD}; time", ["Last round", "To beat"]),
+    "reason": ("ship", "roll 1 2 3 3 3", ["You need a 6 first."]),
+    "ended": ("ship", "end", ["Game ended", "Nobody wins"]),
+}
+
+
+def lines(screen):
+    return [line.text for line in screen.written]
+
+
+@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("players", TABLES)
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_each_explanation_is_drawn(size, players, scene):
+    game, moves, wanted = SCENES[scene]
+    screen = drawn(played(game, moves, TABLES[players]).view, size)
+    assert faults(screen) == []
+    assert [text for text in wanted if text not in lines(screen)] == []
+
+
+@pytest.mark.parametrize("players", TABLES)
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_a_tie_is_drawn_with_its_scores_and_the_sum_of_its_pot(size, players):
+    moves = "; ".join(["roll 6 5 4 4 5; stand; roll 6 5 4 4 5", *["skip"] * (players - 2)])
+    screen = drawn(played("ship", moves, TABLES[players]).view, size)
+    assert faults(screen) == []
+    sum_ = f"Carried {5 * players} + {players} antes of 5 {5 * players} = New pot {10 * players}"
+    assert f"{sum_} Dave and Sarah tie on 9" in screen.text
+    assert lines(screen).count("9") >= 2
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_every_tab_shows_at_a_four_digit_win_with_any_number_of_players(size):
+    for count in (2, 5, 8, 9, 20):
+        view = played(
+            "airships", "roll X X X X bX; roll X 1 2 3 b4; stand", " ".join(CROWD.split()[:count])
+        ).view
+        seats = tuple(replace(seat, tab=-100 - n) for n, seat in enumerate(view.body.seats))
+        screen = drawn(replace(view, body=replace(view.body, seats=seats, listed=views.LISTED)), size)
+        assert faults(screen) == []
+        assert {"1010", *(signed(seat.tab) for seat in seats)} <= set(lines(screen))
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_twenty_airships_are_no_heap(size, monkeypatch):
+    flown, art = [], Canvas.art
+
+    def noting(canvas, name, box, *args, **kwargs):
+        flown.extend([box] * (name == "airship"))
+        art(canvas, name, box, *args, **kwargs)
+
+    monkeypatch.setattr(Canvas, "art", noting)
+    screen = drawn(played("airships", "; ".join([LEAD, *["skip"] * 11]), CROWD, opening_score=0).view, size)
+    assert len(flown) >= 4
+    assert [(a, b) for a, b in combinations(flown, 2) if abs(a.y - b.y) < a.h - 0.01] == []
+    assert f"+{20 - len(flown)} more" in lines(screen)
+    # The leader and the player are named by their airships and on the scoreboard, and Dave by his dice.
+    assert (lines(screen).count("Dave"), lines(screen).count("Ali")) == (3, 2)
+
+
+def test_a_tap_on_a_die_of_the_last_roll_names_it():
+    screen = drawn(played("ship", "roll 6 1 1 1 1; roll 5 2 2 3").view)
+    label = next(line for line in screen.written if line.text == "roll 2")
+    across = [screen.target_at((x, label.ink.bottom + 35)) for x in range(0, 800, 4)]
+    assert [target for target in dict.fromkeys(across) if target is not None] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("players", TABLES)
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_a_win_has_room_for_the_code_to_scan(size, players):
+    view = played("airships", "roll X X X X bX; roll X 1 2 3 b4; stand", TABLES[players]).view
+    code = QrCode((b"\1\0" * 16 + b"\1",) * 33, "Scan to join")
+    screen = drawn(replace(view, body=replace(view.body, code=code)), size)
+    assert faults(screen) == []
+    assert "Scan to join" in screen.text
+
+
+def test_a_new_record_gets_a_plaque():
+    view = replace(views.airships(), moments=(Moment(1, Cue.RECORD, -1, "New record: best trip, Ann, 1050"),))
+    assert faults(drawn(view)) == []
+    assert "New record: best trip, Ann, 1050" in drawn(view).text
