@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Concatenate, Literal, NamedTuple, ParamSpec
 
 from pygame import Rect, Surface
 
@@ -22,6 +22,7 @@ from kiosk.table.inputs import Button, Key
 from kiosk.table.view import Span
 from vision.types import Image
 
+P = ParamSpec("P")
 Size = tuple[int, int]
 Align = Literal["left", "centre", "right"]
 Painter = Callable[[Plate, Size, float], Surface]
@@ -111,6 +112,23 @@ class Canvas:
         age = self.memory.age(content, self.now)
         self.animate(seconds - age % seconds)
         return int(age // seconds) % pages
+
+    def reuse(
+        self, draw: Callable[Concatenate["Canvas", P], None], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Calls `draw`, or repeats what it drew in the last frame with the same arguments.
+
+        It must draw only from those, with nothing that moves or can be touched.
+        """
+
+        def record() -> tuple[list[Stroke], list[Written]]:
+            part = Canvas(self.size, self.now, self.pictures, self.memory)
+            draw(part, *args, **kwargs)
+            return part.strokes, part.written
+
+        strokes, written = self.memory.part((draw, args, *kwargs.items()), record)
+        self.strokes += strokes
+        self.written += written
 
     def touchable(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))

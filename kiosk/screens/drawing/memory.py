@@ -1,11 +1,13 @@
-"""What a screen carries from one frame to the next: moving numbers, ages and camera pictures."""
+"""What a screen carries from one frame to the next: moving numbers, ages, drawn parts and camera pictures."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
 
 from kiosk.screens.drawing.feed import FramePart, ScaledFrame, develop
 from kiosk.table.view import Span
 from vision.types import Image
+
+Part = TypeVar("Part")
 
 GLIDE = 0.7  # seconds
 
@@ -29,10 +31,19 @@ class Memory:
         self._this: dict[Hashable, _Change] = {}
         self._last_feeds: dict[FramePart, ScaledFrame] = {}
         self.feeds: dict[FramePart, ScaledFrame] = {}
+        self._last_parts: dict[Hashable, Any] = {}
+        self._parts: dict[Hashable, Any] = {}
 
     def next_frame(self) -> None:
         self._last, self._this = self._this, {}
         self._last_feeds, self.feeds = self.feeds, {}
+        self._last_parts, self._parts = self._parts, {}
+
+    def part(self, key: Hashable, make: Callable[[], Part]) -> Part:
+        """What was made for this key in the last frame, or else a new one."""
+        part: Part = self._last_parts.get(key) or make()
+        self._parts[key] = part
+        return part
 
     def feed(self, shot: FramePart, frame: Image) -> ScaledFrame:
         known = self._last_feeds.pop(shot, None)

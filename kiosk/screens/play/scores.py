@@ -53,7 +53,7 @@ def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
         return
     sizes = _sizes(canvas, play, cells[0])
     for seat, cell in zip(play.seats, cells, strict=True):
-        _draw_seat(canvas, seat, _score(play, seat), sizes, cell)
+        canvas.reuse(_draw_seat, seat, _score(play, seat), sizes, cell)
     for column in inside.columns(columns, 3):
         tab = column.right - sizes.margin - sizes.score_width - sizes.gap - sizes.tab_width / 2
         if sizes.tab_width:
