@@ -17,6 +17,8 @@ _FEWEST_ALIKE = 3
 
 
 class AirshipsTexts(GameTexts):
+    demo_rolls = ("X X X 2 b3", "X V 2 3 b4", "X 2 b3", "3 b2", "X bX", "X X X V b2")
+    good_score = 35
     one_turn_each = False
 
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:

@@ -16,6 +16,9 @@ RANKS = dict(zip(CREW, ("ship", "captain", "crew"), strict=True))
 
 
 class ShipTexts(GameTexts):
+    demo_rolls = ("6 5 1 2 2", "4 1 3", "5 3", "6 3 3 2 1", "5 4 6 5")
+    good_score = 8
+
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
         crew = tuple(DieView(face, scoring=True, note=note) for face, note in RANKS.items())
         cargo = (DieView("6", note="cargo"), DieView("3", note="cargo"))

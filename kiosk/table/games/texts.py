@@ -11,6 +11,8 @@ from kiosk.table.view import CallView, DieView, Row, Slide
 
 class GameTexts(ABC):
     one_turn_each = True  # so that a seat is marked as done once it has played
+    demo_rolls: tuple[str, ...] = ()  # the demo's first rolls, which make a short story
+    good_score = 0  # on which the virtual table's players stand
 
     @abstractmethod
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
