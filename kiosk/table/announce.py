@@ -20,7 +20,6 @@ class Announcer:
     def __init__(self) -> None:
         self.now = 0.0
         self.news = ""
-        self.alarm = ""  # why the turn passed with no press, which is said loudly
         self.moments: tuple[Moment, ...] = ()
         self.notice: Banner | None = None
         self._noticed = 0.0
@@ -61,30 +60,14 @@ class Announcer:
         sentences = [str(event) for event in events if not isinstance(event, _IN_THE_HEADLINE)]
         while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
             sentences.pop(0)
-        self.news, self.alarm = " ".join(sentences), ""
+        self.news = " ".join(sentences)
         for event in events:
-            self.alarm = _alarm(event, self.alarm)
             if moment := _moment(event):
                 self.cue(*moment, getattr(event, "player", None))
 
     def _add(self, cue: Cue, text: str, player: str | None, phrases: tuple[Phrase, ...]) -> None:
         self._serial += 1
         self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player, phrases))
-
-
-def _alarm(event: Event, so_far: str) -> str:
-    match event:
-        case said.Rolled():
-            return ""
-        case said.TurnEnded(why="roll limit"):
-            return "Roll limit!"
-        case said.TurnEnded(why="last roll"):
-            return "No rolls left!"
-        case said.Bust(can_buy=False):
-            return "Bust!"
-        case said.Tie():
-            return "A tie!"
-    return so_far
 
 
 def _moment(event: Event) -> tuple[Cue, str] | None:
