@@ -9,7 +9,7 @@ from kiosk.operator.services import Services
 from kiosk.store import StoreError
 from kiosk.table.gestures import Act, Gesture, Gestures
 from kiosk.table.inputs import Button, Input, Touch, Typed
-from kiosk.table.view import Cue, Page, Tone, View
+from kiosk.table.view import ButtonView, Cue, Entry, Page, Tone, View
 from vision.types import Image
 
 MOVES = {Act.KEEP: 1, Act.NEXT: 1, Act.PREVIOUS: -1}
@@ -83,9 +83,12 @@ class Operator:
         else:
             keep = "Next" if len(self._choices) > 1 else ""
             stand = "Choose" if len(self._choices) > 1 else "".join(choice.label for choice in self._choices)
+        body = screen.body(self._choices)
+        # On the PIN pad KEEP never shows as pressed, or an onlooker could count the taps.
+        secret = isinstance(body, Entry) and body.secret
         return View(
-            screen.body(self._choices),
-            self._gestures.button_view(Button.KEEP, keep),
+            body,
+            ButtonView("Count") if secret else self._gestures.button_view(Button.KEEP, keep),
             self._gestures.button_view(Button.STAND, stand, "back"),
             self._gestures.banners + desk.notices,
             (desk.moment,) if desk.moment else (),

@@ -8,6 +8,7 @@ from pygame.event import Event
 
 from kiosk.screens.canvas import Scroll, Target
 from kiosk.table.inputs import Button, Edge, Input, Key, KeyPress, Touch, Typed
+from kiosk.table.view import Entry
 
 
 class Command(Enum):
@@ -42,16 +43,18 @@ class Controls:
         self._target_at = target_at
         self._held: dict[tuple[str, int], Button] = {}  # by the key, finger or mouse that holds it
 
-    def translate(self, event: Event, now: float, size: tuple[int, int], typing: bool) -> list[Control]:
-        """While `typing` a name, K, S and Space are letters. `size` is what the mouse moves in."""
+    def translate(
+        self, event: Event, now: float, size: tuple[int, int], entry: Entry | None
+    ) -> list[Control]:
+        """`size` is what the mouse moves in. In an `entry` for a name, K, S and Space are letters."""
         match event.type:
             case pygame.QUIT:
                 return [Command.QUIT]
             case pygame.KEYDOWN:
-                return self._key_down(event, now, typing)
+                return self._key_down(event, now, typing=entry is not None and not entry.secret)
             case pygame.KEYUP:
                 return self._release(("key", event.key), now)
-            case pygame.TEXTINPUT if typing and not self._held:
+            case pygame.TEXTINPUT if entry and not self._held and (event.text.isdigit() or not entry.secret):
                 return [Typed(event.text, now)]
             case pygame.FINGERDOWN:
                 return self._point(("finger", event.finger_id), event.x, event.y, now)

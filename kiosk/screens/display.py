@@ -92,12 +92,12 @@ class Display:
         if not self.is_open or self.mode == "headless":
             return self._controls.release_all(now)
         view = self._screen.view
-        typing = view is not None and isinstance(view.body, Entry)
+        entry = view.body if view and isinstance(view.body, Entry) else None
         controls: list[Control] = []
         for event in pygame.event.get():
             if event.type in _EXPOSED:
                 self._flipped = None
-            controls += self._controls.translate(event, now, self.size, typing)
+            controls += self._controls.translate(event, now, self.size, entry)
         return controls
 
     def _open_glass(self) -> None:

@@ -14,6 +14,7 @@ from kiosk.table.phrases import Phrase
 Point = tuple[float, float]
 
 LIVE = "live"  # the key of the camera's newest frame
+NO_CURSOR = -1
 
 
 class Tone(StrEnum):
@@ -211,15 +212,17 @@ class Page:
 
 @dataclass(frozen=True)
 class Entry:
-    """A name or a PIN, spelt from a grid of keys. While it shows, K and S are letters."""
+    """A name or a PIN, spelt from a grid of keys. K and S are letters, unless it is `secret`."""
 
     title: str
     text: str
     items: tuple[Item, ...]
-    cursor: int = 0
+    cursor: int = 0  # or NO_CURSOR
     problem: str = ""
     # (first, middle, end): KEEP narrows the choice to items[first:middle], and STAND to the rest.
     halves: tuple[int, int, int] | None = None
+    hint: str = ""  # how to use the keys
+    secret: bool = False  # a PIN: only digits can be typed
 
 
 @dataclass(frozen=True)

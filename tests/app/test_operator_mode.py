@@ -11,7 +11,7 @@ from kiosk.screens.controls import Command
 from kiosk.screens.display import Display
 from kiosk.settings import SettingsFile
 from kiosk.table.view import Entry, Play
-from tests.app.pub import KEEP
+from tests.app.pub import KEEP, STAND
 from vision.reading import Tray
 from vision.synthetic.film import expose
 
@@ -49,8 +49,7 @@ def test_the_table_menu_asks_for_the_pin(pub):
     pub.open_menu()
     pub.choose("Operator")
     assert isinstance(pub.kiosk.view().body, Entry)
-    for digit in "1111":
-        pub.choose(digit)
+    pub.press(*[KEEP, STAND] * 4)
     assert title(pub) == "Operator"
 
 

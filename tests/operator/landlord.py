@@ -108,7 +108,8 @@ class Landlord:
     def choose(self, *labels):
         for label in labels:
             self.wait(0.5)
-            for _ in range((self.labels.index(label) - self.page.cursor) % len(self.labels)):
+            start = max(0, self.page.cursor)  # the PIN pad's is hidden, and starts on the first key
+            for _ in range((self.labels.index(label) - start) % len(self.labels)):
                 self.press(Button.KEEP)
             self.press(Button.STAND)
 

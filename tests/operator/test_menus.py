@@ -80,9 +80,11 @@ def test_the_keypad_outlasts_the_wait_that_it_asks_for(locked):
 
 
 def test_a_new_pin_counts_only_once_it_is_confirmed(landlord, services):
-    landlord.choose("Change PIN", *"1111", "Choose another", *"0420")
+    landlord.choose("Change PIN", *"1111", *"1112")
+    assert "did not match" in landlord.page.problem
+    landlord.choose(*"0420")
     assert services.settings.settings.pin == ""
-    landlord.choose("Keep this PIN")
+    landlord.choose(*"0420")
     assert SettingsFile(services.settings.path).settings.pin == "0420"
 
 

@@ -74,7 +74,7 @@ def test_a_new_kiosk_is_calibrated_and_scores_a_throw_within_two_minutes(tmp_pat
         pub.wait_for("Is this right?")
         assert sorted(die.face for die in pub.page.dice) == sorted(faces.replace("b", "").split())
         pub.choose("Yes, that is right")
-    pub.choose("Choose a PIN", *"1984", "Keep this PIN")
+    pub.choose("Choose a PIN", *"1984", *"1984")
 
     pub.wait(0.5)
     pub.press(Button.STAND)

@@ -65,8 +65,8 @@ def _walk(landlord):
     landlord.choose("Choose a PIN", "1", "2")
     yield "pin"
     landlord.choose("3", "4")
-    yield "your-pin"
-    landlord.choose("Keep this PIN")
+    yield "pin-again"
+    landlord.choose(*"1234")
     keep_throw(services, table.frame()[0], "Ann: 5 5 4 2 1")
     landlord.operator = Operator(services, Gestures(), landlord.now, ask_pin=False)
     yield "menu"

@@ -21,6 +21,9 @@ def draw_entry(canvas: Canvas, entry: Entry, area: Box) -> None:
     canvas.rule(Box(caret, field.y + 12, 2.5, field.h - 24), INK)
     problem, area = area.cut_top(44 if canvas.portrait else 26, 2)
     canvas.text(entry.problem, problem, 20, ON_DARK[Tone.BAD], align="centre", lines=2)
+    if entry.hint:
+        hint, area = area.cut_top(66 if canvas.portrait else 30, 6)
+        canvas.text(entry.hint, hint, 22, ON_DARK[Tone.PLAIN], align="centre", lines=3)
 
     across = 5 if len(entry.items) <= _KEYPAD else 6 if canvas.portrait else 10
     rows = _rows(entry.items, across)
