@@ -29,6 +29,8 @@ class Switch(StrEnum):
 
 @dataclass(frozen=True)
 class SwitchEdge:
+    """A switch closed (`down`) or opened, at `seconds` on the panel's clock."""
+
     switch: Switch
     down: bool
     seconds: float
@@ -77,13 +79,14 @@ class Panel:
         self._guarded(self._open)
 
     def poll(self) -> None:
-        """Call this on every pass of the main loop."""
+        """Reports missed edges, or retries pins that failed. Call it on every pass of the main loop."""
         if self.problem is None:
             self._guarded(self._catch_missed_edges)
         elif self._clock() >= self._retry_at:
             self._guarded(self._open)
 
     def light(self, keep: bool, stand: bool) -> None:
+        """Turns each button's lamp on or off."""
         wanted = {Switch.KEEP: keep, Switch.STAND: stand}
         if wanted != self._lit:
             self._lit = wanted
@@ -109,10 +112,8 @@ class Panel:
             cause = str(error).strip("'") or type(error).__name__
             if "busy" in cause:
                 cause = "another program is using their pins"
-            problem = f"The buttons are not working: {cause}."
-            if problem != self.problem:
-                log.warning("%s", problem)
-            self.problem, self._retry_at = problem, self._clock() + RETRY_AFTER
+            self.problem = f"The buttons are not working: {cause}."
+            self._retry_at = self._clock() + RETRY_AFTER
             self.close()
             for switch in (Switch.KEEP, Switch.STAND):
                 self._report(switch, False)
@@ -148,7 +149,7 @@ class Panel:
             log.exception("an edge of %s was lost", switch)
 
     def _catch_missed_edges(self) -> None:
-        """Keeps the buttons alive, a little late, even if the callback thread has died."""
+        """Reports a level that has gone unreported for `MISSED_AFTER`, as when lgpio's thread has died."""
         now = self._clock()
         for switch, button in self._buttons.items():
             down = bool(button.is_pressed)
