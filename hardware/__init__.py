@@ -1,1 +1,1 @@
-"""Cameras, buttons, lamps and the board. Knows no dice."""
+"""Cameras, buttons, lamps, sound cards and the board. It imports nothing else of the project."""

@@ -23,7 +23,7 @@ def is_raspberry_pi() -> bool:
 
 
 def load_lgpio() -> Any:
-    """On import lgpio opens a FIFO in the working directory, so it is lent a writable one of its own."""
+    """Imports and returns lgpio, from a writable folder: it makes a FIFO in the working directory."""
     if "lgpio" not in sys.modules:
         try:
             with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

@@ -18,7 +18,7 @@ EARLIER = 16
 
 @dataclass(frozen=True)
 class Health:
-    """None stands for what this machine does not report."""
+    """The board's heat, power and storage at one moment. A value is None if the machine lacks it."""
 
     model: str | None
     celsius: float | None
@@ -74,7 +74,7 @@ class Health:
 
 
 def read_health(data: Path) -> Health:
-    """The board now, and the disk that holds the `data` folder, which need not exist yet."""
+    """Reads the board, and the disk that holds the `data` folder, which need not exist yet."""
     folder = nearest_existing(data)
     try:
         free = shutil.disk_usage(folder).free

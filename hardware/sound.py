@@ -47,7 +47,7 @@ class Output:
         self._known: tuple[str, list[SoundCard]] | None = None
 
     def choose(self, device: str = "") -> bool:
-        """Takes `device`, or else the best that there is. Says whether the mixer must start afresh."""
+        """Selects the ALSA `device`, or with "" the best card. True if the mixer must be reopened."""
         # A desktop's sound server makes its own choice.
         cards = sound_cards() if os.environ.get("SDL_AUDIODRIVER") == "alsa" else []
         chosen = device or self._inherited or best_device(cards)

@@ -10,7 +10,7 @@ STDERR = 2
 
 @contextmanager
 def stderr_discarded() -> Iterator[None]:
-    """Meanwhile, all that any thread of this process writes to standard error is lost."""
+    """Within the block, discards all that any thread of this process writes to standard error."""
     with ExitStack() as undo:
         with suppress(OSError):  # there may be no standard error
             kept = os.dup(STDERR)

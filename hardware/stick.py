@@ -45,7 +45,7 @@ class Stick:
 
     @classmethod
     def of_installed_kiosk(cls) -> Self | None:
-        """None except under the kiosk's systemd unit."""
+        """The stick of an installed kiosk, or None when not running under the kiosk's systemd unit."""
         address = os.environ.get(SOCKET)
         return cls(address) if address else None
 

@@ -28,7 +28,7 @@ PROCESSES = multiprocessing.get_context("spawn")
 
 @dataclass(frozen=True)
 class Shot:
-    """The slot holds a frame."""
+    """The child has written a frame of this shape to shared memory, at `seconds` on `time.monotonic`."""
 
     shape: tuple[int, ...]
     seconds: float
@@ -37,12 +37,14 @@ class Shot:
 
 @dataclass(frozen=True)
 class Locked:
+    """The answer to a "lock" order: the values that the camera holds, or why it cannot hold any."""
+
     outcome: Controls | CameraError
 
 
 @dataclass(frozen=True)
 class Stopped:
-    """The child's last word. With no problem, a recording has ended."""
+    """The child is exiting. `problem` is why, in words for the screen, or None when a recording ends."""
 
     problem: str | None
 
@@ -51,6 +53,7 @@ Report = Shot | Locked | Stopped
 
 
 def new_slot() -> Any:
+    """Shared memory for one BGR frame of up to `SLOT_PIXELS`."""
     return PROCESSES.RawArray("B", SLOT_PIXELS * 3)
 
 
@@ -59,7 +62,7 @@ def _view(slot: Any, shape: tuple[int, ...]) -> Image:
 
 
 class Child:
-    """The parent's end."""
+    """Starts a process that opens a camera, applies `controls` and writes its frames to `slot`."""
 
     def __init__(self, opener: Opener, controls: Controls, slot: Any) -> None:
         self._slot = slot
@@ -71,6 +74,7 @@ class Child:
             self._process.start()
 
     def report(self, timeout: float) -> Report | None:
+        """The child's next message, or None if none comes in `timeout` seconds. A crash gives `Stopped`."""
         try:
             report: Report | None = self._pipe.recv() if self._pipe.poll(timeout) else None
         except (EOFError, OSError):
@@ -78,11 +82,13 @@ class Child:
         return report
 
     def take(self, shot: Shot) -> Image:
+        """Copies the frame out of the slot, and lets the child write the next."""
         image = _view(self._slot, shot.shape).copy()
         self.tell("emptied")
         return image
 
     def tell(self, order: str, detail: object = None) -> None:
+        """Sends an order: "apply" with controls, "lock" with the mains frequency, "emptied" or "close"."""
         with suppress(OSError):  # the next report says that it has gone
             self._pipe.send((order, detail))
 

@@ -19,10 +19,12 @@ class CameraInfo:
 
 
 def is_device(name: str) -> bool:
+    """Whether a name means a camera rather than a video file."""
     return DEVICE.fullmatch(name) is not None
 
 
 def list_cameras() -> list[CameraInfo]:
+    """The cameras that are connected, ribbon cameras first."""
     ribbon = [CameraInfo(f"pi:{n}", f"Pi camera {model}") for n, model in enumerate(pi_camera_models())]
     usb = [CameraInfo(f"usb:{n}", f"USB camera {usb_model(path)}") for n, path in enumerate(usb_devices())]
     return ribbon + usb

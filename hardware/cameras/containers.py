@@ -1,4 +1,4 @@
-"""Looks at a video file's wrapping before FFmpeg does.
+"""Checks a video file's container format before FFmpeg opens it.
 
 FFmpeg plays half a file without complaint, shows a text file as a film, and follows a playlist
 on to the network, so only known containers are handed to it, and only whole ones.

@@ -19,12 +19,12 @@ def mains_frequency(controls: Controls) -> int:
 
 
 def flicker_period_us(mains_hz: int) -> float:
-    """Lamps pulse twice in each cycle of the mains."""
+    """Microseconds between pulses of mains lamps, which pulse twice in each cycle."""
     return 1_000_000 / (2 * mains_hz)
 
 
 def flicker_free(exposure_us: float, mains_hz: int) -> float:
-    """The exposure cut down to whole pulses of the lamps. One shorter than a pulse cannot be helped."""
+    """The exposure rounded down to whole pulses of the lamps, or unchanged if shorter than one pulse."""
     period = flicker_period_us(mains_hz)
     # Sensors report a little under what was asked: 19,990 is two pulses, not one.
     pulses = math.floor(min(exposure_us, LONGEST_EXPOSURE_US) / period + 0.05)

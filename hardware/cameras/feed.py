@@ -25,7 +25,7 @@ def _opener(camera: str | Opener) -> Opener:
 
 
 class CameraFeed:
-    """A camera that never blocks its user, and comes back by itself with its controls as they were.
+    """Gives a camera's newest frame. A camera that fails is reopened, with its controls as they were.
 
         with CameraFeed("auto") as feed:
             frame = feed.newest(timeout=0.1)
@@ -50,7 +50,7 @@ class CameraFeed:
 
     @property
     def fps(self) -> float:
-        """The rate of the last few dozen frames."""
+        """Frames a second, over the last 60. It is 0 while the camera is not working."""
         with self._arrival:
             span = self._times[-1] - self._times[0] if self._times else 0
             return (len(self._times) - 1) / span if span else 0.0
@@ -76,9 +76,11 @@ class CameraFeed:
         return answer
 
     def apply(self, controls: Controls) -> None:
+        """Has the camera hold values from `lock`. Returns at once."""
         self._jobs.put(partial(self._supervisor.apply, controls))
 
     def switch(self, camera: str | Opener, controls: Controls | None = None) -> None:
+        """Changes to another camera. Returns at once."""
         self._jobs.put(partial(self._supervisor.switch, _opener(camera), controls or {}))
 
     def close(self) -> None:

@@ -38,7 +38,7 @@ def pi_camera_models() -> tuple[str, ...]:
 
 @functools.cache  # ribbons are not plugged in while the Pi runs
 def ribbon_camera_models() -> tuple[str, ...]:
-    """Asks in another process, because libcamera can block and never lets go once loaded."""
+    """Each ribbon camera's model. It asks in another process, as libcamera can block and never unloads."""
     if importlib.util.find_spec("picamera2") is None:
         return ()
     script = "import json, picamera2 as p; print(json.dumps(p.Picamera2.global_camera_info(), default=str))"
@@ -50,7 +50,7 @@ def ribbon_camera_models() -> tuple[str, ...]:
 
 
 def full_view_mode(modes: list[Info]) -> Info:
-    """Of the modes fast and sharp enough, the smallest that sees it all. libcamera would pick a crop."""
+    """The smallest uncropped sensor mode that is fast and sharp enough. libcamera would pick a crop."""
     fit = [mode for mode in modes if mode["fps"] >= FPS - 1 and mode["size"][0] >= output_size(mode)[0]]
     fit = fit or modes
 
@@ -62,7 +62,7 @@ def full_view_mode(modes: list[Info]) -> Info:
 
 
 def output_size(mode: Info) -> tuple[int, int]:
-    """About a megapixel in the sensor's own shape, since any other shape is cropped."""
+    """Width and height of about a megapixel, in the sensor's own shape, since any other is cropped."""
     width, height = mode["size"]
     return (1280, 720) if width / height > 1.55 else (1024, 768)
 
@@ -184,7 +184,7 @@ class PiCamera:
     def _settle(self, focusing: bool) -> Info:
         """A frame's metadata once the automatic values have taken over and stopped changing.
 
-        If they come out just as the held ones were, that cannot be seen, and the whole wait is used.
+        If they equal the values that were held, no change shows, so it waits for as long as it may.
         """
         steady, before = 0, 0.0
         for _ in range(LONGEST_WAIT_FRAMES):

@@ -35,7 +35,7 @@ class CameraStatus:
 
 @dataclass(frozen=True)
 class Patience:
-    """Seconds to wait for each thing."""
+    """Timeouts and the delay before a retry, in seconds."""
 
     opening: float = 30.0  # a Pi 4 loads OpenCV and libcamera slowly from a cold card
     frame: float = 4.0
@@ -54,7 +54,10 @@ ENDED = CameraStatus(CameraState.ENDED, "The video has ended.")
 
 
 class Supervisor:
-    """Does its work in `step`, on one thread, by the clock that it is given."""
+    """Runs one camera in a child process, and reopens it when it fails. `status` says how it is doing.
+
+    Call `step` again and again, and every method from the same thread. `clock` gives seconds.
+    """
 
     def __init__(
         self, opener: Opener, controls: Controls, patience: Patience, clock: Callable[[], float]
@@ -70,6 +73,7 @@ class Supervisor:
         self.switch(opener, controls)
 
     def switch(self, opener: Opener, controls: Controls) -> None:
+        """Closes the camera. The next `step` opens this one, with these controls."""
         self.close()
         self._opener, self._controls = opener, controls
         self.status = STARTING
@@ -78,11 +82,13 @@ class Supervisor:
         self._retry_at = self._clock()
 
     def apply(self, controls: Controls) -> None:
+        """Has the camera hold these values, and again whenever it is reopened."""
         self._controls = controls
         if self._child:
             self._child.tell("apply", controls)
 
     def lock(self, mains_hz: int, answer: Future[Controls]) -> None:
+        """Starts `CameraDevice.lock`. A later `step` gives `answer` its values or its CameraError."""
         if self._child is None:
             answer.set_exception(CameraError(self.status.message))
             return
@@ -92,11 +98,11 @@ class Supervisor:
 
     @property
     def idle(self) -> bool:
-        """No camera is open, so `step` will return without waiting."""
+        """Whether no camera is open, so that `step` will return without waiting."""
         return self._child is None
 
     def step(self, wait: float) -> Frame | None:
-        """Waits up to `wait` real seconds for the camera's next word, and returns its frame if it is good."""
+        """Waits up to `wait` real seconds for the child, and returns its frame if new and usable."""
         if self._child is None:
             self._open_when_due()
             return None
@@ -114,7 +120,7 @@ class Supervisor:
         return None
 
     def lost(self, problem: str) -> None:
-        """Lets go of the camera, and opens it again after a pause."""
+        """Closes the camera, shows `problem` in `status`, and opens it again after a pause."""
         self._give_up(
             CameraStatus(CameraState.UNPLUGGED if self._has_worked else CameraState.ABSENT, problem)
         )
