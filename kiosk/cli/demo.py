@@ -14,7 +14,7 @@ from kiosk.cli.common import BadInput, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
 from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.rules import Refused
-from kiosk.rules.house import Game, find_game
+from kiosk.rules.house import GAMES, Game, find_game
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players
@@ -22,6 +22,7 @@ from kiosk.screens.controls import Command
 from kiosk.screens.display import Display, DisplayError
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsFile
+from kiosk.table.games import TEXTS
 from kiosk.table.inputs import Key, KeyPress
 from vision.synthetic.virtual import VirtualTable, calibrated
 from vision.types import VisionError
@@ -31,15 +32,10 @@ TARGET = 100
 SCREENSHOT = "dice-kiosk-demo.png"
 APPLAUSE = 5.0  # seconds for which a window stays open on the winner
 LONGEST = 300.0  # seconds of table time
-# The dice are loaded, to make a short story. The kiosk is not told: it reads them from the pictures.
-THROWS: dict[Game, tuple[str, ...]] = {
-    "ship": ("6 5 1 2 2", "4 1 3", "5 3", "6 3 3 2 1", "5 4 6 5"),
-    "airships": ("X X X 2 b3", "X V 2 3 b4", "X 2 b3", "3 b2", "X bX", "X X X V b2"),
-}
 
 
 @click.command()
-@click.option("--game", default="ship", metavar="G", help="ship (the default) or airships.")
+@click.option("--game", default="ship", metavar="G", help=f"{' or '.join(GAMES)}.", show_default=True)
 @screenshot_option
 @json_option
 def demo(game: str, png: Path | None, as_json: bool) -> None:
@@ -72,7 +68,8 @@ def demo(game: str, png: Path | None, as_json: bool) -> None:
 def _play(kiosk: Kiosk, game: Game, window: Outputs | None, as_json: bool) -> None:
     table = VirtualTable(size=(960, 540)) if window else VirtualTable(size=(640, 360), fps=15)
     playback = Playback(kiosk, VisionPipeline(partial(calibrated, table)))
-    players = Players(kiosk, table, playback.tap, THROWS[game], pause=1.2 if window else 0.6)
+    # The dice are loaded, to make a short story. The kiosk is not told: it reads them from the pictures.
+    players = Players(kiosk, table, playback.tap, TEXTS[game].demo_rolls, pause=1.2 if window else 0.6)
     kiosk.start(game, PLAYERS)
     kiosk.journal.on_move = lambda move: print_move(move, round(table.seconds * table.fps), as_json=as_json)
     if not as_json and kiosk.table.sitting:

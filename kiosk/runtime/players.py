@@ -1,4 +1,4 @@
-"""Hands for the virtual table. They put dice before the camera, and the kiosk still has to read them."""
+"""Players for the virtual table. They put dice before the camera, and the kiosk still has to read them."""
 
 import random
 from collections import deque
@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable
 
 from kiosk.app import Kiosk
 from kiosk.rules.state import Phase
+from kiosk.table.games import TEXTS
 from kiosk.table.gestures import GUARD
 from kiosk.table.inputs import Button
 from vision.synthetic.virtual import VirtualTable
-
-GOOD_SCORES = {"ship": 8, "airships": 35}  # to stand on
 
 
 def throw_what_is_due(kiosk: Kiosk, table: VirtualTable, loaded: str | None = None) -> bool:
@@ -29,7 +28,7 @@ def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
     if not sitting or sitting.state.over:
         return Button.KEEP
     state = sitting.state
-    good = GOOD_SCORES.get(state.game, 0)
+    good = TEXTS[state.game].good_score
     if kiosk.table.asking:
         if not kiosk.table.next_throw:
             return Button.STAND if view.stand.lit else Button.KEEP
