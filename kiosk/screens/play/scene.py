@@ -30,7 +30,7 @@ def draw_scene(canvas: Canvas, play: Play, recent: tuple[Moment, ...], colour: C
         return
     art = ART[play.game]
     if facts := [*art.facts(play.turn), *play.hints]:
-        gauges, inside = inside.cut_right(84 if len(play.calls) > _FEW_CALLS else 120, 8)
+        gauges, inside = inside.cut_right(96 if len(play.calls) > _FEW_CALLS else 120, 8)
         _draw_gauges(canvas, facts, gauges.cut_top(2)[1].cut_bottom(SEA - 3)[1])
     if play.calls:
         draw_sea(canvas, box)
@@ -78,7 +78,7 @@ def _draw_win(canvas: Canvas, play: Play, winner: str, colour: Colour, box: Box)
     ART[play.game].draw_trophy(canvas, colour, picture)
     words = words.centred(words.w, min(words.h, 140))
     crown, words = words.cut_top(words.h * 0.24)
-    name, prize = words.cut_top(words.h * 0.68)
+    prize, name = words.cut_bottom(max(17, words.h * 0.32))
     canvas.art("crown", crown, GOLD)
     canvas.text(winner, name, 60, CREAM, Face.SERIF, "centre", lines=2)
     takings = f"takes the pot of {play.pot}" if play.pot else "takes the game"

@@ -6,7 +6,7 @@ from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import PANEL, enamel
-from kiosk.screens.drawing.theme import BRASS, CREAM, GOLD, MIST, SLATE, seat_colour
+from kiosk.screens.drawing.theme import BRASS, CREAM, GOLD, INK, MIST, SLATE, seat_colour
 from kiosk.screens.games import ART
 from kiosk.screens.parts import tokens
 from kiosk.table.view import Play, Seat
@@ -14,6 +14,7 @@ from kiosk.table.view import Play, Seat
 ONE_COLUMN = 8  # more players than this stand in two
 ROW = 56  # the tallest that a player's row gets
 PADDING = 9
+_INITIALLED = 26  # a smaller badge has nothing on it
 _NARROW = 200  # a row less wide than this has small letters and no initial
 
 
@@ -82,7 +83,8 @@ def _sizes(canvas: Canvas, play: Play, cell: Box) -> _Sizes:
     if cell.w < _NARROW:
         margin, gap, badge, name, score, tab = 3.0, 4.0, 14.0, 18.0, 19.0 - 2 * (digits > 2), 13.0
     else:
-        margin, gap, badge, name, score, tab = 6, 8, 34, min(28, cell.h * 0.66), min(38, 100 / digits), 17
+        margin, gap, badge, tab = 6, 8, 34, 17
+        name, score = max(14, min(28, cell.h * 0.66)), min(38, 100 / digits)
     score, tab = min(score, cell.h * 0.8), max(SMALLEST, min(tab, cell.h * 0.6))
     score_width = max(score * 0.6 * digits + 2, canvas.measure("next", SMALLEST))
     tab_width = max((canvas.measure(each, tab) for each in tabs), default=0)
@@ -113,10 +115,13 @@ def _draw_seat(canvas: Canvas, seat: Seat, score: str, sizes: _Sizes, box: Box) 
         tab, inside = inside.cut_right(sizes.tab_width, 2)
         canvas.text(signed(seat.tab), tab, sizes.tab, MIST, align="right")
 
-    # The crown takes the badge's place, where it costs a long name nothing.
+    # The crown takes the initial's place, where it costs a long name nothing.
     if seat.leading or seat.status == "winner":
-        canvas.art("crown", badge.inset(0, 2), GOLD)
-    elif seat.status == "playing" and badge.w < 26:
+        roomy = badge.w >= _INITIALLED
+        if roomy:
+            tokens.draw_badge(canvas, "", seat.colour, badge)
+        canvas.art("crown", badge.inset(badge.w * 0.2 * roomy, 2), INK if roomy else GOLD)
+    elif seat.status == "playing" and badge.w < _INITIALLED:
         canvas.art("pointer", badge, colour)
     else:
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
