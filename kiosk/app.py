@@ -14,14 +14,13 @@ from kiosk.operator import Operator, Profiles, Services, Vitals
 from kiosk.operator.menus.pin import Gate
 from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import Settings, SettingsFile
-from kiosk.store import StoreError
 from kiosk.table import log
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Input
 from kiosk.table.late_scores import scored_plainly
 from kiosk.table.options import Options
 from kiosk.table.table import Table
-from kiosk.table.view import LIVE, Play, Point, Row, Tone, View
+from kiosk.table.view import LIVE, Play, Point, Tone, View
 from vision.reading import Tray
 from vision.types import Image
 
@@ -29,7 +28,6 @@ KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a 
 CUP = "cup"
 UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
 HELD_BACK = "The kiosk kept stopping. If a game was on, wait half a minute for it to come back."
-RECORDS = ("Best trip", "Biggest pot", "Most wins")
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Kiosk:
         self._outline: tuple[Point, ...] = ()
         self._camera_problem = ""
         self._restarts = 0
-        self._recorded: object = ()  # the sitting at which the records were last fetched
+        self._kept_up_with: object = ()  # the sitting, as `_keep_up` last saw it
         self.table = self._new_table()
 
     @property
@@ -217,11 +215,13 @@ class Kiosk:
 
     def _options(self) -> Options:
         settings = self.settings
-        return Options(settings.rules, settings.throws, settings.hints, settings.max_ante)
+        words = settings.pub_name, settings.notice
+        return Options(settings.rules, settings.throws, settings.hints, settings.max_ante, *words)
 
     def _new_table(self) -> Table:
-        self._recorded = ()
-        return Table(self._options(), self.journal, self.now, self._gestures, why_not_drawn=why_not_drawn)
+        journal = self.journal
+        self._kept_up_with, self._renamed = (), journal.store.renamed
+        return Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
 
     def _take_up(self) -> None:
         journal = self.journal
@@ -238,8 +238,10 @@ class Kiosk:
 
     def _choose_front(self) -> None:
         if self._front and self._front.closed:
-            self._front, self._recorded = None, ()
+            self._front = None
             self.table.unpause(self.now)
+            if self._renamed != self.journal.store.renamed:
+                self.resume(hold_back=self.holding_back)  # the table still holds the old name
         if self.table.wants_operator:
             self.open_operator(ask_pin=True)
         elif not self._front and self.journal.waiting:
@@ -249,15 +251,13 @@ class Kiosk:
     def _keep_up(self) -> None:
         """Whatever follows from a move, and need not be stored before it is shown."""
         sitting = self.table.sitting
-        if sitting is self._recorded:
+        if sitting is self._kept_up_with:
             return
-        self._recorded = sitting
+        self._kept_up_with = sitting
         if sitting and not sitting.state.over:
             self.journal.remember(CUP, self.table.cup)
-            return
-        with suppress(StoreError):
-            held = zip(RECORDS, self.journal.store.records(), strict=True)
-            self.table.records = tuple(Row(name, f"{it.player}, {it.value}") for name, it in held if it)
+        if record := self.journal.history.take_announcement():
+            self.table.outside.announce(record)
 
     def _report(self) -> None:
         notices, journal, services = self.notices, self.journal, self.services

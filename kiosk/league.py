@@ -8,7 +8,7 @@ RECORD_TITLES = {BEST_TRIP: "Best trip", BIGGEST_POT: "Biggest pot"}
 
 
 class Standing(NamedTuple):
-    """`deals` were played to a win or a tie. `chips` is the sum of the player's tabs, before any `pay`."""
+    """`deals` were played to a win or a tie, or left half way. `chips` sums the tabs, before any `pay`."""
 
     player: str
     deals: int
@@ -34,12 +34,21 @@ class Season(NamedTuple):
     ended: date | None
 
 
+class Night(NamedTuple):
+    """Nights are numbered from 1. `games` counts the deals that were won, and `players` those who played."""
+
+    number: int
+    evening: date
+    games: int
+    players: int
+
+
 class Figures(NamedTuple):
     """One player over all sittings. `bests` has their own best of each kind of record that they have set."""
 
     standing: Standing
     nights: int
-    last_night: date
+    last_night: date | None
     bests: tuple[Record, ...]
 
 
@@ -53,3 +62,4 @@ class League(NamedTuple):
     season_standings: tuple[Standing, ...] = ()
     all_standings: tuple[Standing, ...] = ()
     top_tens: tuple[tuple[Record, ...], ...] = ()  # one for each kind that has a record
+    most_wins: Standing | None = None  # since the records were last reset

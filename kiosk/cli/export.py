@@ -8,7 +8,7 @@ import click
 
 from kiosk.cli.common import BadInput, complain, data_folder, data_option
 from kiosk.rules import Refused
-from kiosk.store import Opening, Stored, StoreError, read_log, script
+from kiosk.store import LogReader, Opening, Stored, StoreError, read_log, script
 from kiosk.store.files import has_log
 from kiosk.store.tabs import tabs_as_csv
 
@@ -38,22 +38,22 @@ def export(data: Path | None, number: int | None, as_csv: bool, every: bool, as_
             if not sittings:
                 raise BadInput(f"no sitting has been played in {folder}")
             if as_list:
-                lines: Iterable[str] = map(_summary, sorted(sittings))
+                lines: Iterable[str] = (_summary(store, stored) for stored in sorted(sittings))
             elif as_csv:
                 lines = tabs_as_csv(store, sorted(sittings) if every else sittings[:1], complain).splitlines()
             else:
-                lines = script.lines(Opening.from_json(sittings[0].opening), store.moves(sittings[0]))
+                lines = script.lines(Opening.from_json(sittings[0].opening), list(store.moves(sittings[0])))
             for line in lines:
                 click.echo(line.encode())  # UTF-8 whatever the terminal's, as this is a file format
     except (Refused, StoreError) as error:
         raise BadInput(str(error)) from error
 
 
-def _summary(stored: Stored) -> str:
+def _summary(log: LogReader, stored: Stored) -> str:
     try:
         opening = Opening.from_json(stored.opening)
-        began = f"{opening.game:<8}  {', '.join(opening.players)}"
-    except Refused as error:
+        began = f"{opening.game:<8}  {', '.join(log.players(stored))}"
+    except (Refused, StoreError) as error:
         began = str(error)
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.at))
     return f"{stored.number:>4}  {date}  {stored.ended or 'open':<9}  {began}"

@@ -20,6 +20,7 @@ COMMANDS = (
     "odds",
     "doctor",
     "export",
+    "standings",
     "backup",
     "restore",
     "bench",

@@ -16,7 +16,7 @@ from kiosk.rules.house import find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
 from kiosk.store import Damaged, Opening, Store, StoreError
-from kiosk.store.script import read_header
+from kiosk.store.script import read_header, read_marks
 from kiosk.text import TextError, decode, split_lines
 
 # Long enough for a header with twenty long names. The rest of a longer line is dropped as it comes.
@@ -96,7 +96,7 @@ def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool
             move = parse_move(line)
             if move is None:
                 continue
-            sitting = store.play(move)
+            sitting = store.play(move, read_marks(line, move))
         except Refused as refused:
             error = str(refused)
         if as_json:
@@ -114,6 +114,7 @@ def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool
 def _back_up(store: Store) -> None:
     try:
         try:
+            store.count_all()  # of a log from an earlier release
             store.backup()
         except Damaged:
             store.open()  # now, while the moves are still in memory

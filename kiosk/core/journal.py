@@ -10,12 +10,15 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from kiosk.core.history import StoredHistory
 from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.operator.services import AtOnce
 from kiosk.rules import Sitting
 from kiosk.store import Damaged, InUse, Opening, Store, StoredNote, StoreError
+from kiosk.store.league.nights import NightTimer
 from kiosk.store.log import SET_ASIDE
 from kiosk.table import log as table_log
+from kiosk.table.recap import first_deal_shown
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +26,7 @@ RETRY = 5.0  # seconds between tries at a disk that has failed, while the player
 SLOW_RETRY = 30.0  # and while they do not, since opening the log holds up the screen
 BACKUP_PAUSE = 600.0  # seconds, at least, between backups made because a deal has ended
 BACKUP_MOVES = 150
+COUNTING_PAUSE = 20.0  # seconds with no move in a deal, after which an old log may be counted on
 NEWS_MOVES = 4  # for which news stays up: after a power cut, nobody may be there for hours
 LAST_FAULT = "last fault"
 
@@ -32,13 +36,20 @@ class Journal:
 
     While there is `trouble` every move is refused, unless the players have chosen to go on `unsaved`.
     It is `adrift` if the log has lost moves of this sitting for good, so that no more can be stored.
-    Raises `InUse` if another program has the folder.
+    Raises `InUse` if another program has the folder. See `NightTimer` for `date_is_doubtful`.
     """
 
-    def __init__(self, folder: Path | None = None, worker: Executor | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path | None = None,
+        worker: Executor | None = None,
+        date_is_doubtful: Callable[[], bool] = lambda: False,
+    ) -> None:
         self.folder = folder
         self.pictures = ThrowPictures()
-        self.store = Store(folder, opened=False)
+        self._now = self._moved_at = 0.0  # on the main loop's clock, as of the last tick
+        self.store = Store(folder, opened=False, night_timer=NightTimer(lambda: self._now, date_is_doubtful))
+        self.history = StoredHistory(self.store, self.pictures)
         self.sitting: Sitting | None = None
         self.trouble: str | None = None
         self.unsaved = False
@@ -48,7 +59,8 @@ class Journal:
         self._refused = self._played = False
         self._tried_at = self._backed_up_at = -inf
         self._since_backup = BACKUP_MOVES - 1  # the last backup may be from any time before this start
-        self._news_age = 0
+        self._news_age = self._decided = 0
+        self._counting = True  # until a tick finds the league up to date
         self._backup: Future[None] | None = None
         try:
             self.store.open()
@@ -103,12 +115,14 @@ class Journal:
             hold()
         else:
             self._commit(write, hold)
-        self.sitting = steps[-1]
+        self.sitting, self._moved_at = steps[-1], self._now
         self._since_backup += len(steps)
         self._news_age = self._news_age + 1 if self.news else 0
         if self._news_age > NEWS_MOVES:
             self.store.notices.clear()
             self._news_age = 0
+        if self.store.sitting_number:
+            self.history.note_records()
         for step in steps:
             self.on_move(step)
 
@@ -134,11 +148,12 @@ class Journal:
         return None
 
     def listed(self) -> list[str]:
-        """What was done by hand in this deal, oldest first."""
+        """What was done by hand in the deals that the table still shows, oldest first."""
         notes = []
+        deal = first_deal_shown(self.sitting) if self.sitting else 0
         with suppress(StoreError):
             for kind in table_log.LISTED:
-                notes += self.store.notes(limit=200, kind=kind, this_deal=True)
+                notes += self.store.notes(limit=200, kind=kind, from_deal=deal)
         return [note.text for note in sorted(notes, key=lambda note: note.id)]
 
     def began_as(self) -> Opening | None:
@@ -149,6 +164,8 @@ class Journal:
     # Upkeep
 
     def tick(self, now: float) -> None:
+        self._now = now
+        self.history.tick(now)
         if self._backup and self._backup.done():
             error, self._backup = self._backup.exception(), None
             if error:
@@ -162,12 +179,24 @@ class Journal:
                 self._tried_at = now
                 self._mend()
         elif self._backup_is_due(now):
-            self._since_backup, self._backed_up_at = 0, now
+            self._since_backup, self._backed_up_at, self._decided = 0, now, self.store.decided
             self._backup = self._worker.submit(self.store.backup)
+        elif self._counting and (self._between_deals or now - self._moved_at >= COUNTING_PAUSE):
+            self._counting = False  # and so it stays if the disk fails, until the log is opened again
+            self._offer(self._count_on)
+
+    @property
+    def _between_deals(self) -> bool:
+        return not self.sitting or self.sitting.state.over
+
+    def _count_on(self) -> None:
+        if self.store.is_behind:
+            self.store.count_on()
+            self._counting = True
 
     def _backup_is_due(self, now: float) -> bool:
-        lull = (not self.sitting or self.sitting.state.over) and now - self._backed_up_at >= BACKUP_PAUSE
-        return self._since_backup >= (1 if lull else BACKUP_MOVES)
+        lull = self._between_deals and now - self._backed_up_at >= BACKUP_PAUSE
+        return self._decided != self.store.decided or self._since_backup >= (1 if lull else BACKUP_MOVES)
 
     def _with_pictures(self, notes: Sequence[table_log.Note]) -> list[StoredNote]:
         return [
@@ -183,7 +212,7 @@ class Journal:
             except Damaged:
                 raise
             except StoreError as error:
-                log.warning("a note was not kept: %s", error)
+                log.warning("something that can wait was not stored: %s", error)
 
         self._try(attempt)
 
@@ -224,7 +253,7 @@ class Journal:
         except StoreError as error:
             self._fail(error)
             return False
-        self.trouble, self._refused, self.unsaved = None, False, False
+        self.trouble, self._refused, self.unsaved, self._counting = None, False, False, True
         return True
 
     def _compare(self, shown: Sitting) -> None:

@@ -2,9 +2,12 @@
 
 import io
 import json
+import re
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +25,9 @@ from vision.types import Image, VisionError
 VERSION = 1
 FACTS, PICTURE, PROFILE = "bundle.json", "throw.jpg", "profile"
 LARGEST = 64_000_000  # bytes, of any part once unpacked
+FOLDER = "bundles"  # in the data folder
 KEPT = 20
+_SPOILT = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,7 @@ def pack_bundle(note: Logged, jpeg: bytes, profile: Profile | None) -> bytes:
 
 
 def save_bundle(folder: Path, note: Logged, jpeg: bytes, profile: Profile | None) -> Path:
-    """Only the last few bundles are kept."""
+    """Only the last few bundles are kept in `folder`."""
     path = folder / f"throw-{note.id:06}.zip"
     try:
         write_atomically(path, pack_bundle(note, jpeg, profile))
@@ -62,6 +67,21 @@ def save_bundle(folder: Path, note: Logged, jpeg: bytes, profile: Profile | None
     except OSError as error:
         raise VisionError(f"the throw cannot be saved: {error.strerror}") from error
     return path
+
+
+def delete_bundles_naming(data: Path, names: Iterable[str]) -> None:
+    """Deletes the data folder's bundles that have one of these names in them, and any that cannot be read."""
+    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+    for path in (data / FOLDER).glob("throw-*.zip"):
+        try:
+            with zipfile.ZipFile(path) as bundle:
+                facts = json.loads(_part(bundle, FACTS))
+            keep = not named.search(f"{facts['text']} {facts['move']}")
+        except (VisionError, *_SPOILT):
+            keep = False
+        if not keep:
+            with suppress(OSError):
+                path.unlink()
 
 
 def is_bundle(path: Path) -> bool:
@@ -92,7 +112,7 @@ def open_bundle(path: Path) -> Bundle:
                 raise VisionError(str(error).replace(str(picture), PICTURE)) from None
     except VisionError as error:
         raise VisionError(f"{path}: {error}") from None
-    except (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except _SPOILT:
         raise VisionError(f"{path}: not a saved throw, or a damaged one") from None
 
 

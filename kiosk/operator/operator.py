@@ -4,8 +4,9 @@ from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.menus.devices import ButtonTest
 from kiosk.operator.menus.home import Home
 from kiosk.operator.menus.pin import Gate
-from kiosk.operator.screen import Choice, Desk, OperatorScreen
+from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen, sentence
 from kiosk.operator.services import Services
+from kiosk.rules import Refused
 from kiosk.store import StoreError
 from kiosk.table.gestures import Act, Gesture, Gestures
 from kiosk.table.inputs import Button, Input, Touch, Typed
@@ -80,6 +81,8 @@ class Operator:
             return View(Page("Operator"))
         if isinstance(screen, ButtonTest):
             keep, stand = screen.labels
+        elif isinstance(screen, SheetScreen):
+            keep, stand = screen.sheet.labels()
         else:
             keep = "Next" if len(self._choices) > 1 else ""
             stand = "Choose" if len(self._choices) > 1 else "".join(choice.label for choice in self._choices)
@@ -100,7 +103,12 @@ class Operator:
             return
         self._desk.touched = self._desk.now
         try:
-            self._act(screen, gesture)
+            if isinstance(screen, SheetScreen) and gesture is not Act.BACK:
+                screen.sheet.handle(gesture)
+            else:
+                self._act(screen, gesture)
+        except Refused as refused:
+            self._desk.say(sentence(str(refused)), Tone.WARNING)
         except StoreError as error:
             self._desk.say(str(error), Tone.BAD)
         self._refresh()

@@ -11,6 +11,7 @@ from hardware.stick import StickError
 from kiosk.backup import BackupError
 from kiosk.operator.services import Services
 from kiosk.store import StoreError
+from kiosk.table.menus.sheets import Speller
 from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
 from vision.reading import Die
 from vision.types import Array, Image, VisionError
@@ -146,6 +147,20 @@ class Confirm(OperatorScreen):
     def _agree(self) -> None:
         self.desk.close()
         self._action()
+
+
+class SheetScreen(OperatorScreen):
+    """Shows the table's keys for a name. The sheet takes every gesture but back."""
+
+    def __init__(self, desk: Desk, sheet: Speller) -> None:
+        super().__init__(desk)
+        self.sheet = sheet
+
+    def choices(self) -> list[Choice]:
+        return []
+
+    def body(self, choices: Sequence[Choice]) -> Page | Entry:
+        return self.sheet.body()
 
 
 class Job(Generic[T]):

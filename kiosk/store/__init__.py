@@ -4,7 +4,6 @@ from kiosk.store.errors import Damaged, InUse, StoreError
 from kiosk.store.log import Opening, Stored
 from kiosk.store.notes import Logged, StoredNote
 from kiosk.store.reader import LogReader, read_log
-from kiosk.store.records import Record, Records
 from kiosk.store.store import Store
 
 __all__ = [
@@ -13,8 +12,6 @@ __all__ = [
     "LogReader",
     "Logged",
     "Opening",
-    "Record",
-    "Records",
     "Store",
     "StoreError",
     "Stored",

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kiosk.rules import Refused, Sitting
-from kiosk.store import log, notes
+from kiosk.rules import Refused
+from kiosk.store import log, marks, notes
 from kiosk.store.errors import StoreError
 from kiosk.store.log import Place, Played, Stored
 from kiosk.store.notes import StoredNote
@@ -67,20 +67,22 @@ class Backlog:
     def forget(self, number: int) -> None:
         self._sittings = [held for held in self._sittings if held.number != number]
 
-    def add_stored(self, steps: Sequence[Sitting], at: int) -> None:
-        if self.current:
-            self.current.length += len(steps)
-            self.current.stored.extend(Played(str(step.move), at) for step in steps)
+    def forget_all_but_current(self) -> None:
+        self._sittings = [held for held in self._sittings if held is self.current]
 
-    def add_unsaved(self, steps: Sequence[Sitting], its_notes: Sequence[StoredNote], at: int) -> None:
+    def add_stored(self, moves: Sequence[Played]) -> None:
+        if self.current:
+            self.current.length += len(moves)
+            self.current.stored.extend(moves)
+
+    def add_unsaved(self, moves: list[Played], its_notes: Sequence[StoredNote]) -> None:
         """Of a note only the kind and text are held. Past the limit, the sitting is given up."""
         if (held := self.current) is None:
             return
-        self.unsaved += len(steps)
-        held.broken |= self._queued + len(steps) > UNSAVED_MOVES
+        self.unsaved += len(moves)
+        held.broken |= self._queued + len(moves) > UNSAVED_MOVES
         if not held.broken:
-            self._queued += len(steps)
-            moves = [Played(str(step.move), at) for step in steps]
+            self._queued += len(moves)
             held.unsaved.append(UnsavedMoves(moves, [StoredNote(note.kind, note.text) for note in its_notes]))
 
     def finish(self, why: str) -> None:
@@ -123,7 +125,8 @@ class Backlog:
 def _load(db: sqlite3.Connection, held: HeldSitting, place: Place) -> None:
     held.number, held.length = place.number, place.checksum.length
     held.stored.clear()
-    held.stored.extend(log.last_moves(db, place.number, place.checksum.row, STORED_MOVES))
+    last = log.last_moves(db, place.number, place.checksum.row, STORED_MOVES)
+    held.stored.extend(log.with_marks(last, marks.between(db, min(last, default=0), place.checksum.row)))
 
 
 def _rewrite(db: sqlite3.Connection, held: HeldSitting) -> Place | None:

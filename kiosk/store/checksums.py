@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from kiosk.store.errors import Damaged
 
 _KEY = "checksum "  # in the `memory` table, followed by the sitting's number
+_EVERY_ROW = 2**63 - 1
 
 
 class Checksum(NamedTuple):
@@ -45,12 +46,17 @@ def saved(db: sqlite3.Connection, number: int | str = "*") -> dict[int, Checksum
 
 def current(db: sqlite3.Connection, number: int, opening: str) -> Checksum:
     """The checksum of the whole sitting, taking in any moves that an earlier release added."""
-    return _extended(db, number, saved(db, number).get(number) or of_opening(opening), 2**63 - 1)
+    return _extended(db, number, saved(db, number).get(number) or of_opening(opening), _EVERY_ROW)
 
 
-def verify(db: sqlite3.Connection) -> None:
-    """Raises `Damaged` unless every sitting matches its checksum."""
-    for number, checksum in saved(db).items():
+def renew(db: sqlite3.Connection, number: int, opening: str) -> None:
+    """Saves the checksum of a sitting that has been rewritten."""
+    save(db, number, _extended(db, number, of_opening(opening), _EVERY_ROW))
+
+
+def verify(db: sqlite3.Connection, only: int | str = "*") -> None:
+    """Raises `Damaged` unless every sitting, or `only` the one with that number, matches its checksum."""
+    for number, checksum in saved(db, only).items():
         found = db.execute("SELECT opening FROM sittings WHERE id = ?", (number,)).fetchone()
         if not found or _extended(db, number, of_opening(str(found[0])), checksum.row) != checksum:
             raise Damaged(f"sitting {number} does not match its checksum")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from kiosk.store import checksums, progress, schema
 from kiosk.store.errors import Damaged, is_damage
-from vision.files import replacing
+from vision.files import replacing, sync_folder
 
 LOG = "log.db"
 WAL = f"{LOG}-wal"
@@ -18,6 +18,7 @@ BACKUPS = ("log.backup.db", "log.older-backup.db")
 SUSPECT = "log.suspect"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 ALL = (*(f"{LOG}{ending}" for ending in _SIDE_FILES), LOG, *BACKUPS, SUSPECT, progress.NAME)
+_TO_WRITE = ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 4194304", "secure_delete = ON")
 _BUSY_SECONDS = 2.0
 _HEADER_BYTES = 100
 
@@ -41,13 +42,12 @@ def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
 
 
 def connect_to_write(folder: Path | None) -> sqlite3.Connection:
-    """Opens the log, or makes an empty one. Each commit is on the disk when it returns."""
+    """Opens the log in today's format, or makes an empty one. Each commit is on the disk when it returns."""
     with ExitStack() as on_error:
         db = on_error.enter_context(closing(connect(folder and folder / LOG)))
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 4194304"):
+        for pragma in _TO_WRITE:
             db.execute(f"PRAGMA {pragma}")
-        if schema.is_blank(db):
-            schema.create(db)
+        schema.bring_up_to_date(db)
         on_error.pop_all()
     return db
 
@@ -154,3 +154,12 @@ def back_up(folder: Path) -> None:
         if is_damage(error):
             raise Damaged(f"the log in {folder} is damaged") from error
         raise
+
+
+def delete_copies(folder: Path) -> None:
+    """Deletes every copy of the log that the kiosk has kept: its backups, and damaged or replaced logs."""
+    for path in (*folder.glob("log.damaged-*"), *folder.glob("replaced-*/log.*"), *folder.glob(".log.*")):
+        path.unlink()
+    for name in BACKUPS:
+        (folder / name).unlink(missing_ok=True)
+    sync_folder(folder)

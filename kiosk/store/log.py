@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,13 +13,15 @@ from kiosk.rules import HouseRules, Refused, Sitting, State
 from kiosk.rules.house import Game
 from kiosk.rules.moves import Undo
 from kiosk.rules.sitting import UNDO_DEPTH
-from kiosk.store import checkpoints, checksums, records
+from kiosk.store import audits, checkpoints, checksums, marks
 from kiosk.store.checksums import Checksum
 from kiosk.store.errors import StoreError
+from kiosk.store.marks import Marks
 
 CHECKPOINT_EVERY = 200
 SET_ASIDE = "set aside"
 UNDO = str(Undo())
+_EVERY_ROW = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,11 @@ class Place(NamedTuple):
 
 
 class Played(NamedTuple):
-    """A move in notation, and when it was played, in seconds since 1970."""
+    """A move in notation, when it was played, in seconds since 1970, and its marks."""
 
     text: str
     at: int
+    marks: Marks = ()
 
 
 def opening_of(sitting: Sitting) -> str:
@@ -147,7 +150,7 @@ def begin(db: sqlite3.Connection, opening: str, at: int, number: int | None = No
         " FROM sittings",
         (number, opening, at),
     )
-    records.count(db, "sittings")
+    audits.count(db, "sittings")
     place = Place(added.lastrowid or 0, checksums.of_opening(opening), 0, sitting)
     checksums.save(db, place.number, place.checksum)
     return place
@@ -162,12 +165,12 @@ def end(db: sqlite3.Connection, number: int, why: str) -> None:
     db.execute("UPDATE sittings SET ended = ? WHERE id = ?", (why, number))
 
 
-def append(db: sqlite3.Connection, place: Place, steps: Sequence[Sitting], at: int) -> Place:
-    """Adds the move that made each of these sittings."""
+def append(db: sqlite3.Connection, place: Place, steps: Sequence[Sitting], played: Sequence[Played]) -> Place:
+    """Adds the moves `played`, each of which made the sitting at the same place in `steps`."""
     if _last(db, place.number)[0] != place.row:
         raise StoreError("another program has added moves to this sitting")
-    for after in steps:
-        place = _add(db, place, after, at)
+    for after, move in zip(steps, played, strict=True):
+        place = _add(db, place, after, move)
     checksums.save(db, place.number, place.checksum)
     return place
 
@@ -176,53 +179,70 @@ def play(db: sqlite3.Connection, place: Place, move: Played) -> Place:
     """Plays and adds a move. Unlike `Sitting.play`, it can undo all the way to the first one."""
     sitting = place.sitting
     if move.text == UNDO and place.depth and not sitting.past and (stored := find(db, place.number)):
-        sitting = replay(db, stored).sitting
-    return append(db, place, [sitting.play(move.text)], move.at)
+        sitting = sitting_at(db, stored)
+    return append(db, place, [sitting.play(move.text)], [move])
 
 
-def _add(db: sqlite3.Connection, place: Place, after: Sitting, at: int) -> Place:
+def _add(db: sqlite3.Connection, place: Place, after: Sitting, move: Played) -> Place:
     text, undo = str(after.move), isinstance(after.move, Undo)
     depth = place.depth + (-1 if undo else 1)
-    if undo:
-        with closing(_standing(db, place.number, place.depth)) as standing:
-            records.take_back(db, next(standing)[0])
     checkpoint = None if undo or depth % CHECKPOINT_EVERY else checkpoints.dump(after.state)
     added = db.execute(
         "INSERT INTO moves (sitting, text, depth, at, state) VALUES (?, ?, ?, ?, ?)",
-        (place.number, text, depth, at, checkpoint),
+        (place.number, text, depth, move.at, checkpoint),
     )
     row = added.lastrowid or 0
-    records.add(db, row, after)
+    marks.add(db, row, move.marks)
+    audits.add_move(db, place.sitting.state, after)
     return Place(place.number, place.checksum.plus(row, depth, text), depth, after)
 
 
 def replay(db: sqlite3.Connection, stored: Stored) -> Place:
-    """Plays the moves that stand, from a checkpoint far enough back to allow the usual undos."""
-    _, depth = _last(db, stored.number)
+    """The end of this sitting's log."""
+    checksum = checksums.current(db, stored.number, stored.opening)
+    return Place(stored.number, checksum, _last(db, stored.number)[1], sitting_at(db, stored))
+
+
+def sitting_at(db: sqlite3.Connection, stored: Stored, last_row: int = _EVERY_ROW) -> Sitting:
+    """Plays the moves that stood at this row, from a checkpoint far enough back to allow the usual undos."""
     sitting = Opening.from_json(stored.opening).start()
     texts: list[str] = []
-    with closing(_standing(db, stored.number, depth)) as standing:
-        for _, text, checkpoint in standing:
+    with closing(_standing(db, stored.number, last_row)) as standing:
+        for text, checkpoint in standing:
             if checkpoint and len(texts) >= UNDO_DEPTH and (state := checkpoints.load(checkpoint)):
                 sitting = Sitting(state)
                 break
             texts.append(text)
     for text in reversed(texts):
         sitting = sitting.play(text)
-    checksum = checksums.current(db, stored.number, stored.opening)
-    return Place(stored.number, checksum, depth, Sitting(sitting.state, past=sitting.past))
+    return Sitting(sitting.state, past=sitting.past)
 
 
-def moves(db: sqlite3.Connection, number: int) -> Iterator[str]:
+def moves(db: sqlite3.Connection, number: int) -> Iterator[Played]:
     """Every move as it was played, undos included."""
-    with closing(db.execute("SELECT text FROM moves WHERE sitting = ? ORDER BY id", (number,))) as rows:
-        yield from (text for (text,) in rows)
+    first, last = db.execute("SELECT min(id), max(id) FROM moves WHERE sitting = ?", (number,)).fetchone()
+    marked = marks.between(db, first, last)
+    query = "SELECT id, text, at FROM moves WHERE sitting = ? ORDER BY id"
+    with closing(db.execute(query, (number,))) as rows:
+        yield from (Played(text, at, marked.get(row, ())) for row, text, at in rows)
 
 
-def last_moves(db: sqlite3.Connection, number: int, last_row: int, count: int) -> list[Played]:
-    """So many of a sitting's moves up to this row, oldest first."""
-    query = "SELECT text, at FROM moves WHERE sitting = ? AND id <= ? ORDER BY id DESC LIMIT ?"
-    return [Played(*row) for row in db.execute(query, (number, last_row, count))][::-1]
+def last_moves(db: sqlite3.Connection, number: int, last_row: int, count: int) -> dict[int, Played]:
+    """By row and oldest first, so many of a sitting's moves up to this row, without their marks."""
+    query = "SELECT id, text, at FROM moves WHERE sitting = ? AND id <= ? ORDER BY id DESC LIMIT ?"
+    rows = db.execute(query, (number, last_row, count)).fetchall()
+    return {row: Played(text, at) for row, text, at in reversed(rows)}
+
+
+def with_marks(found: Mapping[int, Played], marked: Mapping[int, Marks]) -> list[Played]:
+    return [move._replace(marks=marked.get(row, ())) for row, move in found.items()]
+
+
+def undone_row(db: sqlite3.Connection, number: int, row: int, depth: int) -> int:
+    """The row of the move that was taken back by the undo in `row`, which left `depth` moves standing."""
+    query = "SELECT id FROM moves WHERE sitting = ? AND id < ? AND depth = ? AND text != ? ORDER BY id DESC"
+    found = db.execute(f"{query} LIMIT 1", (number, row, depth + 1, UNDO)).fetchone()
+    return int(found[0]) if found else 0
 
 
 def reversals(db: sqlite3.Connection, number: int, count: int) -> list[str]:
@@ -235,22 +255,25 @@ def reversals(db: sqlite3.Connection, number: int, count: int) -> list[str]:
     return [text for (text,) in db.execute(query, {"undo": UNDO, "number": number, "count": count})]
 
 
-def _last(db: sqlite3.Connection, number: int) -> tuple[int | None, int]:
-    query = "SELECT id, depth FROM moves WHERE sitting = ? ORDER BY id DESC LIMIT 1"
-    return db.execute(query, (number,)).fetchone() or (None, 0)
+def _last(db: sqlite3.Connection, number: int, last_row: int = _EVERY_ROW) -> tuple[int | None, int]:
+    query = "SELECT id, depth FROM moves WHERE sitting = ? AND id <= ? ORDER BY id DESC LIMIT 1"
+    return db.execute(query, (number, last_row)).fetchone() or (None, 0)
 
 
 def _standing(
-    db: sqlite3.Connection, number: int, depth: int
-) -> Generator[tuple[int, str, str | None], None, None]:
-    """The moves that have not been undone, newest first: at each depth, the last to be played."""
-    query = "SELECT id, text, state, depth FROM moves WHERE sitting = ? AND text != ? ORDER BY id DESC"
-    with closing(db.execute(query, (number, UNDO))) as rows:
-        for row, text, checkpoint, row_depth in rows:
+    db: sqlite3.Connection, number: int, last_row: int
+) -> Generator[tuple[str, str | None], None, None]:
+    """The moves not undone by this row, newest first, with checkpoints: at each depth, the last played."""
+    _, depth = _last(db, number, last_row)
+    query = (
+        "SELECT text, state, depth FROM moves WHERE sitting = ? AND id <= ? AND text != ? ORDER BY id DESC"
+    )
+    with closing(db.execute(query, (number, last_row, UNDO))) as rows:
+        for text, checkpoint, row_depth in rows:
             if row_depth < depth:
                 break
             if row_depth == depth:
-                yield row, text, checkpoint
+                yield text, checkpoint
                 depth -= 1
     if depth:
         raise StoreError(f"a move is missing from sitting {number}")

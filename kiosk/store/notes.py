@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from kiosk.store import records
+from kiosk.store import audits
 
 MAX_NOTES = 20_000
 MAX_TEXT = 500
 MAX_DETAIL = 8_000
 MAX_PICTURES = 100
 MAX_PICTURE_BYTES = 512_000
+ABOUT_DICE = ("dice", "dice_set")  # the parts of a note's detail that never hold a name
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ def add(
     db: sqlite3.Connection, note: StoredNote, deal: tuple[int, int] | None, move: int | None, at: int
 ) -> int:
     """`deal` is the sitting's number and the deal's."""
-    # A stray type in the evidence must never cost the move that it comes with.
-    detail = json.dumps(dict(note.detail), separators=(",", ":"), default=str)
+    detail = to_json(note.detail)
     added = db.execute(
         "INSERT INTO notes (sitting, deal, move, kind, text, detail, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
@@ -53,7 +53,7 @@ def add(
         ),
     )
     number = added.lastrowid or 0
-    records.count(db, f"notes.{note.kind}")
+    audits.count(db, f"notes.{note.kind}")
     for table, column in (("notes", "id"), ("pictures", "note")):
         db.execute(f"DELETE FROM {table} WHERE {column} <= ?", (number - MAX_NOTES,))
     if note.picture and len(note.picture) <= MAX_PICTURE_BYTES:
@@ -64,19 +64,25 @@ def add(
 
 
 def latest(
-    db: sqlite3.Connection, limit: int, kind: str | None, pictures_only: bool, deal: tuple[int, int] | None
+    db: sqlite3.Connection, limit: int, kind: str | None, deal: tuple[int, int] | None
 ) -> list[Logged]:
     tests: list[str] = ["1"]
     values: list[object] = []
     if kind:
         tests.append("kind = ?")
         values.append(kind)
-    if pictures_only:
-        tests.append("notes.id IN (SELECT note FROM pictures)")
     if deal:
         # A note of a later deal is one whose undo led back to this.
         tests.append("notes.sitting = ? AND deal >= ?")
         values.extend(deal)
+    return _select(db, tests, values, limit)
+
+
+def find(db: sqlite3.Connection, number: int) -> Logged:
+    return _select(db, ["notes.id = ?"], [number], 1)[0]
+
+
+def _select(db: sqlite3.Connection, tests: list[str], values: list[object], limit: int) -> list[Logged]:
     rows = db.execute(
         "SELECT notes.id, kind, notes.text, detail, moves.text, notes.at, pictures.note FROM notes"
         " LEFT JOIN moves ON moves.id = move LEFT JOIN pictures ON pictures.note = notes.id"
@@ -92,6 +98,11 @@ def latest(
 def picture(db: sqlite3.Connection, note: int) -> bytes | None:
     row = db.execute("SELECT jpeg FROM pictures WHERE note = ?", (note,)).fetchone()
     return row[0] if row else None
+
+
+def to_json(detail: Mapping[str, Any]) -> str:
+    # A stray type in the evidence must never cost the move that it comes with.
+    return json.dumps(dict(detail), separators=(",", ":"), default=str)
 
 
 def from_json(text: str, default: Any) -> Any:

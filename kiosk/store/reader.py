@@ -6,11 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from kiosk.league import Figures, League, Night, Record, Season, Standing
 from kiosk.rules import Refused, Sitting
-from kiosk.store import files, log, notes, records, recovery
+from kiosk.store import audits, files, log, notes, recovery
 from kiosk.store.errors import StoreError, explain
-from kiosk.store.log import Stored
-from kiosk.store.records import Records
+from kiosk.store.league import counting, regulars, seats, standings
+from kiosk.store.league.regulars import Company
+from kiosk.store.log import Played, Stored
+
+_COUNTED_AT_ONCE = 10_000  # moves, which are held in memory
 
 
 class LogReader:
@@ -44,7 +48,8 @@ class LogReader:
                 return stored
         raise StoreError(f"there is no sitting {number} in the log")
 
-    def moves(self, stored: Stored) -> Iterator[str]:
+    def moves(self, stored: Stored) -> Iterator[Played]:
+        """Every move of the sitting as it was played, undos included."""
         with self._guarded():
             yield from log.moves(self._db, stored.number)
 
@@ -55,18 +60,21 @@ class LogReader:
             except (Refused, TypeError) as error:
                 raise StoreError(f"sitting {stored.number} cannot be replayed: {error}") from error
 
+    def players(self, stored: Stored) -> list[str]:
+        """Everybody who sat down in the sitting, in that order, by the names that they last had in it."""
+        with self._guarded():
+            if not self.is_behind:
+                return list(seats.ids(self._db, stored.number))
+        return list(self.replay(stored).state.tabs)
+
     def picture(self, note: int) -> bytes | None:
         with self._guarded():
             return notes.picture(self._db, note)
 
-    def records(self) -> Records:
-        with self._guarded():
-            return records.read(self._db)
-
     def audit(self) -> dict[str, int]:
         """Counts of sittings, games won, moves, throws, undos, and "notes.KIND" for each kind of note."""
         with self._guarded():
-            return records.audit(self._db)
+            return audits.read(self._db)
 
     def recall(self, key: str, default: Any = None) -> Any:
         with self._guarded():
@@ -77,6 +85,57 @@ class LogReader:
         """The whole log as one SQLite file."""
         with self._guarded():
             return self._db.serialize()
+
+    # The league. While the log `is_behind`, these leave out the moves that have yet to be counted
+
+    @property
+    def is_behind(self) -> bool:
+        with self._guarded():
+            return counting.is_behind(self._db)
+
+    def league(self) -> League:
+        with self._guarded():
+            return standings.league(self._db)
+
+    def standings(self, *, night: int | None = None, season: int | None = None) -> tuple[Standing, ...]:
+        """Best first, over the night or the season with this number, or else over all sittings."""
+        with self._guarded():
+            if night is not None:
+                return standings.standings(self._db, standings.of_night(self._db, night))
+            if season is not None:
+                return standings.standings(self._db, standings.of_season(self._db, season))
+            return standings.standings(self._db, standings.Stretch())
+
+    def nights(self) -> list[Night]:
+        """The latest first."""
+        with self._guarded():
+            return standings.nights(self._db)
+
+    def seasons(self) -> list[Season]:
+        """The latest first."""
+        with self._guarded():
+            return standings.seasons(self._db)
+
+    def top_ten(self, kind: str) -> tuple[Record, ...]:
+        with self._guarded():
+            return standings.top_ten(self._db, kind)
+
+    def figures(self, player: str) -> Figures | None:
+        with self._guarded():
+            return standings.figures_of(self._db, player)
+
+    def companies(self) -> list[Company]:
+        """The players of every sitting, the latest sitting first."""
+        with self._guarded():
+            return regulars.companies(self._db)
+
+    def count_all(self) -> None:
+        """Brings the league up to date, however long that takes."""
+        with self._guarded(), self._db as db:
+            db.execute("BEGIN")
+            replayed = None
+            while counting.is_behind(db):
+                replayed = counting.count(db, _COUNTED_AT_ONCE, replayed)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

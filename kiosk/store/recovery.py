@@ -55,8 +55,7 @@ def read(folder: Path) -> tuple[sqlite3.Connection, list[str]]:
         if fault := _fault(folder, expected, thorough=False) or _copy_whole(folder / LOG, db):
             _rebuild(folder, db)
             said = [f"The log is {fault}, so this is what can be recovered. Nothing was changed."]
-        elif schema.is_blank(db):
-            schema.create(db)
+        schema.bring_up_to_date(db)
         if expected:
             said += progress.losses(expected.stored, Progress.of(db), expected.unsaved)
         else:
@@ -130,6 +129,7 @@ def _rebuild(folder: Path, db: sqlite3.Connection) -> Rebuilt:
     fullest = max(sound, key=sound.__getitem__, default=None)
     with files.reading(folder / fullest) if fullest else closing(files.connect_to_write(None)) as source:
         files.copy(source, db)
+    schema.bring_up_to_date(db)
     salvaged = salvage(folder / LOG, db) if LOG not in sound else 0
     damaged = [folder / name for name in BACKUPS if name not in sound and (folder / name).exists()]
     return Rebuilt(fullest, salvaged, damaged)

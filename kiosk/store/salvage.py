@@ -2,6 +2,7 @@
 
 Most of the file is pictures, so most damage leaves the moves readable. None is taken on trust:
 a sitting's later moves are added only if they come to the checksum that the damaged log holds for it.
+Their marks and the operator's later decisions come with them, where those can be read.
 """
 
 import sqlite3
@@ -10,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kiosk.rules import Refused
-from kiosk.store import checksums, files, log
+from kiosk.store import checksums, decisions, files, log, marks, schema
 from kiosk.store.checksums import Checksum
 from kiosk.store.errors import Damaged, StoreError, is_damage
 from kiosk.store.log import Stored
@@ -39,6 +40,10 @@ def salvage(path: Path, db: sqlite3.Connection) -> int:
                     _salvage_sitting(damaged, db, stored, wanted, room)
         for stored in sittings[:1]:
             log.make_recent(db, stored.number)
+        with _unless_spoilt():
+            last = Progress.of(db).moves
+            for _, decision in decisions.since(damaged, decisions.last_number(db)):
+                decisions.add(db, decision._replace(move=min(decision.move, last)))
     return Progress.of(db).moves - before
 
 
@@ -51,7 +56,11 @@ def _salvage_sitting(
         missing = wanted.length - place.checksum.length
         if not 0 <= missing <= room:
             return
-        for move in log.last_moves(damaged, stored.number, wanted.row, missing):
+        later, marked = log.last_moves(damaged, stored.number, wanted.row, missing), {}
+        with _unless_spoilt():
+            first = min(later, default=wanted.row)
+            marked = marks.between(damaged, first, wanted.row, format_1=schema.version(damaged) == 1)
+        for move in log.with_marks(later, marked):
             place = log.play(db, place, move)
         if place.checksum.crc != wanted.crc:
             raise Damaged("the moves do not match their checksum")

@@ -1,78 +1,50 @@
 """The one way to write to the log."""
 
-import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from kiosk.league import League, Record
 from kiosk.rules import Sitting
 from kiosk.rules.moves import Move
-from kiosk.store import files, log, notes, progress, records, recovery
-from kiosk.store.backlog import Backlog
+from kiosk.store import log, marks, notes, throws
 from kiosk.store.errors import Damaged, StoreError
-from kiosk.store.lock import FolderLock
+from kiosk.store.league import counting, nights, standings
+from kiosk.store.league.counting import Replayed
+from kiosk.store.league.nights import NightTimer
+from kiosk.store.league_writer import LeagueWriter
 from kiosk.store.log import SET_ASIDE, Opening, Place, Played, Stored
+from kiosk.store.marks import Marks
 from kiosk.store.notes import Logged, StoredNote
-from kiosk.store.progress import Expected, Progress
-from kiosk.store.reader import LogReader
+from kiosk.store.throws import StoredThrow
 
 
-class Store(LogReader):
-    """The log in `folder`, or in memory for None. It has the folder to itself until it is closed.
+class Store(LeagueWriter):
+    """The sitting in play, with its moves and notes. See `LogWriter` for `folder` and `clock`.
 
-    With `opened` false, and after an `open` that failed, it reads as an empty log and refuses writes.
-    Only `backup` may be called while another thread is using the store.
+    It opens the log at once, unless `opened` is false. `night_timer` may know better than `clock`.
     """
 
     def __init__(
-        self, folder: Path | None, clock: Callable[[], float] = time.time, *, opened: bool = True
+        self,
+        folder: Path | None,
+        clock: Callable[[], float] = time.time,
+        *,
+        opened: bool = True,
+        night_timer: NightTimer | None = None,
     ) -> None:
-        super().__init__(folder, files.connect_to_nothing())
-        self.clock = clock
-        self._backlog = Backlog()
-        self._lock: FolderLock | None = None
-        self._place: Place | None = None
-        self._progress: Progress | None = None  # at the last commit
-        self._identity: list[int | None] = []
-        self._retrying = False  # whether the last `open` checked the log, and then failed
+        super().__init__(folder, clock)
+        self._night_timer = night_timer or NightTimer(time.monotonic, lambda: False)
+        self._in_resumed_deal = False
+        self._committed_after = 0  # the last row before the latest commit of moves
         if opened:
             try:
                 self.open()
             except StoreError:
                 self.close()
                 raise
-
-    def open(self, remember: Mapping[str, Any] | None = None) -> None:
-        """Opens the log afresh, repairs it, and writes whatever play it has missed.
-
-        `remember` is written first, as a quick test of the disk.
-        """
-        self._shut()
-        try:
-            with self._guarded():
-                expected = self._connect()
-                if remember:
-                    with self._transaction():
-                        self._remember(remember)
-                self._catch_up(expected)
-        except StoreError:
-            self._shut()
-            raise
-        self._retrying = False
-
-    def close(self) -> None:
-        super().close()
-        if self._lock:
-            self._lock.close()
-            self._lock = None
-
-    @property
-    def locked(self) -> bool:
-        """Whether it holds the folder's lock, which it does even if the log then failed to open."""
-        return self._lock is not None
 
     # The sitting in play
 
@@ -81,12 +53,20 @@ class Store(LogReader):
         """The sitting in play, as the log has it."""
         return self._place.sitting if self._place else None
 
+    @property
+    def sitting_number(self) -> int | None:
+        return self._place.number if self._place else None
+
     def begin(self, sitting: Sitting) -> None:
         """Makes a sitting that has just started the one in play."""
         opening, now = log.opening_of(sitting), self._now()
+        behind = self.is_behind
         with self._writing() as db:
             place = log.begin(db, opening, now)
-        self._place = place
+            if not behind:
+                counting.count(db, 0)
+        self._place, self._in_resumed_deal = place, False
+        self.revision += 1
         self._backlog.begin(opening, now, place.number)
 
     def resume(self, opening: Opening | None = None) -> Sitting | None:
@@ -104,24 +84,31 @@ class Store(LogReader):
         remember: Mapping[str, Any] | None = None,
     ) -> None:
         """Commits the move that made each sitting, with its notes and things to remember: all, or nothing."""
-        place, deal, now = self._in_play(), self._deal(), self._now()
+        place, deal, notes = self._in_play(), self._deal(), list(notes)
         steps = [after] if isinstance(after, Sitting) else after
         for before, step in zip([place.sitting, *steps], steps, strict=False):
             log.check_follows(before, step)
-        with self._transaction() as db:
-            place = log.append(db, place, steps, now)
-            for note in notes:
-                self._add_note(note, deal, place.row)
-            self._remember(remember or {})
-        self._moved(place, steps, now)
+        played = self._played(steps, notes)
 
-    def play(self, move: Move) -> Sitting:
-        """Plays and commits a move, repairing the log if need be. It can undo all the way to the first."""
+        def write(db: sqlite3.Connection) -> Place:
+            end = log.append(db, place, steps, played)
+            for note in notes:
+                self._add_note(note, deal, end.row)
+            self._remember(remember or {})
+            return end
+
+        self._commit_moves(write, played)
+
+    def play(self, move: Move, by_hand: Marks = ()) -> Sitting:
+        """Plays and commits a move, repairing the log if need be. It can undo all the way to the first.
+
+        `by_hand` marks a roll as typed or fixed.
+        """
         try:
-            return self._play(move)
+            return self._play(move, by_hand)
         except Damaged:
             self.open()
-            return self._play(move)
+            return self._play(move, by_hand)
 
     def finish(self, why: str = "settled") -> None:
         """Ends the sitting in play, if there is one, so that it is never resumed."""
@@ -139,96 +126,99 @@ class Store(LogReader):
     # Play that cannot be stored yet. It is held in memory, and written by the next `open` that succeeds
 
     def begin_unsaved(self, sitting: Sitting) -> None:
-        self._place = None
+        self._place, self._in_resumed_deal = None, False
         self._backlog.begin(log.opening_of(sitting), self._now())
 
     def append_unsaved(self, steps: Sequence[Sitting], notes: Sequence[StoredNote] = ()) -> None:
-        self._place = None
-        self._backlog.add_unsaved(steps, notes, self._now())
+        self._place, played = None, self._played(steps, notes)
+        self._backlog.add_unsaved(played, notes)
+        self._time_night(played)
         self._keep_progress(self._progress)
 
     def finish_unsaved(self, why: str) -> None:
         self._place = None
         self._backlog.finish(why)
 
-    # Notes, records and memory
+    # Notes
 
     def note(self, note: StoredNote) -> int:
         """Logs something that led to no move, and gives its id."""
         with self._transaction():
             return self._add_note(note, self._deal(), None)
 
-    def notes(
-        self, limit: int = 20, kind: str | None = None, pictures_only: bool = False, this_deal: bool = False
-    ) -> list[Logged]:
-        """The latest notes, newest first."""
-        if this_deal and not self._place:
+    def notes(self, limit: int = 20, kind: str | None = None, from_deal: int | None = None) -> list[Logged]:
+        """The latest notes, newest first: all, or those of the sitting in play from that deal on."""
+        deal = None if from_deal is None else (self.sitting_number or 0, from_deal)
+        with self._guarded():
+            return notes.latest(self._db, limit, kind, deal)
+
+    def throws(self, limit: int, *, this_sitting: bool = False) -> list[StoredThrow]:
+        """The latest, oldest first."""
+        if this_sitting and not self._place:
             return []
         with self._guarded():
-            return notes.latest(self._db, limit, kind, pictures_only, self._deal() if this_deal else None)
+            return throws.latest(self._db, limit, self.sitting_number if this_sitting else None)
 
-    def reset_records(self) -> None:
+    # The league
+
+    def league(self) -> League:
+        found = super().league()
+        return found._replace(is_tonight=found.is_tonight and self.night_goes_on)
+
+    @property
+    def night_goes_on(self) -> bool:
+        """Whether a move made now would belong to the same night as the last."""
+        with self._guarded():
+            return self._night_timer.goes_on(counting.so_far(self._db).played_at, self._now())
+
+    def records_just_set(self) -> list[Record]:
+        """The house records that were broken by the moves last committed."""
+        if self.is_behind:
+            return []
+        with self._guarded():
+            return standings.set_after(self._db, self._committed_after)
+
+    def _play(self, move: Move, by_hand: Marks) -> Sitting:
+        place, played = self._in_play(), self._dated([(move, by_hand)])
+        return self._commit_moves(lambda db: log.play(db, place, played[0]), played).sitting
+
+    def _played(self, steps: Sequence[Sitting], its_notes: Sequence[StoredNote]) -> list[Played]:
+        by_hand = marks.of_steps(steps, (note.kind for note in its_notes))
+        return self._dated(zip((step.move for step in steps), by_hand, strict=True))
+
+    def _dated(self, moves: Iterable[tuple[Move | None, Marks]]) -> list[Played]:
+        now = self._now()
+        played = [Played(str(move), now, its_marks) for move, its_marks in moves]
+        for index, move in enumerate(played):
+            if nights.is_play(move.text):
+                going_on = self._in_resumed_deal and index == 0
+                night = self._night_timer.marks(now, in_resumed_deal=going_on)
+                played[index] = move._replace(marks=move.marks + night)
+                break
+        return played
+
+    def _commit_moves(self, write: Callable[[sqlite3.Connection], Place], played: list[Played]) -> Place:
+        """The league is counted in the same commit, unless it is still counting earlier play."""
+        start, behind = self._in_play(), self.is_behind
         with self._transaction() as db:
-            records.reset(db)
-
-    def remember(self, key: str, value: Any) -> None:
-        with self._transaction():
-            self._remember({key: value})
-
-    def backup(self) -> None:
-        if self.folder:
-            with self._guarded():
-                files.back_up(self.folder)
-
-    def _shut(self) -> None:
-        self._db.close()
-        self._db, self._place, self._identity = files.connect_to_nothing(), None, []
-
-    def _connect(self) -> Expected | None:
-        """Gives what the log ought to hold, if that is known."""
-        expected = None
-        if self.folder:
-            self._lock = self._lock or FolderLock(self.folder)
-            expected = Expected(self._progress) if self._progress else progress.read(self.folder)
-            said = recovery.repair(self.folder, expected, just_checked=self._retrying)
-            self.notices += [sentence for sentence in said if sentence not in self.notices]
-            self._retrying = True
-        self._db.close()
-        self._db = files.connect_to_write(self.folder)
-        self._identity = files.identity(self.folder) if self.folder else []
-        return expected
-
-    def _catch_up(self, expected: Expected | None) -> None:
-        found, lost = Progress.of(self._db), 0
-        if backlog := self._backlog:
-            with self._transaction() as db:
-                places = backlog.rewrite(db)
-                found = Progress.of(db)
-                backlog.write_unsaved(db, places)
-            lost = backlog.committed(self._db, places)
-            if backlog.current and not backlog.current.broken:
-                self._place = places[backlog.current]
-        stored, unsaved = expected or Expected(found)
-        self.notices += progress.losses(stored, found, unsaved + lost)
-        self._keep_progress(Progress.of(self._db))
-
-    def _keep_progress(self, reached: Progress | None) -> None:
-        self._progress = reached
-        if self.folder and reached:
-            progress.write(self.folder, Expected(reached, self._backlog.unsaved))
-
-    def _play(self, move: Move) -> Sitting:
-        place, now = self._in_play(), self._now()
-        with self._transaction() as db:
-            place = log.play(db, place, Played(str(move), now))
-        self._moved(place, [place.sitting], now)
-        return place.sitting
-
-    def _moved(self, place: Place, steps: Sequence[Sitting], now: int) -> None:
-        self._place = place
-        self._backlog.add_stored(steps, now)
-        if self._progress and steps:
+            place = write(db)
+            if not behind:
+                counting.count(db, len(played), Replayed(start.number, start.sitting))
+        self._place, self._committed_after = place, place.checksum.row - len(played)
+        self._backlog.add_stored(played)
+        self._time_night(played)
+        # Most moves only carry a turn on, and leave these three as they were.
+        before, after = start.sitting.state, place.sitting.state
+        same = after.tabs is before.tabs and after.scores is before.scores and after.seats is before.seats
+        self.revision += not same
+        if self._progress and played:
             self._keep_progress(self._progress._replace(moves=place.checksum.row))
+        return place
+
+    def _time_night(self, played: list[Played]) -> None:
+        self._in_resumed_deal = False
+        if any(nights.is_play(move.text) for move in played):
+            self._night_timer.played(played[-1].at)
 
     def _resume(self, opening: Opening | None) -> Sitting | None:
         self._place = self._backlog.current = None
@@ -250,7 +240,7 @@ class Store(LogReader):
                 with self._transaction() as db:
                     log.make_recent(db, stored.number)
             self._backlog.take_up(self._db, stored, place)
-        self._place = place
+        self._place, self._in_resumed_deal = place, not place.sitting.state.over
         return place.sitting
 
     def _set_aside(self, stored: Stored, cause: str) -> None:
@@ -268,39 +258,5 @@ class Store(LogReader):
     def _deal(self) -> tuple[int, int] | None:
         return (self._place.number, self._place.sitting.state.deal) if self._place else None
 
-    def _now(self) -> int:
-        return int(self.clock())
-
     def _add_note(self, note: StoredNote, deal: tuple[int, int] | None, move: int | None) -> int:
         return notes.add(self._db, note, deal, move, self._now())
-
-    def _remember(self, values: Mapping[str, Any]) -> None:
-        for key, value in values.items():
-            self._db.execute("REPLACE INTO memory VALUES (?, ?)", (key, json.dumps(value)))
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that begins or ends a sitting."""
-        with self._transaction() as db:
-            yield db
-            reached = Progress.of(db)
-        self._keep_progress(reached)
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._guarded(), self._db as db:
-            if self.folder and self._identity and files.identity(self.folder) != self._identity:
-                raise Damaged(f"the log in {self.folder} has been moved or deleted")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        try:
-            with super()._guarded():
-                yield
-        except Damaged:
-            self._retrying = False
-            if self.folder:
-                files.suspect(self.folder)
-            raise

@@ -12,7 +12,7 @@ from kiosk.table.prompts import requests, turn
 from kiosk.table.prompts.prompt import Answer, Prompt
 from kiosk.table.prompts.questions import about_unscored
 from kiosk.table.throws.verdict import Kind, Why
-from kiosk.table.view import Body, Cue, Page, Play, Row, View
+from kiosk.table.view import Body, Cue, Page, Play, View
 from kiosk.table.views.banners import banners
 from kiosk.table.views.idle import idle_view
 from kiosk.table.views.play import play_view
@@ -27,7 +27,6 @@ class Console:
     def __init__(self, context: Context, gestures: Gestures) -> None:
         self._context, self.gestures = context, gestures
         self.prompt = Prompt("")
-        self.records: tuple[Row, ...] = ()
         self.paused = False
         self.problem = ""  # why the last reading could not be trusted
         self.touched = self._now  # when somebody last pressed a button
@@ -121,7 +120,7 @@ class Console:
             return self.play()
         if self._request:
             return Page(self._request.title, (self._request.text,))
-        return idle_view(context.options.rules, self.records, self._quiet)
+        return idle_view(context, self._quiet)
 
     def _own_prompt(self) -> Prompt:
         context = self._context

@@ -11,7 +11,8 @@ from kiosk.table.log import Note
 class LoggedThrow(NamedTuple):
     """A scored, ignored, typed or fixed throw, as its note was logged. `roll` is None unless it was scored.
 
-    `note.picture` is a key that the screen can draw.
+    `note.picture` is a key that the screen can draw. A fixed roll has the picture and the detail of the throw
+    that it put right.
     """
 
     note: Note

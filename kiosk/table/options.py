@@ -11,6 +11,8 @@ class Options:
     throws: str = "tumbled"  # or "any", where a cup is the custom of the house
     hints: bool = True
     max_ante: int = 20  # the most that players may choose to ante; 0 leaves them no choice
+    pub_name: str = ""  # these two are for the idle show
+    notice: str = ""
 
 
 @dataclass

@@ -16,9 +16,10 @@ from kiosk.table.next_throw import NextThrow, next_throw
 from kiosk.table.options import Lineup, Options
 from kiosk.table.outside import Outside
 from kiosk.table.prompts.statements import REASONS
+from kiosk.table.recalled_throws import recall_throws
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind
-from kiosk.table.view import Row, View
+from kiosk.table.view import View
 from vision.dice_sets import STANDARD, DiceSet
 from vision.reading import Reading, Tray
 
@@ -55,14 +56,6 @@ class Table:
         self._console = Console(self._context, gestures or Gestures())
         self.outside = Outside(self._context, self._console)
         self._console.refresh()
-
-    @property
-    def records(self) -> tuple[Row, ...]:
-        return self._console.records
-
-    @records.setter
-    def records(self, records: tuple[Row, ...]) -> None:
-        self._console.records = records
 
     @property
     def options(self) -> Options:
@@ -141,6 +134,7 @@ class Table:
         state, context = sitting.state, self._context
         self._pending.clear("the sitting ended")
         self._ledger.resume(sitting, listed)
+        recall_throws(context.history, self._ledger)
         target = None if state.rules.target == self.options.rules.target else state.rules.target
         context.lineup = Lineup(state.seats, state.game, target, cup)
         context.cup = context.lineup.uses_cup(self.options)

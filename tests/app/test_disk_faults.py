@@ -17,6 +17,7 @@ from kiosk.table.log import Note
 from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
 from tests.store.damage import pragma
+from tests.store.logging_moves import pictured
 
 FAULTS = pytest.mark.parametrize(
     ("fault", "words"), [(sqlite3.SQLITE_FULL, "disk is full"), (sqlite3.SQLITE_READONLY, "read-only")]
@@ -73,7 +74,7 @@ def test_a_nearly_full_disk_keeps_the_move_and_drops_the_picture(pub, folder):
     store = pub.kiosk.journal.store
     pragma(store, "max_page_count = 1")
     pub.roll("6 5 4 1 2")
-    assert (logged(folder).stand_score, store.notes(pictures_only=True)) == (3, [])
+    assert (logged(folder).stand_score, pictured(store)) == (3, [])
 
 
 @pytest.mark.parametrize("extra", ["note", "memory"])
@@ -208,7 +209,7 @@ def test_pictures_and_notes_are_capped(pub, monkeypatch):
         pub.kiosk.start("ship", ("Ann", "Bo"))
     pub.roll("6 3 3 1 2")
     journal = pub.kiosk.journal
-    assert (len(journal.store.notes(pictures_only=True)), len(journal.store.notes())) == (3, 5)
+    assert (len(pictured(journal.store)), len(journal.store.notes())) == (3, 5)
     assert [key for key in added if journal.pictures.jpeg(key)] == added[-1:]
 
 

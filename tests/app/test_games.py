@@ -5,7 +5,7 @@ from kiosk.rules.moves import Roll
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.runtime.space_bar import SpaceBar
 from kiosk.screens.controls import Command
-from kiosk.table.view import Idle, Row
+from kiosk.table.view import Idle
 from tests.app.pub import KEEP, STAND, faces
 from vision.synthetic.virtual import VirtualTable
 
@@ -39,7 +39,7 @@ def test_ship_is_played_to_its_winner(switch_on, folder):
     assert (pub.state.winner, pub.state.scores) == ("Blue", {"Red": 4, "Blue": 9})
     assert (pub.state.pot, pub.state.tabs) == (0, {"Red": -5, "Blue": 5})
     assert "Blue wins 10 chips" in pub.says
-    assert Row("Biggest pot", "Blue, 10") in pub.kiosk.table.records
+    assert "New house record! Biggest pot: Blue, 10" in pub.says
 
 
 def test_airships_is_played_to_its_winner_with_a_buy(switch_on, folder):
@@ -75,7 +75,7 @@ def test_space_says_what_is_needed_and_then_throws_the_dice_once(switch_on, fold
 def test_a_throw_is_logged_with_its_picture_and_can_be_looked_at(pub):
     pub.roll("6 5 4 1 2")
     store = pub.kiosk.journal.store
-    (note,) = store.notes(pictures_only=True)
+    (note,) = (note for note in store.notes() if note.has_picture)
     assert faces(note.move) == sorted(die["face"] for die in note.detail["dice"]) == list("12456")
     pub.lay("")
     pub.open_menu()

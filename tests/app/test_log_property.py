@@ -48,7 +48,7 @@ class Shown:
 def read(log):
     """Each sitting by its opening, which here is never used twice."""
     return {
-        stored.opening: Shown(stored.opening, list(log.moves(stored)), bool(stored.ended))
+        stored.opening: Shown(stored.opening, [move.text for move in log.moves(stored)], bool(stored.ended))
         for stored in log.sittings()
     }
 

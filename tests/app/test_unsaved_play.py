@@ -47,9 +47,10 @@ def test_a_correction_made_unsaved_is_appended(journal, disk, tmp_path, deals, c
     go_on_unsaved(journal, disk)
     play(journal, *CORRECTIONS[correction], notes=[Note("fixed", "by hand")])
     mend(journal, disk)
-    audit, wins = journal.store.audit(), journal.store.records().most_wins.value
+    audit, wins = journal.store.audit(), journal.store.league().most_wins.wins
     assert (audit["sittings"], audit["games"], wins) == (1, deals, deals / 2)
-    assert exported(tmp_path) == (DEAL * deals + CORRECTIONS[correction], "")
+    marked = [f"{move}  # fixed" if "roll" in move else move for move in CORRECTIONS[correction]]
+    assert exported(tmp_path) == (DEAL * deals + marked, "")
     assert journal.listed() == ["by hand"]
     assert journal.store.resume().state == journal.sitting.state
 

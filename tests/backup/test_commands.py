@@ -16,6 +16,7 @@ from kiosk.backup import BackupError, archive, open_backup
 from kiosk.operator import Profiles
 from kiosk.settings import open_settings
 from kiosk.store import Store, StoredNote
+from tests.store.logging_moves import house_records
 from tests.store.shell import SHIP, assert_refused, contents, exported, live_referee, run
 
 SAMPLE = Path(__file__).parent / "samples/backup-1.zip"
@@ -26,7 +27,7 @@ def table_in(folder):
     with Store(folder) as store:
         sitting = store.resume()
         pictures = [store.picture(note.id) for note in store.notes()]
-        played = (sitting.state, store.records(), store.audit(), pictures, store.notices)
+        played = (sitting.state, house_records(store), store.audit(), pictures, store.notices)
     profile = Profiles(folder).current
     return played, open_settings(None, folder).settings, profile and profile.to_bytes()
 
@@ -55,7 +56,7 @@ def other(tmp_path):
 
 def test_the_first_backup_format_still_restores(table):
     (state, records, *_), settings, _ = table_in(table)
-    assert (state.tabs, records.best_trip) == ({"Ann": -5, "Bo": -9, "Zoë M": 14}, ("Zoë M", 100))
+    assert (state.tabs, records[0]) == ({"Ann": -5, "Bo": -9, "Zoë M": 14}, ("Zoë M", 100))
     assert (settings.rules.ante, settings.pin, Profiles(table).current.die_size) == (2, "4321", 12)
 
 
@@ -132,7 +133,7 @@ BAD_BACKUPS = {
     "a part missing": (repacked(lambda held: {"backup.json": held["backup.json"]}), "damaged"),
     "a changed move": (with_part("log.db", lambda log: log.replace(b"stand", b"stanD")), "checksum"),
     "no log in it": (with_part("log.db", lambda log: b""), "its log is damaged"),
-    "a newer log": (with_part("log.db", lambda log: log[:63] + b"\2" + log[64:]), "newer dice-kiosk"),
+    "a newer log": (with_part("log.db", lambda log: log[:63] + b"\3" + log[64:]), "newer dice-kiosk"),
     "a bad profile": (with_part("profile", lambda profile: profile[:-9]), "not a table profile"),
     "bad settings": (with_part("settings.toml", lambda _: "version = 2"), "newer than this kiosk"),
     "a large part": (with_part("settings.toml", lambda _: bytes(70_000)), "limit of 65,536 bytes"),

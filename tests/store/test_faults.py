@@ -43,7 +43,7 @@ DAMAGE_ELSEWHERE = {
     "the list of sittings lost": lambda path: spoil_table(path, "sittings"),
     "an earlier move changed": lambda path: misspell(path, b"X X V V", b"X X X V"),
     "the opening spoilt": lambda path: run_sql(path, "UPDATE sittings SET opening = '[]'"),
-    "a table lost": lambda path: run_sql(path, "DROP TABLE wins"),
+    "a table lost": lambda path: run_sql(path, "DROP TABLE figures"),
     "a column misspelt": lambda path: path.write_bytes(path.read_bytes().replace(b"detail", b"detaXl")),
     "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
 }
@@ -130,7 +130,7 @@ def test_a_damaged_log_never_replaces_a_good_backup(log_file, folder, monkeypatc
 
 
 def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
-    run_sql(log_file, "PRAGMA user_version = 2")
+    run_sql(log_file, "PRAGMA user_version = 3")
     before = log_file.read_bytes()
     with pytest.raises(StoreError, match="newer dice-kiosk"):
         Store(folder)
@@ -156,7 +156,7 @@ def test_a_sitting_that_keeps_crashing_can_be_set_aside_with_its_moves(log_file,
     with Store(folder) as store:
         store.set_aside()
         assert store.resume() is None
-        assert list(store.moves(store.find(1)))[-1] == "join Cy"
+        assert list(store.moves(store.find(1)))[-1].text == "join Cy"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from kiosk.store import Store, StoredNote, StoreError, checkpoints, notes
 from kiosk.store.log import CHECKPOINT_EVERY
 from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
 from tests.store.damage import pragma, run_sql
-from tests.store.logging_moves import log, logged, resumed
+from tests.store.logging_moves import house_records, log, logged, pictured, resumed
 
 FIRST = start("airships", target=100)
 
@@ -87,11 +87,11 @@ def test_a_program_that_takes_no_lock_still_cannot_share_a_sitting(store, folder
 
 
 def test_house_records_follow_play_and_undo(store):
-    assert store.records() == (None, None, None)
+    assert house_records(store) == (None, None, None)
     log(store, BANK_30, BUST, "next; skip; skip", BANK_30, BUST, "next", BANK_100)
-    assert store.records() == (("Bo", 100), ("Ann", 20), ("Ann", 2))
+    assert house_records(store) == (("Bo", 100), ("Ann", 20), ("Ann", 2))
     log(store, *["undo"] * 4)
-    assert store.records() == (("Ann", 30), ("Ann", 10), ("Ann", 1))
+    assert house_records(store) == (("Ann", 30), ("Ann", 10), ("Ann", 1))
     assert store.audit() == {"sittings": 1, "games": 1, "moves": 16, "throws": 5, "undos": 4}
 
 
@@ -99,7 +99,7 @@ def test_records_start_again_after_a_reset(store):
     log(store, BANK_100)
     store.reset_records()
     log(store, "undo; undo", BUST, BANK_30)
-    assert store.records() == (("Bo", 30), ("Bo", 10), ("Bo", 1))
+    assert house_records(store) == (("Bo", 30), ("Bo", 10), ("Bo", 1))
 
 
 def test_notes_and_memory_are_committed_with_their_move(store, folder):
@@ -112,15 +112,15 @@ def test_notes_and_memory_are_committed_with_their_move(store, folder):
         assert (question.move, question.has_picture) == (None, False)
         assert throw[1:5] == ("throw", note.text, note.detail, BUST)
         assert again.picture(throw.id) == b"jpeg"
-        assert again.notes(pictures_only=True) == again.notes(kind="throw") == [throw]
+        assert pictured(again) == again.notes(kind="throw") == [throw]
         assert (again.recall("dice"), again.recall("crashes", 0)) == ([1, 2], 0)
 
 
 def test_this_deals_notes_end_with_the_deal(store):
     store.note(StoredNote("fixed"))
-    assert len(store.notes(this_deal=True)) == 1
+    assert len(store.notes(from_deal=1)) == 1
     log(store, "end; next")
-    assert store.notes(this_deal=True) == []
+    assert store.notes(from_deal=2) == []
 
 
 def test_notes_and_pictures_are_capped_but_still_counted(store, monkeypatch):
@@ -138,7 +138,7 @@ def test_the_first_log_format_still_opens(folder):
     shutil.copy(Path(__file__).parent / "samples/log-1.db", folder / "log.db")
     with Store(folder) as store:
         assert store.resume().state.tabs == {"Ann": -5, "Bo": -9, "Zoë M": 14}
-        assert store.records().best_trip == ("Zoë M", 100)
+        assert house_records(store)[0] == ("Zoë M", 100)
         assert log(store, "next").state.pot == 6
         assert store.notices == []
     assert resumed(folder)[0].state.pot == 6

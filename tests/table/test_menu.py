@@ -18,12 +18,13 @@ def test_the_menu_offers_only_what_can_be_done():
         "How to play",
         "Settle up",
         "End game",
+        "Standings",
         "Operator",
         "Close",
     ]
     pub = Pub()
     pub.menu()
-    assert pub.items == ["How to play", "Operator", "Close"]
+    assert pub.items == ["How to play", "Standings", "Operator", "Close"]
 
 
 def test_a_menu_left_alone_closes():

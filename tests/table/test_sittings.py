@@ -2,10 +2,14 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
+from kiosk.league import BEST_TRIP, League, Record
 from kiosk.rules import Refused
+from kiosk.table.history import NoHistory
+from kiosk.table.table import Table
 from kiosk.table.view import Idle, PaymentView, Play, Row
 from tests.table.harness import KEEP, STAND, Pub
 
@@ -90,13 +94,16 @@ def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
 
 def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():
     pub = Pub()
-    pub.table.records = (Row("Best trip", "Ann, 560"),)
+    trip = Record(BEST_TRIP, "Ann", 560, date(2025, 3, 7), 1)
+    history = NoHistory()
+    history.league = lambda: League(top_tens=((trip,),))
+    pub.table = Table(history=history, now=pub.now)
     slides = []
     for _ in range(pub.body.step[1]):
         slides.append(pub.body.slide)
         pub.wait(10)
     assert {slide.game for slide in slides} == {"ship", "airships", None}
-    assert slides[-1].rows == pub.table.records
+    assert slides[-1].rows == (Row("Best trip", "Ann, 560"),)
     assert not pub.body.dimmed
     pub.wait(300)
     assert pub.body.dimmed

@@ -7,8 +7,10 @@ from hardware.service import PowerError
 from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.devices import DeviceTests
+from kiosk.operator.menus.league import LeagueMenu
 from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsScreen
 from kiosk.operator.menus.pin import NewPin
+from kiosk.operator.menus.players import PlayerList
 from kiosk.operator.menus.reports import Audits, HealthReport
 from kiosk.operator.menus.stick import StickMenu
 from kiosk.operator.menus.throws import Throws
@@ -42,6 +44,8 @@ class Home(OperatorScreen):
             ("Test the devices", DeviceTests, "", "Buttons, lamps, sound and camera."),
             ("Health", HealthReport, "", "Camera, heat, power and storage."),
             ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
+            ("League", LeagueMenu, "", "Seasons, games by night, and striking out a record."),
+            ("Players", PlayerList, "", "Rename, merge or erase a player."),
         )
         choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
         if services.stick and services.folder:
@@ -76,7 +80,7 @@ class Home(OperatorScreen):
             self.resume()
 
     def _ask_reset(self) -> None:
-        text = "Best trip, biggest pot and most wins are wiped for good. Tabs and audits stay."
+        text = "The top tens and most wins are wiped for good. Standings, tabs and audits stay."
         self.desk.open(Confirm(self.desk, "Reset the records?", text, "Yes, wipe them", self._reset))
 
     def _reset(self) -> None:

@@ -18,6 +18,7 @@ INTERVENTIONS = {
     "Typed in": "notes.typed",
     "Counted by hand": "notes.counted",
     "Ignored": "notes.ignored",
+    "Undone": "notes.undone",  # not "undos", as one fix or one undo at the table may be several such moves
 }
 
 
@@ -67,7 +68,7 @@ class Audits(OperatorScreen):
         counts = self.services.store.audit()
         throws = counts.get("throws", 0)
         rows = [Row("Games won", f"{counts.get('games', 0):,}"), Row("Throws", f"{throws:,}")]
-        for label, key in {**INTERVENTIONS, "Undone": "undos"}.items():
+        for label, key in INTERVENTIONS.items():
             count = counts.get(key, 0)
             rows.append(Row(label, f"{count:,} ({count / throws:.1%})" if throws else f"{count:,}"))
         self._page = Page("Audits", rows=tuple(rows))

@@ -1,13 +1,16 @@
 """The last throws with their pictures, for settling a dispute or reporting a misreading."""
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from kiosk.operator.bundle import decode, pack_bundle, save_bundle
+from kiosk.operator.bundle import FOLDER, decode, pack_bundle, save_bundle
 from kiosk.operator.menus.stick import StickFile, save_to_stick
 from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
 from kiosk.store import Logged
+from kiosk.store.marks import BY_HAND
+from kiosk.store.throws import StoredThrow
 from kiosk.table.view import DieView, Mark, Page, Picture, Tone
 
 SHOWN = 50
@@ -17,10 +20,22 @@ def _when(note: Logged) -> str:
     return f"{datetime.fromtimestamp(note.at):%a %H:%M}"
 
 
+def _for_disputes(throws: Sequence[StoredThrow]) -> Iterable[Logged]:
+    """Each throw once. One that was fixed keeps the camera's picture and reading, and says what was done."""
+    notes: dict[int, Logged] = {}
+    for note, roll, read in throws:
+        if read and read.id != note.id:
+            before = notes.get(read.id, read)
+            notes[read.id] = before._replace(text=f"{note.text}. Before that, {before.text}", move=roll)
+        else:
+            notes[note.id] = note
+    return notes.values()
+
+
 class Throws(OperatorScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        notes = self.services.store.notes(SHOWN, pictures_only=True)
+        notes = reversed(list(_for_disputes(self.services.store.throws(SHOWN))))
         self._lines = [Choice(n.text or n.move or "A throw", partial(self._show, n), _when(n)) for n in notes]
 
     def page(self) -> Page:
@@ -59,13 +74,17 @@ class ThrowScreen(OperatorScreen):
             text, tone = f"Saved as {self._saved}", Tone.GOOD
         marks = () if self._bare else tuple(Mark(d["x"], d["y"], d["size"], d["face"]) for d in dice)
         drawn = tuple(DieView(die["face"], die["colour"] == "black") for die in dice)
+        if self._note.kind in BY_HAND:
+            return Page("Entered by hand", (text, "The camera did not read this roll."), Tone.WARNING)
         return Page("As the camera saw it", (text,), tone, drawn, picture=Picture(self._key, marks))
 
     def choices(self) -> list[Choice]:
+        if self._key not in self.desk.pictures:
+            return [self.way_back]
         choices = [self.way_back, Choice("Labels", self._toggle, "off" if self._bare else "on")]
-        if self.services.folder and self._key in self.desk.pictures:
+        if self.services.folder:
             choices.append(Choice("Save for a bug report", partial(self._save, self.services.folder)))
-        if (stick := self.services.stick) and self._key in self.desk.pictures:
+        if stick := self.services.stick:
             save = partial(save_to_stick, self.desk, stick, "throw", "zip", self._bundle)
             choices.append(Choice("Save to a USB stick", save))
         return choices
@@ -79,4 +98,4 @@ class ThrowScreen(OperatorScreen):
 
     def _save(self, folder: Path) -> None:
         profile = self.services.profiles.current
-        self._saving.start(lambda: save_bundle(folder / "bundles", self._note, self._jpeg, profile))
+        self._saving.start(lambda: save_bundle(folder / FOLDER, self._note, self._jpeg, profile))

@@ -13,6 +13,7 @@ from kiosk.screens.games.art import afloat
 from kiosk.screens.pages.page import draw_title
 from kiosk.screens.parts import tokens
 from kiosk.screens.parts.card import DARK, LIGHT, Card
+from kiosk.screens.parts.qr_code import draw_code
 from kiosk.table.view import Idle, Slide
 
 _FRAME = 1 / 20
@@ -50,7 +51,10 @@ def draw_idle(canvas: Canvas, idle: Idle, area: Box) -> None:
         picture, sheet = area.cut_top(area.h * 0.36, 8)
     else:
         picture, sheet = area.cut_left(area.w * 0.39, 10)
-    _draw_emblem(canvas, slide, picture)
+    if slide.code:
+        draw_code(canvas, slide.code, picture)
+    else:
+        _draw_emblem(canvas, slide, picture)
     if card := Card(slide.text, dice=slide.dice, rows=slide.rows, sheet=DARK if idle.dimmed else LIGHT):
         card.draw(canvas, sheet.centred(sheet.w, min(sheet.h, card.height(canvas, sheet.w, 30) + 16)))
 

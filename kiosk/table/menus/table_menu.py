@@ -7,7 +7,7 @@ from kiosk.rules.house import GAMES
 from kiosk.rules.moves import End
 from kiosk.table.context import Context
 from kiosk.table.log import Note
-from kiosk.table.menus import bets, corrections, players, settle
+from kiosk.table.menus import bets, corrections, league, players, settle
 from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice
 from kiosk.table.view import Item, Page
 from kiosk.table.views import lessons
@@ -36,6 +36,7 @@ def show(context: Context) -> None:
         (ledger.finished, Item("The last sitting's tabs"), settle.show_finished),
         (ledger.in_play, Item("End game"), _end_game),
         *((True, Item(extra.label, extra.value), extra.open) for extra in context.extras),
+        (True, Item("Standings", "league, records"), league.show),
         (True, Item("Operator"), _operator),
         (True, Item("Close"), Context.close),
     ]

@@ -1,24 +1,56 @@
-"""The idle show: each game taught in turn, and the house records."""
+"""The idle show: the pub's welcome and notice, the league, and each game taught in turn."""
 
+from dataclasses import replace
 from functools import lru_cache
 
-from kiosk.rules.house import GAMES, HouseRules
-from kiosk.table.view import Idle, Row, Slide
+from kiosk.league import League
+from kiosk.rules.house import GAMES
+from kiosk.table.context import Context
+from kiosk.table.options import Options
+from kiosk.table.view import Idle, QrCode, Slide
+from kiosk.table.views import league as league_texts
 from kiosk.table.views import lessons
 
 SLIDE_SECONDS = 10.0
 DIM_SECONDS = 300.0
+SLIDES_BETWEEN_CODES = 3
+PHONE = Slide(
+    "Play from your phone",
+    ("Scan to follow the game, take a seat and make side bets. No app is needed.",),
+)
 
 
-def idle_view(rules: HouseRules, records: tuple[Row, ...], untouched: float) -> Idle:
-    """`untouched` is how long the show has run with nobody at the table."""
-    slides = _slides(tuple(GAMES), rules, records)
+def idle_view(context: Context, untouched: float) -> Idle:
+    """`untouched` is how many seconds the show has run with nobody at the table."""
+    league = context.history.league()
+    # Only its first page is shown, and the whole of a long table would be slow to compare at every frame.
+    league = league._replace(
+        season_standings=league.season_standings[: league_texts.ROWS],
+        all_standings=league.all_standings[: league_texts.ROWS],
+    )
+    slides = _slides(tuple(GAMES), context.options, league, context.code)
     at = int(untouched // SLIDE_SECONDS) % len(slides)
     return Idle(slides[at], (at + 1, len(slides)), untouched >= DIM_SECONDS)
 
 
 @lru_cache(maxsize=2)
-def _slides(games: tuple[str, ...], rules: HouseRules, records: tuple[Row, ...]) -> tuple[Slide, ...]:
-    taught = (slide for game in games for slide in lessons.slides(game, rules))
-    kept = [Slide("House records", rows=records)] if records else []
-    return (lessons.WELCOME, *taught, lessons.AT_THE_TABLE, *kept)
+def _slides(games: tuple[str, ...], options: Options, league: League, code: QrCode | None) -> list[Slide]:
+    welcome, pub = lessons.WELCOME, options.pub_name
+    records = league_texts.house_records(league)
+    # A night's table shows everybody, and the longer tables their best ten. All time gives way to a season.
+    tables = league_texts.standings(league)[:2]
+    if len(tables) == 2 and tables[0].rows == tables[1].rows and not league.season:
+        del tables[1]
+    slides = [
+        replace(welcome, title=pub, text=(f"{welcome.title}.", *welcome.text)) if pub else welcome,
+        *([Slide(pub or "Notice", (options.notice,))] if options.notice else []),
+        *(Slide(table.title, rows=rows) for table in tables for rows in table.pages()),
+        *(slide for game in games for slide in lessons.slides(game, options.rules)),
+        lessons.AT_THE_TABLE,
+        *(Slide(top.title, rows=top.rows) for top in league_texts.top_tens(league) if len(top.rows) > 1),
+        *([Slide("House records", rows=records)] if records else []),
+    ]
+    if code:
+        for at in reversed(range(1, len(slides), SLIDES_BETWEEN_CODES)):
+            slides.insert(at, replace(PHONE, code=code))
+    return slides
