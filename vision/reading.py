@@ -2,18 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Face = Literal["1", "2", "3", "4", "5", "6", "V", "X", "star"]
 Colour = Literal["white", "black"]
-DiceSet = Any
 
 DICE = 5  # in a set
-
-FACES: dict[DiceSet, tuple[Face, ...]] = {
-    "standard": ("1", "2", "3", "4", "5", "6"),
-    "airships": ("1", "2", "3", "4", "V", "X", "star"),
-}
 
 
 class Tray(StrEnum):

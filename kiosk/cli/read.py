@@ -18,7 +18,7 @@ from vision.types import Image
 from vision.watch import Watcher
 
 
-class Result(NamedTuple):
+class TimedReading(NamedTuple):
     """One reading, with its picture and the seconds that it took."""
 
     image: Image
@@ -71,7 +71,7 @@ def read(
     return status
 
 
-def _results(path: Path, dice: str | None, profile: Profile | None) -> Iterator[Result]:
+def _results(path: Path, dice: str | None, profile: Profile | None) -> Iterator[TimedReading]:
     if is_video(path):
         yield from _rests(path, Reader(dice or STANDARD, profile))
         return
@@ -82,10 +82,10 @@ def _results(path: Path, dice: str | None, profile: Profile | None) -> Iterator[
         image, reader = load_picture(path), Reader(dice or STANDARD, profile)
     start = time.perf_counter()
     reading = reader.read(image)
-    yield Result(image, reading, time.perf_counter() - start)
+    yield TimedReading(image, reading, time.perf_counter() - start)
 
 
-def _rests(path: Path, reader: Reader) -> Iterator[Result]:
+def _rests(path: Path, reader: Reader) -> Iterator[TimedReading]:
     watcher = Watcher(reader)
     with VideoFile(path) as video:
         for frame in video:
@@ -93,10 +93,10 @@ def _rests(path: Path, reader: Reader) -> Iterator[Result]:
             reading = watcher.see(frame.image, frame.seconds)
             # Dice that were nudged, or left behind when others were picked up, have not come to rest anew.
             if reading and any(die.arrival not in (Arrival.UNMOVED, Arrival.SLID) for die in reading.dice):
-                yield Result(frame.image, reading, time.perf_counter() - start, frame.index)
+                yield TimedReading(frame.image, reading, time.perf_counter() - start, frame.index)
 
 
-def _line(file: str, result: Result) -> dict[str, object]:
+def _line(file: str, result: TimedReading) -> dict[str, object]:
     dice = [
         {
             "face": die.face,
@@ -120,7 +120,7 @@ def _line(file: str, result: Result) -> dict[str, object]:
     return line if result.frame is None else line | {"frame": result.frame}
 
 
-def _sentence(file: str, result: Result) -> str:
+def _sentence(file: str, result: TimedReading) -> str:
     where = click.format_filename(file) + ("" if result.frame is None else f", frame {result.frame}")
     faces = " ".join(die.label for die in result.reading.dice) or "no dice"
     return f"{where}: {faces}" + ("" if result.reading.sure else f" (unsure: {result.reading.reason})")

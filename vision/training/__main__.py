@@ -12,7 +12,7 @@ import cv2
 import torch
 
 from vision.read.networks import MODELS
-from vision.training.run import Run
+from vision.training.run import TrainingRun
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -43,7 +43,7 @@ def _store(step: Callable[[int], object], number: int) -> None:
 @click.option("--share", default=1.0, help="Of the full run's examples and steps.")
 def main(work: Path, out: Path, dice_photos: Path | None, seed: int, share: float) -> None:
     _one_thread()
-    run = Run(work, dice_photos, seed, share)
+    run = TrainingRun(work, dice_photos, seed, share)
     try:
         run.photos()
     except (OSError, CalledProcessError) as error:

@@ -40,7 +40,7 @@ LATE_FROM = {"detector": 8250, "classifier": 23750}
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     """The steps of one run. Each leaves its result in `work`, and is not done again if that is there."""
 
     work: Path
