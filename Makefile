@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VM_TOOLS := dosfstools e2fsprogs fdisk git mmdebstrap mtools python3-pip qemu-system-x86 qemu-utils tesseract-ocr
 
-.PHONY: play test test-vm lint screenshots models
+.PHONY: play test test-vm lint screenshots models voice check-voice
 
 play: $(BIN)/dice-kiosk
 	$(BIN)/dice-kiosk play
@@ -29,6 +29,12 @@ screenshots: $(BIN)/dice-kiosk
 
 models: .venv/has-train
 	$(BIN)/python -m vision.training $(if $(DICE_PHOTOS),--dice-photos $(DICE_PHOTOS))
+
+voice: .venv/has-voice
+	$(BIN)/python -m kiosk.voice_tools.record
+
+check-voice: .venv/has-voice
+	$(BIN)/python -m kiosk.voice_tools.check
 
 $(BIN)/dice-kiosk: pyproject.toml
 	$(PYTHON) -m venv .venv

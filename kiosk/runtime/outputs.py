@@ -6,6 +6,7 @@ from math import inf
 from hardware.connectors import connected_screens
 from hardware.panel import Panel
 from hardware.sound import Output
+from hardware.stderr import stderr_discarded
 from kiosk.app import Kiosk
 from kiosk.screens.controls import Control
 from kiosk.screens.display import Display, DisplayError
@@ -15,7 +16,8 @@ from kiosk.table.view import Tone
 log = logging.getLogger(__name__)
 
 SCREEN_LOOK = 3.0  # seconds between looks for a screen that has come or gone
-SPEAKER_LOOK = 2.0
+SPEAKER_LOOK = 2.0  # between looks for a sound card that has
+SPEAKER_RETRY = 30.0  # between tries at one that will not open: HDMI sound appears only with its screen
 
 
 class Outputs:
@@ -25,7 +27,7 @@ class Outputs:
         self._screen_look_at = -inf
         self._sockets: set[str] = set()  # that had a screen when the display was opened
         self._output = Output()
-        self._speaker_look_at = -inf
+        self._speaker_look_at = self._speaker_retry_at = -inf
         self._silent = False
 
     def controls(self, now: float) -> list[Control]:
@@ -70,11 +72,15 @@ class Outputs:
             self._sockets, self.screen_problem = connected_screens(), None
 
     def _tune(self, sounds: Sounds, kiosk: Kiosk) -> None:
-        sounds.volume = kiosk.settings.volume / 100
+        """Applies the settings, and keeps the mixer open on the best sound card."""
+        sounds.volume, sounds.calling = kiosk.settings.volume / 100, kiosk.settings.caller
         if kiosk.now >= self._speaker_look_at:
             self._speaker_look_at = kiosk.now + SPEAKER_LOOK
             # SDL plays on in silence once its card has been unplugged, even after it is back.
             if self._output.choose(kiosk.settings.sound_device):
                 sounds.close()
-                if sounds.volume > 0:
-                    sounds.open()
+                self._speaker_retry_at = -inf
+        if sounds.volume > 0 and not sounds.available and kiosk.now >= self._speaker_retry_at:
+            self._speaker_retry_at = kiosk.now + SPEAKER_RETRY
+            with stderr_discarded():  # with no sound card, ALSA prints eight lines at every try
+                sounds.open()

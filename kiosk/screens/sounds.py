@@ -1,85 +1,81 @@
-"""Plays each moment's sound once. With no sound device the kiosk is silent, and nothing else changes."""
+"""Plays each moment's sound effect or call, once. Until the mixer is open, the kiosk is merely silent."""
 
-import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 
 import pygame
 
 from kiosk.screens import synth
+from kiosk.screens.voice.player import Voice
 from kiosk.table.view import Cue, Moment, View
 
-RETRY = 30.0  # seconds between looks for a device: HDMI sound appears only with its screen
-STALE = 1.0  # a moment older than this has missed its sound
-_STDERR = 2
-
-
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """With no sound card, ALSA itself prints eight lines on standard error at every try."""
-    with ExitStack() as undo:
-        with suppress(OSError):  # there may be no standard error
-            kept = os.dup(_STDERR)
-            undo.callback(os.close, kept)
-            undo.callback(os.dup2, kept, _STDERR)
-            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), _STDERR)
-        yield
+STALE = 1.0  # seconds: an older moment has missed its sound
+UNDER_SPEECH = 0.25  # the share of its loudness that an effect keeps during a call
 
 
 class Sounds:
-    """`volume` runs from 0 to 1, and may be changed at any time."""
+    """`volume` runs from 0 to 1, and `calling` turns the caller on. Either may be changed at any time."""
 
     def __init__(self, volume: float = 0.7) -> None:
         self.volume = volume
+        self.calling = True
         self.available = False
-        self._sounds: dict[Cue, pygame.mixer.Sound] = {}
+        self._effects: dict[Cue, tuple[pygame.mixer.Sound, float]] = {}  # each with its loud seconds
+        self._voice = Voice()
         self._heard: tuple[Moment, ...] = ()
-        self._retry_at = float("-inf")
 
     def open(self) -> bool:
+        """Starts the mixer, and says whether it is open. With no sound card, ALSA writes to stderr."""
         if not self.available:
-            try:
+            with suppress(pygame.error, NotImplementedError):  # the second: a pygame built with no mixer
                 # With no changes allowed, SDL converts to whatever the device wants.
-                with _hushed():
-                    pygame.mixer.init(synth.RATE, -16, 1, 512, allowedchanges=0)
+                pygame.mixer.init(synth.RATE, -16, 1, 512, allowedchanges=0)
                 self.available = True
-            except (pygame.error, NotImplementedError):  # the second: a pygame built with no mixer
-                pass
         return self.available
 
     def close(self) -> None:
-        self._sounds.clear()
+        self._effects.clear()
+        self._voice = Voice()
         if self.available:
             pygame.mixer.quit()
         self.available = False
 
     def follow(self, view: View, now: float) -> Cue | None:
-        """Sounds what is new in this view, and says which sound that was."""
-        if not self.available and self.volume > 0 and now >= self._retry_at:
-            self._retry_at = now + RETRY
-            self.open()
-        fresh = [moment for moment in view.moments if now - moment.at < STALE]
-        new = [moment for moment in fresh if moment not in self._heard]
+        """Sounds what is new in this view, and says which effect that was. Call it for every frame."""
+        new = [moment for moment in view.moments if now - moment.at < STALE and moment not in self._heard]
         self._heard = (*(moment for moment in self._heard if now - moment.at < STALE), *new)
-        # Two tunes at once are a din, so only the greatest news is heard.
-        cue = max(
-            (moment.cue for moment in new if moment.cue in synth.BY_RANK),
-            key=synth.BY_RANK.index,
-            default=None,
-        )
-        return cue if cue and self.available and self.play(cue) else None
-
-    def play(self, cue: Cue) -> bool:
-        """Says whether there was a device to play it on."""
-        if not self.open():
-            return False
+        if not self.available:
+            return None
         try:
-            if cue not in self._sounds:
-                self._sounds[cue] = pygame.mixer.Sound(buffer=synth.samples(cue).tobytes())
-            # Squared, so that equal steps of the setting sound about equal.
-            self._sounds[cue].set_volume(min(1.0, max(0.0, self.volume)) ** 2)
-            self._sounds[cue].play()
-        except pygame.error:
+            return self._sound(new, now)
+        except pygame.error:  # the device has gone
             self.close()
-        return self.available
+            return None
+
+    @property
+    def _gain(self) -> float:
+        """The volume squared, so that equal steps of the setting sound about equal."""
+        return min(1.0, max(0.0, self.volume)) ** 2
+
+    def _sound(self, moments: list[Moment], now: float) -> Cue | None:
+        calls = [moment.phrases for moment in moments if moment.cue is Cue.SPEECH]
+        effects = [moment.cue for moment in moments if moment.cue is not Cue.SPEECH]
+        muted = not (self.calling and self._gain)
+        if calls or muted:
+            self._voice.stop()
+        # Two tunes at once are a din, so only the greatest news is heard.
+        cue = max(effects, key=synth.BY_RANK.index, default=None)
+        wait = self._play(cue) if cue else 0.0
+        if calls and calls[-1] and not muted:
+            self._voice.say(calls[-1], now + wait)
+        self._voice.tick(now, self._gain)
+        return cue
+
+    def _play(self, cue: Cue) -> float:
+        """Starts an effect, and gives the seconds until it is quiet enough to speak over."""
+        if cue not in self._effects:
+            samples = synth.samples(cue)
+            self._effects[cue] = pygame.mixer.Sound(buffer=samples.tobytes()), synth.loud_seconds(samples)
+        sound, seconds = self._effects[cue]
+        sound.set_volume(self._gain * (UNDER_SPEECH if self._voice.busy else 1))
+        sound.play()
+        return seconds

@@ -92,3 +92,8 @@ def samples(cue: Cue) -> Array:
     position = np.arange(len(wave))
     wave = wave * np.minimum(1, np.minimum(position / 20, position[::-1] / 200))
     return np.asarray(wave * (loudness * 32767 / np.abs(wave).max()), np.int16)
+
+
+def loud_seconds(wave: Array) -> float:
+    """How long a sound from `samples` takes to fall for good below a tenth of full scale."""
+    return float(np.flatnonzero(np.abs(wave) > 3277)[-1] / RATE)

@@ -88,6 +88,8 @@ def _moment(event: Event) -> tuple[Cue, str] | None:
             return Cue.BANK, ""
         case said.NewLeader(player):
             return Cue.LEADER, f"{player} leads"
+        case said.LastRound() | said.TimeCalled():
+            return Cue.TURN, "Last round"
         case said.Tie(pot=pot):
             return Cue.CARRIED, "The pot is carried" if pot else "All play again"
         case said.Won(player):

@@ -26,14 +26,15 @@ class Caller:
         call: list[Phrase] = []
         undone = False
         for step in steps:
+            winning = _winning_phrases(step.state, steps[-1].state, colours)
             match step.events:
                 case [events.Undone(move), *_]:
                     # Worked out afresh, so that a call made before a restart is known too.
                     again = Sitting(step.state).play(move)
-                    self._taken_back.setdefault(_roll_key(again), set()).update(_phrases(again, colours))
+                    self._taken_back.setdefault(_roll_key(again), set()).update(_phrases(again, winning))
                     undone = True
                 case _:
-                    call += self._not_yet_said(_roll_key(step), list(_phrases(step, colours)))
+                    call += self._not_yet_said(_roll_key(step), list(_phrases(step, winning)))
         return tuple(call) if call or undone else None
 
     def _not_yet_said(self, key: RollKey, phrases: list[Phrase]) -> list[Phrase]:
@@ -53,7 +54,16 @@ def _roll_key(step: Sitting) -> RollKey:
     return before.deal, before.round, len(before.played), before.turn.rolls + isinstance(move, Roll)
 
 
-def _phrases(step: Sitting, colours: Mapping[str, int]) -> Iterator[Phrase]:
+def _winning_phrases(state: State, final: State, colours: Mapping[str, int]) -> dict[str, Phrase]:
+    """How each player of `state` would be called as the winner, by the name that they have in `final`."""
+    house = Phrase(PhraseKind.HOUSE_WINS)
+    return {
+        then: house if then == state.house_seat else Phrase(PhraseKind.WINNER, 0, name, colours[name])
+        for then, name in zip(state.tabs, final.tabs, strict=False)  # a renamed player keeps their place
+    }
+
+
+def _phrases(step: Sitting, winning: Mapping[str, Phrase]) -> Iterator[Phrase]:
     before = step.past[-1].before
     for event in step.events:
         yield from _of_turn(event, before)
@@ -65,7 +75,7 @@ def _phrases(step: Sitting, colours: Mapping[str, int]) -> Iterator[Phrase]:
         elif step.state.best and _is_last_turn(step.state):
             yield Phrase(PhraseKind.TO_BEAT, step.state.best)
     for event in step.events:
-        yield from _of_deal(event, colours)
+        yield from _of_deal(event, winning)
 
 
 def _of_turn(event: events.Event, before: State) -> Iterator[Phrase]:
@@ -82,16 +92,16 @@ def _of_turn(event: events.Event, before: State) -> Iterator[Phrase]:
             yield Phrase(PhraseKind.OUT)
 
 
-def _of_deal(event: events.Event, colours: Mapping[str, int]) -> Iterator[Phrase]:
+def _of_deal(event: events.Event, winning: Mapping[str, Phrase]) -> Iterator[Phrase]:
     match event:
-        case events.LastRound():
+        case events.LastRound() | events.TimeCalled():
             yield Phrase(PhraseKind.LAST_ROUND)
         case events.Tie(players) | events.PlayOff(players):
             yield Phrase(PhraseKind.TIE if players else PhraseKind.NO_WINNER)
-        case events.Won(player):
-            yield Phrase(PhraseKind.WINNER, name=player, colour=colours[player])
+        case events.Won(player) if player in winning:
+            yield winning[player]
 
 
 def _is_last_turn(state: State) -> bool:
     """Whether the player now to throw has only this turn in which to beat the leader."""
-    return TEXTS[state.game].one_turn_each or state.best >= state.rules.target
+    return TEXTS[state.game].one_turn_each or state.time_called or state.best >= state.rules.target

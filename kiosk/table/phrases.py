@@ -16,6 +16,7 @@ class PhraseKind(Enum):
     TIE = auto()
     NO_WINNER = auto()  # nobody scored, and all play again
     WINNER = auto()
+    HOUSE_WINS = auto()
     CORRECTION = auto()  # what follows replaces an earlier call
 
 

@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +5,7 @@ import pygame
 import pytest
 
 from kiosk.screens import synth
-from kiosk.screens.sounds import RETRY, Sounds
+from kiosk.screens.sounds import Sounds
 from kiosk.table.view import Cue, Moment
 from tests.screens.views import VIEWS
 
@@ -20,6 +19,7 @@ def after(*moments):
 @pytest.fixture
 def sounds():
     sounds = Sounds()
+    assert sounds.open()
     yield sounds
     sounds.close()
 
@@ -53,37 +53,27 @@ def test_of_several_moments_at_once_the_greatest_news_is_heard(sounds):
 
 def test_the_volume_can_be_changed_at_any_time(sounds):
     heard = []
-    for sounds.volume in (0, 0.5, 1, 7):
-        sounds.open()
+    for now, sounds.volume in enumerate((0, 0.5, 1, 7)):
         pygame.mixer.stop()
-        sounds.play(Cue.WIN)
+        sounds.follow(after(Moment(now, Cue.WIN, now)), now)
         heard.append(pygame.mixer.Channel(0).get_sound().get_volume())
     assert heard == [0, 0.25, 1, 1]
 
 
 def test_with_no_device_the_kiosk_is_silent_until_one_is_plugged_in(sounds, monkeypatch):
-    pygame.mixer.quit()
+    sounds.close()
     with monkeypatch.context() as patch:
         patch.setenv("SDL_AUDIODRIVER", "nonsense")
+        assert not sounds.open()
         assert sounds.follow(after(Moment(1, Cue.WIN, 0)), 0) is None
-        assert not sounds.play(Cue.WIN)
-    assert sounds.follow(after(Moment(2, Cue.BUST, 1)), 1) is None
-    assert sounds.follow(after(Moment(3, Cue.BUST, RETRY)), RETRY) == Cue.BUST
-
-
-def test_looking_for_a_sound_card_prints_nothing_and_loses_no_later_message(sounds, monkeypatch, capfd):
-    def complain(*_, **__):
-        os.write(2, b"ALSA lib confmisc.c: cannot find card '0'")
-        raise pygame.error("no such device")
-
-    monkeypatch.setattr(pygame.mixer, "init", complain)
-    assert not sounds.open()
-    os.write(2, b"heard")
-    assert capfd.readouterr().err == "heard"
+    assert sounds.open()
+    assert sounds.follow(after(Moment(2, Cue.BUST, 1)), 1) == Cue.BUST
 
 
 def test_a_device_that_goes_away_is_harmless(sounds):
-    assert sounds.play(Cue.WIN)
+    assert sounds.follow(after(Moment(1, Cue.WIN, 0)), 0)
     pygame.mixer.quit()
-    assert not sounds.play(Cue.WIN)
-    assert sounds.play(Cue.WIN)
+    assert not sounds.follow(after(Moment(2, Cue.WIN, 1)), 1)
+    assert not sounds.available
+    assert sounds.open()
+    assert sounds.follow(after(Moment(3, Cue.WIN, 2)), 2)
