@@ -22,12 +22,14 @@ def maybe(things):
 
 
 SPANS = st.builds(v.Span, st.floats(-2, 2), st.floats(-2, 2))
-DICE = some(
-    st.builds(v.DieView, st.sampled_from(["1", "6", "X", "star", "?", ""]), FLAGS, FLAGS, FLAGS, WORDS), 12
-)
+FACES = st.sampled_from(["1", "6", "X", "star", "?", ""])
+GROUPS = st.builds(v.ScoringGroup, FACES, NUMBERS)
+CODES = maybe(st.builds(v.QrCode, some(st.binary(max_size=5)), WORDS))
+DICE = some(st.builds(v.DieView, FACES, FLAGS, FLAGS, FLAGS, WORDS, roll=NUMBERS, group=maybe(GROUPS)), 12)
 MARKS = some(st.builds(v.Mark, PLACES, PLACES, st.floats(0, 900), WORDS, TONES))
 PICTURES = st.builds(v.Picture, st.sampled_from([v.LIVE, "gone"]), MARKS, some(st.tuples(PLACES, PLACES)))
-ROWS = some(st.builds(v.Row, WORDS, WORDS, TONES, maybe(NUMBERS)), 12)
+ROW = st.builds(v.Row, WORDS, WORDS, TONES, maybe(NUMBERS), st.just(()) | some(WORDS), FLAGS)
+ROWS = some(ROW, 12)
 ITEMS = some(st.builds(v.Item, WORDS, WORDS, DICE, maybe(NUMBERS)), 30)
 STATUSES = st.sampled_from(["waiting", "playing", "done", "out", "joining", "winner"])
 SEATS = some(st.builds(v.Seat, WORDS, NUMBERS, NUMBERS, maybe(NUMBERS), STATUSES, FLAGS), 25)
@@ -59,6 +61,11 @@ BODIES = st.one_of(
         ROWS,
         some(WORDS),
         some(WORDS),
+        earlier=maybe(ROW),
+        outcome=maybe(ROW),
+        calls=some(st.builds(v.CallView, maybe(FACES), NUMBERS, NUMBERS, FLAGS)),
+        result=maybe(st.builds(v.Result, WORDS, some(ROW))),
+        code=CODES,
     ),
     st.builds(
         v.Page,
@@ -73,6 +80,8 @@ BODIES = st.one_of(
         maybe(STEPS),
         maybe(st.floats(-1, 2)),
         maybe(SPANS),
+        code=CODES,
+        close_up=FLAGS,
     ),
     st.builds(v.Entry, WORDS, WORDS, ITEMS, NUMBERS, WORDS),
     st.builds(v.Settle, WORDS, SEATS, some(st.builds(v.PaymentView, WORDS, WORDS, NUMBERS), 25), WORDS),

@@ -97,7 +97,7 @@ def test_a_name_that_cannot_be_seen_is_refused_and_from_an_old_log_is_given_by_i
         assert code in printable(line)
 
 
-@pytest.mark.parametrize("name", ["Ann\u200b", "A\u200dnn", "\u202eAnn", "Ann\ufe0e"], ids=ascii)
+@pytest.mark.parametrize("name", ["Ann\u200b", "A\u200dnn", "\u202eAnn", "Ann\ufe0e", "Ann\ufe0f"], ids=ascii)
 def test_a_hidden_character_cannot_make_a_second_ann(name):
     assert "cannot be seen" in why_not_drawn(name)
     assert printable(name) == "Ann"

@@ -14,7 +14,7 @@ from kiosk.screens.fonts.lookup import Face, SystemFont
 LONGEST = 1500  # characters; no screen could hold more
 
 _HIDDEN = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_EMOJI = regex.compile(r"\p{Emoji_Presentation}|.\ufe0f|.\p{Emoji_Modifier}")
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}\ufe0f|.\p{Emoji_Modifier}")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _NEEDS_SHAPING = regex.compile(rf"{_RIGHT_TO_LEFT.pattern}|\p{{Mark}}")
 _PILE = regex.compile(r"(?<=[\u0300-\u036f])[\u0300-\u036f]+|(?<=\p{Mark}{4})\p{Mark}+")
