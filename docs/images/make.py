@@ -32,6 +32,7 @@ LONGEST = 180  # seconds of table time
 
 OPERATOR_PAGES = ("aim", "tray", "throws", "dice", "prove", "menu")
 SHIP = ("6 3 3 2 1", "5 1 1 2", "4 4 5", "6 2 2 3 1", "5 4 6 5")
+TIE = ("6 5 4 6 4", "6 5 4 5 5", "6 2 2 3 1")
 EARLY_TRIPS = ("X X X 2 b3", "X X X X b2", "X X X V b2", "X X X V b4", "X X X 1 b2", "V V V X b4")
 STAR = "X X 3 4 star"
 LAST_TRIP = ("X X V V bX", "1 2 2 3 b4", "X X X X b3")
@@ -81,17 +82,22 @@ def save_film(path: Path, frames: list[Image.Image]) -> None:
 
 def ship(folder: Path) -> None:
     kiosk = next(kiosk for kiosk, rolls in game("ship", SHIP) if rolls == len(SHIP))
-    still(kiosk.view(), kiosk.picture).save(folder / "ship.png", optimize=True)
+    few_colours(still(kiosk.view(), kiosk.picture)).save(folder / "ship.png", optimize=True)
+
+
+def tie(folder: Path) -> None:
+    kiosk = next(kiosk for kiosk, rolls in game("ship", TIE) if rolls == len(TIE))
+    few_colours(still(kiosk.view(), kiosk.picture)).save(folder / "tie.png", optimize=True)
 
 
 def airships(folder: Path) -> None:
-    screen, frames, applause, taken = Screen(SMALL), [], 3 * FPS, False
+    screen, frames, applause = Screen(SMALL), [], 3 * FPS
+    stills = {1: "star.png", len(LAST_TRIP) + 1: "play.png"}  # by the rolls since the early trips
     for number, (kiosk, rolls) in enumerate(game("airships", (*EARLY_TRIPS, STAR, *LAST_TRIP))):
         if rolls <= len(EARLY_TRIPS):
             continue
-        if not taken:
-            still(kiosk.view(), kiosk.picture, LARGE).save(folder / "play.png", optimize=True)
-            taken = True
+        if name := stills.pop(rolls - len(EARLY_TRIPS), None):
+            few_colours(still(kiosk.view(), kiosk.picture, LARGE)).save(folder / name, optimize=True)
         if number % FILMED_EVERY == 0:
             screen.draw(kiosk.view(), kiosk.now, kiosk.picture)
             frames.append(as_image(screen.surface))
@@ -109,6 +115,7 @@ def operator(folder: Path) -> None:
 
 def main(folder: Path) -> None:
     ship(folder)
+    tie(folder)
     airships(folder)
     operator(folder)
     for path in sorted([*folder.glob("*.png"), *folder.glob("*.gif")]):
