@@ -132,6 +132,6 @@ def _take_over_from_1(db: sqlite3.Connection) -> None:
     query = "SELECT coalesce((SELECT min(move) - 1 FROM feats), (SELECT max(id) FROM moves), 0)"
     (reset_at,) = db.execute(query).fetchone()
     if reset_at:
-        decisions.add(db, decisions.Decision(reset_at, 0, 0, (decisions.RESET_RECORDS,)))
+        decisions.add(db, decisions.OperatorDecision(reset_at, 0, 0, (decisions.RESET_RECORDS,)))
     for name in _ONLY_IN_1:
         db.execute(f"DROP TABLE {name}")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kiosk.rules import Refused, Sitting
 from kiosk.store import decisions, log, marks
-from kiosk.store.decisions import Decision
+from kiosk.store.decisions import OperatorDecision
 from kiosk.store.errors import Damaged, StoreError
 from kiosk.store.league import figures, nights, seats
 from kiosk.store.league.figures import CountedMove
@@ -152,7 +152,7 @@ def _count_move(
     return Replayed(row.sitting, after)
 
 
-def _decide(db: sqlite3.Connection, done: CountedSoFar, number: int, decision: Decision) -> None:
+def _decide(db: sqlite3.Connection, done: CountedSoFar, number: int, decision: OperatorDecision) -> None:
     _open_sittings(db, done, decision.sitting)
     done.decision = number
     match decision.action:
