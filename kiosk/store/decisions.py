@@ -47,7 +47,9 @@ def since(db: sqlite3.Connection, number: int) -> list[tuple[int, OperatorDecisi
     found = []
     for row, crc, move, sitting, at, action in db.execute(query, (number,)):
         sound = crc == _crc((move, sitting, at, action))
-        found.append((row, OperatorDecision(move, sitting, at, tuple(json.loads(action))) if sound else _SPOILT))
+        found.append(
+            (row, OperatorDecision(move, sitting, at, tuple(json.loads(action))) if sound else _SPOILT)
+        )
     return found
 
 

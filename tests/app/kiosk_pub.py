@@ -18,8 +18,8 @@ class KioskPub(Pub):
     """Its date stands still while it is switched off, as an offline Pi's does. `presses` counts them all."""
 
     def __init__(self, folder):
-        super().__init__()
         self.folder, self.presses, self.kiosk = folder, 0, None
+        super().__init__()
         self.switch_on()
 
     def switch_on(self):
@@ -32,8 +32,6 @@ class KioskPub(Pub):
         self.wait(1)
 
     def wait(self, seconds):
-        if not getattr(self, "kiosk", None):
-            return
         end = self.now + seconds
         while self.now < end:
             self.now = min(end, self.now + max(0.1, seconds / 20))
@@ -42,7 +40,7 @@ class KioskPub(Pub):
 
     def show(self, problem=None, pause=1.0):
         """Each reading comes with a picture of one shade, which is `shade`."""
-        if not getattr(self, "kiosk", None):
+        if not self.kiosk:
             return
         self.shade = 10 * next(self._pictures) % 250
         jpeg = cv2.imencode(".jpg", np.full((480, 1000, 3), self.shade, np.uint8))[1].tobytes()

@@ -37,7 +37,7 @@ def season_title(season: Season) -> str:
 
 def standings(league: League) -> list[Listing]:
     """Those of the night, the season and all time that have anybody in them."""
-    night = "Tonight" if league.is_tonight or not league.night else with_weekday(league.night)
+    night = "Tonight" if league.is_tonight or not league.night else f"Night of {with_weekday(league.night)}"
     titled = (
         (night, league.night_standings),
         (season_title(league.season) if league.season else "", league.season_standings),

@@ -1,0 +1,161 @@
+"""The league as players and the landlord meet it, through the whole kiosk and its log."""
+
+import pytest
+
+from kiosk.table.inputs import Key, KeyPress
+from tests.app.kiosk_pub import KioskPub
+from tests.store.shell import contents, exported
+from tests.table.harness import KEEP, STAND
+
+
+@pytest.fixture
+def pub(tmp_path):
+    pub = KioskPub(tmp_path)
+    yield pub
+    pub.kiosk.close()
+
+
+def start(pub, game="ship", players="Ann Bo"):
+    pub.kiosk.start(game, players.split())
+    pub.show()
+
+
+def first_wins(pub):
+    pub.throw("6 5 4 6 6")
+    pub.tap(STAND)
+    pub.throw("6 5 4 1 1")
+
+
+def settle(pub):
+    pub.wait(31 * 60)
+    assert pub.table.sitting is None
+
+
+def rows(page):
+    return [(row.label, *row.cells, row.value) for row in page.rows if not row.heading]
+
+
+def idle_show(pub):
+    slides = {}
+    for _ in range(pub.body.step[1]):
+        slides.setdefault(pub.body.slide.title, []).append(pub.body.slide)
+        pub.wait(10)
+    return slides
+
+
+def operate(pub, *labels):
+    pub.kiosk.open_operator()
+    pub.wait(1)
+    pub.choose(*labels)
+
+
+def leave_operator(pub):
+    pub.kiosk.toggle_operator()
+    pub.wait(1)
+
+
+def fix_first_die(pub):
+    pub.menu("Fix a die")
+    pub.tap(STAND, STAND)
+
+
+def test_the_standings_are_in_the_table_menu_and_the_idle_show(pub):
+    pub.menu("Standings")
+    assert "Nobody has played yet" in pub.says
+    pub.tap(STAND)
+    start(pub)
+    first_wins(pub)
+    assert "New house record! Biggest pot: Ann, 10" in pub.banners
+    tonight = [("1. Ann", "1", "1", "+5"), ("2. Bo", "1", "0", "−5")]
+    pub.menu("Standings", "Tonight")
+    assert rows(pub.body) == tonight
+    pub.tap(STAND)
+    pub.choose("A player's figures", "Ann")
+    assert rows(pub.body)[:4] == [("Nights", "1"), ("Deals", "1"), ("Wins", "1 (100%)"), ("Chips", "+5")]
+    pub.wait(130)
+    settle(pub)
+    show = idle_show(pub)
+    assert rows(show["Tonight"][0]) == tonight
+    assert rows(show["House records"][0]) == [("Biggest pot", "Ann, 10"), ("Most wins", "Ann, 1")]
+    pub.wait(6 * 3600)
+    pub.wait(20)
+    assert "Tonight" not in idle_show(pub)
+
+
+def test_a_disputed_throw_survives_a_restart_with_its_picture_and_its_fix(pub, tmp_path):
+    start(pub)
+    pub.throw("6 5 4 1 2")
+    shade = pub.shade
+    fix_first_die(pub)
+    pub.switch_on()
+    pub.menu("See the last throws")
+    assert "Fixed Ann's" in pub.says
+    fixed = pub.body
+    pub.tap(KEEP)
+    assert [die.face for die in pub.body.dice] == list("65412") != [die.face for die in fixed.dice]
+    assert (
+        pub.kiosk.picture(fixed.picture.key).mean() == pub.kiosk.picture(pub.body.picture.key).mean() == shade
+    )
+    assert len(pub.body.picture.marks) == 5
+    assert exported(tmp_path)[0][-1].endswith("  # fixed")
+    operate(pub, "Last throws")
+    assert [label[:11] for label in pub.items] == ["Fixed Ann's", "Back"]
+
+
+def test_one_fix_and_one_undo_are_one_each_in_the_audit(pub):
+    start(pub)
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    fix_first_die(pub)
+    pub.menu("Undo")
+    pub.wait(4)
+    operate(pub, "Audits")
+    counts = {label: value.split()[0] for label, value in rows(pub.body)}
+    assert (counts["Fixed"], counts["Undone"]) == ("1", "1")
+
+
+def test_a_typed_roll_sets_no_record_and_is_marked_for_the_landlord(pub):
+    start(pub)
+    pub.menu("Type in a roll", *"65466")
+    pub.tap(STAND, STAND)
+    pub.throw("6 5 4 1 1")
+    assert (pub.state.winner, "record" in pub.banners) == ("Ann", False)
+    operate(pub, "Last throws", "Typed in for Ann: 6 5 4 6 6")
+    assert pub.body.title == "Entered by hand"
+
+
+def test_the_landlord_runs_a_season_and_strikes_out_a_record(pub):
+    operate(pub, "League", "Start season 1", "Yes, start it")
+    leave_operator(pub)
+    start(pub)
+    first_wins(pub)
+    operate(pub, "League", "End season 1", "Yes, end it")
+    assert "Ann comes first, with 1 win" in pub.banners
+    pub.choose("Games by night")
+    assert [row[1:] for row in rows(pub.body)] == [("2", "1")]
+    pub.choose("Back", "Biggest pots", "Ann, 10", "Yes, strike it")
+    assert pub.items == ["Back"]
+    leave_operator(pub)
+    pub.menu("Standings")
+    assert pub.items[:4] == ["Tonight", "Season 1, final", "All time", "A player's figures"]
+
+
+def test_the_landlord_renames_merges_and_erases(pub, tmp_path):
+    start(pub, players="Dav Priyanka Davey")
+    pub.throw("6 5 4 6 6")
+    operate(pub, "Players", "Dav", "Rename")
+    assert "Dav is in the game that is on" in pub.banners
+    leave_operator(pub)
+    settle(pub)
+    operate(pub, "Players", "Dav", "Rename")
+    pub.type("Dave")
+    pub.kiosk.handle(KeyPress(Key.ENTER, pub.now), pub.now)
+    pub.wait(1)
+    pub.choose("Davey", "Merge into", "Dave", "Yes, merge them")
+    assert pub.items == ["Dave", "Priyanka", "Back"]
+    pub.choose("Priyanka", "Erase", "Yes, erase")
+    assert pub.items == ["Dave", "Back"]
+    leave_operator(pub)
+    assert "Priyanka" not in repr((pub.view, pub.table.outside.finished))
+    assert (tmp_path / "log.backup.db").exists()
+    assert not any(b"Priyanka" in content for content in contents(tmp_path).values())
