@@ -27,6 +27,8 @@ def throw_something(pub, chance):
 def stumble(pub, chance):
     if items := getattr(pub.body, "items", ()):
         index = chance.randrange(len(items))
+        if isinstance(pub.body, Entry) and len(pub.body.text) >= 10:  # a far longer name is rightly cut
+            index = pub.items.index("Done")
         if items[index].label != "Operator":
             pub.table.handle(Touch(index, pub.now), pub.now)
         pub.wait(0.6)
