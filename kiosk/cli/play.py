@@ -10,10 +10,13 @@ from kiosk.cli.demo import demo
 from kiosk.rules import Refused
 from kiosk.rules.house import find_game
 from kiosk.rules.names import clean_players
+from kiosk.rules.refusal import shown
 from kiosk.runtime.launch import Plan, launch
-from kiosk.screens.display import DisplayError
+from kiosk.screens.display import Display, DisplayError
+from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import SettingsError, open_settings
 from kiosk.store import StoreError
+from kiosk.web.address import Address
 
 REFUSALS = (Refused, SettingsError, CameraError, StoreError)
 
@@ -25,6 +28,7 @@ REFUSALS = (Refused, SettingsError, CameraError, StoreError)
 @data_option
 @config_option
 @click.option("--installed", is_flag=True, help="Use only a real camera, pins and screen, and wait for them.")
+@click.option("--web", metavar="[HOST:]PORT", help="Serve phones and /tv. HOST is 127.0.0.1 unless given.")
 @click.pass_context
 def play(
     context: click.Context,
@@ -34,6 +38,7 @@ def play(
     data: Path | None,
     config: Path | None,
     installed: bool,
+    web: str | None,
 ) -> None:
     """Run the kiosk, and resume a game that was interrupted.
 
@@ -41,14 +46,40 @@ def play(
     """
     try:
         chosen = find_game(game) if game is not None else None
-        seats = clean_players(players.split(",")) if players is not None else None
+        seats = _seats(players) if players is not None else None
+        address = _address(web) if web is not None else None
         settings = open_settings(config, data, installed=installed)
-        launch(Plan(data_folder(data).absolute(), settings, camera, chosen, seats, installed))
+        _launch(Plan(data_folder(data).absolute(), settings, camera, chosen, seats, installed, web=address))
     except REFUSALS as error:
         raise BadInput(str(error)) from error
     except DisplayError:
         complain("there is no display here, so the demo plays instead")
         context.invoke(demo, game=game or "ship")
+
+
+def _seats(players: str) -> tuple[str, ...]:
+    seats = clean_players(players.split(","))
+    for name in seats:
+        if reason := why_not_drawn(name):
+            raise Refused(reason)
+    return seats
+
+
+def _address(web: str) -> Address:
+    try:
+        return Address.parse(web)
+    except ValueError as error:
+        raise BadInput(f"--web {shown(web)}: {error}") from None
+
+
+def _launch(plan: Plan) -> None:
+    try:
+        launch(plan)
+    except DisplayError:
+        if not plan.web:
+            raise
+        complain(f"there is no display here, so the game shows only at {plan.web.url}/tv")
+        launch(plan, Display("headless"))
 
 
 def start_calibration(camera: str | None, data: Path | None, config: Path | None) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hardware.health import read_health
 from hardware.stderr import stderr_discarded
-from kiosk.doctor import board, camera, devices, files, speed
+from kiosk.doctor import board, camera, devices, files, network, speed
 from kiosk.doctor.finding import Finding, fail
 from kiosk.settings import Settings
 
@@ -26,6 +26,8 @@ def examine(settings: Settings, data: Path) -> Iterator[tuple[str, Finding]]:
         "temperature": lambda: board.temperature(health),
         "read_time": speed.check,
         "headroom": speed.headroom,
+        "fonts": devices.fonts,
+        "phones": lambda: network.phones(settings),
     }
     for name, check in checks.items():
         try:

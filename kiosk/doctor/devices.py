@@ -1,4 +1,4 @@
-"""The screen, the buttons and the speaker."""
+"""The screen and its fonts, the buttons and the speaker."""
 
 import os
 from contextlib import closing
@@ -8,14 +8,18 @@ from hardware.connectors import connected_screens
 from hardware.gpio import is_raspberry_pi
 from hardware.panel import Panel, Pins, Switch, SwitchEdge
 from hardware.sound import Output, sound_cards
+from hardware.stderr import stderr_discarded
 from kiosk.doctor.finding import Finding, fail, ok, skip, warn
+from kiosk.rules.refusal import listed
 from kiosk.screens.display import Display, DisplayError
+from kiosk.screens.fonts import why_not_drawn
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import Settings
 
 CARDS = Path("/dev/dri")
 SMALLEST_SCREEN = (480, 800)
 SILENT_DRIVERS = ("dummy", "disk")
+SAMPLE_NAMES = {"Arabic": "مريم", "Chinese": "王芳", "Devanagari": "प्रिया"}
 
 
 def display() -> Finding:
@@ -50,6 +54,15 @@ def why_no_screen(complaint: str) -> Finding:
     )
 
 
+def fonts() -> Finding:
+    if missing := [script for script, name in SAMPLE_NAMES.items() if why_not_drawn(name)]:
+        return warn(
+            f"Names in {listed(missing)} cannot be drawn, and will be refused.",
+            "Install fontconfig, fonts-noto-core and fonts-wqy-microhei.",
+        )
+    return ok(f"Names in {listed(SAMPLE_NAMES)} can be drawn.")
+
+
 def pins(settings: Settings) -> Finding:
     if not is_raspberry_pi():
         return skip("Not a Raspberry Pi: the K and S keys stand in for the buttons.")
@@ -72,7 +85,7 @@ def pins(settings: Settings) -> Finding:
 
 def sound(settings: Settings) -> Finding:
     Output().choose(settings.sound_device)
-    with closing(Sounds()) as sounds:
+    with closing(Sounds()) as sounds, stderr_discarded():
         opened = sounds.open() and os.environ.get("SDL_AUDIODRIVER") not in SILENT_DRIVERS
     device = os.environ.get("AUDIODEV", "The default output")
     if not opened:

@@ -29,13 +29,16 @@ from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.loop import Events, Loop
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
+from kiosk.runtime.web_service import WebService
 from kiosk.screens.display import Display
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsError, SettingsFile
 from kiosk.store import Opening, StoreError
 from kiosk.table.seats import COLOURS
+from kiosk.web.address import Address
 from vision.synthetic.virtual import VirtualTable, calibrated
 
+CLOCK_IS_SET = Path("/run/systemd/timesync/synchronized")  # made by systemd-timesyncd
 VIRTUAL = "virtual"
 VIRTUAL_SIZE = (960, 540)
 DEFAULT_PLAYERS = tuple(name for name, _ in COLOURS[:2])
@@ -52,6 +55,7 @@ class Plan:
     players: tuple[str, ...] | None = None
     installed: bool = False
     calibrate: bool = False
+    web: Address | None = None
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,14 @@ class Devices:
     clock: Callable[[], float] = time.monotonic
 
 
-def launch(plan: Plan) -> None:
+def launch(plan: Plan, display: Display | None = None) -> None:
     """Raises CameraError, SettingsError or StoreError for bad input, and DisplayError with no desktop.
 
     An installed kiosk waits for its screen and its disk instead, and says why.
     """
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     with ExitStack() as parts:
-        loop = build(plan, parts, Devices())
+        loop = build(plan, parts, Devices(display))
         for number in (signal.SIGTERM, signal.SIGINT):
             parts.callback(signal.signal, number, signal.getsignal(number))
             signal.signal(number, lambda *_: setattr(loop, "stopping", True))
@@ -90,7 +94,8 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
             raise StoreError(f"{plan.folder} is not a folder")
         display.open()
     background = devices.worker or _worker(parts, "housekeeping")
-    journal = parts.enter_context(closing(Journal(plan.folder, background)))
+    journal = Journal(plan.folder, background, lambda: plan.installed and not CLOCK_IS_SET.exists())
+    parts.callback(journal.close)
     events = Events()
     pins = devices.pins or (header_factory if plan.installed or is_raspberry_pi() else None)
     panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
@@ -112,6 +117,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         parts.enter_context(closing(Notifier())),
         CrashGuard(Path(in_ram, "failed-starts") if in_ram else None),
         SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
+        parts.enter_context(closing(WebService(plan.web))),
     )
     kiosk.services.stick = Stick.of_installed_kiosk()
     kiosk.services.restart = partial(setattr, loop, "stopping", True)

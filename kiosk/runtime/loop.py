@@ -19,6 +19,7 @@ from kiosk.runtime.event_order import EventOrder
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
+from kiosk.runtime.web_service import WebService
 from kiosk.screens.controls import Command, Control
 from kiosk.table.gestures import DEBOUNCE
 from kiosk.table.inputs import Button, Edge
@@ -53,6 +54,7 @@ class Loop:
     notifier: Notifier = field(default_factory=Notifier)
     crash_guard: CrashGuard = field(default_factory=CrashGuard)
     space_bar: SpaceBar | None = None
+    web: WebService = field(default_factory=WebService)
     stopping: bool = False
     _heard: tuple[int, float] = (-1, 0.0)  # the vision thread's last round, and when
     _order: EventOrder[Control | KeyTurned] = field(default_factory=EventOrder)
@@ -91,6 +93,7 @@ class Loop:
                 self._take(event, now)
             self._follow_camera(now)
             self.kiosk.tick(now)
+            self.web.tick(self.kiosk)
             self.vision.orders = self.kiosk.orders
             if self.space_bar:
                 self.space_bar.hint(self.kiosk)

@@ -1,5 +1,7 @@
 """Where the server listens, and where a phone can reach it."""
 
+import errno
+import os
 import re
 from ipaddress import IPv4Address
 from typing import NamedTuple, Self
@@ -9,6 +11,7 @@ import ifaddr
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
 HIGHEST_PORT = 65535
+NO_NETWORK = "this table is not on a network"
 # Phones are on the Wi-Fi, or else behind the cable. Other interfaces are bridges and tunnels.
 _LIKELIEST_FIRST = ("wl", "e", "")
 
@@ -50,3 +53,12 @@ def reachable(bound: Address) -> Address | None:
             if name.startswith(prefix) and not (host.is_loopback or host.is_link_local):
                 return Address(str(host), bound.port)
     return None
+
+
+def why_not_open(address: Address, error: OSError) -> str:
+    """The reason, as the end of a sentence, for the error that opening this port gave."""
+    if error.errno == errno.EADDRINUSE:
+        return f"port {address.port} is taken by another program"
+    if error.errno == errno.EADDRNOTAVAIL:
+        return f"{NO_NETWORK} as {address.host}"
+    return f"port {address.port} will not open ({os.strerror(error.errno or 0)})"

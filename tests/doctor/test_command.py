@@ -7,7 +7,9 @@ from kiosk.doctor import board, devices, speed
 from kiosk.doctor.finding import ok
 from tests.hardware.support import film
 
-CHECKS = "settings camera display pins sound storage calibration power temperature read_time headroom"
+CHECKS = (
+    "settings camera display pins sound storage calibration power temperature read_time headroom fonts phones"
+)
 
 
 @pytest.fixture

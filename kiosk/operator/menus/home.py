@@ -9,6 +9,7 @@ from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.devices import DeviceTests
 from kiosk.operator.menus.league import LeagueMenu
 from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsScreen
+from kiosk.operator.menus.phones import PhonesScreen
 from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.menus.players import PlayerList
 from kiosk.operator.menus.reports import Audits, HealthReport
@@ -33,6 +34,7 @@ class Home(OperatorScreen):
         desk, services = self.desk, self.services
         no_profile = "" if services.profiles.current else "not done yet"
         no_pin = "" if services.settings.settings.pin else "not set"
+        phones = services.settings.settings.text("phones")
         rules = partial(OptionsScreen, names=HOUSE_RULES, title="House rules")
         comforts = partial(OptionsScreen, names=SOUND_AND_SCREEN, title="Sound and screen")
         pages = (
@@ -46,6 +48,7 @@ class Home(OperatorScreen):
             ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
             ("League", LeagueMenu, "", "Seasons, games by night, and striking out a record."),
             ("Players", PlayerList, "", "Rename, merge or erase a player."),
+            ("Phones and television", PhonesScreen, phones, "Let them join the table, over this network."),
         )
         choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
         if services.stick and services.folder:

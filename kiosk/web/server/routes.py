@@ -1,0 +1,164 @@
+"""The routes. docs/phones.md lists them."""
+
+import asyncio
+import json
+import time
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from typing import cast
+
+from aiohttp import web
+
+from kiosk.web import passes
+from kiosk.web.messages import Json
+from kiosk.web.server import limits
+from kiosk.web.server.guards import TOO_FAST, add_headers, guard, refusal
+from kiosk.web.server.relay import Relay
+
+COOKIE = "dice_pass"
+COOKIE_SECONDS = 7 * 24 * 3600  # it must outlast the browser being closed; the sitting's end makes it void
+BEAT_SECONDS = 5.0  # a stream is never silent for longer, so a page can tell that it has died
+NO_CODE = "Scan the code on the table's screen first."
+TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+    ".jpg": "image/jpeg",
+}
+_PAGES = Path(__file__).parents[1] / "pages"
+_SCREENS = Path(__file__).parents[2] / "screens"  # the table's own fonts and art
+_CHUNK = 16 * 1024
+
+
+def application(relay: Relay) -> web.Application:
+    routes = Routes(relay)
+    shipped = [*_PAGES.glob("*.*"), *_SCREENS.glob("fonts/*.ttf"), *_SCREENS.glob("art/*.svg")]
+    paths = {f"/static/{path.name}": path for path in shipped if path.suffix != ".html"}
+    paths |= {"/": _PAGES / "phone.html", "/tv": _PAGES / "tv.html", "/tv/": _PAGES / "tv.html"}
+    app = web.Application(middlewares=[guard()], client_max_size=limits.LARGEST_BODY)
+    app.on_response_prepare.append(add_headers)
+    app.add_routes(web.get(route, partial(_shipped, path)) for route, path in paths.items())
+    app.router.add_get("/api/state", routes.state)
+    app.router.add_get("/api/events", routes.events, allow_head=False)
+    app.router.add_get("/api/scoreboard", routes.scoreboard, allow_head=False)
+    app.router.add_get("/api/pictures/{name}", routes.picture, allow_head=False)
+    app.router.add_post("/api/enter", routes.enter)
+    app.router.add_post("/api/request", routes.request)
+    return app
+
+
+async def _shipped(path: Path, request: web.Request) -> web.FileResponse:
+    return web.FileResponse(path, headers={"Content-Type": TYPES[path.suffix], "Cache-Control": "no-cache"})
+
+
+class Routes:
+    def __init__(self, relay: Relay) -> None:
+        self._relay = relay
+        self._rate = limits.RateLimit(*limits.PHONE_RATE)
+        self._visitors = 0
+
+    async def state(self, request: web.Request) -> web.Response:
+        return web.json_response(self._relay.snapshot.state)
+
+    async def events(self, request: web.Request) -> web.StreamResponse:
+        return await self._stream(request, _pass(request))
+
+    async def scoreboard(self, request: web.Request) -> web.StreamResponse:
+        """A visitor's stream, even in a browser that has a pass."""
+        return await self._stream(request, "")
+
+    async def picture(self, request: web.Request) -> web.StreamResponse:
+        if not self._relay.phone_of(_pass(request)):
+            return refusal(HTTPStatus.FORBIDDEN, NO_CODE)
+        name = request.match_info["name"]
+        if (content := self._relay.files.get(name)) is None:
+            return refusal(HTTPStatus.NOT_FOUND, "That picture is no longer kept.")
+        response = web.StreamResponse(headers={"Content-Type": TYPES[Path(name).suffix]})
+        response.content_length = len(content)
+        await response.prepare(request)
+        for start in range(0, len(content), _CHUNK):  # so that one who does not read holds little memory
+            await response.write(content[start : start + _CHUNK])
+        return response
+
+    async def enter(self, request: web.Request) -> web.Response:
+        body = await _json(request)
+        if isinstance(body, web.Response):
+            return body
+        given = passes.issue(str(body.get("code")), self._relay.snapshot.code, _pass(request))
+        if given is None:
+            return refusal(HTTPStatus.FORBIDDEN, "That is not the code on the table's screen. Scan it again.")
+        response = web.json_response({"ok": True, "error": None})
+        response.set_cookie(COOKIE, given, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
+        return response
+
+    async def request(self, request: web.Request) -> web.Response:
+        body = await _json(request)
+        if isinstance(body, web.Response):
+            return body
+        if not (phone := self._relay.phone_of(_pass(request))):
+            return refusal(HTTPStatus.FORBIDDEN, NO_CODE)
+        if not self._rate.allows(phone, time.monotonic()):
+            return refusal(HTTPStatus.TOO_MANY_REQUESTS, TOO_FAST)
+        answer = await self._relay.forward(_pass(request), request.remote or "", body)
+        return web.json_response({"ok": answer.error is None, "error": answer.error}, status=answer.status)
+
+    async def _stream(self, request: web.Request, shown_pass: str) -> web.StreamResponse:
+        visitor = self._relay.phone_of(shown_pass) is None
+        if visitor and self._visitors >= limits.MOST_VISITORS:
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many screens are watching.")
+        connection = cast(limits.HttpConnection, request.protocol)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self._visitors += visitor
+        self._relay.listeners.add(connection.wake)
+        try:
+            with suppress(ConnectionError):
+                await response.prepare(request)
+                await self._push(connection, response, shown_pass)
+        finally:
+            self._visitors -= visitor
+            self._relay.listeners.discard(connection.wake)
+        return response
+
+    async def _push(
+        self, connection: limits.HttpConnection, out: web.StreamResponse, shown_pass: str
+    ) -> None:
+        """Each event has the sections that have changed. Nothing queues for a slow reader."""
+        sent: dict[str, bytes] = {}
+        ends = time.monotonic() + limits.STREAM_SECONDS
+        while connection.transport and time.monotonic() < ends:
+            connection.wake.clear()
+            sections = self._relay.sections(self._relay.phone_of(shown_pass))
+            changed = (
+                b'"%s":%s' % (name.encode(), new) for name, new in sections.items() if sent.get(name) != new
+            )
+            await out.write(b"data: {%s}\n\n" % b",".join(changed))
+            sent = sections
+            connection.keep_open()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BEAT_SECONDS):
+                    await connection.wake.wait()
+
+
+def _pass(request: web.Request) -> str:
+    return request.cookies.get(COOKIE, "")
+
+
+async def _json(request: web.Request) -> Json | web.Response:
+    """The request's JSON object, or else the refusal."""
+    if request.content_type != "application/json" or "Content-Encoding" in request.headers:
+        return refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "A request must be plain application/json.")
+    if request.content_length is None:
+        return refusal(HTTPStatus.LENGTH_REQUIRED, "A request must give its length.")
+    if request.content_length > limits.LARGEST_BODY:
+        return refusal(
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A request has at most {limits.LARGEST_BODY} bytes."
+        )
+    with suppress(ValueError, RecursionError):
+        body = json.loads(await request.read())
+        if isinstance(body, dict) and all(isinstance(value, str | int | None) for value in body.values()):
+            return body
+    return refusal(HTTPStatus.BAD_REQUEST, "A request must be a JSON object of texts and whole numbers.")

@@ -1,0 +1,180 @@
+"""A seat is given only by a press at the table."""
+
+import pytest
+
+from kiosk.web import mailboxes, seat_queue
+from tests.table.harness import KEEP, STAND
+from tests.web.room import GOOD_ROLL
+
+
+def test_a_new_name_joins_by_one_press_and_an_ordinary_move(room):
+    phone = room.phone()
+    assert phone.sit("  Di ").status == 200
+    room.wait(10)
+    assert "May Di join?" in room.says
+    assert (phone.you["seat"], phone.you["asking"], room.moves) == (None, "Di", [])
+    room.tap(STAND)
+    assert (phone.you["seat"], phone.you["asking"], room.moves) == ("Di", None, ["join Di"])
+
+
+def test_claiming_a_seat_makes_no_move_and_no_gives_nothing(room):
+    first, second = room.phone(), room.phone()
+    first.sit("bo")
+    second.sit("Cy")
+    room.answer(KEEP)
+    assert (first.you["seat"], first.you["note"]) == (None, "The table said no.")
+    room.answer(STAND)
+    assert (first.you["seat"], second.you["seat"], room.moves) == (None, "Cy", [])
+
+
+def test_the_question_waits_for_the_turn_and_dice_thrown_under_it_count(room):
+    phone = room.phone()
+    phone.sit("Di")
+    room.wait(3)
+    assert "May Di join?" in room.says
+    room.throw(GOOD_ROLL)
+    room.wait(5)
+    assert "Di" not in room.says
+    room.tap(STAND, STAND)  # a double press, meant for the game
+    assert (room.state.scores["Ann"], phone.you["seat"]) == (50, None)
+    room.answer(STAND)
+    assert phone.you["seat"] == "Di"
+
+
+def test_a_seat_moves_to_another_phone_only_when_the_table_is_told_so(room):
+    (old,), new = room.seated("Ann"), room.phone()
+    new.sit("Ann")
+    room.wait(3)
+    assert "will lose the seat" in room.says
+    assert old.you["seat"] == "Ann"
+    room.tap(STAND)
+    assert (old.you["seat"], new.you["seat"]) == (None, "Ann")
+
+
+def test_the_table_takes_a_seat_back_with_its_offers(room):
+    ann, cy = room.seated("Ann", "Cy")
+    offer = ann.offer()
+    room.menu("Phones", "Take a seat back", "Ann", "Done")
+    assert (ann.you["seat"], cy.you["seat"], room.state.seats) == (None, "Cy", ("Ann", "Bo", "Cy"))
+    assert cy.take(offer).status == 409
+    assert ann.send(ann.offer_request()).status == 403
+
+
+def test_a_phone_holds_one_seat_until_it_gives_that_up(room):
+    (phone,) = room.seated("Ann")
+    assert phone.sit("Bo").error == "This phone already has Ann's seat."
+    assert phone.release().status == phone.sit("Bo").status == 200
+    assert (phone.you["seat"], room.moves) == (None, [])
+
+
+@pytest.mark.parametrize("name", ["", "   ", "x" * 41, "A\x00n", "\ud800", "\u200b", "Ann\u202e"])
+def test_a_name_that_will_not_do_never_reaches_the_table(room, name):
+    assert room.phone().sit(name).status in (400, 409)
+    room.wait(3)
+    assert room.buttons == ("", "")
+
+
+@pytest.mark.parametrize(
+    "name", ["<img src=x onerror=f()>", 'A" B\nroll 6 5 4', "'; DROP TABLE moves;--", "a\\ #b"]
+)
+def test_a_name_stays_text_in_the_log(room, name):
+    phone = room.phone()
+    phone.sit(name)
+    room.answer(STAND)
+    room.power_cut()
+    assert room.state.seats[-1] == phone.you["seat"] == " ".join(name.split())
+    assert len(room.moves) == 1
+
+
+def test_a_full_table_refuses_before_it_is_asked(open_room):
+    room = open_room(players=" ".join(f"P{seat}" for seat in range(20)))
+    assert "no more than 20" in room.phone().sit("Di").error
+
+
+def test_a_seat_follows_a_new_name_and_its_undoing(room):
+    ann, bo = room.seated("Ann", "Bo")
+    room.play("rename Ann Anna")
+    room.play("rename Bo Ann")
+    assert (ann.you["seat"], bo.you["seat"]) == ("Anna", "Ann")
+    room.play("undo")
+    room.play("undo")
+    assert (ann.you["seat"], bo.you["seat"]) == ("Ann", "Bo")
+
+
+def test_an_undone_join_takes_the_seat_with_it(room):
+    (phone,) = room.seated("Di")
+    room.play("undo")
+    room.play("join Ed")
+    assert phone.you["seat"] is None
+
+
+def test_a_leaver_sees_their_tab_cannot_bet_and_may_ask_to_come_back(room):
+    _, cy = room.seated("Ann", "Cy")
+    room.play("leave Cy")
+    assert {"name": "Cy", "tab": -5, "settled": 0} in room.snapshot.public["tabs"]["tabs"]
+    assert cy.send(cy.offer_request()).error == "You are not in a game."
+    cy.sit("Cy")
+    room.answer(STAND)
+    assert (room.moves[-1], cy.you["seat"]) == ("join Cy", "Cy")
+
+
+def test_seats_given_before_a_game_hold_for_those_who_play_in_it(open_room):
+    room = open_room(game=None)
+    ann, di = room.seated("Ann", "Di")
+    room.kiosk.start("ship", ["ann", "Bo"])
+    room.step()
+    assert (ann.you["seat"], di.you["seat"]) == ("ann", None)
+
+
+def test_seats_for_a_game_that_never_starts_lapse(open_room):
+    room = open_room(game=None)
+    (phone,) = room.seated("Ann")
+    room.wait(31 * 60)
+    assert phone.you is None
+
+
+def test_a_repeated_request_for_a_seat_does_not_ask_again(room):
+    phone = room.phone()
+    request = {"do": "sit", "ticket": phone.you["ticket"], "name": "Di"}
+    assert [phone.send(request).status for _ in range(2)] == [200, 409]
+    room.answer(KEEP)
+    room.wait(60)
+    assert phone.send(request).status == 409
+    assert phone.you["asking"] is None
+
+
+def test_a_pest_is_turned_away_by_one_press_and_waits_longer_each_time(room):
+    for number in range(21):
+        answer = room.phone("127.0.2.1").sit(f"Pest {number}")
+    assert answer.status == 429
+    for wait in seat_queue.WAITS:
+        room.answer(KEEP)
+        assert room.web.phones.queue.waiting == ()
+        room.wait(wait - 2)
+        assert room.phone("127.0.2.1").sit("Pest").status == 429
+        room.wait(2)
+        assert room.phone("127.0.2.1").sit("Pest").status == 200
+
+
+def test_one_pest_keeps_nobody_else_waiting_and_cannot_flicker_the_question(room):
+    pest = room.phone()
+    assert [pest.sit("Pest").status, pest.release().status, pest.sit("Pest").status] == [200, 200, 429]
+    room.seated("Di")
+
+
+def test_an_unanswered_question_goes_away(room):
+    phone = room.phone()
+    phone.sit("Di")
+    room.wait(seat_queue.ANSWER_SECONDS + 1)
+    assert "Di" not in room.says
+    assert (phone.you["asking"], phone.you["note"]) == (None, "Nobody at the table answered.")
+
+
+def test_posing_as_many_phones_fills_no_memory(room):
+    (ann,), first = room.seated("Ann"), room.phone()
+    spent = {"do": "release", "ticket": first.you["ticket"]}
+    first.send(spent)
+    for _ in range(2 * mailboxes.MOST_KEPT):
+        room.phone().release()
+    assert len(room.snapshot.phones) <= mailboxes.MOST_KEPT
+    assert (ann.you["seat"], first.send(spent).status) == ("Ann", 409)
