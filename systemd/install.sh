@@ -20,7 +20,9 @@ CHANGED=$PROGRAM/changed
 PACKAGES=(
     python3-opencv python3-numpy python3-pygame python3-gpiozero
     python3-click python3-tomlkit python3-platformdirs python3-pil
-    python3-charset-normalizer
+    python3-charset-normalizer python3-regex
+    python3-aiohttp python3-segno python3-ifaddr
+    fontconfig fonts-noto-core fonts-wqy-microhei fonts-noto-color-emoji
     python3-venv python3-setuptools python3-wheel
     libegl1 libegl-mesa0 libgles2 libgl1 libgl1-mesa-dri v4l-utils alsa-utils
 )
@@ -91,7 +93,7 @@ build_release() {
         "${pip[@]}" install --no-deps --ignore-installed gpiozero==2.0.1 # Debian's own is too old for a Pi 5
     fi
     (cd / && PYGAME_HIDE_SUPPORT_PROMPT=1 setpriv --reuid="$NAME" --regid="$NAME" --init-groups \
-        "$NEW/bin/python" -I -W ignore -c "import kiosk.cli.main, kiosk.cli.play")
+        "$NEW/bin/python" -I -W ignore -c "import kiosk.cli.main, kiosk.cli.play, kiosk.web.server.routes")
 }
 
 switch_release() {

@@ -48,6 +48,11 @@ def test_the_kiosk_is_restarted_without_limit_and_keeps_its_devices():
     }
 
 
+def test_the_sandbox_lets_the_web_server_open_its_port_and_find_its_address():
+    families = re.search(r"^RestrictAddressFamilies=(.*)$", SERVICE, re.M)[1].split()
+    assert {"AF_UNIX", "AF_NETLINK", "AF_INET"} <= set(families)
+
+
 def test_the_shutdown_request_goes_where_it_is_watched_for():
     request = re.search(rf"{POWER_OFF_FILE}=(\S+)", SERVICE)[1]
     assert f"PathExists={request}\n" in (FOLDER / "dice-kiosk-power-off.path").read_text()

@@ -21,6 +21,7 @@ INSTALLER = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/var/cache/wheels /mnt/project/system
 ANTE = 43  # so that the pot is a number that nothing else on the screen could be
 POT = str(2 * ANTE)
 BLUE_TO_THROW, BLUE_TO_DECIDE = ("Blue: throw all five", POT), ("Blue's turn", "Stand on 7", POT)
+ON_LOOPBACK = '[web]\\nphones = true\\nweb_host = "127.0.0.1"\\n'
 CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
 
 
@@ -159,6 +160,18 @@ def test_the_same_turn_and_pot_come_back_after_a_power_cut(machine, table):
 
 def test_the_journal_outlived_the_power_cut(machine):
     assert "another program is using" in machine.run("journalctl --boot=-1 --unit=dice-kiosk")
+
+
+def test_no_port_is_open_until_phones_are_turned_on_and_then_the_game_is_served(machine, table):
+    assert machine.run("tail -n +2 /proc/net/tcp") == ""
+    machine.run(f"printf '[rules]\\nante = {ANTE}\\n{ON_LOOPBACK}' >{DATA}/settings.toml")
+    machine.run("systemctl restart dice-kiosk")
+    machine.until(lambda: "0100007F:1F90" in machine.run("cat /proc/net/tcp"))
+    fetch = "import sys, urllib.request as web; sys.stdout.buffer.write(web.urlopen(sys.argv[1]).read())"
+    state = json.loads(machine.run(f"python3 -c '{fetch}' http://127.0.0.1:8080/api/state"))
+    assert (state["player"], state["pot"]) == ("Blue", 2 * ANTE)
+    assert "tv.js" in machine.run(f"python3 -c '{fetch}' http://127.0.0.1:8080/tv")
+    table.until_it_says(*BLUE_TO_DECIDE)
 
 
 def test_the_game_is_played_on_to_a_win(table):
