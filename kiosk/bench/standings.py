@@ -29,7 +29,7 @@ COMMAND = "import sys; from kiosk.cli.main import main; sys.exit(main())"
 
 
 def measure(sittings: int = 1000) -> dict[str, float]:
-    """The log also holds as many notes and pictures as it ever keeps, since the command reads all of it."""
+    """The log also holds as many notes and pictures as it ever keeps, since the command copies all of it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _fill(folder, sittings, random.Random(0))

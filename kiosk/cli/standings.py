@@ -53,7 +53,7 @@ def standings(
     if not has_log(folder):
         raise BadInput(f"there is no log in {folder}")
     try:
-        with read_log(folder) as log:
+        with read_log(folder, quick=True) as log:
             if log.notices:
                 complain(" ".join(log.notices))
             log.count_all()

@@ -26,7 +26,7 @@ _READY_MADE = {name.casefold() for name in NAMES}
 
 
 class StoredHistory:
-    """A `History`. It gives the same object for the same question until the league may have changed."""
+    """A `History`. `league` and the regulars are the very same objects until they may have changed."""
 
     def __init__(self, store: Store, pictures: ThrowPictures) -> None:
         self._store, self._pictures = store, pictures
@@ -50,7 +50,9 @@ class StoredHistory:
         return self._answer("league", self._store.league, League())
 
     def figures(self, player: str) -> Figures | None:
-        return self._answer(("figures", player), lambda: self._store.figures(player), None)
+        with suppress(StoreError):
+            return self._store.figures(player)
+        return None
 
     def throws(self) -> Sequence[LoggedThrow]:
         with suppress(StoreError, Refused):
@@ -59,16 +61,15 @@ class StoredHistory:
 
     def note_records(self) -> None:
         """Call it after each commit of moves."""
-        with suppress(StoreError):
-            self._announcements += [
-                f"New house record! {RECORD_TITLES[record.kind]}: {record.player}, {record.value:,}"
-                for record in self._store.records_just_set()
-            ]
+        self._announcements += [
+            f"{RECORD_TITLES[record.kind]}: {record.player}, {record.value:,}"
+            for record in self._store.records_just_set
+        ]
 
     def take_announcement(self) -> str:
         """The records that have been broken since the last call, in words."""
-        said, self._announcements = ". ".join(self._announcements), []
-        return said
+        broken, self._announcements = self._announcements, []
+        return f"New house record{'s' * (len(broken) > 1)}! {'. '.join(broken)}" if broken else ""
 
     def tick(self, now: float) -> None:
         if now - self._looked_at < REFRESH:

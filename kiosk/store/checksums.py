@@ -66,7 +66,7 @@ def _extended(db: sqlite3.Connection, number: int, checksum: Checksum, last_row:
     # Joined by SQLite, as a loop in Python would hold up the screen during a backup.
     row, length, joined = db.execute(
         "SELECT max(id), count(*), CAST(group_concat(depth || ' ' || text || ';', '') AS BLOB)"
-        " FROM (SELECT * FROM moves WHERE sitting = ? AND id > ? AND id <= ? ORDER BY id)",
+        " FROM (SELECT id, depth, text FROM moves WHERE sitting = ? AND id > ? AND id <= ? ORDER BY id)",
         (number, checksum.row, last_row),
     ).fetchone()
     return Checksum(row or checksum.row, checksum.length + length, zlib.crc32(joined or b"", checksum.crc))

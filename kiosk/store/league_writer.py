@@ -108,6 +108,8 @@ class LeagueWriter(LogWriter):
         """The league's spelling of a name that may be changed now. Raises `Refused` for any other."""
         if self.is_behind:
             raise Refused("earlier games are still being counted: try again in a few minutes")
+        if self._backlog.unsaved or (self._backlog.current and not self._place):
+            raise Refused("some play is not saved yet: see to the disk first")
         found = self.figures(clean_name(name))
         if found is None:
             raise Refused(f"nobody called {clean_name(name)} has played")

@@ -145,13 +145,14 @@ class LogReader:
             raise explain(error, self.folder) from error
 
 
-def read_log(folder: Path) -> LogReader:
+def read_log(folder: Path, *, quick: bool = False) -> LogReader:
     """A copy in memory of the log as it stands, or of what the next start would recover from a damaged one.
 
     It takes no lock and changes no file, so a kiosk may be playing, and the disk full or read-only.
+    If `quick`, the pages and checksums of a large log are not checked.
     """
     try:
-        db, notices = recovery.read(folder)
+        db, notices = recovery.read(folder, quick=quick)
     except (sqlite3.Error, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         raise StoreError(f"the log in {folder} cannot be read: {cause}") from error

@@ -16,6 +16,8 @@ from kiosk.store.salvage import salvage
 CHECK_AT_START_BYTES = 24 << 20
 MISSING, DAMAGED, BEHIND = "missing", "damaged", "behind its backup"
 
+Check = Callable[[sqlite3.Connection, Path], None]
+
 
 class Rebuilt(NamedTuple):
     """`source` is the name of the copy that was used, if any. `salvaged` counts the moves added to it."""
@@ -32,8 +34,7 @@ def repair(folder: Path, expected: Expected | None, *, just_checked: bool) -> li
     `just_checked` spares the screen a full check at every try of a disk that stays full.
     """
     log = folder / LOG
-    small = log.exists() and log.stat().st_size <= CHECK_AT_START_BYTES
-    thorough = (folder / SUSPECT).exists() or (small and not just_checked)
+    thorough = (folder / SUSPECT).exists() or (_is_small(log) and not just_checked)
     said = []
     if fault := _fault(folder, expected, thorough):
         kept = f", and is kept as {files.name_for_damaged(folder)}" if log.exists() else ""
@@ -46,13 +47,19 @@ def repair(folder: Path, expected: Expected | None, *, just_checked: bool) -> li
     return said if said or expected else progress.spoilt(folder)
 
 
-def read(folder: Path) -> tuple[sqlite3.Connection, list[str]]:
-    """A copy in memory of what `repair` would leave, and sentences on what is wrong. No file changes."""
+def read(folder: Path, *, quick: bool) -> tuple[sqlite3.Connection, list[str]]:
+    """A copy in memory of what `repair` would leave, and sentences on what is wrong. No file changes.
+
+    If `quick`, a large log is checked no more closely than at a start.
+    """
+    check = (
+        files.verify if not quick or _is_small(folder / LOG) or (folder / SUSPECT).exists() else schema.check
+    )
     expected = progress.read(folder)  # first, since another program may be adding to the log
     with ExitStack() as on_error:
         db = on_error.enter_context(closing(files.connect(None)))
         said = []
-        if fault := _fault(folder, expected, thorough=False) or _copy_whole(folder / LOG, db):
+        if fault := _fault(folder, expected, thorough=False) or _copy_whole(folder / LOG, db, check):
             _rebuild(folder, db)
             said = [f"The log is {fault}, so this is what can be recovered. Nothing was changed."]
         schema.bring_up_to_date(db)
@@ -82,6 +89,10 @@ def _fault(folder: Path, expected: Expected | None, thorough: bool) -> str | Non
     return DAMAGED if expected and found.lacks(expected.stored) and _has_wal(folder) else None
 
 
+def _is_small(log: Path) -> bool:
+    return log.exists() and log.stat().st_size <= CHECK_AT_START_BYTES
+
+
 def _has_wal(folder: Path) -> bool:
     return (folder / WAL).exists() and (folder / WAL).stat().st_size > 0
 
@@ -93,7 +104,7 @@ def _is_blank(log: Path) -> bool:
     return False
 
 
-def _examine(path: Path, check: Callable[[sqlite3.Connection, Path], None]) -> Progress | None:
+def _examine(path: Path, check: Check) -> Progress | None:
     """How far a log or backup has got. None if it is absent, or fails the check."""
     if files.is_empty(path):
         return None
@@ -107,14 +118,14 @@ def _examine(path: Path, check: Callable[[sqlite3.Connection, Path], None]) -> P
         raise
 
 
-def _copy_whole(log: Path, db: sqlite3.Connection) -> str | None:
-    """Copies the log if there is one. Gives `DAMAGED` unless the copy is sound."""
+def _copy_whole(log: Path, db: sqlite3.Connection, check: Check) -> str | None:
+    """Copies the log if there is one. Gives `DAMAGED` unless the copy passes the check."""
     if not log.exists() or _is_blank(log):
         return None
     try:
         with files.reading(log) as source:
             files.copy(source, db)
-        files.verify(db, log)
+        check(db, log)
     except (sqlite3.Error, StoreError, UnicodeDecodeError) as error:
         if is_damage(error):
             return DAMAGED

@@ -38,7 +38,7 @@ class Store(LeagueWriter):
         super().__init__(folder, clock)
         self._night_timer = night_timer or NightTimer(time.monotonic, lambda: False)
         self._in_resumed_deal = False
-        self._committed_after = 0  # the last row before the latest commit of moves
+        self.records_just_set: list[Record] = []  # the house records that the last commit of moves broke
         if opened:
             try:
                 self.open()
@@ -171,13 +171,6 @@ class Store(LeagueWriter):
         with self._guarded():
             return self._night_timer.goes_on(counting.so_far(self._db).played_at, self._now())
 
-    def records_just_set(self) -> list[Record]:
-        """The house records that were broken by the moves last committed."""
-        if self.is_behind:
-            return []
-        with self._guarded():
-            return standings.set_after(self._db, self._committed_after)
-
     def _play(self, move: Move, by_hand: Marks) -> Sitting:
         place, played = self._in_play(), self._dated([(move, by_hand)])
         return self._commit_moves(lambda db: log.play(db, place, played[0]), played).sitting
@@ -199,18 +192,19 @@ class Store(LeagueWriter):
 
     def _commit_moves(self, write: Callable[[sqlite3.Connection], Place], played: list[Played]) -> Place:
         """The league is counted in the same commit, unless it is still counting earlier play."""
-        start, behind = self._in_play(), self.is_behind
+        start, behind, entered = self._in_play(), self.is_behind, []
         with self._transaction() as db:
             place = write(db)
             if not behind:
                 counting.count(db, len(played), Replayed(start.number, start.sitting))
-        self._place, self._committed_after = place, place.checksum.row - len(played)
+                entered = standings.entered_after(db, place.checksum.row - len(played))
+        self._place, self.records_just_set = place, [record for rank, record in entered if rank == 1]
         self._backlog.add_stored(played)
         self._time_night(played)
-        # Most moves only carry a turn on, and leave these three as they were.
+        # Most moves only carry a turn on. They leave the very same tabs and seats, and the league as it was.
         before, after = start.sitting.state, place.sitting.state
-        same = after.tabs is before.tabs and after.scores is before.scores and after.seats is before.seats
-        self.revision += not same
+        same = after.tabs is before.tabs and after.seats is before.seats and not entered
+        self.revision += not same or any(move.text == log.UNDO for move in played)
         if self._progress and played:
             self._keep_progress(self._progress._replace(moves=place.checksum.row))
         return place

@@ -177,7 +177,7 @@ def test_only_a_broken_record_is_news(store):
     news = []
     for trip in (BANK_30, BANK_30, BUST, BANK_100, "join Cy"):
         log(store, trip)
-        news.append([(record.player, record.value) for record in store.records_just_set()])
+        news.append([(record.player, record.value) for record in store.records_just_set])
     assert news == [[("Ann", 30)], [], [], [("Bo", 100)], []]
 
 

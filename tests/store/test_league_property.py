@@ -38,7 +38,12 @@ def play_evenings(store, clock, random, check=lambda plain: None):
             move = Undo() if undos and sitting.past else any_move(sitting, random)
             undos, night = max(0, undos - 1), max(1, night)
             marks = (random.choice(BY_HAND),) if isinstance(move, Roll) and random.random() < 0.15 else ()
+            revision, shown = store.revision, (store.standings(), *map(store.top_ten, RECORD_TITLES))
             sitting = store.play(move, marks)
+            assert store.revision > revision or shown == (
+                store.standings(),
+                *map(store.top_ten, RECORD_TITLES),
+            )
             plain.play(move, season, bool(marks))
             if random.random() < 0.005:
                 check(plain)

@@ -60,6 +60,14 @@ def test_a_player_who_is_unknown_or_at_the_table_is_refused(store):
             store.rename_player("Di", name)
 
 
+def test_nobody_is_erased_while_moves_wait_for_the_disk(store):
+    store.begin(sitting := start("ship"))
+    store.append_unsaved([sitting.play("end")])
+    store.finish_unsaved("settled")
+    with pytest.raises(Refused, match="not saved yet"):
+        store.erase_player("Ann")
+
+
 def test_an_erased_name_is_in_no_file_and_everybody_else_is_as_they_were(store, folder):
     store.begin(start("airships", "Priyanka Bo Cy", target=100))
     log(store, 'bet PRIYANKA Bo Cy 30 2 3; join "Priyanka Rao"', *["skip"] * 210, "leave priyanka")

@@ -20,7 +20,8 @@ class CountedMove(NamedTuple):
     @property
     def changes_figures(self) -> bool:
         """False for most moves, which only carry a turn on."""
-        return self.after.state.tabs is not self.before.tabs or self.ends_deal or self.has(Leave)
+        leaves = isinstance(self.after.move, Leave)
+        return self.after.state.tabs is not self.before.tabs or self.ends_deal or leaves
 
     @property
     def ends_deal(self) -> bool:
@@ -30,9 +31,6 @@ class CountedMove(NamedTuple):
     def renaming(self) -> Renamed | None:
         return next((event for event in self.after.events if isinstance(event, Renamed)), None)
 
-    def has(self, kind: type) -> bool:
-        return isinstance(self.after.move, kind)
-
 
 def add(db: sqlite3.Connection, move: CountedMove, *, by_hand: bool) -> None:
     """Counts a move in the latest span. `by_hand` is true of a typed or fixed roll."""
@@ -40,9 +38,9 @@ def add(db: sqlite3.Connection, move: CountedMove, *, by_hand: bool) -> None:
         seats.rename_in_sitting(db, move.sitting, renaming.old, renaming.new, move.after.state)
         return
     if move.changes_figures:
-        _add_figures(db, move, seats.follow(db, move.sitting, move.after.state), 1)
+        _add_figures(db, move, 1)
     if by_hand and move.before.player:
-        seat = seats.ids(db, move.sitting)[move.before.player]
+        seat = seats.follow(db, move.sitting, move.after.state)[move.before.player]
         db.execute(
             "INSERT INTO by_hand VALUES (?, ?, ?, ?)", (move.row, seat, move.before.deal, move.before.round)
         )
@@ -55,14 +53,15 @@ def take_back(db: sqlite3.Connection, move: CountedMove) -> None:
     if renaming := move.renaming:
         seats.rename_in_sitting(db, move.sitting, renaming.new, renaming.old, move.before)
     elif move.changes_figures:
-        _add_figures(db, move, seats.ids(db, move.sitting), -1)
+        _add_figures(db, move, -1)
         seats.follow(db, move.sitting, move.before)
     for table in ("records", "by_hand"):
         db.execute(f"DELETE FROM {table} WHERE move = ?", (move.row,))
 
 
-def _add_figures(db: sqlite3.Connection, move: CountedMove, ids: dict[str, int], sign: int) -> None:
+def _add_figures(db: sqlite3.Connection, move: CountedMove, sign: int) -> None:
     before, after = move.before, move.after.state
+    ids = seats.follow(db, move.sitting, after)
     (span,) = db.execute("SELECT max(first_move) FROM spans WHERE first_move <= ?", (move.row,)).fetchone()
     had, has = _decided_chips(before), _decided_chips(after)
     won = None if before.over else after.winner

@@ -92,10 +92,10 @@ def top_ten(db: sqlite3.Connection, kind: str) -> tuple[Record, ...]:
     return _records(db, "key IS NOT NULL", {"kind": kind, "most": TOP})
 
 
-def set_after(db: sqlite3.Connection, row: int) -> list[Record]:
-    """The house records that were set by the moves after this row."""
+def entered_after(db: sqlite3.Connection, row: int) -> list[tuple[int, Record]]:
+    """What the moves after this row have put in the top tens, each with its place from 1."""
     kinds = [kind for (kind,) in db.execute("SELECT DISTINCT +kind FROM records WHERE move > ?", (row,))]
-    return [best for kind in kinds for best in top_ten(db, kind)[:1] if best.move > row]
+    return [(place, it) for kind in kinds for place, it in enumerate(top_ten(db, kind), 1) if it.move > row]
 
 
 def _records(db: sqlite3.Connection, whose: str, values: dict[str, object]) -> tuple[Record, ...]:
