@@ -1,5 +1,6 @@
 """`dice-kiosk replay`: the whole kiosk on a recording."""
 
+import gc
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -126,6 +127,7 @@ def _play(playback: Playback, video: VideoFile, taps: dict[int, list[Button]], a
         if kiosk.journal.trouble:
             raise StoreError(kiosk.journal.trouble)
 
+    gc.freeze()  # as in live play
     index, seconds = 0, 0.0
     for frame in video:
         index, seconds = frame.index, frame.seconds

@@ -1,5 +1,6 @@
 """The vision threads, and the virtual table as one more camera for them."""
 
+import gc
 import logging
 import sys
 import threading
@@ -89,6 +90,7 @@ class VisionThreads:
     def start(self) -> None:
         # A thread gives up Python's lock at each drawing or OpenCV call, and waits this long to have it back.
         sys.setswitchinterval(0.001)
+        gc.freeze()  # or a full collection would stop every thread while it goes through all the modules
         self.feed.start()
         for thread in self._threads:
             thread.start()

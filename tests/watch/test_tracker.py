@@ -9,10 +9,12 @@ import pytest
 from vision.reading import Die, Guess
 from vision.watch.approach import Approach, Came, Lying, trace
 from vision.watch.frame_gate import FrameGate
-from vision.watch.history import History
+from vision.watch.history import FrameHistory
+from vision.watch.identity import Found, identify, thrown_at
 from vision.watch.pause import Pause
 from vision.watch.scan import Blob, Detected, Scan
-from vision.watch.tracker import Found, Track, Tracker, TrackState, identify, next_state, thrown_at
+from vision.watch.track import Track, TrackState, next_state
+from vision.watch.tracker import Tracker
 
 EDGE = 16
 HERE = 5 + 4j
@@ -176,7 +178,7 @@ def test_a_row_that_is_nudged_along_keeps_every_track():
 
 def test_a_die_that_was_hidden_at_a_reading_is_dropped_once_its_place_is_seen_empty():
     read, hidden, empty = scans([("4", HERE)], [("hand", HERE)], [])
-    tracker, history = Tracker(), History(read.frame)
+    tracker, history = Tracker(), FrameHistory(read.frame)
     tracker.accept([Track(die("4"), HERE * EDGE, read.frame)], read.seconds)
     counts = []
     for scan in (hidden, empty):

@@ -39,6 +39,10 @@ class SmallFrame:
         """The place on the table of a pixel of the full picture."""
         return self.framing.place(complex(x + 0.5, y + 0.5) * self.scale - (0.5 + 0.5j))
 
+    def pixel(self, place: complex) -> complex:
+        """The reverse, as x + iy."""
+        return (self.framing.pixel(place) + (0.5 + 0.5j)) / self.scale - (0.5 + 0.5j)
+
 
 class FrameGate:
     """Turns pictures into `SmallFrame`s. A picture of another size, or an earlier time, starts afresh."""

@@ -23,7 +23,7 @@ class LookBack(NamedTuple):
     near: complex | None = None
 
 
-class History:
+class FrameHistory:
     """Small copies of the frames in which something moved, and scans of some frames, oldest first."""
 
     def __init__(self, first: SmallFrame) -> None:

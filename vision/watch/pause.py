@@ -10,9 +10,9 @@ from vision.reading import DICE, Arrival, Doubt
 from vision.watch import motion, patches
 from vision.watch.approach import LYING
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.history import History
+from vision.watch.history import FrameHistory
 from vision.watch.scan import STILL, TOUCHED, Scan
-from vision.watch.tracker import Track
+from vision.watch.track import Track
 
 # Seconds for which dice must have kept still.
 REST = 0.095
@@ -42,7 +42,7 @@ class Pause:
 
     @classmethod
     def begin(
-        cls, frame: SmallFrame, tracks: Sequence[Track], problem: str | None, history: History
+        cls, frame: SmallFrame, tracks: Sequence[Track], problem: str | None, history: FrameHistory
     ) -> "Pause":
         moved = [track for track in tracks if track.die.arrival is not Arrival.UNMOVED]
         since, stopped_dead = _still_since(history, frame, [track.place for track in moved])
@@ -80,13 +80,14 @@ class Pause:
         spinning = bool(scans[-1].loose) and quiet < FROZEN_REST
         if rested < (SPINNING_REST if spinning else self.needs):
             return False
+        if self.thrown and sum(not track.die.doubt for track in self.tracks) == DICE:
+            return True  # whatever else moves or is hidden is no die
         if not scans[-1].occluded.any():  # what moves may be a shadow, or a die too blurred to find
             return quiet >= REST / 2 or rested >= DOUBTFUL_REST
         hand_at_work = scans[-1].reached_in and quiet < HAND_REST
         if not self.thrown:
             return not hand_at_work or rested >= HANDLED_REST
-        all_seen = sum(not track.die.doubt for track in self.tracks) == DICE
-        return all_seen or not hand_at_work or rested >= HIDDEN_REST or not self._may_hide_a_die(scans)
+        return not hand_at_work or rested >= HIDDEN_REST or not self._may_hide_a_die(scans)
 
     def _may_hide_a_die(self, scans: Sequence[Scan]) -> bool:
         """Whether some floor went out of sight with the throw, and has not been seen since."""
@@ -101,7 +102,7 @@ class Pause:
         return scans[-1].faces(lately & ~motion.grow(long, scans[-1].edge / 4)) > ROOM_FOR_A_DIE
 
 
-def _still_since(history: History, frame: SmallFrame, places: list[complex]) -> tuple[float, bool]:
+def _still_since(history: FrameHistory, frame: SmallFrame, places: list[complex]) -> tuple[float, bool]:
     """When the dice at these places were first all as they are, and whether one stopped dead."""
     since = history.frames[-1].seconds
     for earlier in reversed(history.frames) if places else ():

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import hypot
 
+import numpy as np
+
+from vision.crops import CROP
+from vision.read import networks
 from vision.reading import Die, Doubt, Reading
 from vision.types import Array
 from vision.watch import motion, patches
-from vision.watch.history import History
+from vision.watch.history import FrameHistory
 from vision.watch.occlusion import discs
 from vision.watch.scan import HELD, SAME_PLACE, STILL, Scan
-from vision.watch.tracker import Track, TrackState
+from vision.watch.track import Track, TrackState
 
 SCENERY = (Doubt.CLIPPED, Doubt.FAINT, Doubt.UNKNOWN)
 FINGERTIP = 0.5  # the share of its own square that is occluded, for a faint blob to be part of a hand
@@ -21,6 +25,11 @@ NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may l
 SIDE_FACE = 0.85  # from a die's top face
 
 
+def warm_up() -> None:
+    """Loads the classifier for this thread, so that the first throw is read as quickly as any."""
+    networks.run_classifier([np.zeros((CROP, CROP, 3), np.uint8)], networks.MODELS / "classifier.onnx")
+
+
 def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
     """A mask of what the `last` reading, which made these tracks, does not account for in this scan.
 
@@ -28,7 +37,7 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
     doubt is read again when there is nothing new to read.
     """
     then, now, edge = last.frame, scan.frame, scan.edge
-    lying = [track for track in tracks if track.undisturbed and track.looks_as_read(scan)]
+    lying = [track for track in tracks if track.undisturbed and track.as_read]
     wanted = [
         blob.place
         for blob in scan.blobs
@@ -46,7 +55,7 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
     return changed | discs(now, wanted, ROUND_A_DIE * edge)
 
 
-def dice_in(reading: Reading, history: History) -> list[Die]:
+def dice_in(reading: Reading, history: FrameHistory) -> list[Die]:
     """A reading of the newest scan's frame, less whatever is part of a hand or of the table."""
     sure = [die for die in reading.dice if not die.doubt]
     return [
@@ -61,7 +70,7 @@ def _may_be_the_side(die: Die, of: Die) -> bool:
     return die.doubt is Doubt.COCKED and hypot(die.x - of.x, die.y - of.y) < SIDE_FACE * of.size
 
 
-def _is_a_die(die: Die, history: History) -> bool:
+def _is_a_die(die: Die, history: FrameHistory) -> bool:
     scan = history.scans[-1]
     place = scan.frame.place(die.x, die.y)
     if die.doubt and scan.covered(place) >= HELD:

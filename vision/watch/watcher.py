@@ -10,9 +10,9 @@ from vision.reading import Arrival, Reading, Tray
 from vision.types import Image
 from vision.watch import motion
 from vision.watch.frame_gate import FrameGate, SmallFrame
-from vision.watch.history import History, LookBack
+from vision.watch.history import FrameHistory, LookBack
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
-from vision.watch.rereading import SCENERY, dice_in, unread
+from vision.watch.rereading import SCENERY, dice_in, unread, warm_up
 from vision.watch.scan import CLEAR, Blob, Scan
 from vision.watch.tracker import Tracker
 
@@ -56,6 +56,7 @@ class Watcher:
     def follow(self, frame: SmallFrame) -> Reading | None:
         """As `see`, for a frame from a `FrameGate`, which may be running ahead on another thread."""
         if self._watch is None or frame.first:
+            warm_up()
             self._tracker.forget()
             self._watch = _Watch(self.reader, self._tracker, frame, self._on_read)
         elif self._watch.reader is not self.reader:
@@ -74,7 +75,7 @@ class _Watch:
         self._on_read = on_read
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
-        self._tracker, self._history = tracker, History(first)
+        self._tracker, self._history = tracker, FrameHistory(first)
         self._scanner = self._history.scanner
         self._state = WatchState.CHANGING
         self._pause: Pause | None = None  # only while PAUSED
@@ -211,7 +212,7 @@ class _Watch:
         self._given = None if pause.problem else self._read
         self._state, self._pause, self.picture = WatchState.SETTLED, None, pause.frame.picture
         clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place, CLEAR))
-        self.things = tuple(scan.frame.framing.pixel(place) / scan.frame.scale for place in clear)
+        self.things = tuple(map(scan.frame.pixel, clear))
         self._unscanned = self._read is not scan  # what has changed since it was read may yet be a die
         history.forget(pause.frame.seconds - MEMORY)
         if not scan.occluded.any():

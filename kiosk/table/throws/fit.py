@@ -56,7 +56,8 @@ class Fit:
 
     def token(self, die: TrackedDie) -> Token:
         black = faces.is_black(die.read, self.state) if die.said_black is None else die.said_black
-        return Token(die.said_face or faces.ranked(die.read, black, self.state)[0], black)
+        face = die.said_face or faces.translate(die.read.face, black, self.state)
+        return Token(face or faces.ranked(die.read, black, self.state)[0], black)
 
     def tokens(self, dice: Iterable[TrackedDie]) -> list[Token]:
         return [self.token(die) for die in dice]

@@ -1,0 +1,142 @@
+"""Assigns tracks to the dice that have just been read, in one step by one `cost`, and says how each came."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from vision.reading import Arrival, Die, Doubt
+from vision.watch.approach import Approach, Came
+from vision.watch.assignment import assign
+from vision.watch.scan import IN_PLACE, SAME_PLACE
+from vision.watch.track import LEAP, Track, TrackState
+
+# In die edges.
+SENT_FLYING = 0.5  # further than a die goes that another is set down against
+TIP = 0.7  # the least that a die goes when it is knocked on to another face
+SKID = 1.0  # further than a thrown die goes on one face
+TURN = 1.5  # how far a die goes when it is turned over by hand, or the table is bumped
+KNOCK = 7.0  # the most that a knocked die goes
+# In seconds.
+RETHROW = 0.45  # nobody picks a die up and throws it again faster than this
+TOGETHER = 0.6  # within which the dice of one throw leave the hand, or come out from under it
+# The parts of the cost. A die that was knocked or carried costs 1, and one that has not moved nothing.
+EACH_EDGE = 0.1
+OTHER_FACE = 1.3
+NOT_FOLLOWED = 1.5
+DIE_GONE = 10.0  # for a track that is given no die
+SURE_MARGIN = 0.7  # by which a die must beat every rival that shows another face
+
+
+@dataclass(frozen=True)
+class Found:
+    """A die that has just been read."""
+
+    die: Die
+    place: complex
+    approach: Approach
+    as_before: bool = False  # its place looks as it did at the last reading
+    thrown_at: float = inf
+
+    @property
+    def thrown(self) -> bool:
+        return self.thrown_at < inf
+
+
+def thrown_at(approach: Approach, all_of_them: Sequence[Approach]) -> float:
+    """When a die's throw was first seen, if it rolled or left the hand with dice that did; else infinity.
+
+    One die of a throw may stop under the hand, or skid.
+    """
+    rolled = (each for each in all_of_them if each.came is Came.ROLLING)
+    return min((each.started for each in rolled if _came_with(approach, each)), default=inf)
+
+
+def _came_with(approach: Approach, other: Approach) -> bool:
+    return (
+        approach.started >= other.started - 2 * TOGETHER
+        and other.started <= approach.stopped <= other.stopped + TOGETHER
+    )
+
+
+def cost(track: Track, found: Found, edge: float) -> float:
+    """How hard it is to believe that this is the track's die: below 1 if it has not moved."""
+    apart, way = abs(found.place - track.place) / edge, found.approach
+    same_face = found.die.face == track.die.face and found.die.colour == track.die.colour
+    if _unmoved(track, found, apart, same_face):
+        return apart
+    # A coin has not turned into the die that landed on it, nor the top of a stack into the die beneath.
+    faint = Doubt.FAINT in (track.die.doubt, found.die.doubt)
+    if found.die.colour != track.die.colour or faint or track.die.doubt is Doubt.STACKED:
+        return inf
+    from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
+    nudged = apart < TIP and way.came is not Came.ROLLING
+    skidded = way.came is Came.GLIDING and way.travel > SKID
+    # Another face just where this die lay is the die that struck it, and stopped dead.
+    followed = (from_there and apart > TIP) or (same_face and (from_there or nudged or skidded))
+    least, most = _reach(track, found, same_face)
+    if not least <= apart < most:
+        return inf
+    return 1 + EACH_EDGE * apart + OTHER_FACE * (not same_face) + NOT_FOLLOWED * (not followed)
+
+
+def _unmoved(track: Track, found: Found, apart: float, same_face: bool) -> bool:
+    if track.emptied < inf and found.approach.came is not Came.UNSEEN:
+        return False  # it was picked up, and has come back just as it lay
+    if found.as_before:
+        return apart < SAME_PLACE and (
+            same_face or bool(track.die.doubt or found.die.doubt) or track.emptied == inf
+        )
+    return apart < IN_PLACE and same_face and track.emptied == inf
+
+
+def _reach(track: Track, found: Found, same_face: bool) -> tuple[float, float]:
+    """The least and the most, in die edges, that the track's die can have gone to be this one."""
+    way, handled = found.approach, track.state is not TrackState.STRUCK
+    if way.came is Came.UNSEEN and not found.thrown and (not handled or track.taken <= track.missed):
+        return 0, LEAP * same_face  # nothing was seen of it at all
+    if same_face and not found.thrown and handled and way.started <= track.taken:
+        # Carried. But nobody carries a die back to where it was: that may be a roll that the hand hid.
+        return SAME_PLACE * (track.emptied < way.started), inf
+    began = found.thrown_at if found.thrown else way.started
+    missed_then = began - RETHROW < track.missed < min(way.stopped + RETHROW, track.taken)
+    if missed_then and not (handled and track.emptied < began):
+        # It left too late to have been picked up and thrown; or it is only hidden, and has not left at all.
+        return 0, KNOCK if track.emptied < inf else TIP
+    under_the_fingers = began <= track.emptied and way.travel < TURN and (same_face or not found.thrown)
+    return 0, TURN * under_the_fingers
+
+
+def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> list[Die]:
+    """Each die that was found, with its arrival, and with the track that it keeps or else 0."""
+    costs = [[cost(track, each, edge) for each in found] for track in tracks]
+    pairs = assign(costs, DIE_GONE)
+    moved = [(tracks[i], found[j]) for i, j in pairs.items() if costs[i][j] >= 1]
+    knocked = [each.approach for track, each in moved if _sent_flying(track, each, edge)]
+    dice = [replace(each.die, arrival=_arrival(each, knocked), track=0) for each in found]
+    spare = set(range(len(found))) - set(pairs.values())
+    for i, j in pairs.items():
+        old, die = tracks[i].die, found[j].die
+        # The face alone settles nothing in a throw: a thrown die may show the one that was knocked over.
+        most = [SURE_MARGIN + OTHER_FACE * (each.thrown and die.face == old.face) for each in found]
+        rivals = [k for k in spare if costs[i][k] < costs[i][j] + most[k] and found[k].die.face != die.face]
+        if costs[i][j] < 1:
+            steadier = replace(old, x=die.x, y=die.y) if die.doubt and not old.doubt else die
+            dice[j] = replace(steadier, arrival=Arrival.UNMOVED, track=old.track)
+        elif rivals:
+            for k in (j, *rivals):
+                dice[k] = replace(dice[k], arrival=Arrival.UNKNOWN)
+        else:
+            dice[j] = replace(die, arrival=Arrival.SLID, track=old.track)
+    return dice
+
+
+def _sent_flying(track: Track, found: Found, edge: float) -> bool:
+    struck = track.state is TrackState.STRUCK and abs(found.place - track.place) > TIP * edge
+    return struck or found.approach.travel > SENT_FLYING
+
+
+def _arrival(found: Found, knocked: Sequence[Approach]) -> Arrival:
+    """How a new die came. One that sent another flying was thrown, though it may have stopped dead."""
+    if found.thrown or any(_came_with(found.approach, other) for other in knocked):
+        return Arrival.TUMBLED
+    return Arrival.UNKNOWN if found.approach.came is Came.UNSEEN else Arrival.PLACED
