@@ -17,8 +17,7 @@ from kiosk.table.faces import dice_set
 from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
-FPS = 7
-TUMBLES = 2  # frames in which the dice are on their way
+FPS = 15
 LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
 STUCK = 60.0  # with no move made
 
@@ -52,14 +51,15 @@ def _handfuls(dice: Due) -> list[Due]:
 
 
 def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
-    """In stop motion: the dice are in other places and on other faces in each frame, until the last."""
+    """A real throw, less the frames before the dice leave the hand and after they stop, but for the last."""
     table.dice = dice_set(Sitting.start(game, ("Ann", "Bo")).state)
-    rolls = [_any_roll(game, due, luck) for _ in range(TUMBLES + 1)]
-    frames = []
-    for faces in ("", *(roll.text for roll in rolls)):
-        table.lay(faces)
-        frames.append(cv2.imencode(".jpg", table.frame()[0])[1].tobytes())
-    return Reel(rolls[-1], tuple(frames))
+    roll = _any_roll(game, due, luck)
+    table.lay("")
+    images = [table.frame()[0]]
+    table.throw(roll.text)
+    seen = [(image, table.rolling) for image, _ in table.frames(0)]
+    images += [*(image for image, rolling in seen if rolling), seen[-1][0]]
+    return Reel(roll, tuple(cv2.imencode(".jpg", image)[1].tobytes() for image in images))
 
 
 def _any_roll(game: Game, due: Due, luck: random.Random) -> Roll:
@@ -115,6 +115,3 @@ class ReelPlayers:
 
 def _sorted(roll: Roll) -> object:
     return sorted(roll.white), roll.black
-
-
-Regulars, DUES = ReelPlayers, GAMES
