@@ -13,8 +13,8 @@ import pytest
 from kiosk.core.journal import COUNTING_PAUSE, Journal
 from kiosk.league import BEST_TRIP
 from kiosk.rules import Refused, Sitting
-from kiosk.store import Store, checksums, league_writer, read_log
-from tests.rules.playing import start
+from kiosk.store import Store, checkpoints, checksums, league_writer, read_log
+from tests.rules.playing import play, start
 from tests.store.damage import spoil_table
 from tests.store.logging_moves import forget_the_league, house_records, log
 from tests.store.shell import ROOT, contents, run
@@ -150,6 +150,11 @@ def test_a_long_log_is_counted_a_little_at_a_time_and_play_goes_on(folder, monke
             assert len(played) <= league_writer.COUNTED_IN_A_STEP + 10
             played.clear()
         assert journal.store.standings() == (("Ann", 299, 150, 5), ("Bo", 299, 149, -5))
+
+
+def test_a_checkpoint_of_the_first_format_still_saves_a_long_replay():
+    deals = play(start("ship"), *["roll 6 5 4 6 6; stand; roll 6 5 4 1 1; next"] * 50)
+    assert checkpoints.load((SAMPLES / "checkpoint-1").read_text()) == deals.state
 
 
 def test_the_second_log_format_opens(folder):
