@@ -105,7 +105,7 @@ class Operator:
         try:
             if isinstance(screen, SheetScreen) and gesture is not Act.BACK:
                 screen.sheet.handle(gesture)
-            else:
+            elif not (isinstance(screen, SheetScreen) and screen.sheet.step_back()):
                 self._act(screen, gesture)
         except Refused as refused:
             self._desk.say(sentence(str(refused)), Tone.WARNING)

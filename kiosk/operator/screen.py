@@ -11,7 +11,7 @@ from hardware.stick import StickError
 from kiosk.backup import BackupError
 from kiosk.operator.services import Services
 from kiosk.store import StoreError
-from kiosk.table.menus.sheets import Speller
+from kiosk.table.menus.speller import Speller
 from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
 from vision.reading import Die
 from vision.types import Array, Image, VisionError

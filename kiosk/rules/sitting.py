@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kiosk.rules import deals
 from kiosk.rules.events import Event, Undone
 from kiosk.rules.house import GAMES, Game, HouseRules, find_game
-from kiosk.rules.moves import Buy, End, Keep, Move, Next, Pass, Skip, Stand, Undo
+from kiosk.rules.moves import Aside, Buy, End, Keep, Move, Next, Pass, Skip, Stand, Undo
 from kiosk.rules.moving import apply
 from kiosk.rules.names import clean_players, seated
 from kiosk.rules.notation import parse_move
@@ -24,6 +24,11 @@ UNDO_DEPTH = 200
 class Step(NamedTuple):
     before: State
     move: Move
+
+    @property
+    def by_the_house(self) -> bool:
+        """Whether it is part of a turn of the seat that the table plays itself."""
+        return self.before.house_to_play and not isinstance(self.move, Aside | End | Undo)
 
 
 @dataclass(frozen=True)

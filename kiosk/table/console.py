@@ -1,14 +1,15 @@
 """The screen and the two buttons: what shows now, and what a press does to it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 
-from kiosk.rules.moves import Stand
+from kiosk.rules import Refused, Stand
 from kiosk.table.context import Context, Request
 from kiosk.table.gestures import Act, Gesture, Gestures
-from kiosk.table.inputs import Button
-from kiosk.table.menus import table_menu
+from kiosk.table.inputs import Button, Touch
+from kiosk.table.menus import corrections, table_menu
 from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
-from kiosk.table.prompts import requests, turn
+from kiosk.table.prompts import between_deals, house_turn, requests, turn
 from kiosk.table.prompts.prompt import Answer, Prompt
 from kiosk.table.prompts.questions import about_unscored
 from kiosk.table.throws.verdict import Kind, Why
@@ -18,7 +19,9 @@ from kiosk.table.views.idle import idle_view
 from kiosk.table.views.play import play_view
 from vision.reading import Tray
 
-RESULT_SECONDS = 120.0  # a finished deal shows this long before the idle show
+# How long a finished deal shows before the idle show, which keeps the screen from burning in.
+WON_SECONDS, ENDED_SECONDS = 1800.0, 120.0
+HOUSE_TURN = "thrown in the house's turn"
 
 
 class Console:
@@ -45,6 +48,13 @@ class Console:
         """Seconds since the last press or move."""
         return self._now - max(self.touched, self._context.ledger.played_at)
 
+    @property
+    def _idle(self) -> bool:
+        ledger = self._context.ledger
+        if not ledger.sitting or ledger.in_play:
+            return not ledger.in_play
+        return self._quiet >= (WON_SECONDS if ledger.state.winner else ENDED_SECONDS)
+
     def watch(self, tray: Tray, now: float) -> None:
         if tray is not self.tray:
             self.tray, self._tray_since, self._play = tray, now, None
@@ -60,7 +70,7 @@ class Console:
             return
         if context.sheets:
             self._request = None
-            self.prompt = self._own_prompt() if not context.ledger.in_play else turn.in_turn(context)
+            self.prompt = self._turn_prompt()
             self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
             return
         self._settle()
@@ -70,15 +80,16 @@ class Console:
         self._guard({button: answer and answer.meaning for button, answer in answers.items()}, menu=False)
 
     def act(self, gestures: list[Gesture]) -> None:
-        context = self._context
         for gesture in gestures:
             self.touched = self._now
-            if not context.sheets:
-                self._answer(gesture, self.prompt)
-            else:
-                context.announcer.cue(Cue.CLICK)
-                context.back() if gesture is Act.BACK else context.sheets[-1].handle(gesture)
+            self._attempt(partial(self._in_sheet if self._context.sheets else self._answer, gesture))
             self.refresh()
+
+    def wake(self) -> None:
+        """Dice have been thrown with no deal in play."""
+        if self._idle and not self._context.sheets and not self._request:
+            between_deals.offer_a_game(self._context)
+        self.touched = self._now
 
     def tick(self) -> None:
         """Acts on held buttons, ends a sheet whose time is up, and brings up a request."""
@@ -112,25 +123,31 @@ class Console:
         return self._play
 
     def _body(self) -> Body:
-        context, ledger = self._context, self._context.ledger
+        context = self._context
         if context.sheets:
             self._sheet_body = self._sheet_body or context.sheets[-1].body()
             return self._sheet_body
-        if ledger.in_play or (ledger.sitting and self._quiet < RESULT_SECONDS):
+        if not self._idle:
             return self.play()
         if self._request:
             return Page(self._request.title, (self._request.text,))
         return idle_view(context, self._quiet)
 
     def _own_prompt(self) -> Prompt:
+        usual = self._turn_prompt()
+        return about_unscored(self._context, usual) if self._context.ledger.in_play else usual
+
+    def _turn_prompt(self) -> Prompt:
         context = self._context
-        if context.ledger.in_play:
-            return about_unscored(context, turn.in_turn(context))
-        return turn.between_deals(context)
+        if not context.ledger.in_play:
+            return between_deals.prompt(context)
+        return house_turn.prompt(context) if context.ledger.state.house_to_play else turn.in_turn(context)
 
     def _settle(self) -> None:
         context = self._context
         context.pending.settle()
+        if context.ledger.house_to_play:
+            context.pending.clear(HOUSE_TURN)
         verdict = context.pending.verdict
         question = verdict.kind, verdict.why, verdict.dice, verdict.ringed, verdict.picks
         if question != context.question:
@@ -151,15 +168,29 @@ class Console:
             if self.gestures.pressing:
                 sheet.cancel()
             elif self._now >= sheet.span.end:
-                sheet.act()
+                self._attempt(sheet.act)
         elif self._now - self.touched >= (
             SLOW_SECONDS if sheet.slow or not context.ledger.in_play else MENU_SECONDS
         ):
             context.close()
         return sheet not in context.sheets
 
-    def _answer(self, gesture: Gesture, prompt: Prompt) -> None:
-        context, ledger = self._context, self._context.ledger
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except Refused as refused:
+            self._context.announcer.say(str(refused))
+
+    def _in_sheet(self, gesture: Gesture) -> None:
+        context, sheet = self._context, self._context.sheets[-1]
+        context.announcer.cue(Cue.CLICK)
+        if gesture is not Act.BACK:
+            sheet.handle(gesture)
+        elif not sheet.step_back():
+            context.back()
+
+    def _answer(self, gesture: Gesture) -> None:
+        context, ledger, prompt = self._context, self._context.ledger, self.prompt
         enter = prompt.stand if prompt.step else None if ledger.in_play or self._request else prompt.keep
         answers: dict[Gesture, Answer | None] = {
             Act.KEEP: prompt.keep,
@@ -174,7 +205,12 @@ class Console:
         elif prompt.step and gesture in (Act.NEXT, Act.PREVIOUS):
             prompt.step(1 if gesture is Act.NEXT else -1)
         elif gesture is Act.STAND and ledger.in_play:
-            context.announcer.say(ledger.current.refusal(Stand()) or prompt.headline)
+            refusal = "it is the house's turn" if ledger.house_to_play else ledger.current.refusal(Stand())
+            context.announcer.say(refusal or prompt.headline)
+        elif isinstance(gesture, Touch) and not self._idle:
+            for die in self.play().dice:
+                if die.touch == gesture.index:
+                    corrections.fix_die(context, die)
 
     def _guard(self, meanings: dict[Button, Hashable], *, menu: bool) -> None:
         changed = [button for button in Button if meanings[button] != self._meanings.get(button, "unset")]

@@ -1,10 +1,10 @@
 """The parts of the table that its prompts and menus work on."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kiosk.rules import Refused, Sitting
-from kiosk.rules.names import clean_name
+from kiosk.rules.names import MAX_PLAYERS, clean_name
 from kiosk.table.announce import Announcer
 from kiosk.table.history import History
 from kiosk.table.ledger import Ledger
@@ -41,7 +41,8 @@ class Context:
     pending: Pending
     history: History
     why_not_drawn: Callable[[str], str | None]  # why the screen cannot show a name, if it cannot
-    lineup: Lineup = field(default_factory=Lineup)
+    lineup: Lineup = field(default_factory=Lineup)  # the last that was dealt
+    entered: tuple[str, ...] = ()  # names chosen for the next sitting, kept until it is dealt
     sheets: list[Sheet] = field(default_factory=list)  # the open menus, innermost last
     faults: dict[str, str] = field(default_factory=dict)
     cup: bool = False  # for the deal in progress
@@ -51,15 +52,30 @@ class Context:
     request: Request | None = None
     extras: list[Extra] = field(default_factory=list)
     code: QrCode | None = None  # for the idle show
-    expected: list[str] = field(default_factory=list)  # who asked from outside to be in the next sitting
 
     @property
     def camera_down(self) -> bool:
         return "camera" in self.faults
 
     @property
+    def again(self) -> Lineup:
+        """What "Play again" deals. If too few stayed to the end, it is for the likeliest company."""
+        if self.ledger.sitting:
+            return self.lineup.seated_as(self.ledger.state)
+        if len(self.lineup.seats) < 2 and (companies := self.history.companies()):
+            return replace(self.lineup, names=companies[0], house=False)
+        return self.lineup
+
+    @property
     def names(self) -> tuple[str, ...]:
-        return self.ledger.state.seats if self.ledger.sitting else self.lineup.names
+        """The people at the table, or else those who would play again. The house is not one."""
+        return self.again.names
+
+    def enter(self, name: str) -> None:
+        """Adds a name to those for the next sitting. Raises `Refused` if there is no room."""
+        if len(self.entered) >= MAX_PLAYERS:
+            raise Refused(f"the table seats no more than {MAX_PLAYERS}")
+        self.entered += (name,)
 
     def new_name(self, text: str) -> str:
         """The name as it would be seated. Raises `Refused` if it is no name, or cannot be shown."""
@@ -77,14 +93,23 @@ class Context:
     def close(self) -> None:
         self.sheets.clear()
 
-    def deal(self) -> None:
-        """Deals the line-up's game, in the sitting that is open or else in a new one."""
-        ledger, lineup = self.ledger, self.lineup
-        rules = lineup.rules(self.options)
-        if ledger.sitting:
-            dealt = ledger.play(ledger.sitting.next_deal(lineup.game, rules))
+    def back_to(self, sheet: Sheet) -> None:
+        del self.sheets[self.sheets.index(sheet) + 1 :]
+
+    def deal(self, lineup: Lineup, *, new: bool) -> None:
+        """Deals to those seated in the open sitting or, if `new`, ends that sitting and starts another."""
+        ledger, rules = self.ledger, lineup.rules(self.options)
+        if new:
+            sitting = Sitting.start(lineup.game, lineup.seats, rules, lineup.house_seat)
+            dealt = (not ledger.sitting or self.finish("settled")) and ledger.begin(sitting)
         else:
-            dealt = ledger.begin(Sitting.start(lineup.game, lineup.names, rules))
+            dealt = ledger.play(ledger.current.next_deal(lineup.game, rules))
         if dealt:
-            self.cup = lineup.uses_cup(self.options)
+            self.lineup, self.entered, self.cup = lineup, (), lineup.uses_cup(self.options)
             self.close()
+
+    def finish(self, why: str, dice: str = "the sitting ended") -> bool:
+        """Ends the sitting, and says whether that was stored. `dice` is why any unscored dice are ignored."""
+        self.pending.clear(dice)
+        self.lineup = self.again
+        return self.ledger.finish(why)

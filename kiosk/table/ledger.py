@@ -72,6 +72,10 @@ class Ledger:
         return self.sitting is not None and not self.state.over
 
     @property
+    def house_to_play(self) -> bool:
+        return self.sitting is not None and self.state.house_to_play
+
+    @property
     def listed(self) -> tuple[str, ...]:
         first = recap.first_deal_shown(self.current)
         return tuple(text for deal, text in self._listed if deal >= first)
@@ -90,11 +94,13 @@ class Ledger:
         self._announcer.news = ""
         self._take(sitting)
 
-    def play(self, *moves: Move, notes: Sequence[Note] = ()) -> bool:
-        """Makes all of these moves, or none and says why."""
+    def play(self, *moves: Move, notes: Sequence[Note] = (), for_house: bool = False) -> bool:
+        """Makes all of these moves, or none and says why. Only `for_house` may they be the house's."""
         steps = [self.current]
         try:
             for move in moves:
+                if Step(steps[-1].state, move).by_the_house and not for_house:
+                    raise Refused("the house throws its own dice")
                 steps.append(steps[-1].play(move))
         except Refused as refused:
             self._announcer.say(str(refused))
@@ -137,17 +143,18 @@ class Ledger:
         if self.in_play and not self.play(End()):
             return False
         if stored := self._store(lambda sink: sink.finish(why)):
-            self.finished, self.sitting = self.state, None
+            self.finished = self.finished if self.state.house_seat else self.state
+            self.sitting = None
         return stored
 
     def last_roll(self) -> LastRoll | None:
-        """The last roll of this deal, or of the tie before it, and the moves made since."""
+        """The last roll of real dice in this deal, or in the tie before it, and the moves made since."""
         past = self.current.past
         for index in reversed(range(len(past))):
             before, move = past[index]
             if isinstance(move, Next | End):
                 break
-            if isinstance(move, Roll):
+            if isinstance(move, Roll) and not before.house_to_play:
                 return LastRoll(before, move, past[index + 1 :])
         return None
 

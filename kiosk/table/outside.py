@@ -1,7 +1,7 @@
 """What something away from the table, such as a phone, may ask of it."""
 
 from kiosk.rules import Bet, Join, Refused
-from kiosk.rules.names import MAX_PLAYERS, find_name
+from kiosk.rules.names import find_name
 from kiosk.rules.state import State
 from kiosk.table.console import Console
 from kiosk.table.context import Context, Extra, Request
@@ -64,14 +64,13 @@ class Outside:
         return None
 
     def expect(self, name: str) -> str | None:
-        """Seats somebody in the next new sitting, or gives the reason why not."""
-        expected = self._context.expected
-        if refusal := self.check_name(name):
-            return refusal
-        if not find_name(name, expected):
-            if len(expected) >= MAX_PLAYERS:
-                return f"the table seats no more than {MAX_PLAYERS}"
-            expected.append(self._context.new_name(name))
+        """Enters a name for the next new sitting, or gives the reason why not."""
+        context = self._context
+        try:
+            if not find_name(name, context.entered):
+                context.enter(context.new_name(name))
+        except Refused as refused:
+            return str(refused)
         self._console.refresh()
         return None
 

@@ -1,18 +1,21 @@
 """The table: give it readings, presses and the time, and ask it what to show."""
 
 from collections.abc import Callable, Iterable
+from random import Random, SystemRandom
 
 from kiosk.rules import Sitting
 from kiosk.table import faces
 from kiosk.table.announce import Announcer
-from kiosk.table.console import Console
+from kiosk.table.console import HOUSE_TURN, Console
 from kiosk.table.context import Context
 from kiosk.table.gestures import Gestures
 from kiosk.table.history import History, NoHistory
 from kiosk.table.inputs import Input
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
+from kiosk.table.memory import Memory
 from kiosk.table.next_throw import NextThrow, next_throw
+from kiosk.table.opponent import Opponent
 from kiosk.table.options import Lineup, Options
 from kiosk.table.outside import Outside
 from kiosk.table.prompts.statements import REASONS
@@ -30,6 +33,7 @@ class Table:
     """Every `now` is in seconds, on one clock that never goes back.
 
     `why_not_drawn` gives the reason why the screen cannot show a name, or None if it can.
+    `random` throws the house opponent's dice, and is the system's source unless given.
     """
 
     def __init__(
@@ -40,6 +44,7 @@ class Table:
         gestures: Gestures | None = None,
         history: History | None = None,
         why_not_drawn: Callable[[str], str | None] = lambda name: None,
+        random: Random | None = None,
     ) -> None:
         self._announcer = Announcer()
         self._announcer.tick(now)
@@ -54,6 +59,7 @@ class Table:
             why_not_drawn,
         )
         self._console = Console(self._context, gestures or Gestures())
+        self._opponent = Opponent(self._ledger, random or SystemRandom())
         self.outside = Outside(self._context, self._console)
         self._console.refresh()
 
@@ -64,11 +70,19 @@ class Table:
     @options.setter
     def options(self, options: Options) -> None:
         """House rules apply from the next deal."""
-        if options.rules.target != self.options.rules.target:
-            self._context.lineup.target = None
-        if options.throws != self.options.throws:
-            self._context.lineup.cup = None
+        self._context.lineup = self._context.lineup.under(self.options, options)
         self._context.options = options
+        self._console.refresh()
+
+    @property
+    def memory(self) -> Memory:
+        """What should outlast a restart. Setting it leaves an open sitting's line-up alone."""
+        return Memory(self._context.lineup, self._context.entered)
+
+    @memory.setter
+    def memory(self, memory: Memory) -> None:
+        context = self._context
+        context.lineup, context.entered = context.lineup if self.sitting else memory.lineup, memory.entered
         self._console.refresh()
 
     @property
@@ -99,7 +113,7 @@ class Table:
 
     @property
     def next_throw(self) -> NextThrow | None:
-        return next_throw(self._context)
+        return None if self._ledger.house_to_play else next_throw(self._context)
 
     @property
     def cup(self) -> bool:
@@ -118,11 +132,8 @@ class Table:
         """Deals at once, setting aside any sitting that is open. Raises `Refused` for a bad game or names."""
         self._announcer.tick(now)
         state = Sitting.start(game, players, self.options.rules).state
-        if self.sitting:
-            self._pending.clear("the sitting ended")
-        if not self.sitting or self._ledger.finish("set aside"):
-            self._context.lineup = Lineup(state.seats, state.game)
-            self._context.deal()
+        if not self.sitting or self._context.finish("set aside"):
+            self._context.deal(Lineup(state.seats, state.game), new=True)
         self._console.touched = now
         self._console.refresh()
 
@@ -135,8 +146,7 @@ class Table:
         self._pending.clear("the sitting ended")
         self._ledger.resume(sitting, listed)
         recall_throws(context.history, self._ledger)
-        target = None if state.rules.target == self.options.rules.target else state.rules.target
-        context.lineup = Lineup(state.seats, state.game, target, cup)
+        context.lineup = Lineup.of(state, self.options, cup)
         context.cup = context.lineup.uses_cup(self.options)
         context.close()
         self._console.touched = now
@@ -176,6 +186,7 @@ class Table:
         snapshot = self._pending.snapshots.take(reading, picture, now)
         if self._ledger.in_play and not self._console.paused:
             refused = "thrown with the menu open" if self._context.sheets else ""
+            refused = HOUSE_TURN if self._ledger.house_to_play else refused
             self._pending.take(snapshot, cup=self.cup, refused=refused)
             if snapshot.presumed_old and now - self._ledger.played_at > RESUME_SECONDS:
                 self._announcer.say("Those dice were not seen to land, so they are taken for old ones")
@@ -183,7 +194,7 @@ class Table:
             self._pending.take(snapshot.as_old())
             if snapshot.rolled - snapshot.faint and not self._console.paused:
                 self._announcer.say("No game is on, so those dice do not count")
-                self._console.touched = now
+                self._console.wake()
         self._console.refresh()
 
     def handle(self, event: Input, now: float) -> None:
@@ -198,15 +209,15 @@ class Table:
             return
         self._console.tick()
         context, ledger = self._context, self._ledger
+        if self._opponent.tick(now, watched=not context.sheets):
+            self._console.refresh()
         if (
             ledger.sitting
             and not context.sheets
             and now - ledger.played_at >= 60 * ledger.state.rules.idle_minutes
         ):
             ledger.played_at = now  # if it cannot be stored, there is no hurry to try again
-            self._pending.clear("nobody answered")
-            context.lineup.names = ledger.state.seats
-            ledger.finish("idle")
+            context.finish("idle", "nobody answered")
             self._console.refresh()
 
     def view(self) -> View:

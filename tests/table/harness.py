@@ -5,12 +5,14 @@ Dice are written as in moves, "X V 2 3 b4", each with an optional sign of what t
 and 4! a face of the other set.
 """
 
+import json
 import re
 from dataclasses import replace
 from itertools import count
 
 from kiosk.rules import HouseRules
 from kiosk.table.inputs import Button, Edge, KeyPress, Touch, Typed
+from kiosk.table.memory import Memory
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import Page, Play
@@ -65,10 +67,12 @@ class Log:
 class Pub:
     """`Pub("ship")` has Ann and Bo playing. `Pub()` is on the idle show."""
 
-    def __init__(self, game=None, players="Ann Bo", *, throws="tumbled", hints=True, **rules):
+    def __init__(self, game=None, players="Ann Bo", *, throws="tumbled", hints=True, parts=None, **rules):
         self.now = 100.0
         self.log = Log()
-        self.table = Table(Options(HouseRules(**rules), throws, hints), self.log, self.now)
+        self.presses = 0
+        self.parts = parts or {}  # more arguments for the table
+        self.table = Table(Options(HouseRules(**rules), throws, hints), self.log, self.now, **self.parts)
         self.dice = []
         self._tracks, self._pictures = count(1), count(1)
         if game:
@@ -156,8 +160,11 @@ class Pub:
         self.dice = [replace(die, arrival=Arrival.UNKNOWN, track=next(self._tracks)) for die in self.dice]
 
     def power_cut(self):
-        self.table = Table(self.table.options, self.log, self.now)
-        self.table.resume(self.log.sitting, self.now)
+        memory = self.table.memory.to_json()
+        self.table = Table(self.table.options, self.log, self.now, **self.parts)
+        self.table.memory = Memory.from_json(json.loads(json.dumps(memory)))
+        if self.log.sitting:
+            self.table.resume(self.log.sitting, self.now)
         self.lose_track()
         self.show()
 
@@ -167,6 +174,7 @@ class Pub:
         self.table.handle(Edge(button, down, self.now), self.now)
 
     def hold(self, button, seconds, pause=0.6):
+        self.presses += 1
         self.edge(button, True)
         self.wait(seconds)
         self.edge(button, False)
@@ -196,6 +204,17 @@ class Pub:
                 self.tap(KEEP, pause=0.1)
             self.tap(STAND)
 
+    def spell(self, *keys):
+        """Halves the speller's keys down to each of these, going by what the screen lights."""
+        for key in keys:
+            at = self.items.index(key.upper() if len(key) == 1 else key)
+            while True:
+                first, middle, end = self.body.halves
+                self.tap(KEEP if at < middle else STAND, pause=0.1)
+                if (middle - first if at < middle else end - middle) == 1:
+                    break
+        self.wait(0.5)
+
     def menu(self, *labels):
         self.hold(KEEP, 1.6)
         self.choose(*labels)
@@ -221,6 +240,10 @@ class Pub:
     @property
     def items(self):
         return [item.label for item in self.body.items]
+
+    @property
+    def enabled(self):
+        return [item.label for item in self.body.items if item.enabled]
 
     @property
     def buttons(self):

@@ -49,7 +49,9 @@ def test_four_friends_play_both_games_and_settle_up():
     # Violet is dropped, Red goes home, and Blue throws five Vs.
     pub.throw("1 2 3 4 b4")
     pub.menu("Players", "Leave", "Red")
-    pub.wait(3)
+    pub.wait(3.5)
+    assert pub.body.title == "Red owes 15 chips"
+    pub.tap(KEEP)
     pub.throw("V V V V bV")
     pub.throw("X 2 3 4 b4")
     pub.tap(STAND)

@@ -2,29 +2,54 @@
 
 import pytest
 
+from kiosk.rules import Bet
 from kiosk.rules.odds import bet_offers
-from kiosk.table.inputs import Key
+from kiosk.table.inputs import Key, Touch
 from kiosk.table.view import Entry, PaymentView, Play
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival
 
 
-def test_the_menu_offers_only_what_can_be_done():
+def test_the_menu_greys_what_cannot_be_done_and_says_why():
     pub = Pub("ship")
     pub.menu()
-    assert pub.items == [
-        "Type in a roll",
-        "Players",
-        "How to play",
-        "Settle up",
-        "End game",
-        "Standings",
-        "Operator",
-        "Close",
-    ]
+    assert pub.enabled == [
+        "Type in a roll", "Players", "Settle up", "End game", "How to play", "Standings", "Operator", "Close",
+    ]  # fmt: skip
+    pub.choose("Undo")
+    assert (pub.banners, pub.buttons, pub.body.title) == (
+        "There is nothing to undo",
+        ("Next", ""),
+        "Table menu",
+    )
     pub = Pub()
     pub.menu()
-    assert pub.items == ["How to play", "Standings", "Operator", "Close"]
+    assert pub.enabled == ["How to play", "Standings", "Operator", "Close"]
+
+
+def test_every_item_keeps_its_place_all_through_a_sitting():
+    pub, seen = Pub("ship", "Ann Bo Cy"), set()
+
+    def look():
+        pub.menu()
+        seen.add(tuple(pub.items))
+        pub.hold(STAND, 1)
+
+    look()
+    pub.cup("6 5 4 1 2")
+    pub.tap(KEEP)
+    look()
+    pub.table.fault("camera", "The camera is unplugged")
+    look()
+    pub.table.fault("camera", None)
+    pub.tap(STAND)
+    pub.throw("1 1 2 2 3")
+    pub.throw("1 1 2 2 3")
+    look()
+    pub.tap(STAND)
+    pub.choose("Airships")
+    look()
+    assert (pub.state.game, len(seen)) == ("airships", 1)
 
 
 def test_a_menu_left_alone_closes():
@@ -98,6 +123,59 @@ def test_undo_counts_down_and_is_listed():
     assert (pub.state.player, pub.body.listed) == ("Ann", ("Undid Ann's stand",))
 
 
+def test_undo_takes_back_a_roll_with_its_star_taps_in_one_step():
+    pub = Pub("airships")
+    before = pub.state
+    pub.throw("3 3 1 2 star")
+    pub.tap(KEEP, KEEP, KEEP)
+    pub.menu("Undo")
+    pub.wait(3)
+    assert (pub.state, pub.body.listed) == (before, ("Undid Ann's roll of 3 3 1 2 star",))
+    assert pub.moves[4:] == ["undo"] * 4
+
+
+def test_undo_takes_back_what_it_showed_though_a_phone_bets_meanwhile():
+    pub = Pub("airships", "Ann Bo Cy")
+    pub.throw("X 2 3 4 b4")
+    pub.menu("Undo")
+    assert pub.table.outside.play(Bet("Bo", "Ann", "Cy", 30, 2, 3)) is None
+    pub.wait(3)
+    assert (pub.state.turn.rolls, len(pub.state.bets)) == (0, 1)
+
+
+def test_undoing_a_bet_leaves_the_call_made_after_it():
+    pub = Pub("airships", "Ann Bo Cy")
+    pub.throw("3 3 1 2 star")
+    pub.table.outside.play(Bet("Bo", "Ann", "Cy", 30, 2, 3))
+    pub.tap(KEEP, KEEP)
+    pub.menu("Undo")
+    pub.wait(3)
+    assert (pub.state.turn.called, pub.state.bets) == ("V", ())
+
+
+@pytest.mark.parametrize("through_the_menu", [False, True])
+def test_a_tap_on_a_die_fixes_it(through_the_menu):
+    pub = Pub("airships")
+    pub.throw("X 2 3 4 b4")
+    if through_the_menu:
+        pub.menu("Fix a die")
+    die = next(die for die in pub.body.dice if die.black)
+    pub.table.handle(Touch(die.touch, pub.now), pub.now)
+    pub.wait(0.6)
+    pub.touch("It is a V")
+    assert (pub.moves[-1], pub.body.listed) == ("roll X 2 3 4 bV", ("Fixed Ann's black 4 to black V",))
+
+
+def test_a_typed_or_fixed_roll_is_stored_together_with_its_mark():
+    pub, stored = Pub("ship"), []
+    pub.log.append = lambda steps, notes: stored.append((str(steps[-1].move), [note.kind for note in notes]))
+    pub.menu("Type in a roll", *"65411")
+    pub.tap(STAND)
+    pub.menu("Fix a die", "The 1", "It is a 2")
+    assert stored == [("roll 6 5 4 1 1", ["typed"]), ("roll 6 5 4 2 1", ["fixed"])]
+    assert [throw.text[:5] for throw in pub.table.outside.throws] == ["Typed", "Fixed"]
+
+
 @pytest.mark.parametrize("item", ["Undo", "End game"])
 @pytest.mark.parametrize(("button", "held"), [(KEEP, 0.1), (STAND, 0.1), (STAND, 4), (KEEP, 4)])
 def test_any_press_cancels_a_countdown(item, button, held):
@@ -139,7 +217,8 @@ def test_the_last_throws_are_shown_with_their_pictures_newest_first():
     pub.throw("6 1 1 2 3")
     pub.throw("5 4 6 6")
     pub.menu("See the last throws")
-    assert (pub.body.text, pub.body.picture.key) == (("Ann: 5 4 6 6",), "picture 3")
+    assert (pub.says, pub.body.picture.key) == ("Ann's throw | Ann: 5 4 6 6", "picture 3")
+    pub.wait(100)
     assert [mark.label for mark in pub.body.picture.marks] == ["5", "4", "6", "6"]
     pub.tap(KEEP)
     assert pub.body.picture.key == "picture 2"
@@ -236,7 +315,8 @@ def test_leaving_in_mid_deal_counts_down_and_the_leaver_may_come_back():
     pub.menu("Players", "Leave", "Ann")
     assert "forfeits 5 chips" in pub.says
     pub.wait(3)
-    assert pub.state.player == "Bo"
+    assert (pub.state.player, pub.body.title) == ("Bo", "Ann owes 5 chips")
+    pub.tap(KEEP)
     pub.menu("Players", "Join", "Ann")
     assert pub.body.seats[-1].tab == -5
 

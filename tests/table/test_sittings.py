@@ -47,9 +47,9 @@ def test_the_players_choose_a_short_game_and_a_cup():
 def test_a_name_is_spelt_with_two_buttons():
     pub = Pub()
     pub.tap(STAND)
-    pub.choose(
-        "2 players", "Names", "Blue", "B", "X", "Delete", "O", "Done", "Done", "Ship, Captain, and Crew"
-    )
+    pub.choose("2 players", "Names", "Blue")
+    pub.spell("B", "X", "Delete", "O", "Done")
+    pub.choose("Done", "Ship, Captain, and Crew")
     assert pub.state.seats == ("Red", "Bo")
 
 
@@ -58,7 +58,7 @@ def test_a_name_that_is_taken_or_too_long_is_refused_in_words():
     pub.tap(STAND)
     pub.choose("2 players", "Names", "Blue")
     pub.type("RED")
-    pub.choose("Done")
+    pub.spell("Done")
     assert pub.body.problem == "Two players are called RED"
     pub.type("x" * 100)
     assert (len(pub.body.text), pub.body.problem) == (40, "A name has at most 40 characters")
@@ -74,7 +74,7 @@ def test_the_same_players_again_is_one_tap(wait):
     pub = won_by_ann()
     assert (pub.body.headline, pub.body.pot) == ("Ann wins 10 chips!", 10)
     pub.wait(wait)
-    assert isinstance(pub.body, Idle if wait else Play)
+    assert isinstance(pub.body, Idle if wait > 1800 else Play)
     pub.tap(KEEP)
     assert (pub.state.seats, pub.body.pot, pub.body.winner) == (("Ann", "Bo"), 10, None)
 

@@ -11,7 +11,7 @@ from kiosk.rules import Refused
 from kiosk.rules.names import clean_name
 from kiosk.rules.refusal import counted
 from kiosk.screens.fonts import why_not_drawn
-from kiosk.table.menus.sheets import Speller
+from kiosk.table.menus.speller import Speller
 from kiosk.table.view import Page
 from kiosk.table.views.league import figure_rows
 

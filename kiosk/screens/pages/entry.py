@@ -3,12 +3,16 @@
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import CHOSEN, ITEM, PARCHMENT
-from kiosk.screens.drawing.theme import INK, ON_DARK
+from kiosk.screens.drawing.plates import CHOSEN, ITEM, PARCHMENT, Plate
+from kiosk.screens.drawing.theme import INK, NIGHT, ON_DARK, SLATE
 from kiosk.screens.pages.page import draw_title
 from kiosk.table.view import Entry, Item, Tone
 
 _KEYPAD = 16  # this many keys or fewer are a number pad
+# In the colours of the two buttons. One is light and one dark, so that colour is not the only signal.
+_KEEP = Plate((190, 244, 208), (110, 208, 148), INK, rim=1, rim_colour=(84, 220, 140), radius=7)
+_STAND = Plate((140, 52, 40), (92, 32, 26), rim=1, rim_colour=(255, 112, 84), radius=7)
+_RULED_OUT = ITEM._replace(top=NIGHT, bottom=NIGHT, ink=SLATE, rim_colour=(44, 60, 70))
 
 
 def draw_entry(canvas: Canvas, entry: Entry, area: Box) -> None:
@@ -25,7 +29,8 @@ def draw_entry(canvas: Canvas, entry: Entry, area: Box) -> None:
         hint, area = area.cut_top(66 if canvas.portrait else 30, 6)
         canvas.text(entry.hint, hint, 22, ON_DARK[Tone.PLAIN], align="centre", lines=3)
 
-    across = 5 if len(entry.items) <= _KEYPAD else 6 if canvas.portrait else 10
+    # Eight across, so that each halving of the letters is by whole rows or within one.
+    across = 5 if len(entry.items) <= _KEYPAD else 8
     rows = _rows(entry.items, across)
     area = area.centred(min(area.w, across * 92), area.h)
     for row, line in zip(rows, area.rows(len(rows), 5, tallest=76), strict=True):
@@ -33,7 +38,7 @@ def draw_entry(canvas: Canvas, entry: Entry, area: Box) -> None:
         x = line.cx - pitch * sum(_span(entry.items[index]) for index in row) / 2
         for index in row:
             cell = Box(x, line.y, pitch * _span(entry.items[index]), line.h)
-            _draw_key(canvas, entry.items[index], index == entry.cursor, cell.inset(2.5, 0))
+            _draw_key(canvas, entry.items[index], _plate(entry, index), cell.inset(2.5, 0))
             canvas.touchable(cell.inset(0, -2.5), index)
             x = cell.right
 
@@ -54,8 +59,14 @@ def _rows(items: tuple[Item, ...], across: int) -> list[list[int]]:
     return rows
 
 
-def _draw_key(canvas: Canvas, item: Item, chosen: bool, box: Box) -> None:
-    plate = CHOSEN if chosen else ITEM
-    canvas.plate(box.inset(-2) if chosen else box, plate)
+def _plate(entry: Entry, index: int) -> Plate:
+    if entry.halves is None:
+        return CHOSEN if index == entry.cursor else ITEM
+    first, middle, end = entry.halves
+    return _KEEP if first <= index < middle else _STAND if middle <= index < end else _RULED_OUT
+
+
+def _draw_key(canvas: Canvas, item: Item, plate: Plate, box: Box) -> None:
+    canvas.plate(box.inset(-2) if plate is CHOSEN else box, plate)
     face, size = (Face.SERIF, 32) if _span(item) == 1 else (Face.SANS, 24)
     canvas.text(item.label, box.inset(4, 2), size, plate.ink, face, "centre")

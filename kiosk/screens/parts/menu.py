@@ -6,9 +6,9 @@ from dataclasses import replace
 from kiosk.screens.canvas import Canvas, Scroll
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.plates import CHOSEN, ITEM
-from kiosk.screens.drawing.theme import BRASS, GOLD, INK, MIST
+from kiosk.screens.drawing.theme import BRASS, GOLD, INK, MIST, NIGHT, ON_DARK, SLATE
 from kiosk.screens.parts import dice, tokens
-from kiosk.table.view import Item
+from kiosk.table.view import Item, Tone
 
 SHORTEST, TALLEST, BETWEEN = 38, 62, 5
 _FOOTER = 30
@@ -16,6 +16,8 @@ WIDEST = 600
 _ACROSS = 8  # between columns
 _COLUMN = 370  # a column this wide will do for any item
 _MOST_COLUMNS = 4
+_GREY = ITEM._replace(top=(14, 28, 40), bottom=NIGHT, ink=SLATE, rim_colour=(44, 60, 70))
+_CHOSEN_GREY = CHOSEN._replace(top=(176, 184, 186), bottom=(136, 146, 152), rim_colour=MIST)
 
 
 def height_for(count: int, each: float) -> float:
@@ -25,7 +27,7 @@ def height_for(count: int, each: float) -> float:
 def _width_for(canvas: Canvas, item: Item) -> float:
     """Room to show it in letters of a fair size."""
     words = canvas.measure(item.label, 20) + (canvas.measure(item.value, 20) + 16 if item.value else 0)
-    return 42 + words + 42 * (item.colour is not None) + 46 * len(item.dice)
+    return 42 + words + 42 * (item.colour is not None) + 46 * len(item.dice) + 33 * item.ticked
 
 
 def columns_for(canvas: Canvas, items: tuple[Item, ...], width: float) -> int:
@@ -68,12 +70,15 @@ def _draw_footer(canvas: Canvas, cursor: int, count: int, total: int, box: Box) 
 
 
 def _draw_item(canvas: Canvas, item: Item, chosen: bool, box: Box) -> None:
-    plate = CHOSEN if chosen else ITEM
+    plate = (CHOSEN if item.enabled else _CHOSEN_GREY) if chosen else ITEM if item.enabled else _GREY
     canvas.plate(box, plate)
     size = min(30 if box.w > 300 else 25, box.h * 0.6)
     pointer, inside = box.inset(9, 2).cut_left(16, 7)
     if chosen:
         canvas.art("pointer", pointer, INK)
+    if item.ticked:
+        tick, inside = inside.cut_left(min(26, box.h - 14), 7)
+        canvas.art("tick", tick, INK if chosen else ON_DARK[Tone.GOOD])
     if item.colour is not None:
         badge, inside = inside.cut_left(min(34, box.h - 12), 9)
         tokens.draw_badge(canvas, item.label, item.colour, badge)

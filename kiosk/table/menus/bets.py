@@ -1,13 +1,15 @@
-"""A side bet in four choices: a fair preset, a backer, a layer, and the layer's yes."""
+"""A side bet in four choices: its terms, a backer, a layer, and the layer's yes."""
 
 from dataclasses import replace
 from functools import partial
 
 from kiosk.rules.moves import Bet
-from kiosk.rules.odds import Offer, bet_offers
+from kiosk.rules.odds import AMOUNTS, Offer, bet_offers, fair_stakes
 from kiosk.rules.refusal import counted
 from kiosk.rules.state import State
 from kiosk.table.context import Context
+from kiosk.table.games.texts import percent
+from kiosk.table.menus import chips
 from kiosk.table.menus.sheets import Decision, Menu, MenuChoice
 from kiosk.table.view import Item, Page
 
@@ -30,15 +32,51 @@ def presets(context: Context, player: str | None = None) -> None:
         )
         for offer in bet_offers(state.rules)
     ]
+    choices.append(MenuChoice(Item("Your own stakes"), partial(_amount, context, player)))
     if len(trips(state)) > 1:
         choices.append(MenuChoice(Item("Another player's trip"), partial(_whose_trip, context)))
-    text = ("The stakes are fair, counting the buys allowed.",)
+    text = ("These stakes are fair, counting the buys allowed.",)
     context.open(Menu(Page(f"Bet on {player}'s next trip", text, step=(1, 3)), lambda: choices))
 
 
+def _amount(context: Context, player: str) -> None:
+    rules = context.ledger.state.rules
+    offers = [fair_stakes(amount, rules) for amount in AMOUNTS]
+    choices = [
+        MenuChoice(
+            Item(f"Reaches {offer.amount}", _chance(context, offer)), partial(_stake, context, player, offer)
+        )
+        for offer in offers
+    ]
+    context.open(Menu(Page(f"Bet that {player}'s next trip", step=(1, 3)), lambda: choices))
+
+
+def _stake(context: Context, player: str, offer: Offer) -> None:
+    def chosen(stake: int) -> None:
+        _lay(context, player, offer._replace(stake=stake))
+
+    most = context.ledger.state.rules.max_stake
+    page = Page("The backer stakes", (f"The house allows 1 to {counted(most, 'chip')}.",), step=(1, 3))
+    chips.choose(context, page, chosen, most, (offer.stake, "suggested"))
+
+
+def _lay(context: Context, player: str, offer: Offer) -> None:
+    def chosen(lay: int) -> None:
+        _backer(context, player, offer._replace(lay=lay))
+
+    most = context.ledger.state.rules.max_stake
+    fairest = min(most, max(1, round(offer.stake * (1 - offer.chance) / offer.chance)))
+    page = Page("The layer stakes", (f"Against the backer's {counted(offer.stake, 'chip')}.",), step=(1, 3))
+    chips.choose(context, page, chosen, most, (fairest, "fairest"))
+
+
+def _chance(context: Context, offer: Offer) -> str:
+    return percent(offer.chance) if context.options.hints else ""
+
+
 def _terms(context: Context, offer: Offer) -> str:
-    chance = f" ({offer.chance:.0%})" if context.options.hints else ""
-    return f"stake {offer.stake} to win {offer.lay}{chance}"
+    chance = _chance(context, offer)
+    return f"stake {offer.stake} to win {offer.lay}" + f" ({chance})" * bool(chance)
 
 
 def _person(context: Context, name: str) -> Item:

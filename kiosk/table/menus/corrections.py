@@ -1,4 +1,4 @@
-"""Putting things right: fixing a die, undoing, typing in a roll, and looking back."""
+"""Putting things right: fixing a die, typing in a roll, and looking back."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,15 +6,16 @@ from functools import partial
 
 from kiosk.rules import Sitting
 from kiosk.rules.dice import ORDINARY, faces_of
-from kiosk.rules.moves import Bet, Join, Leave, Move, Next, Roll, Undo
+from kiosk.rules.moves import Aside, Move, Roll, Undo
 from kiosk.rules.sitting import Step
-from kiosk.table import faces
+from kiosk.table import faces, recap
 from kiosk.table.context import Context
 from kiosk.table.faces import Token
 from kiosk.table.games import TEXTS
 from kiosk.table.ledger import ReadDie, RecentThrow
 from kiosk.table.log import Note
-from kiosk.table.menus.sheets import Book, Countdown, Decision, Menu, MenuChoice
+from kiosk.table.menus.sheets import Book, Decision, Menu, MenuChoice
+from kiosk.table.menus.undo import house_rolls
 from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import DieView, Item, Page, Row
 
@@ -27,25 +28,47 @@ def _drawn(dice: list[Token], ringed: int | None = None) -> tuple[DieView, ...]:
 
 def fix(context: Context) -> None:
     """Offers the dice of the last roll, the one that the reader was least sure of first."""
-    last = context.ledger.last_roll()
-    assert last is not None
-    before, roll, _ = last
-    throw = next((throw for throw in context.ledger.throws if throw.roll is roll), None)
-    if throw is None:
-        unread = (ReadDie(die, faces_of(before.game, die.black), 1.0) for die in faces.tokens(roll))
-        throw = RecentThrow("", tuple(unread), None)
+    player, throw = _last_thrown(context)
     dice = [die.token for die in throw.dice]
+    order = sorted(range(len(dice)), key=lambda at: round(throw.dice[at].confidence, 2))
+
+    def touchable(ringed: int) -> tuple[DieView, ...]:
+        return tuple(replace(die, touch=order.index(at)) for at, die in enumerate(_drawn(dice, ringed)))
+
     choices = [
         MenuChoice(
             Item(f"The {dice[at].name}", dice=(dice[at].drawn(),)),
             partial(_fix_face, context, throw, at),
             "Fix this one",
-            _drawn(dice, at),
+            touchable(at),
         )
-        for at in sorted(range(len(dice)), key=lambda at: round(throw.dice[at].confidence, 2))
+        for at in order
     ]
-    page = Page("Which die is wrong?", (f"{before.player}'s roll",), picture=throw.picture)
+    page = Page(
+        "Which die is wrong?", (f"{player}'s roll",), picture=throw.picture, close_up=bool(throw.picture)
+    )
     context.open(Menu(page, lambda: choices))
+
+
+def fix_die(context: Context, tapped: DieView) -> None:
+    """Asks what this die of the last roll shows. Of several alike, it is the one that was least sure."""
+    if context.ledger.last_roll():
+        _, throw = _last_thrown(context)
+        alike = [at for at, die in enumerate(throw.dice) if die.token == (tapped.face, tapped.black)]
+        if alike:
+            _fix_face(context, throw, min(alike, key=lambda at: throw.dice[at].confidence))
+
+
+def _last_thrown(context: Context) -> tuple[str | None, RecentThrow]:
+    last = context.ledger.last_roll()
+    assert last is not None
+    before, roll, _ = last
+    read = next((throw for throw in context.ledger.throws if throw.roll is roll), None)
+    return before.player, read or RecentThrow("", _unread(before.game, roll), None)
+
+
+def _unread(game: str, roll: Roll) -> tuple[ReadDie, ...]:
+    return tuple(ReadDie(die, faces_of(game, die.black), 1.0) for die in faces.tokens(roll))
 
 
 def _fix_face(context: Context, throw: RecentThrow, at: int) -> None:
@@ -69,7 +92,9 @@ def _fix_face(context: Context, throw: RecentThrow, at: int) -> None:
         choices.append(
             MenuChoice(Item("It is the black die"), partial(_refit, context, throw, fixed), "Fix it")
         )
-    page = Page("What does it show?", dice=_drawn(dice, at), picture=throw.picture)
+    page = Page(
+        "What does it show?", dice=_drawn(dice, at), picture=throw.picture, close_up=bool(throw.picture)
+    )
     context.open(Menu(page, lambda: choices))
 
 
@@ -89,7 +114,7 @@ def _refit(context: Context, throw: RecentThrow, dice: list[Token]) -> None:
     moves = [*[Undo()] * (len(since) + 1), roll, *_still_good(Sitting(before).play(roll), since)]
     was, now = Counter(faces.tokens(wrong)), Counter(dice)
     old, new = faces.words((was - now).elements()), faces.words((now - was).elements())
-    note = Note("fixed", f"Fixed {before.player}'s {old} to {new}")
+    note = Note("fixed", f"Fixed {before.player}'s {old} to {new}{house_rolls(since)}")
     context.close()
     if ledger.play(*moves, notes=[note]):
         read = tuple(map(partial(_corrected, before.game), throw.dice, dice))
@@ -103,47 +128,23 @@ def _corrected(game: str, die: ReadDie, right: Token) -> ReadDie:
 
 def _still_good(sitting: Sitting, since: tuple[Step, ...]) -> list[Move]:
     moves = []
-    for before, move in since:
-        anyones = isinstance(move, Bet | Join | Leave)
-        if (anyones or before.player == sitting.state.player) and sitting.allows(move):
+    for step in since:
+        move, same_player = step.move, step.before.player == sitting.state.player
+        # The house chose against the wrong score, so it plays its turn afresh.
+        if (isinstance(move, Aside) or same_player) and not step.by_the_house and sitting.allows(move):
             sitting = sitting.play(move)
             moves.append(move)
     return moves
 
 
-def undoable(context: Context) -> str | None:
-    """The move that undo would take back, in words."""
-    if not context.ledger.sitting or not context.ledger.current.past:
-        return None
-    before, move = context.ledger.current.past[-1]
-    if isinstance(move, Next):
-        return "the new deal"
-    if isinstance(move, Roll):
-        return f"{before.player}'s roll of {faces.words(faces.tokens(move))}"
-    if isinstance(move, Bet):
-        return f"{move.backer}'s bet"
-    if isinstance(move, Join | Leave):
-        return f"{move.name} {'joining' if isinstance(move, Join) else 'leaving'}"
-    return f"{before.player}'s {move}"
-
-
-def undo(context: Context) -> None:
-    what = undoable(context)
-
-    def take_back() -> None:
-        context.close()
-        if context.ledger.play(Undo(), notes=[Note("undone", f"Undid {what}")]):
-            context.pending.clear("a move was undone")
-
-    context.open(Countdown(Page(f"Undoing {what}"), context.announcer.now, take_back, context.close))
-
-
 def typeable(context: Context) -> list[Hypothesis]:
     """One hypothesis for each roll that could be typed in now."""
-    found = [hypothesis for hypothesis in hypotheses(context.ledger.state) if hypothesis.plain]
-    return list({(hypothesis.due, hypothesis.moves): hypothesis for hypothesis in reversed(found)}.values())[
-        ::-1
-    ]
+    state = context.ledger.state
+    found: dict[object, Hypothesis] = {}
+    for hypothesis in hypotheses(state):
+        if hypothesis.plain and not state.house_to_play:
+            found.setdefault((hypothesis.due, hypothesis.moves), hypothesis)
+    return list(found.values())
 
 
 def type_in(context: Context) -> None:
@@ -192,17 +193,21 @@ def _count_typed(context: Context, hypothesis: Hypothesis, roll: Roll) -> None:
     note = Note("typed", f"Typed in for {context.ledger.state.player}: {faces.words(faces.tokens(roll))}")
     if context.ledger.play(*hypothesis.moves, roll, notes=[note]):
         context.pending.clear("a roll was typed in")
+        dice = _unread(context.ledger.state.game, roll)
+        context.ledger.throws.append(RecentThrow(note.text, dice, None, roll))
         if context.camera_down:
             context.pending.snapshots.resume()
 
 
 def last_throws(context: Context) -> None:
+    owners = {id(change.move): change.player for change in recap.changes(context.ledger.current)}
     pages = [
         Page(
-            "The last throws",
+            f"{owners[id(throw.roll)]}'s throw" if id(throw.roll) in owners else "An earlier throw",
             (throw.text,),
             dice=_drawn([die.token for die in throw.dice]),
             picture=throw.picture,
+            close_up=bool(throw.picture),
         )
         for throw in reversed(context.ledger.throws)
     ]

@@ -32,19 +32,19 @@ def show(context: Context) -> None:
 
     def finish() -> None:
         context.close()
-        context.pending.clear("the sitting ended")
-        context.lineup.names = state.seats
-        if ledger.finish("settled"):
+        if context.finish("settled") and not state.house_seat:
             show_finished(context, replace(body, title="Final tabs", text="Thank you for playing."))
 
     def confirm() -> None:
         page = Page("Ending the game to settle up", ("The deal is void, and the pot goes back.",))
         context.open(Countdown(page, context.announcer.now, finish, context.close))
 
-    context.open(Decision(body, ("Play on", context.close), ("Finish", confirm if unfinished else finish)))
+    context.open(
+        Decision(body, ("Play on", context.close), ("Finish", confirm if unfinished else finish), slow=True)
+    )
 
 
 def show_finished(context: Context, body: Settle | None = None) -> None:
     assert context.ledger.finished is not None
     body = body or tabs(context, context.ledger.finished, "The last sitting", "These tabs are closed.")
-    context.open(Decision(body, ("Done", context.close), ("Done", context.close)))
+    context.open(Decision(body, ("Done", context.close), ("Done", context.close), slow=True))

@@ -1,94 +1,141 @@
-"""Choosing the players and the game."""
+"""Choosing the game and its terms, and putting the names of a new sitting right."""
 
+from dataclasses import replace
 from functools import partial
 
+from kiosk.rules import Refused
 from kiosk.rules.house import GAMES, Game
-from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, clean_players
+from kiosk.rules.names import MAX_PLAYERS, find_name
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
-from kiosk.table.menus import players, settle
-from kiosk.table.menus.sheets import Menu, MenuChoice, Speller
-from kiosk.table.seats import NAMES, colours_for
+from kiosk.table.menus import naming, players, settle
+from kiosk.table.menus.sheets import Menu, MenuChoice
+from kiosk.table.options import Lineup
+from kiosk.table.seats import NAMES, colours_for, free_names
 from kiosk.table.view import Item, Page
 
 TARGETS = (300, 500, 1000)
 
 
-def begin(context: Context) -> None:
-    """A sitting that is still open keeps its players, so only the game is left to choose."""
-    if context.ledger.sitting:
-        _games(context)
-        return
-    choices = [
-        MenuChoice(Item(f"{count} players"), partial(_seat, context, count))
-        for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)
-    ]
-    context.open(Menu(Page("How many players?", step=(1, 2)), lambda: choices))
+def new_sitting(context: Context, lineup: Lineup) -> None:
+    context.open(_GamePage(context, lineup, new=True).menu)
 
 
-def _seat(context: Context, count: int) -> None:
-    context.lineup.names = NAMES[:count]
-    context.lineup.target = context.lineup.cup = None
-    _games(context)
+def next_deal(context: Context) -> None:
+    context.open(_GamePage(context, context.again, new=False).menu)
 
 
-def _games(context: Context) -> None:
-    lineup, sitting = context.lineup, context.ledger.sitting
+class _GamePage:
+    """What is chosen here counts only once it is dealt, so going back leaves "Play again" as it was."""
 
-    def choices() -> list[MenuChoice]:
-        rules, names = lineup.rules(context.options), context.names
-        games = [MenuChoice(Item(GAMES[game].title), partial(_deal, context, game), "Play") for game in GAMES]
-        who = ", ".join(names) if len(", ".join(names)) <= 24 else counted(len(names), "player")
-        cup = "Yes" if lineup.uses_cup(context.options) else "No"
-        found = [
-            *(games if len(names) >= MIN_PLAYERS else []),
-            MenuChoice(Item("Airships target", str(rules.target)), partial(_next_target, context), "Change"),
-            MenuChoice(Item("We use a cup", cup), partial(_switch_cup, context), "Change"),
+    def __init__(self, context: Context, lineup: Lineup, *, new: bool) -> None:
+        self._context, self._lineup, self._new = context, lineup, new
+        self.menu = Menu(self._page, self._choices)
+        self._seats = Menu(Page("Names", ("Seats go clockwise. The first one starts.",)), self._seat_choices)
+
+    @property
+    def _seated(self) -> tuple[str, ...]:
+        return self._lineup.seats if self._new else self._context.ledger.state.seats
+
+    def _page(self) -> Page:
+        rules = self._lineup.rules(self._context.options)
+        stakes = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
+        who = naming.some_of(self._seated)
+        return Page(
+            "Which game?", (f"{who}. {stakes}" if who else stakes,), step=(2, 2) if self._new else None
+        )
+
+    def _choices(self) -> list[MenuChoice]:
+        context, lineup, options = self._context, self._lineup, self._context.options
+        rules, count = lineup.rules(options), counted(len(self._seated), "player")
+        too_few = "a game needs two players" if len(self._seated) < 2 else ""
+        choices = [
+            MenuChoice(Item(GAMES[game].title), partial(self._deal, game), "Play", why_not=too_few)
+            for game in GAMES
         ]
-        if not sitting:
-            return [*found, MenuChoice(Item("Names", who), partial(_names, context))]
+        choices.append(MenuChoice(Item("Airships target", str(rules.target)), self._next_target, "Change"))
+        if rules.stakes and len(options.antes) > 1:
+            choices.append(MenuChoice(Item("Ante", str(rules.ante)), self._next_ante, "Change"))
+        cup = lineup.uses_cup(options)
+        switch = partial(self._change, replace(lineup, cup=not cup))
+        choices.append(MenuChoice(Item("We use a cup", "Yes" if cup else "No"), switch, "Change"))
+        if self._new:
+            return [*choices, MenuChoice(Item("Names", count), partial(context.open, self._seats))]
         return [
-            *found,
-            MenuChoice(Item("Players", who), partial(players.menu, context)),
+            *choices,
+            MenuChoice(Item("Players", count), partial(players.menu, context)),
             MenuChoice(Item(settle.label(context)), partial(settle.show, context)),
         ]
 
-    rules = context.options.rules
-    stakes = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
-    context.open(Menu(Page("Which game?", (stakes,), step=None if sitting else (2, 2)), choices))
+    def _change(self, lineup: Lineup) -> None:
+        self._lineup = lineup
 
+    def _deal(self, game: Game) -> None:
+        self._context.deal(replace(self._lineup, game=game), new=self._new)
 
-def _deal(context: Context, game: Game) -> None:
-    context.lineup.game = game
-    context.deal()
+    def _next_target(self) -> None:
+        options = self._context.options
+        target = _following(self._lineup.rules(options).target, sorted({*TARGETS, options.rules.target}))
+        self._lineup = replace(self._lineup, target=target)
 
+    def _next_ante(self) -> None:
+        options = self._context.options
+        self._lineup = replace(self._lineup, ante=_following(self._lineup.rules(options).ante, options.antes))
 
-def _next_target(context: Context) -> None:
-    targets = sorted({*TARGETS, context.options.rules.target})
-    now = context.lineup.rules(context.options).target
-    context.lineup.target = next((target for target in targets if target > now), targets[0])
+    # The names
 
-
-def _switch_cup(context: Context) -> None:
-    context.lineup.cup = not context.lineup.uses_cup(context.options)
-
-
-def _names(context: Context) -> None:
-    lineup = context.lineup
-
-    def rename(seat: int, name: str) -> None:
-        lineup.names = clean_players([*lineup.names[:seat], name, *lineup.names[seat + 1 :]])
-        context.back()
-
-    def spell(seat: int) -> None:
-        context.open(Speller(f"A name for {lineup.names[seat]}", partial(rename, seat), context.back))
-
-    def choices() -> list[MenuChoice]:
-        colours = colours_for(lineup.names)
+    def _seat_choices(self) -> list[MenuChoice]:
+        names = self._lineup.names
+        colours = colours_for(names)
+        full = f"the table seats no more than {MAX_PLAYERS}" if len(self._seated) >= MAX_PLAYERS else ""
         seats = [
-            MenuChoice(Item(name, f"Seat {seat + 1}", colour=colours[name]), partial(spell, seat), "Rename")
-            for seat, name in enumerate(lineup.names)
+            MenuChoice(Item(name, f"Seat {at + 1}", colour=colours[name]), partial(self._edit, at), "Change")
+            for at, name in enumerate(names)
         ]
-        return [*seats, MenuChoice(Item("Done"), context.back, "Done")]
+        add = MenuChoice(Item("Add a player"), self._add, why_not=full)
+        return [*seats, MenuChoice(Item("Done"), self._context.back, "Done"), add]
 
-    context.open(Menu(Page("Names", ("Seats go clockwise. The first one starts.",)), choices))
+    def _edit(self, at: int) -> None:
+        context, names = self._context, self._lineup.names
+        others = names[:at] + names[at + 1 :]
+        moving = [
+            MenuChoice(Item("Swap seats"), partial(self._swap, at)),
+            MenuChoice(Item("Not playing"), partial(self._set_names, others)),
+        ]
+        after = moving if others and (names[at] not in NAMES or context.history.regulars(others)) else []
+        naming.pick(context, Page(f"A name for seat {at + 1}"), partial(self._name, at), others, after=after)
+
+    def _add(self) -> None:
+        names = self._lineup.names
+        named = partial(self._name, len(names))
+        ready_made = [
+            MenuChoice(Item(name), partial(named, name)) for name in free_names(colours_for(names))[:1]
+        ]
+        naming.pick(self._context, Page("Who else is playing?"), named, names, before=ready_made)
+
+    def _swap(self, at: int) -> None:
+        names = self._lineup.names
+
+        def swapped(other: str) -> tuple[str, ...]:
+            return tuple({other: names[at], names[at]: other}.get(name, name) for name in names)
+
+        choices = [
+            MenuChoice(Item(other), partial(self._set_names, swapped(other)), "Swap")
+            for other in names
+            if other != names[at]
+        ]
+        self._context.open(Menu(Page(f"{names[at]} swaps seats with"), lambda: choices))
+
+    def _name(self, at: int, name: str) -> None:
+        names = self._lineup.names
+        if find_name(name, names[:at] + names[at + 1 :]):
+            raise Refused(f"two players are called {name}")
+        self._set_names((*names[:at], name, *names[at + 1 :]))
+
+    def _set_names(self, names: tuple[str, ...]) -> None:
+        self._lineup, self._context.entered = replace(self._lineup, names=names), names
+        self._context.back_to(self._seats)
+
+
+def _following(value: int, values: list[int]) -> int:
+    return next((other for other in values if other > value), values[0])

@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
 
 from kiosk.rules import Refused
-from kiosk.rules.names import MAX_NAME
 from kiosk.table.gestures import Act, Gesture
-from kiosk.table.inputs import Touch, Typed
-from kiosk.table.view import Body, DieView, Entry, Item, Page, Span
+from kiosk.table.inputs import Touch
+from kiosk.table.view import Body, DieView, Item, Page, Span
 
 Action = Callable[[], object]
 
@@ -31,17 +29,26 @@ class Sheet(ABC):
         """What a tap of KEEP and of STAND does."""
 
     @abstractmethod
-    def handle(self, gesture: Gesture) -> None: ...
+    def handle(self, gesture: Gesture) -> None:
+        """It may raise `Refused`, whose reason the table then shows."""
+
+    def step_back(self) -> bool:
+        """Takes a hold of STAND within the sheet, and says whether it did."""
+        return False
 
 
 @dataclass(frozen=True)
 class MenuChoice:
-    """`verb` labels STAND, and `dice` are shown on the page, while the cursor is here."""
+    """`verb` labels STAND, and `dice` are shown on the page, while the cursor is here.
+
+    With a reason `why_not`, it is greyed, and choosing it gives that reason.
+    """
 
     item: Item
     act: Action
     verb: str = "Choose"
     dice: tuple[DieView, ...] = ()
+    why_not: str = ""
 
 
 def stepped(cursor: int, gesture: Gesture, length: int) -> int:
@@ -56,31 +63,39 @@ def chosen(cursor: int, gesture: Gesture, length: int) -> int | None:
 
 
 class Menu(Sheet):
-    """`choices` is asked afresh each time, so an item can show the setting that it changes."""
+    """`choices`, and `page` if it is a function, are asked afresh, so they can show what changes."""
 
     def __init__(
-        self, page: Page, choices: Callable[[], Sequence[MenuChoice]], cursor: int = 0, *, slow: bool = False
+        self,
+        page: Page | Callable[[], Page],
+        choices: Callable[[], Sequence[MenuChoice]],
+        cursor: int = 0,
+        *,
+        slow: bool = False,
     ) -> None:
-        self._page, self._choices, self._cursor, self.slow = page, choices, cursor, slow
+        self._page, self._choices, self.cursor, self.slow = page, choices, cursor, slow
 
     def _now(self) -> tuple[Sequence[MenuChoice], int]:
         choices = self._choices()
-        return choices, min(self._cursor, len(choices) - 1)
+        return choices, min(self.cursor, len(choices) - 1)
 
     def body(self) -> Page:
         choices, cursor = self._now()
-        items = tuple(choice.item for choice in choices)
-        return replace(self._page, items=items, cursor=cursor, dice=choices[cursor].dice or self._page.dice)
+        page = self._page if isinstance(self._page, Page) else self._page()
+        items = tuple(replace(choice.item, enabled=not choice.why_not) for choice in choices)
+        return replace(page, items=items, cursor=cursor, dice=choices[cursor].dice or page.dice)
 
     def labels(self) -> tuple[str, str]:
         choices, cursor = self._now()
-        return "Next" if len(choices) > 1 else "", choices[cursor].verb
+        return "Next" if len(choices) > 1 else "", "" if choices[cursor].why_not else choices[cursor].verb
 
     def handle(self, gesture: Gesture) -> None:
         choices, cursor = self._now()
-        self._cursor = stepped(cursor, gesture, len(choices))
+        self.cursor = stepped(cursor, gesture, len(choices))
         if (index := chosen(cursor, gesture, len(choices))) is not None:
-            self._cursor = index
+            self.cursor = index
+            if choices[index].why_not:
+                raise Refused(choices[index].why_not)
             choices[index].act()
 
 
@@ -142,50 +157,3 @@ class Countdown(Sheet):
 
     def handle(self, gesture: Gesture) -> None:
         self.cancel()
-
-
-class Speller(Sheet):
-    """A name, from the grid or the keyboard. `done` raises `Refused` if it will not do."""
-
-    KEYS = ("Done", *ascii_uppercase, "Space", "Delete")
-
-    def __init__(self, title: str, done: Callable[[str], object], blank: Action) -> None:
-        self._title, self._done, self._blank = title, done, blank
-        self._text, self._cursor, self._problem = "", 0, ""
-
-    def body(self) -> Entry:
-        return Entry(self._title, self._text, tuple(map(Item, self.KEYS)), self._cursor, self._problem)
-
-    def labels(self) -> tuple[str, str]:
-        key = self.KEYS[self._cursor]
-        return "Next", f"Add {key}" if len(key) == 1 else key
-
-    def handle(self, gesture: Gesture) -> None:
-        self._problem = ""
-        self._cursor = stepped(self._cursor, gesture, len(self.KEYS))
-        if isinstance(gesture, Typed):
-            self._cursor = 0  # so that Enter finishes
-            self._add("".join(letter for letter in gesture.text if letter.isprintable()))
-        elif gesture is Act.ERASE:
-            self._press("Delete")
-        elif (index := chosen(self._cursor, gesture, len(self.KEYS))) is not None:
-            self._cursor = index
-            self._press(self.KEYS[index])
-
-    def _press(self, key: str) -> None:
-        if key == "Done":
-            try:
-                self._done(self._text) if self._text.strip() else self._blank()
-            except Refused as refused:
-                self._problem = str(refused)[:1].upper() + str(refused)[1:]
-        elif key == "Delete":
-            self._text = self._text[:-1]
-        elif key == "Space":
-            self._add(" ")
-        else:
-            self._add(key if self._text[-1:] in ("", " ") else key.lower())
-
-    def _add(self, letters: str) -> None:
-        if len(self._text + letters) > MAX_NAME:
-            self._problem = f"A name has at most {MAX_NAME} characters"
-        self._text = (self._text + letters)[:MAX_NAME]

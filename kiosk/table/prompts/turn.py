@@ -11,27 +11,12 @@ from kiosk.table.context import Context
 from kiosk.table.faces import dice_words, due_words
 from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
-from kiosk.table.menus import corrections, setup, table_menu
+from kiosk.table.menus import corrections
 from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt
 from kiosk.table.recap import standing_call
 from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
-
-
-def between_deals(context: Context) -> Prompt:
-    ledger = context.ledger
-    again, deal = None, ledger.sitting and ledger.state.deal
-    if len(context.names) > 1:
-        again = Answer("Play again", context.deal, ("again", deal))
-    change = Answer("New game", partial(setup.begin, context), ("new", deal))
-    if not ledger.sitting:
-        learn = Answer("How to play", partial(table_menu.how_to_play, context), "learn")
-        return Prompt("", keep=again or learn, stand=change)
-    winner = ledger.state.winner
-    prize = f" {counted(ledger.prize, 'chip')}" if ledger.prize else ""
-    headline = f"{winner} wins{prize}!" if winner else "The game was ended"
-    return Prompt(headline, context.announcer.news, Tone.GOOD if winner else Tone.PLAIN, again, change)
 
 
 def in_turn(context: Context) -> Prompt:

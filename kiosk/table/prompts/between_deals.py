@@ -1,0 +1,56 @@
+"""The prompt when no deal is in play, and the offer of a game to somebody who throws the dice then."""
+
+from collections.abc import Callable
+from functools import partial
+
+from kiosk.rules.refusal import counted
+from kiosk.table.context import Context
+from kiosk.table.menus import naming, seating, table_menu
+from kiosk.table.menus.sheets import Action, Decision
+from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.view import Page, Tone
+from kiosk.table.views.lessons import WELCOME
+
+NAMES_ON_A_BUTTON = 22  # characters
+
+
+def prompt(context: Context) -> Prompt:
+    ledger = context.ledger
+    deal = ledger.state.deal if ledger.sitting else None
+    again = _play_again(context, deal)
+    change = Answer("New game", partial(seating.begin, context), ("new", deal))
+    if not ledger.sitting:
+        learn = Answer("How to play", partial(table_menu.how_to_play, context), "learn")
+        return Prompt("", keep=again or learn, stand=change)
+    winner = ledger.state.winner
+    prize = f" {counted(ledger.prize, 'chip')}" if ledger.prize else ""
+    headline = f"{winner} wins{prize}!" if winner else "The game was ended"
+    return Prompt(headline, context.announcer.news, Tone.GOOD if winner else Tone.PLAIN, again, change)
+
+
+def offer_a_game(context: Context) -> None:
+    """A sitting with open tabs has to be settled before anybody plays the house."""
+
+    def instead(opens: Callable[[Context], None]) -> None:
+        context.close()
+        opens(context)
+
+    ledger = context.ledger
+    if ledger.sitting and not ledger.state.house_seat:
+        keep: tuple[str, Action] = "Not now", context.close
+        text = f"The tabs of {naming.some_of(tuple(ledger.state.tabs))} are still open."
+    else:
+        keep = "Play the house", partial(instead, seating.play_the_house)
+        text = "Play your friends or, on your own, play the house for points."
+    page = Page("Fancy a game?", (text,), dice=WELCOME.dice)
+    context.open(Decision(page, keep, ("New game", partial(instead, seating.begin))))
+
+
+def _play_again(context: Context, deal: int | None) -> Answer | None:
+    """With no sitting on the screen it says for whom, so that strangers do not play under their names."""
+    lineup, new = context.again, context.ledger.sitting is None
+    seats = lineup.seats if new else context.ledger.state.seats
+    if len(seats) < 2:
+        return None
+    label = f"Play again: {naming.some_of(seats, NAMES_ON_A_BUTTON)}" if new else "Play again"
+    return Answer(label, partial(context.deal, lineup, new=new), ("again", deal))
