@@ -5,7 +5,6 @@ from dataclasses import replace
 from kiosk.rules import bets, deals
 from kiosk.rules.events import AllFive, Bust, Dropped, Event, LastRound, PlayOff, TurnEnd, TurnEnded
 from kiosk.rules.game import GameRules
-from kiosk.rules.games.airships import strategy
 from kiosk.rules.games.airships.scoring import BLACK, FIVE, WHITE, airships_calls
 from kiosk.rules.house import SWITCH, HouseRules, Rule, numbers
 from kiosk.rules.moves import Roll
@@ -97,6 +96,8 @@ class Airships(GameRules):
         return deals.next_round(state)
 
     def plan(self, state: State) -> Planning:
+        from kiosk.rules.games.airships import strategy  # it loads numpy, which most commands can do without
+
         return strategy.plan(state)
 
     def why_not_stand(self, state: State) -> str:

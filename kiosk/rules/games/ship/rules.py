@@ -5,7 +5,6 @@ from dataclasses import replace
 from kiosk.rules import deals
 from kiosk.rules.events import Crewed, Event, RollLimit, TurnEnd, TurnEnded
 from kiosk.rules.game import GameRules
-from kiosk.rules.games.ship import strategy
 from kiosk.rules.games.ship.scoring import CREW, FIVE, crew_gained, ship_calls
 from kiosk.rules.house import Rule
 from kiosk.rules.moves import Roll
@@ -64,6 +63,8 @@ class Ship(GameRules):
         return deals.move_on(state, events)
 
     def plan(self, state: State) -> Planning:
+        from kiosk.rules.games.ship import strategy  # it loads numpy, which most commands can do without
+
         return strategy.plan(state)
 
     def why_not_stand(self, state: State) -> str:
