@@ -171,10 +171,10 @@ class Pub:
     # The buttons
 
     def edge(self, button, down):
+        self.presses += down
         self.table.handle(Edge(button, down, self.now), self.now)
 
     def hold(self, button, seconds, pause=0.6):
-        self.presses += 1
         self.edge(button, True)
         self.wait(seconds)
         self.edge(button, False)
