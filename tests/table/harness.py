@@ -67,10 +67,11 @@ class Log:
 class Pub:
     """`Pub("ship")` has Ann and Bo playing. `Pub()` is on the idle show."""
 
+    presses = 0
+
     def __init__(self, game=None, players="Ann Bo", *, throws="tumbled", hints=True, parts=None, **rules):
         self.now = 100.0
         self.log = Log()
-        self.presses = 0
         self.parts = parts or {}  # more arguments for the table
         self.table = Table(Options(HouseRules(**rules), throws, hints), self.log, self.now, **self.parts)
         self.dice = []
