@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from kiosk.rules import Sitting
 from kiosk.rules.dice import Due
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
 from kiosk.rules.scoring import Call
@@ -52,13 +53,13 @@ def chosen_call(state: State) -> Call | None:
 
 def hypotheses(state: State) -> list[Hypothesis]:
     """The player's own come first, the highest call leading. The next player's, if any, is last."""
-    turn, five = state.turn, state.game_rules.dice
+    turn = state.turn
     if state.over:
         return []
     if turn.phase is Phase.THROW:
         return [Hypothesis(Meaning.THROW_ON, turn.due)]
     if turn.phase is Phase.BUST:
-        return [Hypothesis(Meaning.BUY, turn.due, (Buy(),)), Hypothesis(Meaning.NEXT_PLAYER, five, (Pass(),))]
+        return [Hypothesis(Meaning.BUY, turn.due, (Buy(),)), *_next_player(state, Pass())]
     found = []
     chosen = chosen_call(state)
     for call in turn.distinct_calls:
@@ -70,5 +71,12 @@ def hypotheses(state: State) -> list[Hypothesis]:
         else:
             found.append(Hypothesis(Meaning.OTHER_CALL, call.due, (Keep(call.face),), call))
     if state.stand_score is not None:
-        found.append(Hypothesis(Meaning.NEXT_PLAYER, five, (Stand(),)))
+        found += _next_player(state, Stand())
     return found
+
+
+def _next_player(state: State, forgotten: Move) -> list[Hypothesis]:
+    """Real dice are never the house opponent's."""
+    if state.house_seat and Sitting(state).play(forgotten).state.house_to_play:
+        return []
+    return [Hypothesis(Meaning.NEXT_PLAYER, state.game_rules.dice, (forgotten,))]
