@@ -18,6 +18,7 @@ from kiosk.store.writer import LogWriter
 COUNTED_AT_OPENING = 2_000
 COUNTED_IN_A_STEP = 200
 VACUUM_BYTES = 64 << 20  # rewriting a larger log on an SD card would miss the watchdog
+_EMPTY_WAL = "PRAGMA wal_checkpoint(TRUNCATE)"
 _COPIES_REMAIN = "erased, but for the copies"  # in the `memory` table
 
 
@@ -123,16 +124,19 @@ class LeagueWriter(LogWriter):
         """Removes what is left of an erased name: in other files, and in the log's own unused space."""
         if self.folder:
             files.delete_copies(self.folder)
-            if (self.folder / files.LOG).stat().st_size <= VACUUM_BYTES:
-                self._db.execute("VACUUM")
-            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         with self._transaction() as db:
             db.execute("DELETE FROM memory WHERE key = ?", (_COPIES_REMAIN,))
+        self._db.execute(_EMPTY_WAL)
+        # Deleted rows are overwritten, but a page that was once rearranged may still hold stray bytes.
+        if self.folder and (self.folder / files.LOG).stat().st_size <= VACUUM_BYTES:
+            with _unless_disk_fails(), self._guarded():
+                self._db.execute("VACUUM")
+                self._db.execute(_EMPTY_WAL)
 
 
 @contextmanager
 def _unless_disk_fails() -> Iterator[None]:
-    """For work that can wait: a disk with no room for it may still take the next move."""
+    """For work that can be left: a disk with no room for it may still take the next move."""
     try:
         yield
     except Damaged:

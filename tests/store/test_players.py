@@ -101,8 +101,9 @@ def test_an_erased_name_is_in_no_file_and_everybody_else_is_as_they_were(store, 
 def test_any_sitting_replays_to_the_same_chips_without_any_player(seed):
     random = Random(seed)
     with Store(None) as store:
-        for _ in range(2):
-            sitting = Sitting.start("airships", random.sample(NAMES, 4), any_rules(random))
+        for house in (False, True):
+            players = random.sample(NAMES, 4)
+            sitting = Sitting.start("airships", players, any_rules(random), players[0] if house else None)
             store.begin(sitting)
             store.append(list(evening(sitting, random, 400)))
             store.finish()

@@ -153,9 +153,10 @@ def _rewrite_sitting(
 ) -> None:
     checksums.verify(db, sitting)  # or the new checksum would vouch for damage
     if players := _players(opening):
-        opening = json.dumps(
-            json.loads(opening) | {"players": list(map(stand_ins.of, players))}, ensure_ascii=False
-        )
+        parts = json.loads(opening) | {"players": list(map(stand_ins.of, players))}
+        if house := parts.get("house_seat"):
+            parts["house_seat"] = stand_ins.of(house)
+        opening = json.dumps(parts, ensure_ascii=False)
         db.execute("UPDATE sittings SET opening = ? WHERE id = ?", (opening, sitting))
     for row, move in moves.items():
         renamed: dict[str, Any] = {field: stand_ins.of(name) for field, name in _name_fields(move).items()}
