@@ -43,6 +43,7 @@ class Context:
     why_not_drawn: Callable[[str], str | None]  # why the screen cannot show a name, if it cannot
     lineup: Lineup = field(default_factory=Lineup)  # the last that was dealt
     entered: tuple[str, ...] = ()  # names chosen for the next sitting, kept until it is dealt
+    entered_at: float = 0.0
     sheets: list[Sheet] = field(default_factory=list)  # the open menus, innermost last
     faults: dict[str, str] = field(default_factory=dict)
     cup: bool = False  # for the deal in progress
@@ -75,7 +76,19 @@ class Context:
         """Adds a name to those for the next sitting. Raises `Refused` if there is no room."""
         if len(self.entered) >= MAX_PLAYERS:
             raise Refused(f"the table seats no more than {MAX_PLAYERS}")
-        self.entered += (name,)
+        self.set_entered((*self.entered, name))
+
+    def set_entered(self, names: tuple[str, ...]) -> None:
+        self.entered, self.entered_at = names, self.announcer.now
+
+    @property
+    def entered_lately(self) -> tuple[str, ...]:
+        """None of them once the table has lain idle, since other people may have it by then."""
+        return (
+            self.entered
+            if self.announcer.now - self.entered_at < 60 * self.options.rules.idle_minutes
+            else ()
+        )
 
     def new_name(self, text: str) -> str:
         """The name as it would be seated. Raises `Refused` if it is no name, or cannot be shown."""

@@ -82,7 +82,8 @@ class Table:
     @memory.setter
     def memory(self, memory: Memory) -> None:
         context = self._context
-        context.lineup, context.entered = context.lineup if self.sitting else memory.lineup, memory.entered
+        context.lineup = context.lineup if self.sitting else memory.lineup
+        context.set_entered(memory.entered)
         self._console.refresh()
 
     @property

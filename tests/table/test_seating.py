@@ -155,7 +155,7 @@ def test_names_not_yet_dealt_survive(upset):
             for _ in range(3):
                 pub.hold(STAND, 1)
         case "walk away":
-            pub.wait(7200)
+            pub.wait(1200)
         case "operator":
             pub.table.pause(pub.now)
             pub.table.unpause(pub.now)
@@ -167,6 +167,16 @@ def test_names_not_yet_dealt_survive(upset):
     assert pub.items[0] == "Jo, Blue"
     pub.choose("3 players", SHIP)
     assert pub.state.seats == ("Jo", "Blue", "Green")
+
+
+def test_names_left_from_hours_ago_are_offered_but_not_given_to_strangers():
+    pub = spelling()
+    pub.spell(*"Jo", "Done")
+    pub.wait(7200)
+    pub.tap(STAND)
+    assert pub.items[0] == "Jo, Blue"
+    pub.choose("2 players", SHIP)
+    assert pub.state.seats == ("Red", "Blue")
 
 
 def test_play_again_survives_a_look_at_new_game_a_night_and_a_restart():

@@ -44,7 +44,7 @@ def begin(context: Context) -> None:
 
 def play_the_house(context: Context) -> None:
     last = context.again
-    names = context.entered[:1] or (last.names[:1] if last.house else ()) or NAMES[:1]
+    names = context.entered_lately[:1] or (last.names[:1] if last.house else ()) or NAMES[:1]
     setup.new_sitting(context, Lineup(names, house=True))
 
 
@@ -59,7 +59,7 @@ def _companies(context: Context) -> list[tuple[str, ...]]:
 
 def _count(context: Context, count: int) -> MenuChoice:
     def seat() -> None:
-        names = (*context.entered, *free_names(colours_for(context.entered)))
+        names = (*context.entered_lately, *free_names(colours_for(context.entered_lately)))
         setup.new_sitting(context, Lineup(names[:count]))
 
     return MenuChoice(Item(f"{count} players"), seat)
@@ -114,7 +114,7 @@ class RollCall:
     def _toggle(self, name: str) -> None:
         context = self._context
         if name in context.entered:
-            context.entered = tuple(other for other in context.entered if other != name)
+            context.set_entered(tuple(other for other in context.entered if other != name))
         else:
             context.enter(name)
         if name in self._called:

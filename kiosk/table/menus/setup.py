@@ -133,7 +133,8 @@ class _GamePage:
         self._set_names((*names[:at], name, *names[at + 1 :]))
 
     def _set_names(self, names: tuple[str, ...]) -> None:
-        self._lineup, self._context.entered = replace(self._lineup, names=names), names
+        self._lineup = replace(self._lineup, names=names)
+        self._context.set_entered(names)
         self._context.back_to(self._seats)
 
 
