@@ -134,6 +134,33 @@ def test_nothing_crashes_the_table_or_leaves_it_stuck(seed):
     assert any(move.startswith("roll") for move in pub.moves[made:])
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_gives_the_house_a_real_die_or_takes_back_its_own_unmarked(seed):
+    rng = random.Random(seed)
+    pub = Pub(parts={"random": random.Random(seed)}, target=300, opening_score=0)
+    pub.tap(STAND)
+    pub.choose("1 player", rng.choice(["Ship, Captain, and Crew", "Airships"]))
+    store, faults = pub.log.append, []
+
+    def append(steps, notes):
+        before, after = pub.log.sitting.past, steps[-1].past
+        was, now = ({id(step.move) for step in past if is_house_roll(step)} for past in (before, after))
+        said = " ".join(note.text for note in notes)
+        if (was - now and "of the house" not in said) or (now - was and notes):
+            faults.append(said)
+        store(steps, notes)
+
+    pub.log.append = append
+    for _ in range(150):
+        mischief(pub, rng)
+        hash(pub.view)
+    assert faults == []
+
+
+def is_house_roll(step):
+    return step.by_the_house and isinstance(step.move, Roll)
+
+
 def clear_for_throw(pub, rng, keep):
     """Each kept die is left lying, slid aside or lifted out, before or after the others are picked up."""
     kept = pub.find(" ".join(keep))

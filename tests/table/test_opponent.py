@@ -135,6 +135,14 @@ def test_a_throw_held_behind_a_question_does_not_become_the_houses():
     assert pub.body.listed[-1] == "Ignored X X X X black X: thrown in the house's turn"
 
 
+def test_five_dice_with_no_stand_are_not_offered_as_the_houses_roll():
+    pub = alone("ship")
+    pub.throw("6 5 4 1 2")
+    pub.throw("6 6 6 5 4")
+    assert pub.table.asking
+    assert "House" not in pub.says + " ".join(pub.buttons)
+
+
 def test_undo_goes_back_to_the_players_own_move_and_marks_the_houses_rolls():
     pub = after_a_roll_of_the_house()
     pub.menu("Undo")
