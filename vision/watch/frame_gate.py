@@ -18,6 +18,7 @@ LARGEST_SMALL = 640 * 360  # pixels
 SAMPLE = 160 * 90  # pixels that are compared to see whether a frame has changed at all
 LEAST_NOISE, MOST_NOISE = 12.0, 40.0  # grey levels
 CLEARLY, MAJORITY = 0.4, 4  # a new framing fits better by so much, in so many parts for each that is worse
+FRESH = 0.2  # seconds for which a picture stands for later ones: a die in doubt is read again in a new one
 GAP = 0.35  # seconds: anything may have happened between frames so far apart
 
 
@@ -52,6 +53,7 @@ class FrameGate:
         self._shape: tuple[int, ...] = ()
         self._sample: Image = np.zeros((1, 1, 3), np.uint8)
         self._noise = LEAST_NOISE
+        self._pictured = 0.0  # when the picture that frames now share was taken
 
     def admit(self, image: Image, seconds: float, profile: Profile | None = None) -> SmallFrame:
         """`profile` says how big the dice are, and so how small a copy will do."""
@@ -68,6 +70,10 @@ class FrameGate:
                 frame, self._sample = self._compare(frame, image), sample
                 quiet = frame.moved is None  # then that much change is only the camera's noise
                 self._noise = min(max(change + 2 if quiet else self._noise - 1, LEAST_NOISE), MOST_NOISE)
+            elif seconds - self._pictured >= FRESH:
+                frame = replace(frame, picture=image)
+        if frame.picture is image:
+            self._pictured = seconds
         self._last = frame
         return frame
 

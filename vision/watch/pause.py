@@ -57,10 +57,12 @@ class Pause:
     def thrown(self) -> bool:
         return any(track.die.arrival is Arrival.TUMBLED for track in self.tracks)
 
-    def wants_second_look(self, seconds: float) -> bool:
-        """Whether it was read in doubt before the dice had lain for as long as they need to."""
+    def wants_second_look(self, frame: SmallFrame) -> bool:
+        """Whether it was read in doubt, and this is a new picture of dice that have had time to settle."""
         doubtful = self.problem is not None or any(track.die.doubt for track in self.tracks)
-        return doubtful and self.frame.seconds < self.since + self.needs <= seconds
+        settled = (self.since + wait for wait in (DOUBTFUL_REST, self.needs))
+        new = frame.picture is not self.frame.picture
+        return doubtful and new and any(self.frame.seconds < at <= frame.seconds for at in settled)
 
     def disturbed(self, scan: Scan) -> list[complex]:
         """The places of the dice that had stopped, and are not as they were."""

@@ -134,6 +134,8 @@ class _Watch:
             # The first frame in which nothing moves is the soonest that a throw can be read.
             just_stopped = last.seconds <= self._moved < frame.seconds and not last.reached_in
             return waited >= SCAN_EVERY or just_stopped
+        if self._pause and self._pause.wants_second_look(frame):
+            return True
         return waited >= IDLE_SCAN and frame.small is not last.frame.small
 
     def _scan(self, frame: SmallFrame, picture: Image) -> Reading | None:
@@ -169,7 +171,7 @@ class _Watch:
     def _worth_reading(self, scan: Scan) -> bool:
         """With no new die in sight: one may have gone, or be too dim for the detector, or be clearer now."""
         if self._pause:
-            return self._pause.wants_second_look(scan.seconds)
+            return self._pause.wants_second_look(scan.frame)
         if self._tracker.hidden:
             return False
         if self._moved == scan.seconds or self._hand_at_work(scan.seconds):
