@@ -7,13 +7,11 @@ from kiosk.rules.moves import Aside, Bet, End, Join, Keep, Leave, Move, Next, Pa
 from kiosk.rules.refusal import counted
 from kiosk.rules.sitting import Step
 from kiosk.table import faces
+from kiosk.table.asides import UNNOTICED, still_allowed
 from kiosk.table.context import Context
 from kiosk.table.log import Note
 from kiosk.table.menus.sheets import Countdown
 from kiosk.table.view import Page
-
-# A turn goes on in the same way without one of these.
-UNNOTICED = Bet | Join | Pay | Rename
 
 
 def target(sitting: Sitting) -> Step | None:
@@ -79,9 +77,7 @@ def _since(sitting: Sitting, step: Step) -> tuple[Step, ...]:
 
 def _still_good(undone: Step, since: Sequence[Step]) -> list[Move]:
     """The later moves that did not depend on the one undone."""
-    sitting, moves = Sitting(undone.before), []
-    for _, move in since:
-        if (isinstance(undone.move, UNNOTICED) or isinstance(move, Aside)) and sitting.allows(move):
-            sitting = sitting.play(move)
-            moves.append(move)
-    return moves
+    unnoticed = isinstance(undone.move, UNNOTICED)
+    return still_allowed(
+        Sitting(undone.before), (move for _, move in since if unnoticed or isinstance(move, Aside))
+    )
