@@ -3,6 +3,7 @@
 import pytest
 
 from kiosk.table.inputs import Key, KeyPress
+from kiosk.table.view import Entry
 from tests.app.kiosk_pub import KioskPub
 from tests.store.shell import contents, exported
 from tests.table.harness import KEEP, STAND
@@ -159,3 +160,24 @@ def test_the_landlord_renames_merges_and_erases(pub, tmp_path):
     assert "Priyanka" not in repr((pub.view, pub.table.outside.finished))
     assert (tmp_path / "log.backup.db").exists()
     assert not any(b"Priyanka" in content for content in contents(tmp_path).values())
+
+
+def test_the_pubs_name_and_notice_are_on_the_idle_show_and_outlast_a_restart(pub):
+    operate(pub, "Name and notice", "Change the name")
+    for key in ("N", "O", "Space", "9", "Done"):
+        at = pub.items.index(key)
+        pub.tap(KEEP if at < pub.body.halves[1] else STAND)
+        while isinstance(pub.body, Entry) and pub.body.halves[::2] != (0, len(pub.items)):
+            pub.tap(KEEP if at < pub.body.halves[1] else STAND)
+    pub.choose("Change the notice")
+    pub.type("Quiz at 8, and dice night is every Friday")
+    pub.kiosk.handle(KeyPress(Key.ENTER, pub.now), pub.now)
+    pub.switch_on()
+    welcome, notice = idle_show(pub)["No 9"]
+    assert (welcome.text[0], notice.text) == (
+        "Play dice here.",
+        ("Quiz at 8, and dice night is every Friday",),
+    )
+    operate(pub, "Name and notice", "Clear the name")
+    leave_operator(pub)
+    assert {"Play dice here", "Notice"} <= idle_show(pub).keys()

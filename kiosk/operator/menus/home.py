@@ -8,6 +8,7 @@ from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.devices import DeviceTests
 from kiosk.operator.menus.league import LeagueMenu
+from kiosk.operator.menus.name_and_notice import NameAndNotice
 from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsScreen
 from kiosk.operator.menus.phones import PhonesScreen
 from kiosk.operator.menus.pin import NewPin
@@ -48,6 +49,7 @@ class Home(OperatorScreen):
             ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
             ("League", LeagueMenu, "", "Seasons, games by night, and striking out a record."),
             ("Players", PlayerList, "", "Rename, merge or erase a player."),
+            ("Name and notice", NameAndNotice, "", "The pub's name and a notice, for the idle show."),
             ("Phones and television", PhonesScreen, phones, "Let them join the table, over this network."),
         )
         choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]

@@ -12,52 +12,70 @@ from kiosk.table.view import Entry, Item
 
 KEYS = (*ascii_uppercase, "Space", "Delete", "Done")
 # Done fills the last four of 32 places, so it takes three presses where any other key takes five.
-_PLACES = range(32)
+_PLACES = 32
 
 
 class Speller(Sheet):
     """A name, from the buttons, touches or a keyboard.
 
     `done` is given the text, and raises `Refused` if it will not do. `blank` is for Done with no text.
+    It starts with `text`, and takes up to `longest` characters of `what` is being spelt.
     """
 
     slow = True
 
-    def __init__(self, title: str, done: Callable[[str], object], blank: Action) -> None:
+    def __init__(
+        self,
+        title: str,
+        done: Callable[[str], object],
+        blank: Action,
+        *,
+        text: str = "",
+        keys: tuple[str, ...] = KEYS,
+        longest: int = MAX_NAME,
+        what: str = "A name",
+    ) -> None:
         self._title, self._done, self._blank = title, done, blank
-        self._text, self._problem = "", ""
-        self._left = _PLACES
+        self._text, self._first_text, self._problem = text, text, ""
+        self._keys, self._longest, self._what = keys, longest, what
+        self._places = self._left = range(max(len(keys), _PLACES))
 
     def body(self) -> Entry:
         keep, stand = self._halves()
-        halves = keep.start, stand.start, min(stand.stop, len(KEYS))
-        undo = "starts it again" if self._left != _PLACES else "deletes" if self._text else "goes back"
+        halves = keep.start, stand.start, min(stand.stop, len(self._keys))
+        undo = (
+            "starts it again" if self._left != self._places else "deletes" if self._changed else "goes back"
+        )
         hint = f"Each time, press the button with your letter. Holding STAND {undo}."
         return Entry(
-            self._title, self._text, tuple(map(Item, KEYS)), -1, self._problem, hint=hint, halves=halves
+            self._title, self._text, tuple(map(Item, self._keys)), -1, self._problem, hint=hint, halves=halves
         )
 
     def labels(self) -> tuple[str, str]:
         keep, stand = self._halves()
-        return _named(KEYS[keep.start : keep.stop]), _named(KEYS[stand.start : stand.stop])
+        return _named(self._keys[keep.start : keep.stop]), _named(self._keys[stand.start : stand.stop])
 
     def handle(self, gesture: Gesture) -> None:
         if gesture in (Act.KEEP, Act.STAND):
             self._problem, self._left = "", self._halves()[gesture is Act.STAND]
-            if len(KEYS[self._left.start : self._left.stop]) == 1:
-                self._press(KEYS[self._left.start])
+            if len(self._keys[self._left.start : self._left.stop]) == 1:
+                self._press(self._keys[self._left.start])
         elif isinstance(gesture, Typed):
             self._write(self._text + "".join(letter for letter in gesture.text if letter.isprintable()))
-        elif isinstance(gesture, Touch) and 0 <= gesture.index < len(KEYS):
-            self._press(KEYS[gesture.index])
+        elif isinstance(gesture, Touch) and 0 <= gesture.index < len(self._keys):
+            self._press(self._keys[gesture.index])
         elif gesture in (Act.ERASE, Act.ENTER):
             self._press("Delete" if gesture is Act.ERASE else "Done")
 
     def step_back(self) -> bool:
-        if self._left == _PLACES and not self._text:
+        if self._left == self._places and not self._changed:
             return False
-        self._write(self._text[:-1] if self._left == _PLACES else self._text)
+        self._write(self._text[:-1] if self._left == self._places else self._text)
         return True
+
+    @property
+    def _changed(self) -> bool:
+        return self._text not in ("", self._first_text)
 
     def _halves(self) -> tuple[range, range]:
         middle = len(self._left) // 2
@@ -79,8 +97,10 @@ class Speller(Sheet):
             self._write(text + (key if text[-1:] in ("", " ") else key.lower()))
 
     def _write(self, text: str) -> None:
-        self._problem = f"A name has at most {MAX_NAME} characters" if len(text) > MAX_NAME else ""
-        self._text, self._left = text[:MAX_NAME], _PLACES
+        self._problem = (
+            f"{self._what} has at most {self._longest} characters" if len(text) > self._longest else ""
+        )
+        self._text, self._left = text[: self._longest], self._places
 
 
 def _named(keys: tuple[str, ...]) -> str:

@@ -1,0 +1,70 @@
+"""The pub's name and the notice that the idle show displays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from string import ascii_uppercase, digits
+
+from kiosk.operator.screen import Choice, OperatorScreen, SheetScreen
+from kiosk.rules import Refused
+from kiosk.screens.fonts import why_not_drawn
+from kiosk.settings import SettingsError
+from kiosk.settings.schema import MAX_NOTICE, MAX_PUB_NAME, OPTIONS
+from kiosk.table.menus.speller import Speller
+from kiosk.table.view import Entry, Page
+
+KEYS = (*ascii_uppercase, *digits, *".'&!", "Space", "Delete", "Done")
+LONGEST = {"pub_name": MAX_PUB_NAME, "notice": MAX_NOTICE}
+SHOWN_WHILE_TYPING = 26  # characters, from the end
+
+
+class NameAndNotice(OperatorScreen):
+    def page(self) -> Page:
+        settings = self.services.settings.settings
+        return Page(
+            "Name and notice",
+            (settings.pub_name or "The pub has no name yet.", settings.notice or "No notice."),
+        )
+
+    def choices(self) -> list[Choice]:
+        return [
+            Choice("Change the name", partial(self._edit, "pub_name")),
+            Choice("Change the notice", partial(self._edit, "notice")),
+            Choice("Clear the name", partial(self._change, "pub_name", "")),
+            Choice("Clear the notice", partial(self._change, "notice", "")),
+            self.way_back,
+        ]
+
+    def _edit(self, name: str) -> None:
+        def done(text: str) -> None:
+            self._change(name, text)
+            self.desk.close()
+
+        now = self.services.settings.settings.text(name)
+        keys = Speller(
+            OPTIONS[name].label,
+            done,
+            partial(done, ""),
+            text=now,
+            keys=KEYS,
+            longest=LONGEST[name],
+            what="It",
+        )
+        self.desk.open(LongEntry(self.desk, keys))
+
+    def _change(self, name: str, text: str) -> None:
+        if reason := why_not_drawn(text):
+            raise Refused(reason)
+        try:
+            self.services.settings.change(name, text)
+        except SettingsError as error:
+            raise Refused(str(error)) from None
+
+
+class LongEntry(SheetScreen):
+    """Shows the end of a text that is too long for the field."""
+
+    def body(self, choices: Sequence[Choice]) -> Entry:
+        entry = self.sheet.body()
+        cut = len(entry.text) > SHOWN_WHILE_TYPING
+        return replace(entry, text=f"…{entry.text[-SHOWN_WHILE_TYPING:]}") if cut else entry
