@@ -97,7 +97,10 @@ class Phones:
         if happened is None:
             self.offers.void_trips()
             self.news.append("The table has taken a move back.")
-        self.keep(self.seating.following(tuple(sitting.state.tabs)))
+        seating = self.seating.following(tuple(sitting.state.tabs))
+        for phone in self.seating.seats.keys() - seating.seats.keys():
+            self.mailboxes.tell(phone, "You are not in this game. Ask for a seat again.")
+        self.keep(seating)
         for event in happened or ():
             self._tell(event)
 

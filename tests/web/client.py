@@ -37,7 +37,8 @@ class Client:
 
     def __init__(self, room, source=LOOPBACK):
         self.room, self.source, self.cookie = room, source, ""
-        self.port = until(room.step, lambda: room.web.link.status.port)
+        self.port = until(room.step, lambda: any(status := room.web.link.status) and status).port
+        assert self.port, room.web.link.status.problem
         self.origin = f"http://{LOOPBACK}:{self.port}"
         self.sections, self._events = {}, None
 

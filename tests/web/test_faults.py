@@ -44,11 +44,9 @@ def anns_score(sections):
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "hung"])
-def test_a_server_that_fails_holds_up_no_throw_and_comes_back_with_the_seats(
-    open_room, monkeypatch, request, fault
-):
+def test_a_server_that_fails_holds_up_no_throw_and_comes_back_with_the_seats(monkeypatch, request, fault):
     if fault == signal.SIGSTOP:
-        monkeypatch.setattr(server_link, "SILENT_SECONDS", 4.0)
+        monkeypatch.setattr(server_link, "SILENT_SECONDS", 8.0)
     room, phone = request.getfixturevalue("room"), request.getfixturevalue("phone")
     link, first = room.web.link, room.web.link.process
     room.kiosk.journal.pictures.jpeg = lambda key: bytes(2**20)  # more than the link's buffer holds

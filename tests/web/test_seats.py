@@ -1,5 +1,7 @@
 """A seat is given only by a press at the table."""
 
+from dataclasses import replace
+
 import pytest
 
 from kiosk.web import mailboxes, seat_queue
@@ -118,12 +120,18 @@ def test_a_leaver_sees_their_tab_cannot_bet_and_may_ask_to_come_back(room):
     assert (room.moves[-1], cy.you["seat"]) == ("join Cy", "Cy")
 
 
+def test_the_houses_seat_is_never_given(room):
+    room.table.resume(replace(room.table.sitting, state=replace(room.state, house_seat="Cy")), room.now)
+    assert room.phone().sit("cy").status == 403
+
+
 def test_seats_given_before_a_game_hold_for_those_who_play_in_it(open_room):
     room = open_room(game=None)
     ann, di = room.seated("Ann", "Di")
     room.kiosk.start("ship", ["ann", "Bo"])
     room.step()
     assert (ann.you["seat"], di.you["seat"]) == ("ann", None)
+    assert "Ask for a seat again" in di.you["note"]
 
 
 def test_seats_for_a_game_that_never_starts_lapse(open_room):

@@ -63,7 +63,7 @@ function drawSeat({ game, seats, you }) {
 const release = () => ask({ do: "release", ticket: latest.you.ticket });
 
 function drawGame({ game, pub, you, invite }) {
-  const advice = you && you.seat ? "You have a seat in the next game. Start it at the table." : "Start one at the table.";
+  const advice = you && you.seat ? "You have a seat: choose New game at the table." : "Start one at the table.";
   const idle = () => [el("div.parchment", el("h2", "No game is on"), el("p", advice)), pub.notice && remark(pub.notice)];
   const playing = () => [
     el("div.panel.throw", rolled(game), el("div.figures", figures(game))),

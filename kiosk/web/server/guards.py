@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import cast
 
 from aiohttp import web
-from aiohttp.typedefs import Middleware
+from aiohttp.typedefs import Handler
 
 from kiosk.web.server.limits import ADDRESS_RATE, HttpConnection, RateLimit
 
@@ -27,16 +27,14 @@ def refusal(status: int, reason: str) -> web.Response:
     return response
 
 
-def guard() -> Middleware:
+def guard() -> Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]:
     """Refuses a request that comes too fast, names another host, or was made by another site's page."""
     rate = RateLimit(*ADDRESS_RATE)
     machine = socket.gethostname().lower()
     names = {"localhost", machine, f"{machine}.local"}
 
     @web.middleware
-    async def check(
-        request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
-    ) -> web.StreamResponse:
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not rate.allows(request.remote or "", time.monotonic()):
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, TOO_FAST)
         host = request.headers.get("Host", "").lower()
