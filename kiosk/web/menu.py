@@ -13,7 +13,7 @@ from kiosk.web.phones import Phones
 @lru_cache(maxsize=1)
 def invitation(url: str, code: str) -> segno.QRCode:
     """The code goes after a #, which a browser never sends: it reaches no log and no Referer."""
-    return segno.make(f"{url}/#{code}", error="m", micro=False, mask=0)  # trying all eight masks takes frames
+    return segno.make(f"{url}/#{code}", error="m", micro=False)
 
 
 def drawn(invite: segno.QRCode) -> QrCode:

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -41,7 +42,9 @@ def test_nothing_is_served_until_the_operator_turns_it_on_and_off_ends_the_code(
     assert phone.you is None
 
 
+@pytest.mark.skipif(cv2.__version__.startswith("4.6."), reason="Debian's OpenCV is built with no QR decoder")
 def test_the_code_on_the_screen_can_be_scanned(room):
+    room.web.phones.keep(replace(room.web.phones.seating, code="7MQ4XK2WPD"))
     room.menu("Phones")
     display = Display("headless", (800, 480))
     display.open()
