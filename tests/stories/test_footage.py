@@ -50,7 +50,7 @@ def test_each_real_throw_is_read_once_and_soon(labelled_dice, every):
             assert {die.arrival for die in reading.dice} == {Arrival.TUMBLED}
             assert roll["rest_frame"] <= number <= roll["until_frame"]
             delays.append((number - roll["rest_frame"]) / video["fps"])
-    assert round(median(delays), 3) <= 0.2  # to the millisecond, since one video has 29.97 frames a second
+    assert median(delays) <= 0.2, delays
 
 
 @pytest.mark.parametrize("every", [1, 2], ids=["30 fps", "15 fps"])
