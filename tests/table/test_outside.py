@@ -28,6 +28,17 @@ def test_a_refusal_is_given_back_and_not_shown():
     assert Pub().table.outside.play(Join("Cy")) == "no game is on"
 
 
+def test_a_late_die_is_still_joined_to_its_roll_and_the_bet_made_meanwhile_stands():
+    pub = Pub("airships", "Ann Bo Cy", opening_score=0)
+    pub.throw("X 2 3 4 b4")
+    pub.throw("V 2 3 b3")
+    assert pub.table.outside.play(BET) is None
+    pub.add("V")
+    assert pub.body.headline == "Did Ann stand on 10?"
+    pub.tap(STAND)
+    assert pub.moves[3:] == ["undo", "undo", "stand", "roll V 2 3 V b3", str(BET)]
+
+
 def test_a_request_waits_for_a_quiet_moment_between_turns():
     pub, answers = Pub("ship"), []
     pub.throw("6 5 4 1 2")

@@ -8,7 +8,7 @@ from functools import cached_property
 from kiosk.rules import Sitting
 from kiosk.rules.moves import Roll, Undo
 from kiosk.rules.state import State
-from kiosk.table import faces
+from kiosk.table import asides, faces
 from kiosk.table.faces import Token
 from kiosk.table.throws.evidence import Dice, ThrowEvidence, TrackedDie, apart, without
 from kiosk.table.throws.hypotheses import Hypothesis, Meaning, hypotheses
@@ -106,14 +106,15 @@ class Fit:
     def as_late(self, dice: Dice) -> "Fit | None":
         """The roll last scored and these dice as one throw, if they landed among it and it is untouched."""
         scored, evidence = self.scored, self.evidence
-        if not (scored and dice) or self.sitting.undoable is not scored.roll:
+        sitting, _ = asides.without_latest(self.sitting)
+        if not (scored and dice) or sitting.undoable is not scored.roll:
             return None
         wait = LATE_SECONDS if len(dice) <= MOST_ASTRAY else LET_GO_SECONDS
         lifted = without(scored.dice, evidence.beside)
         if lifted or evidence.landing.at - scored.at > wait or Meaning.LATE_DICE in evidence.denied:
             return None
         whole = replace(evidence, dice=scored.dice + dice, beside=without(evidence.beside, scored.dice))
-        return Fit(replace(whole, gone=(), dropped=()), self.sitting.play(Undo()))
+        return Fit(replace(whole, gone=(), dropped=()), sitting.play(Undo()))
 
     # Kept dice
 

@@ -7,6 +7,7 @@ and which hypothesis they fit. The first of these that is in doubt is the verdic
 from dataclasses import replace
 
 from kiosk.rules.moves import Roll
+from kiosk.table import asides
 from kiosk.table.throws import picks
 from kiosk.table.throws.evidence import Dice, without
 from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
@@ -155,7 +156,8 @@ def _not_whole(fit: Fit, dice: Dice) -> Verdict:
 def _stray(fit: Fit, dice: Dice) -> bool:
     """Whether the first of these look like the last player throwing on, after a turn that ended by itself."""
     first = dice[0].came
-    unannounced = not fit.state.turn.rolls and isinstance(fit.sitting.undoable, Roll)
+    sitting, _ = asides.without_latest(fit.sitting)
+    unannounced = not fit.state.turn.rolls and isinstance(sitting.undoable, Roll)
     some_kept = first.tracks - first.new - first.faint
     return unannounced and (bool(some_kept) or len(first.new) < fit.state.turn.due.count - 1)
 

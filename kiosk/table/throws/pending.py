@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from kiosk.rules.moves import Move, Undo
-from kiosk.table import faces
+from kiosk.table import asides, faces
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Note
 from kiosk.table.throws import next_reading, records
@@ -137,13 +137,14 @@ class Pending:
     def score(self, hypothesis: Hypothesis) -> bool:
         """Plays the verdict's dice as this hypothesis. False if that could not be stored."""
         fit, dice = self.fit_of_verdict(), self.verdict.dice
-        moves: tuple[Move, ...] = (*[Undo()] * self.verdict.late, *hypothesis.moves)
+        since = asides.without_latest(self._ledger.current)[1] if self.verdict.late else ()
+        moves: tuple[Move, ...] = (*[Undo()] * (self.verdict.late + len(since)), *hypothesis.moves)
         before = fit.sitting
         for move in hypothesis.moves:
             before = before.play(move)
         if before.state.over:
             # The stand that was forgotten ended the deal, so nobody was due to throw.
-            return self._play(moves, [])
+            return self._play((*moves, *asides.still_allowed(before, since)), [])
         roll = faces.roll_of(fit.tokens(dice))
         text = f"{before.state.player}: {faces.words(fit.tokens(dice))}"
         notes = [records.logged("throw", text, fit, dice)]
@@ -151,7 +152,7 @@ class Pending:
             notes.append(Note("fixed", f"A late die was added to make {text}"))
         elif not all(die.rolled for die in dice):
             notes.append(Note("counted", f"Counted by hand for {text}"))
-        if not self._play((*moves, roll), notes):
+        if not self._play((*moves, roll, *asides.still_allowed(before.play(roll), since)), notes):
             return False
         self._ledger.throws.append(replace(records.remembered(text, fit, dice), roll=roll))
         landing, readings = fit.evidence.landing, self._readings()
