@@ -92,12 +92,14 @@ def tie(folder: Path) -> None:
 
 def airships(folder: Path) -> None:
     screen, frames, applause = Screen(SMALL), [], 3 * FPS
-    stills = {1: "star.png", len(LAST_TRIP) + 1: "play.png"}  # by the rolls since the early trips
+    # By the rolls since the early trips.
+    stills = {1: ("star.png", SMALL), len(LAST_TRIP) + 1: ("play.png", LARGE)}
     for number, (kiosk, rolls) in enumerate(game("airships", (*EARLY_TRIPS, STAR, *LAST_TRIP))):
         if rolls <= len(EARLY_TRIPS):
             continue
-        if name := stills.pop(rolls - len(EARLY_TRIPS), None):
-            few_colours(still(kiosk.view(), kiosk.picture, LARGE)).save(folder / name, optimize=True)
+        if wanted := stills.pop(rolls - len(EARLY_TRIPS), None):
+            name, size = wanted
+            still(kiosk.view(), kiosk.picture, size).save(folder / name, optimize=True)
         if number % FILMED_EVERY == 0:
             screen.draw(kiosk.view(), kiosk.now, kiosk.picture)
             frames.append(as_image(screen.surface))

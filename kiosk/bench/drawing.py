@@ -17,15 +17,18 @@ from kiosk.table.view import (
     CallView,
     Cue,
     DieView,
+    Idle,
     Mark,
     Moment,
     Picture,
     Play,
+    QrCode,
     Result,
     Row,
     ScoringGroup,
     Seat,
     ShipTurn,
+    Slide,
     View,
 )
 
@@ -86,12 +89,15 @@ def _animated_views() -> dict[str, list[View]]:
     crowd = play_view(20, 1)
     calls = (CallView("X", 20, 2, True), CallView("V", 15, 2), CallView("3", 13, 5), CallView(None, 10, 3))
     pot = (Row("Carried", "100"), Row("20 antes of 5", "100"), Row("New pot", "200"))
+    rows = tuple(Row(name, f"+{9 * n}", cells=(str(n), "3")) for n, name in enumerate(NAMES[:11]))
+    code = QrCode(tuple(bytes(x * y % 3 % 2 for x in range(33)) for y in range(33)), "Scan to join")
     return {
         "play_frame_ms": [play_view(4, 1), play_view(5, 1)],
         "play_frame_20_players_ms": [crowd],
         "star_calls_frame_ms": [_with(crowd, calls=calls)],
         "result_frame_ms": [_with(crowd, result=Result("Red and Blue tie on 9", pot))],
         "other_scripts_frame_ms": [play_view(20, 1, (*OTHER_SCRIPTS, *NAMES))],
+        "idle_frame_ms": [View(Idle(Slide("Tonight", rows=rows))), View(Idle(Slide("Phones", code=code)))],
     }
 
 
@@ -109,6 +115,7 @@ def measure(frames: int = 120) -> dict[str, float]:
 
     A play frame has a new camera picture, hopping dice and a sliding plaque, in the slower of the games.
     The star's calls, a deal's result and names in other scripts are each in such a frame, with 20 players.
+    An idle frame is the slower of the standings and the code to scan, which wander.
     A new move also has new words and numbers to set. A whole frame paints every pixel, as after a menu.
     The first frame starts with no artwork drawn.
     """

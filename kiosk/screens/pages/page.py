@@ -16,6 +16,7 @@ from kiosk.table.view import Item, Page, Span
 
 _GAP = 8
 _HELP = 60  # two lines above a long menu, whose pages must not shift as its help changes
+_SHEET, _TABLE = 720, 560  # the widest card; a table is narrower, so that the eye can follow a row
 _DOTS = 8  # more steps than this are only counted
 
 
@@ -61,7 +62,7 @@ def draw_page(canvas: Canvas, page: Page, area: Box) -> None:
     elif page.items:
         menu.draw_menu(canvas, page.items, page.cursor, area)
     elif card:
-        width = min(area.w, 720)
+        width = min(area.w, _TABLE if any(row.cells for row in page.rows) else _SHEET)
         height = area.h if page.picture else min(area.h, max(160, card.height(canvas, width, 30) + 24))
         card.draw(canvas, area.centred(width, height))
 

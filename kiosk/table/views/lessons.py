@@ -6,7 +6,10 @@ from kiosk.table.view import DieView, Slide
 
 WELCOME = Slide(
     "Play dice here",
-    ("Two games, for 2 to 20 players. You throw real dice, and the camera keeps the score.",),
+    (
+        "Two games, for up to 20 players or one against the house. "
+        "You throw real dice, and the camera keeps the score.",
+    ),
     (*map(DieView, "654X"), DieView("star", black=True)),
 )
 AT_THE_TABLE = Slide(

@@ -17,6 +17,8 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
     state, stakes = ledger.state, ledger.state.rules.stakes
     texts = TEXTS[state.game]
     shown, owner = _dice(ledger.current, prompt)
+    # The dice in the tray are then not the ones on show.
+    by_the_house = owner is not None and owner == state.house_seat == state.player
     seats = tuple(_seat(state, name, ledger.colours[name]) for name in state.seats)
     result, ending = deal_result(ledger.current) or (None, None)
     return Play(
@@ -34,7 +36,7 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         dice=shown.dice,
         dice_owner=owner,
         kept=shown.kept,
-        tray=Picture(marks=_marks(context, prompt) if marked else ()),
+        tray=Picture(marks=_marks(context, prompt) if marked and not by_the_house else ()),
         hints=texts.hints(state) if context.options.hints and not state.over else (),
         bets=tuple(
             f"{b.backer} bets {b.layer} {b.stake} to {b.lay} that {b.player} reaches {b.amount}"
