@@ -45,7 +45,7 @@ def _has_glyph(face: Face, character: str) -> bool:
 
 def is_bundled(text: str, face: Face) -> bool:
     """Whether the bundled font has a visible shape for every character but the spaces."""
-    return all(each.isascii() or _has_glyph(face, each) for each in text)
+    return text.isascii() or all(each.isascii() or _has_glyph(face, each) for each in text)
 
 
 @dataclass(frozen=True, eq=False)

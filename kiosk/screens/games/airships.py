@@ -61,7 +61,7 @@ def _draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None
     # An airship's nose marks its score.
     length = height * svg.aspect("airship")
     course = Box(sky.x + length - 4, sky.y, sky.w - length - 16, sky.h)
-    _draw_course(canvas, trip.target, course, scale)
+    canvas.reuse(_draw_course, trip.target, course, scale)
     for seat, lane in zip(shown, lanes, strict=True):
         place = Box(course.x, lane.cy - height / 2, course.w, height)
         _draw_airship(canvas, seat, trip, place, seat.name == play.player)

@@ -57,7 +57,7 @@ def _draw_result(canvas: Canvas, result: Result, box: Box) -> None:
 def _draw_gauges(canvas: Canvas, facts: list[Row], box: Box) -> None:
     box = box.centred(box.w, min(box.h, 76 * len(facts)))
     for fact, cell in zip(facts, box.rows(len(facts), 3), strict=True):
-        _draw_gauge(canvas, fact, cell)
+        canvas.reuse(_draw_gauge, fact, cell)
 
 
 def _draw_gauge(canvas: Canvas, fact: Row, box: Box) -> None:

@@ -61,7 +61,7 @@ def _draw_rolls(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box
         canvas.text(play.earlier.value, shelve(_EARLIER, play.earlier.label), 26, GOLD, Face.SERIF, "centre")
     for row in shelves:
         place = shelve(len(row) * _KEPT * pitch, f"roll {row[0].roll}" if row[0].roll else "kept")
-        _draw_dice(canvas, row, place, ())
+        canvas.reuse(_draw_dice, row, place, ())
     _draw_dice(canvas, play.dice, room, recent)
     if label := _last_label(play):
         tokens.draw_label(canvas, label, room.cx, edge, room.w + _APART - 1)
