@@ -66,9 +66,10 @@ class LastTurn(NamedTuple):
     ending: Change | None
 
     @property
-    def score(self) -> int:
+    def score(self) -> int | None:
+        """None while the turn goes on, or if it was cut short by somebody leaving."""
         ended = self.ending and self.ending.event(TurnEnded)
-        return ended.score if ended else 0
+        return ended.score if ended else None
 
 
 def standing_call(state: State) -> Call | None:

@@ -11,6 +11,7 @@ from kiosk.table import recap
 from kiosk.table.view import CallView, Row, Tone
 from kiosk.table.views.dice import turn_dice
 from tests.table.harness import KEEP, STAND, Pub
+from vision.reading import Arrival
 
 
 def played(game, moves, players="Ann Bo", **rules):
@@ -55,6 +56,20 @@ def test_a_finished_trip_stays_whole_with_the_call_that_standing_took():
 def test_a_lost_trip_shows_what_was_lost():
     pub = played("airships", "roll X X 3 4 b4; roll 1 2 b3; pass", opening_score=0)
     assert pub.body.outcome == Row("lost", "20")
+
+
+def test_a_winner_whose_rival_left_in_mid_trip_is_not_said_to_have_lost_it():
+    pub = played("airships", "roll X X 3 4 b4; leave Bo")
+    assert (pub.body.winner, pub.body.outcome) == ("Ann", None)
+
+
+def test_the_houses_dice_are_shown_but_cannot_be_tapped_or_taken_for_those_in_the_tray():
+    pub = Pub()
+    sitting = Sitting.start("ship", ["Ann", "House"], house_seat="House").play("skip").play("roll 6 5 1 1 1")
+    pub.table.resume(sitting, pub.now)
+    pub.add("2 2 3", Arrival.UNMOVED, pause=0)
+    assert [(die.face, die.touch) for die in pub.body.dice] == [(face, None) for face in "65111"]
+    assert pub.body.tray.marks == ()
 
 
 def test_a_cargo_die_that_is_kept_twice_keeps_its_roll():
