@@ -14,13 +14,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from kiosk.core.journal import Journal
-from kiosk.rules import Sitting
+from kiosk.rules import Sitting, parse_move
 from kiosk.rules.events import Won
 from kiosk.rules.moves import Undo
 from kiosk.store import Opening, StoreError, read_log
 from kiosk.table.log import Note
 from tests.rules.playing import any_move, start
 from tests.store.damage import overwrite
+from tests.store.plain_replay import PlainReplay, by_key
 
 SEEDS = st.integers(0, 2**32)
 FILES = [
@@ -51,6 +52,15 @@ def read(log):
         stored.opening: Shown(stored.opening, [move.text for move in log.moves(stored)], bool(stored.ended))
         for stored in log.sittings()
     }
+
+
+def standings(sittings):
+    plain = PlainReplay()
+    for shown in sittings:
+        plain.begin(Opening.from_json(shown.opening).start())
+        for move in shown.moves:
+            plain.play(parse_move(move))
+    return plain.standings()
 
 
 def wins(shown):
@@ -164,6 +174,7 @@ class Evening(RuleBasedStateMachine):
         logged = read(journal.store)
         self.check(logged, " ".join(journal.store.notices))
         assert journal.store.audit()["games"] == sum(map(wins, logged.values())) or self.damaged
+        assert by_key(journal.store.standings()) == standings(logged.values())
         journal.store.notices.clear()
         self.shown, self.unsaved = logged, False
         if journal.sitting:

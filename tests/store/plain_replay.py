@@ -63,6 +63,11 @@ class PlainReplay:
                     yield kind, names[seat].casefold(), value, label
 
 
+def by_key(standings):
+    """Kept standings in the form that `PlainReplay.standings` gives."""
+    return {line.player.casefold(): line[1:] for line in standings}
+
+
 def _tabs_side_by_side(before, after):
     return zip(before.tabs.values(), after.tabs.values(), strict=True)
 

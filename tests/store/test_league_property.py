@@ -10,7 +10,7 @@ from kiosk.store import Store, league_writer, read_log
 from kiosk.store.marks import BY_HAND
 from tests.rules.playing import NAMES, any_move, any_rules
 from tests.store.logging_moves import Clock, forget_the_league
-from tests.store.plain_replay import PlainReplay
+from tests.store.plain_replay import PlainReplay, by_key
 
 DAY = 24 * 3600
 
@@ -49,10 +49,6 @@ def play_evenings(store, clock, random, check=lambda plain: None):
                 check(plain)
         store.finish()
     return plain
-
-
-def by_key(standings):
-    return {line.player.casefold(): line[1:] for line in standings}
 
 
 def assert_agrees(log, plain):
