@@ -1,9 +1,11 @@
 """Joins the kiosk to its web server, once each pass of the main loop. It never waits for the server."""
 
 import io
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from math import inf
 
 from kiosk.app import Kiosk
 from kiosk.league import League
@@ -15,6 +17,9 @@ from kiosk.web.link import ServerLink
 from kiosk.web.phones import Phones
 from kiosk.web.seating import Seating
 
+log = logging.getLogger(__name__)
+
+REST_SECONDS = 60.0
 REQUESTS_PER_PASS = 2  # the rest wait for the next, so that a flood cannot hold up a frame
 
 
@@ -29,6 +34,7 @@ class WebService:
         self._forced, self._connect = forced, connect
         self._address: Address | None = None
         self._begun = False
+        self._resting_until = -inf
         self._finished: object = None  # the table's last finished sitting, when the phones were made
         self._seated: tuple[object, float] = (None, 0.0)  # the seats, and when they were last changed
         self._offered: object = None  # what the table's screen was last given
@@ -36,6 +42,26 @@ class WebService:
         self._published: tuple[object, ...] = ()
 
     def tick(self, kiosk: Kiosk) -> None:
+        """Never raises: a fault here must not restart the game. The phones are shut out for a while."""
+        if kiosk.now < self._resting_until:
+            return
+        try:
+            self._serve(kiosk)
+        except Exception as error:
+            log.exception("the phones are shut out for a while")
+            if self.link:
+                self.link.stop()
+            self.phones, self._begun, self._resting_until = None, False, kiosk.now + REST_SECONDS
+            _withdraw(kiosk)
+            kiosk.notices.tell(
+                "web", f"Phones have stopped for a minute ({type(error).__name__}). Play goes on."
+            )
+
+    def close(self) -> None:
+        if self.link:
+            self.link.close()
+
+    def _serve(self, kiosk: Kiosk) -> None:
         settings = kiosk.settings
         wanted = self._forced or (Address(settings.web_host, settings.web_port) if settings.phones else None)
         if wanted != self._address or not self._begun:
@@ -50,10 +76,6 @@ class WebService:
         for answer in answers:
             link.answer(answer)
 
-    def close(self) -> None:
-        if self.link:
-            self.link.close()
-
     def _switch(self, kiosk: Kiosk, address: Address | None) -> None:
         if self.link:
             self.link.stop()
@@ -61,11 +83,7 @@ class WebService:
         self.link = self._connect(address) if address else None
         if not address:  # the code ends, and no names are left behind
             self.phones = None
-            outside = kiosk.table.outside
-            outside.ask(None)
-            outside.add_to_menu()
-            outside.show_code(None)
-            kiosk.notices.set("web", None)
+            _withdraw(kiosk)
             seating.discard(kiosk.journal.folder)
 
     def _phones_now(self, kiosk: Kiosk) -> Phones:
@@ -133,6 +151,15 @@ class WebService:
             invite, files[invite] = _invite_file(url, phones.seating.code)
         pub = sections.pub_section(settings.pub_name, settings.notice, league)
         link.publish(sections.snapshot(phones, pub, names, invite), files)
+
+
+def _withdraw(kiosk: Kiosk) -> None:
+    """Takes all that belongs to the phones off the table's screen."""
+    outside = kiosk.table.outside
+    outside.ask(None)
+    outside.add_to_menu()
+    outside.show_code(None)
+    kiosk.notices.set("web", None)
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,15 @@
 import pytest
 
+from kiosk.runtime import web_service
 from tests.web.room import Room
+
+
+@pytest.fixture(autouse=True)
+def no_hidden_fault(caplog):
+    """The kiosk plays on after a fault in the phones' code, so a test would not otherwise see one."""
+    yield
+    faults = [record.exc_text for record in caplog.get_records("call") if record.name == web_service.__name__]
+    assert faults == []
 
 
 @pytest.fixture

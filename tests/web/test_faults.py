@@ -17,6 +17,8 @@ from kiosk.web.address import LOOPBACK, Address
 from kiosk.web.link import ServerLink
 from kiosk.web.messages import Snapshot, line
 from kiosk.web.server import limits
+from kiosk.web.server.relay import Relay
+from kiosk.web.server.routes import application
 from tests.table.harness import STAND
 from tests.web.client import PATIENCE, Client, until
 from tests.web.room import GOOD_ROLL
@@ -115,16 +117,35 @@ def test_the_server_ends_quietly_with_the_kiosk_and_logs_no_bad_request():
             server.kill()
 
 
-def test_a_connection_that_stalls_is_dropped(monkeypatch):
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.01)
+@pytest.mark.parametrize("path", [None, "/static/RobotoCondensed-Medium.ttf", "/api/events"])
+def test_a_connection_that_neither_asks_nor_reads_is_dropped_and_leaves_nothing(monkeypatch, caplog, path):
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
     open_now = Counter()
 
     async def stall():
-        connect = partial(limits.HttpConnection, web.Server(None), open_now)
-        async with await asyncio.get_running_loop().create_server(connect, LOOPBACK, 0) as server:
-            reader, writer = await asyncio.open_connection(*server.sockets[0].getsockname())
-            assert await asyncio.wait_for(reader.read(), PATIENCE) == b""
-            writer.close()
+        relay, loop, from_kiosk = Relay(None), asyncio.get_running_loop(), asyncio.StreamReader(2**24)
+        from_kiosk.feed_data(line("snapshot", Snapshot("CODE", [], {}, {"game": "x" * 2**20}, {}, {}, {})))
+        from_kiosk.feed_eof()
+        await relay.listen(from_kiosk)
+        runner = web.AppRunner(application(relay))
+        await runner.setup()
+        with (
+            socket.create_server((LOOPBACK, 0)) as port,
+            socket.create_connection(port.getsockname()) as phone,
+        ):
+            accepted = port.accept()[0]
+            accepted.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+            if path:
+                phone.sendall(
+                    f"GET {path} HTTP/1.1\r\nHost: localhost:{port.getsockname()[1]}\r\n\r\n".encode()
+                )
+            await loop.connect_accepted_socket(
+                partial(limits.HttpConnection, runner.server, open_now), accepted
+            )
+            async with asyncio.timeout(PATIENCE):
+                while accepted.fileno() != -1 or relay.listeners:
+                    await asyncio.sleep(0.01)
+            assert not path or b" 200 " in phone.recv(20)
 
     asyncio.run(stall())
-    assert not open_now
+    assert (open_now, [record for record in caplog.records if record.name == "asyncio"]) == (Counter(), [])

@@ -183,6 +183,11 @@ def test_the_pages_need_nothing_from_outside_and_are_told_to_fetch_nothing(visit
     assert {Path(path).suffix for path in seen} == {"", ".css", ".js", ".svg", ".ttf"}
 
 
+def test_a_file_that_the_browser_has_is_not_sent_again(visitor):
+    known = visitor.get("/tv").headers["ETag"]
+    assert [visitor.get(path, If_None_Match=known).status for path in ("/tv", "/")] == [304, 200]
+
+
 def test_the_server_has_loaded_neither_opencv_nor_pygame(room, phone):
     loaded = Path(f"/proc/{room.web.link.process.pid}/maps").read_text()
     assert "aiohttp" in loaded

@@ -167,6 +167,19 @@ def test_with_no_network_the_screen_says_so_and_play_goes_on(room):
     assert "Phones" not in room.banners
 
 
+def test_a_fault_in_the_phones_code_stops_only_the_phones_and_loses_no_seat(room, caplog):
+    (ann,), broken = room.seated("Ann"), room.web.link
+    broken.publish = lambda snapshot, files: 1 / 0
+    room.throw(GOOD_ROLL)
+    room.tap(STAND)
+    assert (broken.stopped, room.state.scores["Ann"]) == (True, 50)
+    assert "Phones have stopped for a minute (ZeroDivisionError)" in room.banners
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+    room.wait(61)
+    assert (room.web.link is broken, ann.you["seat"]) == (False, "Ann")
+
+
 def test_a_quiet_table_publishes_nothing_and_a_flood_is_taken_a_few_at_a_time(room):
     link = room.web.link
     before = link.published

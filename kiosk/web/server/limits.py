@@ -8,6 +8,7 @@ from aiohttp import web
 
 LARGEST_BODY = 1024  # bytes
 LONGEST_HEADER = 4096
+CHUNK = 8192  # sent at a time, and held for a connection that is not reading
 MOST_CONNECTIONS = 256
 MOST_FROM_ONE_ADDRESS = 128
 MOST_VISITORS = 32  # streams without a pass, so that they leave room for the players
@@ -68,6 +69,7 @@ class HttpConnection(web.RequestHandler):
             return
         self._sender = sender
         self._open_now[sender] += 1
+        transport.set_write_buffer_limits(CHUNK)
         super().connection_made(transport)
         self.keep_open()
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+import zlib
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -31,7 +32,6 @@ TYPES = {
 }
 _PAGES = Path(__file__).parents[1] / "pages"
 _SCREENS = Path(__file__).parents[2] / "screens"  # the table's own fonts and art
-_CHUNK = 16 * 1024
 
 
 def application(relay: Relay) -> web.Application:
@@ -41,7 +41,9 @@ def application(relay: Relay) -> web.Application:
     paths |= {"/": _PAGES / "phone.html", "/tv": _PAGES / "tv.html", "/tv/": _PAGES / "tv.html"}
     app = web.Application(middlewares=[guard()], client_max_size=limits.LARGEST_BODY)
     app.on_response_prepare.append(add_headers)
-    app.add_routes(web.get(route, partial(_shipped, path)) for route, path in paths.items())
+    app.add_routes(
+        web.get(route, partial(_shipped, path.name, path.read_bytes())) for route, path in paths.items()
+    )
     app.router.add_get("/api/state", routes.state)
     app.router.add_get("/api/events", routes.events, allow_head=False)
     app.router.add_get("/api/scoreboard", routes.scoreboard, allow_head=False)
@@ -51,8 +53,27 @@ def application(relay: Relay) -> web.Application:
     return app
 
 
-async def _shipped(path: Path, request: web.Request) -> web.FileResponse:
-    return web.FileResponse(path, headers={"Content-Type": TYPES[path.suffix], "Cache-Control": "no-cache"})
+async def _shipped(name: str, content: bytes, request: web.Request) -> web.StreamResponse:
+    caching = {"Cache-Control": "no-cache", "ETag": f'"{zlib.crc32(content):x}"'}
+    if request.headers.get("If-None-Match") == caching["ETag"]:
+        return web.Response(status=HTTPStatus.NOT_MODIFIED, headers=caching)
+    return await _send(request, name, content, caching)
+
+
+async def _send(
+    request: web.Request, name: str, content: bytes, headers: dict[str, str]
+) -> web.StreamResponse:
+    """A little at a time, so that a phone that stops reading holds little memory.
+
+    Not `web.FileResponse`: asyncio leaks a socket that is dropped in the middle of `sendfile`.
+    """
+    response = web.StreamResponse(headers={"Content-Type": TYPES[Path(name).suffix], **headers})
+    response.content_length = len(content)
+    await response.prepare(request)
+    for start in range(0, 0 if request.method == "HEAD" else len(content), limits.CHUNK):
+        await response.write(content[start : start + limits.CHUNK])
+        await request.writer.drain()
+    return response
 
 
 class Routes:
@@ -77,12 +98,7 @@ class Routes:
         name = request.match_info["name"]
         if (content := self._relay.files.get(name)) is None:
             return refusal(HTTPStatus.NOT_FOUND, "That picture is no longer kept.")
-        response = web.StreamResponse(headers={"Content-Type": TYPES[Path(name).suffix]})
-        response.content_length = len(content)
-        await response.prepare(request)
-        for start in range(0, len(content), _CHUNK):  # so that one who does not read holds little memory
-            await response.write(content[start : start + _CHUNK])
-        return response
+        return await _send(request, name, content, {})
 
     async def enter(self, request: web.Request) -> web.Response:
         body = await _json(request)
@@ -117,16 +133,15 @@ class Routes:
         try:
             with suppress(ConnectionError):
                 await response.prepare(request)
-                await self._push(connection, response, shown_pass)
+                await self._push(request, response, shown_pass)
         finally:
             self._visitors -= visitor
             self._relay.listeners.discard(connection.wake)
         return response
 
-    async def _push(
-        self, connection: limits.HttpConnection, out: web.StreamResponse, shown_pass: str
-    ) -> None:
+    async def _push(self, request: web.Request, out: web.StreamResponse, shown_pass: str) -> None:
         """Each event has the sections that have changed. Nothing queues for a slow reader."""
+        connection = cast(limits.HttpConnection, request.protocol)
         sent: dict[str, bytes] = {}
         ends = time.monotonic() + limits.STREAM_SECONDS
         while connection.transport and time.monotonic() < ends:
@@ -136,6 +151,7 @@ class Routes:
                 b'"%s":%s' % (name.encode(), new) for name, new in sections.items() if sent.get(name) != new
             )
             await out.write(b"data: {%s}\n\n" % b",".join(changed))
+            await request.writer.drain()
             sent = sections
             connection.keep_open()
             with suppress(TimeoutError):
