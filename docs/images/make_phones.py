@@ -10,7 +10,7 @@ from PIL import Image
 from docs.images.make import few_colours
 from kiosk.web.link import ServerLink
 from tests.table.harness import STAND
-from tests.web.browser.devices import Devices, chromium, tap
+from tests.web.browser.devices import BrowserDevices, chromium, tap
 from tests.web.room import Room
 
 PLAYERS = "Ann Bo Priya Tom Zoë Dave Kit Olu"
@@ -18,7 +18,7 @@ TRIPS = ("X X X 2 b3", "X X X X b3", "X X V V b3", "X X X V b3") * 2
 HEIGHT, GAP = 540, 12
 
 
-def pages(table: Room, devices: Devices) -> list[Image.Image]:
+def pages(table: Room, devices: BrowserDevices) -> list[Image.Image]:
     """The television, a phone that has made an offer, and the phone whose turn it is."""
     television, ann, bo = devices.television(), devices.phone(), devices.phone()
     for phone, name in ((ann, "Ann"), (bo, "Bo")):
@@ -41,7 +41,7 @@ def main(path: Path) -> None:
         closing(Room(Path(folder), players=PLAYERS, link=ServerLink, target=300)) as table,
         chromium("/usr/bin/chromium") as browser,
     ):
-        shots = pages(table, Devices(browser, table.web, table.step))
+        shots = pages(table, BrowserDevices(browser, table.web, table.step))
     shots = [shot.resize((shot.width * HEIGHT // shot.height, HEIGHT), Image.LANCZOS) for shot in shots]
     sheet, left = Image.new("RGB", (sum(shot.width + GAP for shot in shots) - GAP, HEIGHT), "white"), 0
     for shot in shots:

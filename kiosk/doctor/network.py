@@ -7,7 +7,7 @@ from kiosk.doctor.finding import Finding, fail, ok, skip, warn
 from kiosk.settings import Settings
 from kiosk.web.address import NO_NETWORK, Address
 from kiosk.web.link import STOPPED, ServerLink
-from kiosk.web.messages import Snapshot
+from kiosk.web.messages import WebSnapshot
 from kiosk.web.passes import new_code
 
 LOOK_SECONDS = 0.05
@@ -18,7 +18,7 @@ def phones(settings: Settings) -> Finding:
     if not settings.phones:
         return skip("Turned off, so no port is open.")
     with closing(ServerLink(Address(settings.web_host, settings.web_port))) as link:
-        link.publish(Snapshot(new_code(), [], {}, {}, {}, {}, {}), {})
+        link.publish(WebSnapshot(new_code(), [], {}, {}, {}, {}, {}), {})
         while not any(status := link.status):  # the link gives up on a silent server
             time.sleep(LOOK_SECONDS)
     if status == STOPPED:

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kiosk.web.address import Address
-from kiosk.web.messages import Answer, Forwarded, ServerStatus, Snapshot, line
+from kiosk.web.messages import Forwarded, RequestOutcome, ServerStatus, WebSnapshot, line
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +34,13 @@ class ServerLink:
         self._requests: deque[Forwarded] = deque()
         self.process: subprocess.Popen[bytes] | None = None
         self._address = address
-        self._latest: tuple[Snapshot, Mapping[str, bytes]] | None = None
-        self._answers: deque[Answer] = deque()
+        self._latest: tuple[WebSnapshot, Mapping[str, bytes]] | None = None
+        self._answers: deque[RequestOutcome] = deque()
         self._news, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="web server", daemon=True)
         self._thread.start()
 
-    def publish(self, snapshot: Snapshot, files: Mapping[str, bytes]) -> None:
+    def publish(self, snapshot: WebSnapshot, files: Mapping[str, bytes]) -> None:
         """Neither may be changed afterwards. A file's name stands for its content."""
         self._latest = snapshot, files
         self._news.set()
@@ -53,7 +53,7 @@ class ServerLink:
                 taken.append(self._requests.popleft())
         return taken
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: RequestOutcome) -> None:
         """It follows whatever has been published, so the phone's page is already up to date."""
         self._answers.append(answer)
         self._news.set()

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Container
 from typing import NamedTuple
 
-from kiosk.web.requests import Denied
+from kiosk.web.requests import RequestDenied
 
 MOST_KEPT = 100  # anybody with the code can pose as any number of phones
 
@@ -30,9 +30,9 @@ class Mailboxes:
         return self.kept.get(phone, self.blank)
 
     def spend(self, phone: str, ticket: str) -> None:
-        """Gives the phone a new ticket for its present one. Raises `Denied` for any other."""
+        """Gives the phone a new ticket for its present one. Raises `RequestDenied` for any other."""
         if ticket != self.of(phone).ticket:
-            raise Denied("that request was sent before, or is out of date")
+            raise RequestDenied("that request was sent before, or is out of date")
         self.kept[phone] = Mailbox(_random())
 
     def tell(self, phone: str | None, note: str) -> None:

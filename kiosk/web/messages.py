@@ -1,6 +1,7 @@
 """What the kiosk and the server say to each other: one JSON object a line, over a socket pair.
 
-To the server: `{"files": {name: base64 or null}}`, `{"snapshot": Snapshot}` and `{"answer": Answer}`.
+To the server: `{"files": {name: base64 or null}}`, `{"snapshot": WebSnapshot}` and
+`{"answer": RequestOutcome}`.
 To the kiosk: `{"status": ServerStatus}` every `STATUS_SECONDS`, and `{"request": Forwarded}`.
 """
 
@@ -13,7 +14,7 @@ LONGEST_LINE = 16 * 2**20  # bytes: room for the pictures of all the recent thro
 Json = dict[str, Any]
 
 
-class Snapshot(NamedTuple):
+class WebSnapshot(NamedTuple):
     """All that the server may show. `public` and `private` are in sections, each sent when it changes."""
 
     code: str
@@ -42,7 +43,7 @@ class Forwarded(NamedTuple):
     body: Json
 
 
-class Answer(NamedTuple):
+class RequestOutcome(NamedTuple):
     """An HTTP status for the request of this serial, and the reason if it was refused."""
 
     serial: int

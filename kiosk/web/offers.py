@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from kiosk.rules import Bet, Sitting, State
 from kiosk.table.menus.bets import trips
-from kiosk.web.requests import Denied, MakeOffer
+from kiosk.web.requests import MakeOffer, RequestDenied
 
 MOST_EACH = 3  # open offers from one seat
 SIDES = ("back", "lay")
@@ -55,29 +55,29 @@ class Offers:
         }
 
     def make(self, phone: str, asked: MakeOffer, sitting: Sitting, seats: Mapping[str, str]) -> BetOffer:
-        """Raises `Denied` unless somebody with a phone could take it now."""
+        """Raises `RequestDenied` unless somebody with a phone could take it now."""
         if asked.side not in SIDES:
-            raise Denied(f"side must be {' or '.join(SIDES)}", HTTPStatus.BAD_REQUEST)
+            raise RequestDenied(f"side must be {' or '.join(SIDES)}", HTTPStatus.BAD_REQUEST)
         if (player := self.trips(sitting.state).get(asked.trip)) is None:
-            raise Denied("that trip can no longer be bet on")
+            raise RequestDenied("that trip can no longer be bet on")
         terms = asked.amount, asked.stake, asked.lay
         offer = BetOffer(phone, seats[phone], asked.side, asked.trip, player, *terms, asked.to)
         own = [other for other in self.open.values() if other.phone == phone]
         if any(replace(other, id=offer.id, declined=()) == offer for other in own):
-            raise Denied("you have already made that offer")
+            raise RequestDenied("you have already made that offer")
         if len(own) >= MOST_EACH:
-            raise Denied(f"you may have {MOST_EACH} offers open at once", HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestDenied(f"you may have {MOST_EACH} offers open at once", HTTPStatus.TOO_MANY_REQUESTS)
         if reason := _why_not_open(offer, sitting, seats):
-            raise Denied(reason)
+            raise RequestDenied(reason)
         self.open[offer.id] = offer
         return offer
 
     def answered_by(self, name: str, offer_id: str) -> BetOffer:
-        """The offer, if this player may take or decline it. Raises `Denied`."""
+        """The offer, if this player may take or decline it. Raises `RequestDenied`."""
         if (offer := self.open.get(offer_id)) is None:
-            raise Denied(GONE)
+            raise RequestDenied(GONE)
         if not offer.is_for(name):
-            raise Denied("that offer is not for you", HTTPStatus.FORBIDDEN)
+            raise RequestDenied("that offer is not for you", HTTPStatus.FORBIDDEN)
         return offer
 
     def decline(self, offer: BetOffer, name: str) -> None:
@@ -89,9 +89,9 @@ class Offers:
 
     def withdraw(self, phone: str, offer_id: str) -> None:
         if offer_id not in self.open:
-            raise Denied(GONE)
+            raise RequestDenied(GONE)
         if self.open[offer_id].phone != phone:
-            raise Denied("that offer is not yours", HTTPStatus.FORBIDDEN)
+            raise RequestDenied("that offer is not yours", HTTPStatus.FORBIDDEN)
         del self.open[offer_id]
 
     def void_trips(self) -> None:

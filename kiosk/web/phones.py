@@ -13,9 +13,9 @@ from kiosk.table.context import Request
 from kiosk.table.table import Table
 from kiosk.web import news, passes, requests
 from kiosk.web.mailboxes import Mailboxes
-from kiosk.web.messages import Answer, Forwarded
+from kiosk.web.messages import Forwarded, RequestOutcome
 from kiosk.web.offers import Offers
-from kiosk.web.requests import Denied
+from kiosk.web.requests import RequestDenied
 from kiosk.web.seat_queue import SeatQueue, SeatRequest
 from kiosk.web.seating import Seating
 
@@ -51,21 +51,21 @@ class Phones:
             self._follow()
         self._ask_the_table()
 
-    def handle(self, forwarded: Forwarded) -> Answer:
+    def handle(self, forwarded: Forwarded) -> RequestOutcome:
         """Carries out a phone's request, or refuses it having moved no seat and no chip."""
         try:
             phone = passes.phone_of(forwarded.shown_pass, self.seating.code, self.seating.seats)
             if phone is None:
-                raise Denied("this code has ended: scan the new one", HTTPStatus.FORBIDDEN)
+                raise RequestDenied("this code has ended: scan the new one", HTTPStatus.FORBIDDEN)
             request = requests.parse(forwarded.body)
             self.revision += 1
             self._carry_out(phone, forwarded.sender, request)
-        except Denied as denied:
-            return Answer(forwarded.serial, denied.status, str(denied))
+        except RequestDenied as denied:
+            return RequestOutcome(forwarded.serial, denied.status, str(denied))
         finally:
             self.mailboxes.trim({*self.seating.seats, *(waiting.phone for waiting in self.queue.waiting)})
             self.tick(self._now)
-        return Answer(forwarded.serial, HTTPStatus.OK)
+        return RequestOutcome(forwarded.serial, HTTPStatus.OK)
 
     def take_back(self, phone: str) -> None:
         """Takes its seat from a phone. The player stays in the game."""
@@ -137,9 +137,9 @@ class Phones:
     def _seat_of(self, phone: str) -> tuple[str, Sitting]:
         name, sitting = self.seating.seats.get(phone), self.table.sitting
         if name is None:
-            raise Denied("this phone has no seat", HTTPStatus.FORBIDDEN)
+            raise RequestDenied("this phone has no seat", HTTPStatus.FORBIDDEN)
         if sitting is None or name not in sitting.state.seats:
-            raise Denied("you are not in a game")
+            raise RequestDenied("you are not in a game")
         return name, sitting
 
     def _take(self, phone: str, offer_id: str) -> None:
@@ -147,28 +147,28 @@ class Phones:
         offer = self.offers.answered_by(name, offer_id)
         # The room can see the dice before the table has scored them.
         if offer.player == sitting.state.player and self.table.outside.throw_under_way:
-            raise Denied(f"{offer.player}'s trip may have begun: wait for the table")
+            raise RequestDenied(f"{offer.player}'s trip may have begun: wait for the table")
         if refusal := self.table.outside.play(offer.bet(name)):
-            raise Denied(refusal)
+            raise RequestDenied(refusal)
         self.offers.withdraw(offer.phone, offer.id)
         self.mailboxes.tell(offer.phone, f"{name} took your bet.")
 
     def _askable(self, phone: str, text: str) -> str:
-        """The name as the table knows it, if this phone could be given that seat. Raises `Denied`."""
+        """The name as the table knows it, if this phone could be given that seat. Raises `RequestDenied`."""
         sitting, held = self.table.sitting, self.seating.seats.get(phone)
         try:
             name = find_name(text, sitting.state.tabs if sitting else self.seating.seats.values())
             name = name or clean_name(text)
         except Refused as refused:
-            raise Denied(str(refused), HTTPStatus.BAD_REQUEST) from None
+            raise RequestDenied(str(refused), HTTPStatus.BAD_REQUEST) from None
         if held and (not sitting or held in sitting.state.seats):
-            raise Denied(f"this phone already has {held}'s seat")
+            raise RequestDenied(f"this phone already has {held}'s seat")
         if sitting and name == sitting.state.house_seat:
-            raise Denied("the table plays that seat itself", HTTPStatus.FORBIDDEN)
+            raise RequestDenied("the table plays that seat itself", HTTPStatus.FORBIDDEN)
         if not self._is_seated(name):
             refusal = self.table.outside.check_name(name) or (sitting and sitting.refusal(Join(name)))
             if refusal:
-                raise Denied(refusal)
+                raise RequestDenied(refusal)
         return name
 
     def _is_seated(self, name: str) -> bool:
@@ -204,7 +204,7 @@ class Phones:
         try:
             name = self._askable(request.phone, request.name)
             self._seat(name)
-        except Denied as denied:
+        except RequestDenied as denied:
             self.mailboxes.tell(request.phone, str(denied))
             return
         self.mailboxes.tell(self.seating.phone_at(name), "Your seat has gone to another phone.")
@@ -215,7 +215,7 @@ class Phones:
         if not self._is_seated(name):
             outside = self.table.outside
             if refusal := outside.play(Join(name)) if self.table.sitting else outside.expect(name):
-                raise Denied(refusal)
+                raise RequestDenied(refusal)
 
     def _refuse(self, request: SeatRequest, note: str) -> None:
         for dropped in self.queue.refuse(request, self._now):

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from kiosk.web.messages import Json
 
 
-class Denied(Exception):
+class RequestDenied(Exception):
     """A request did nothing. The message tells the phone why, and `status` is for HTTP."""
 
     def __init__(self, reason: str, status: HTTPStatus = HTTPStatus.CONFLICT) -> None:
@@ -69,16 +69,16 @@ KINDS: dict[str, type[PhoneRequest]] = {
 
 
 def parse(body: Json) -> PhoneRequest:
-    """The request that `body["do"]` names, if the other keys are exactly its fields. Raises `Denied`."""
+    """The request that `body["do"]` names, if the other keys are exactly its fields. Raises `RequestDenied`."""
     kind = KINDS.get(str(body.get("do")))
     if kind is None:
-        raise Denied(f"a phone can only ask to {', '.join(KINDS)}", HTTPStatus.BAD_REQUEST)
+        raise RequestDenied(f"a phone can only ask to {', '.join(KINDS)}", HTTPStatus.BAD_REQUEST)
     given = {key: value for key, value in body.items() if key != "do"}
     types = {field.name: field.type for field in fields(kind)}
     if given.keys() != types.keys():
-        raise Denied(f"{body['do']} takes exactly these: {', '.join(types)}", HTTPStatus.BAD_REQUEST)
+        raise RequestDenied(f"{body['do']} takes exactly these: {', '.join(types)}", HTTPStatus.BAD_REQUEST)
     for key, value in given.items():
         if isinstance(value, bool) or not isinstance(value, types[key]):  # type: ignore[arg-type]
             wanted = "a whole number" if types[key] is int else "text"
-            raise Denied(f"{key} must be {wanted}", HTTPStatus.BAD_REQUEST)
+            raise RequestDenied(f"{key} must be {wanted}", HTTPStatus.BAD_REQUEST)
     return kind(**given)

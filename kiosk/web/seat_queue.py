@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kiosk.rules.names import MAX_PLAYERS
 from kiosk.rules.refusal import counted
-from kiosk.web.requests import Denied
+from kiosk.web.requests import RequestDenied
 
 ANSWER_SECONDS = 120.0  # at the head of the queue, before it counts as refused
 WAITS = (10.0, 30.0, 120.0, 600.0)  # seconds that an address waits after its first refusal, its second...
@@ -34,16 +34,18 @@ class SeatQueue:
         return next((request for request in self.waiting if request.phone == phone), None)
 
     def add(self, request: SeatRequest, now: float) -> None:
-        """Raises `Denied` if it may not wait."""
+        """Raises `RequestDenied` if it may not wait."""
         if self.of(request.phone):
-            raise Denied("this phone has already asked for a seat")
+            raise RequestDenied("this phone has already asked for a seat")
         if any(other.name.casefold() == request.name.casefold() for other in self.waiting):
-            raise Denied(f"another phone is already asking to be {request.name}")
+            raise RequestDenied(f"another phone is already asking to be {request.name}")
         wait = ceil(self._refusals.get(request.sender, (0, now))[1] - now)
         if wait > 0:
-            raise Denied(f"wait {counted(wait, 'second')} before you ask again", HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestDenied(
+                f"wait {counted(wait, 'second')} before you ask again", HTTPStatus.TOO_MANY_REQUESTS
+            )
         if len(self.waiting) >= MAX_PLAYERS:
-            raise Denied("too many phones are waiting for seats", HTTPStatus.TOO_MANY_REQUESTS)
+            raise RequestDenied("too many phones are waiting for seats", HTTPStatus.TOO_MANY_REQUESTS)
         self._keep((*self.waiting, request), now)
 
     def overdue(self, now: float) -> SeatRequest | None:

@@ -16,7 +16,7 @@ from kiosk.table.table import Table
 from kiosk.table.view import DieView, Play, Row, Seat
 from kiosk.table.views import lessons
 from kiosk.web.mailboxes import Mailbox
-from kiosk.web.messages import Json, Snapshot
+from kiosk.web.messages import Json, WebSnapshot
 from kiosk.web.offers import BetOffer
 from kiosk.web.phones import Phones
 
@@ -27,12 +27,12 @@ NO_SITTING: Json = {
 }  # fmt: skip
 
 
-def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str | None) -> Snapshot:
+def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str | None) -> WebSnapshot:
     """`pub` is from `pub_section`. `pictures` names a file by a frame's key, and `invite` the code's."""
     table, seating, boxes = phones.table, phones.seating, phones.mailboxes
     sitting, play = table.sitting, table.outside.live
     state = sitting.state if sitting else None
-    return Snapshot(
+    return WebSnapshot(
         code=seating.code,
         seated=list(seating.seats),
         state=answer(sitting) if sitting else NO_SITTING,

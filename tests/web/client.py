@@ -22,7 +22,7 @@ def until(step, condition):
     return result
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     status: int
     headers: object
     body: bytes
@@ -59,12 +59,12 @@ class Client:
 
     def get(self, path, **headers):
         with self.open("GET", path, **headers) as response:
-            return Reply(response.status, response.headers, response.read())
+            return HttpReply(response.status, response.headers, response.read())
 
     def post(self, path, body, **headers):
         raw = body if isinstance(body, bytes) else json.dumps(body).encode()
         with self.meanwhile(lambda: self.open("POST", path, raw, **headers)) as response:
-            return Reply(response.status, response.headers, response.read())
+            return HttpReply(response.status, response.headers, response.read())
 
     def meanwhile(self, wait):
         with ThreadPoolExecutor(1) as thread:

@@ -9,7 +9,7 @@ from kiosk.runtime.web_service import WebService
 from kiosk.settings import SettingsFile
 from kiosk.web import passes
 from kiosk.web.address import LOOPBACK, Address
-from kiosk.web.messages import Forwarded, ServerStatus, Snapshot, encoded
+from kiosk.web.messages import Forwarded, ServerStatus, WebSnapshot, encoded
 from tests.table.harness import STAND, Pub
 
 ANY_PORT = Address(LOOPBACK, 0)
@@ -25,7 +25,7 @@ class FakeLink:
         self.waiting, self.answers, self.published = [], [], 0
 
     def publish(self, snapshot, files):
-        self.snapshot, self.files = Snapshot(*json.loads(encoded(snapshot))), files
+        self.snapshot, self.files = WebSnapshot(*json.loads(encoded(snapshot))), files
         self.published += 1
 
     def take(self, most):

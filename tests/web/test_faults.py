@@ -15,7 +15,7 @@ from aiohttp import web
 from kiosk.web import link as server_link
 from kiosk.web.address import LOOPBACK, Address
 from kiosk.web.link import ServerLink
-from kiosk.web.messages import Snapshot, line
+from kiosk.web.messages import WebSnapshot, line
 from kiosk.web.server import limits
 from kiosk.web.server.relay import Relay
 from kiosk.web.server.routes import application
@@ -105,7 +105,7 @@ def test_the_server_ends_quietly_with_the_kiosk_and_logs_no_bad_request():
     with ours, theirs, subprocess.Popen(command, stdin=theirs, stderr=subprocess.PIPE) as server:
         try:
             ours.settimeout(PATIENCE)
-            ours.sendall(line("snapshot", Snapshot("CODE", [], {}, {}, {}, {}, {})))
+            ours.sendall(line("snapshot", WebSnapshot("CODE", [], {}, {}, {}, {}, {})))
             port = int(ours.recv(1000).rpartition(b",")[2].rstrip(b"]}\n"))
             for spoilt in (b"Cookie : dice_pass=SECRET\x00", b"Cookie: dice_pass=SECRET" + b"x" * 9000):
                 with socket.create_connection((LOOPBACK, port), PATIENCE) as phone:
@@ -124,7 +124,7 @@ def test_a_connection_that_neither_asks_nor_reads_is_dropped_and_leaves_nothing(
 
     async def stall():
         relay, loop, from_kiosk = Relay(None), asyncio.get_running_loop(), asyncio.StreamReader(2**24)
-        from_kiosk.feed_data(line("snapshot", Snapshot("CODE", [], {}, {"game": "x" * 2**20}, {}, {}, {})))
+        from_kiosk.feed_data(line("snapshot", WebSnapshot("CODE", [], {}, {"game": "x" * 2**20}, {}, {}, {})))
         from_kiosk.feed_eof()
         await relay.listen(from_kiosk)
         runner = web.AppRunner(application(relay))

@@ -2,14 +2,16 @@
 
 import socket
 import time
-from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from kiosk.web.server.limits import ADDRESS_RATE, HttpConnection, RateLimit
+
+if TYPE_CHECKING:
+    from aiohttp.typedefs import Middleware  # Debian 12's aiohttp has no such name
 
 TOO_FAST = "Too many requests: wait a moment."
 HEADERS = {
@@ -27,7 +29,7 @@ def refusal(status: int, reason: str) -> web.Response:
     return response
 
 
-def guard() -> Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]:
+def guard() -> "Middleware":
     """Refuses a request that comes too fast, names another host, or was made by another site's page."""
     rate = RateLimit(*ADDRESS_RATE)
     machine = socket.gethostname().lower()

@@ -4,23 +4,23 @@ import pytest
 
 from tests.app.conftest import folder, no_real_devices, no_real_service, profile, switch_on  # noqa: F401
 from tests.hardware.support import need
-from tests.web.browser.devices import Devices, chromium
+from tests.web.browser.devices import BrowserDevices, chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = need(shutil.which("chromium"), "Chromium, which the pages are tested in,")
+    program = need(shutil.which("chromium"), "chromium")
     with chromium(program) as launched:
         yield launched
 
 
 @pytest.fixture
 def devices(browser):
-    """Gives `Devices` for a kiosk. Any error in a page, or fetch from elsewhere, fails the test."""
+    """Gives `BrowserDevices` for a kiosk. Any error in a page, or fetch from elsewhere, fails the test."""
     made = []
 
     def connect(web, step):
-        made.append(Devices(browser, web, step))
+        made.append(BrowserDevices(browser, web, step))
         return made[-1]
 
     yield connect

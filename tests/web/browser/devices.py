@@ -30,7 +30,7 @@ def chromium(program):
         browser.close()
 
 
-class Devices:
+class BrowserDevices:
     """`step` is one pass of the kiosk, which runs only while a test waits for something."""
 
     def __init__(self, browser, web, step):
