@@ -9,7 +9,7 @@ from kiosk.rules.state import State
 
 Choice = Keep | Stand | Buy | Pass
 Strategy = Callable[[State], Choice]  # answers each roll of one turn, at once
-Planning = Generator[None, None, Strategy]  # each step takes about a millisecond on a desktop
+Planning = Generator[None, None, Strategy]  # each step takes a few milliseconds at most
 
 
 def worked_out(planning: Planning) -> Strategy:

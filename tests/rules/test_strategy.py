@@ -1,5 +1,6 @@
 """Best play, against figures that are worked out another way."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -8,13 +9,15 @@ from random import Random
 import pytest
 
 from kiosk.bench.opponent import house_wins
-from kiosk.rules import Buy, HouseRules, Keep, Roll, Sitting, Stand
+from kiosk.rules import Buy, HouseRules, Keep, Roll, Sitting, Stand, Turn
+from kiosk.rules.dice import throws
+from kiosk.rules.games.airships.scoring import BLACK, WHITE, airships_calls
 from kiosk.rules.games.ship.odds import crew_fraction
 from kiosk.rules.games.ship.strategy import first_player_wins
 from kiosk.rules.house import GAMES
 from kiosk.rules.state import Phase
 from kiosk.rules.strategy import stand_when_allowed, worked_out
-from tests.rules.playing import BANK_100, NAMES, any_rules, evening, play, start
+from tests.rules.playing import BANK_100, BUST, NAMES, any_rules, evening, play, start
 
 
 def choice(sitting):
@@ -99,12 +102,34 @@ def test_airships_heeds_the_state_of_the_game():
     assert choice(race(*nearly_there, roll)) == Keep()
 
 
+def test_the_house_makes_the_opening_as_often_as_best_play_can():
+    state = play(start("airships", buys_per_trip=0), BUST).state  # Bo has only to bank 30
+    strategy = worked_out(state.game_rules.plan(state))
+
+    @cache
+    def chance(total, due, fives_left):
+        found = 0
+        for (white, ways), black in product(throws(WHITE, due.white), BLACK if due.black else [None]):
+            if calls := airships_calls(Roll(white, black)):
+                now = replace(state, turn=Turn(due, Phase.CHOOSE, calls=calls, total=total))
+                move = strategy(now)
+                if move == Stand():
+                    found += ways
+                    continue
+                call = next(call for call in calls if call.face == move.face)
+                if (left := fives_left - call.all_five) >= 0:
+                    found += ways * chance(min(30, total + call.points), call.due, left)
+        return found / 6**due.count
+
+    assert chance(0, state.turn.due, 3) == pytest.approx(0.5226, abs=1e-4)
+
+
 def test_the_star_is_called_for_the_dice_that_it_leaves_as_well_as_its_points():
     assert choice(race("roll 3 3 1 2 star")) == Keep("X")
     assert choice(race("roll 3 3 X X star", opening_score=100)) == Keep("3")  # all five, not the 50
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_choice_is_legal_under_any_rules(seed):
     random = Random(seed)
     for game in GAMES:

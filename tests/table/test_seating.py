@@ -1,11 +1,14 @@
 """Regulars, new names, and what survives going back, a pause and a restart."""
 
 from itertools import combinations
+from random import Random
 from string import ascii_uppercase
 
 import pytest
 
+from kiosk.rules import Join
 from kiosk.table.history import NoHistory
+from kiosk.table.inputs import Key
 from kiosk.table.memory import Memory
 from kiosk.table.options import Lineup
 from kiosk.table.view import Entry, Idle
@@ -202,6 +205,30 @@ def test_play_again_is_for_the_likeliest_company_when_nothing_is_remembered():
     assert pub.buttons[0] == "Play again: Dave, Sarah and 3 more"
     pub.tap(KEEP)
     assert pub.state.seats == REGULARS[:5]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_path_through_the_menus_crashes_or_loses_a_chip(seed):
+    pub, chance, seatings = with_regulars(), Random(seed), set()
+    for _ in range(400):
+        items, luck = getattr(pub.body, "items", ()), chance.random()
+        if luck < 0.05:
+            pub.key(Key.ESCAPE)
+        elif luck < 0.1:
+            pub.table.outside.play(Join(chance.choice(REGULARS)))
+        elif isinstance(pub.body, Entry):
+            pub.type(chance.choice(["dave", "House", "Red", " ", "Zed"]))
+            pub.key(Key.ENTER if luck < 0.7 else Key.ESCAPE)
+        elif items:
+            pub.touch(chance.choice([label for label in pub.items if label != "Operator"]))
+        elif luck < 0.5:
+            pub.key(Key.ESCAPE)
+        else:
+            pub.tap(chance.choice([KEEP, STAND, STAND]), pause=chance.choice([0.6, 4]))
+        if pub.table.sitting:
+            assert sum(pub.state.tabs.values()) + pub.state.pot + pub.state.held == 0
+            seatings.add(pub.state.seats)
+    assert len(seatings) > 1
 
 
 VERSION_1 = {
