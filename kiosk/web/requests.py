@@ -69,7 +69,7 @@ KINDS: dict[str, type[PhoneRequest]] = {
 
 
 def parse(body: Json) -> PhoneRequest:
-    """The request that `body["do"]` names, if the other keys are exactly its fields. Raises `RequestDenied`."""
+    """The request that `body["do"]` names, given exactly its fields. Raises `RequestDenied`."""
     kind = KINDS.get(str(body.get("do")))
     if kind is None:
         raise RequestDenied(f"a phone can only ask to {', '.join(KINDS)}", HTTPStatus.BAD_REQUEST)
