@@ -1,7 +1,7 @@
 """How a game's best play is handed over, so that working it out never holds anything up."""
 
-from collections.abc import Callable, Generator
-from random import Random
+from collections.abc import Callable, Generator, Sequence
+from typing import Protocol
 
 from kiosk.rules.dice import faces_of
 from kiosk.rules.moves import Buy, Keep, Pass, Roll, Stand
@@ -10,6 +10,12 @@ from kiosk.rules.state import State
 Choice = Keep | Stand | Buy | Pass
 Strategy = Callable[[State], Choice]  # answers each roll of one turn, at once
 Planning = Generator[None, None, Strategy]  # each step takes a few milliseconds at most
+
+
+class SourceOfChance(Protocol):
+    """Such as a `random.Random`. The rules have none of their own."""
+
+    def choice(self, faces: Sequence[str], /) -> str: ...
 
 
 def worked_out(planning: Planning) -> Strategy:
@@ -22,7 +28,7 @@ def worked_out(planning: Planning) -> Strategy:
             return strategy
 
 
-def random_roll(state: State, random: Random) -> Roll:
+def random_roll(state: State, random: SourceOfChance) -> Roll:
     """The dice that are due, thrown with the caller's source of chance."""
     due = state.dues[0]
     white = tuple(random.choice(faces_of(state.game)) for _ in range(due.white))
