@@ -62,7 +62,7 @@ class Announcer:
             sentences.pop(0)
         self.news = " ".join(sentences)
         for event in events:
-            if moment := _moment(event):
+            if moment := _turn_moment(event) or _deal_moment(event):
                 self.cue(*moment, getattr(event, "player", None))
 
     def _add(self, cue: Cue, text: str, player: str | None, phrases: tuple[Phrase, ...]) -> None:
@@ -70,10 +70,9 @@ class Announcer:
         self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player, phrases))
 
 
-def _moment(event: Event) -> tuple[Cue, str] | None:
+def _turn_moment(event: Event) -> tuple[Cue, str] | None:
+    """The cue and the plaque's text for an event of one player's turn."""
     match event:
-        case said.Dealt():
-            return Cue.DEAL, ""
         case said.Rolled():
             return Cue.ROLL, ""
         case said.Crewed():
@@ -86,6 +85,14 @@ def _moment(event: Event) -> tuple[Cue, str] | None:
             return Cue.TURN, f"{player} is at the roll limit"
         case said.TurnEnded(score=score) if score:
             return Cue.BANK, ""
+    return None
+
+
+def _deal_moment(event: Event) -> tuple[Cue, str] | None:
+    """The same for an event that concerns the whole table."""
+    match event:
+        case said.Dealt():
+            return Cue.DEAL, ""
         case said.NewLeader(player):
             return Cue.LEADER, f"{player} leads"
         case said.LastRound() | said.TimeCalled():

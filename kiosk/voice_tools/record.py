@@ -28,6 +28,7 @@ FADE = RATE // 200  # samples
 PRONUNCIATIONS = {
     "tiʲ?(?=[^ .!ː])": "tiː ",  # a long "-ty", or forty-five is heard as "four to five"
     "ɪjə": "iːjə",  # a long "i" in Priya
+    "tə bˈiːt": "tuː bˈiːt",  # a full "to", or "six to beat" is heard as "sixth beat"
 }
 
 
