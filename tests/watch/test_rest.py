@@ -134,3 +134,15 @@ def test_an_arm_is_never_taken_for_a_moving_camera():
         image = empty.copy()
         image[60:320, 150 + 12 * step : 410 + 12 * step] = sleeve
         assert gate.admit(image, step / 15).framing == Framing()
+
+
+def test_a_picture_that_is_sent_again_in_mid_roll_is_not_read():
+    scene, given = Scene(), []
+    scene.wait(0.3)
+    scene.throw("1")
+    for image, seconds in scene.frames():
+        for again in range(3 if scene.rolling else 1):
+            given.append((scene.rolling, scene.watcher.see(image, 3 * seconds + again / 15)))
+    assert [(rolling, reading.dice[0].face) for rolling, reading in given if reading and reading.dice] == [
+        (False, "1")
+    ]

@@ -19,6 +19,7 @@ SAMPLE = 160 * 90  # pixels that are compared to see whether a frame has changed
 LEAST_NOISE, MOST_NOISE = 12.0, 40.0  # grey levels
 CLEARLY, MAJORITY = 0.4, 4  # a new framing fits better by so much, in so many parts for each that is worse
 FRESH = 0.2  # seconds for which a picture stands for later ones: a die in doubt is read again in a new one
+LONGEST_REPEAT = 0.25  # seconds: a picture that stays just the same for longer is of a still tray
 GAP = 0.35  # seconds: anything may have happened between frames so far apart
 
 
@@ -34,6 +35,7 @@ class SmallFrame:
     framing: Framing
     moved: Array | None = None  # a mask of what has moved since the last frame in which anything did
     after_gap: bool = False
+    repeated: bool = False  # it is the very picture in which something last moved, sent again
     first: bool = False  # nothing that came before can be compared with it
 
     def place(self, x: float, y: float) -> complex:
@@ -66,6 +68,7 @@ class FrameGate:
             )
             sample = cv2.resize(image, self._sample.shape[1::-1])
             change = cv2.norm(sample, self._sample, cv2.NORM_INF)
+            frame = replace(frame, repeated=self._is_repeated(last, change, seconds))
             if change > self._noise:
                 frame, self._sample = self._compare(frame, image), sample
                 quiet = frame.moved is None  # then that much change is only the camera's noise
@@ -76,6 +79,10 @@ class FrameGate:
             self._pictured = seconds
         self._last = frame
         return frame
+
+    def _is_repeated(self, last: SmallFrame, change: float, seconds: float) -> bool:
+        moving = last.moved is not None or last.repeated
+        return moving and not change and seconds - self._last_moved.seconds < LONGEST_REPEAT
 
     def _begin(self, image: Image, seconds: float, profile: Profile | None) -> SmallFrame:
         self._shape = image.shape

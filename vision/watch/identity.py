@@ -25,6 +25,7 @@ OTHER_FACE = 1.3
 NOT_FOLLOWED = 1.5
 DIE_GONE = 10.0  # for a track that is given no die
 SURE_MARGIN = 0.7  # by which a die must beat every rival that shows another face
+TIPPED_MARGIN = OTHER_FACE + EACH_EDGE * LEAP  # the same, if it leads by showing the old face in a throw
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> li
     for i, j in pairs.items():
         old, die = tracks[i].die, found[j].die
         # The face alone settles nothing in a throw: a thrown die may show the one that was knocked over.
-        most = [SURE_MARGIN + OTHER_FACE * (each.thrown and die.face == old.face) for each in found]
+        most = [TIPPED_MARGIN if each.thrown and die.face == old.face else SURE_MARGIN for each in found]
         rivals = [k for k in spare if costs[i][k] < costs[i][j] + most[k] and found[k].die.face != die.face]
         if costs[i][j] < 1:
             steadier = replace(old, x=die.x, y=die.y) if die.doubt and not old.doubt else die

@@ -102,6 +102,8 @@ class _Watch:
 
     def follow(self, frame: SmallFrame) -> Reading | None:
         history = self._history
+        if frame.repeated:  # it would make rolling dice seem to have stopped
+            return None
         if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
             history.add(frame)
             self._moved, self._unscanned = frame.seconds, True
