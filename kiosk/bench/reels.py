@@ -18,6 +18,7 @@ from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
 FPS = 15
+EMPTY_FRAMES = 4  # enough for the tray to be seen empty and still
 LONGEST_WAIT = 2.0  # for the kiosk to make something of dice at rest
 STUCK = 60.0  # with no move made
 
@@ -51,14 +52,12 @@ def _handfuls(dice: Due) -> list[Due]:
 
 
 def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
-    """A real throw, less the frames before the dice leave the hand and after they stop, but for the last."""
     table.dice = dice_set(Sitting.start(game, ("Ann", "Bo")).state)
     roll = _any_roll(game, due, luck)
     table.lay("")
-    images = [table.frame()[0]]
+    images = [table.frame()[0] for _ in range(EMPTY_FRAMES)]
     table.throw(roll.text)
-    seen = [(image, table.rolling) for image, _ in table.frames(0)]
-    images += [*(image for image, rolling in seen if rolling), seen[-1][0]]
+    images += [image for image, _ in table.frames(0)]
     return Reel(roll, tuple(cv2.imencode(".jpg", image)[1].tobytes() for image in images))
 
 
@@ -105,7 +104,6 @@ class ReelPlayers:
     def _throw(self, reel: Reel, taken: Callable[[], bool]) -> None:
         rig = self._rig
         self._on_throw(reel)
-        rig.frame(decode(reel.frames[0]))  # twice, so that the tray is seen to be empty
         for jpeg in reel.frames:
             rig.frame(decode(jpeg))
         until = rig.now + LONGEST_WAIT
