@@ -18,6 +18,7 @@ from kiosk.table import log
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Input
 from kiosk.table.late_scores import scored_plainly
+from kiosk.table.memory import Memory
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import LIVE, Play, Point, Tone, View
@@ -25,7 +26,7 @@ from vision.reading import Tray
 from vision.types import Image
 
 KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
-CUP = "cup"
+CUP, LINEUP = "cup", "lineup"
 UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
 HELD_BACK = "The kiosk kept stopping. If a game was on, wait half a minute for it to come back."
 
@@ -221,7 +222,9 @@ class Kiosk:
     def _new_table(self) -> Table:
         journal = self.journal
         self._kept_up_with, self._renamed = (), journal.store.renamed
-        return Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
+        table = Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
+        table.memory = self._remembered = Memory.from_json(journal.recall(LINEUP))
+        return table
 
     def _take_up(self) -> None:
         journal = self.journal
@@ -250,7 +253,10 @@ class Kiosk:
 
     def _keep_up(self) -> None:
         """Whatever follows from a move, and need not be stored before it is shown."""
-        sitting = self.table.sitting
+        sitting, memory = self.table.sitting, self.table.memory
+        if memory != self._remembered:
+            self._remembered = memory
+            self.journal.remember(LINEUP, memory.to_json())
         if sitting is self._kept_up_with:
             return
         self._kept_up_with = sitting
