@@ -84,7 +84,11 @@ def test_a_score_up_to_a_hundred_is_one_clip_and_a_total_to_a_thousand_three():
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("DAVE", "The winner is Dave!"), ("Gold", "The winner is Gold!"), ("../李.ogg", "The blue seat wins!")],
+    [
+        ("DAVE", "The winner is Dave!"),
+        ("Gold", "The winner is Gold!"),
+        ("../李.ogg", "The blue player wins!"),
+    ],
 )
 def test_any_winner_can_be_called(name, said):
     assert clips_for(Phrase(PhraseKind.WINNER, name=name, colour=1)) == [said]

@@ -29,13 +29,13 @@ def test_a_deal_of_ship():
     play = Game("ship")
     assert play("roll 6 5 4 4 3") is None
     assert play("stand") == "seven points. That's the score to beat."
-    assert play("roll 1 1 1 1 1") == "No score. seven to beat."
+    assert play("roll 1 1 1 1 1") == "That scores nothing. seven to beat."
     assert play("roll 6 5 4 1 2") == "three points. The winner is Ann!"
 
 
 def test_a_winner_with_no_clip_is_called_by_their_seat():
     play = Game("ship", "Ann Bo")
-    assert play("skip", "roll 6 5 4 1 2", "stand") == "three points. The blue seat wins!"
+    assert play("skip", "roll 6 5 4 1 2", "stand") == "three points. The blue player wins!"
 
 
 def test_ties():
@@ -53,7 +53,7 @@ def test_a_game_of_airships():
     assert play("roll X 2 2 3 b4", "roll 1 2 2 b4") == "That's a bust!"
     assert play("pass") is None
     assert play("roll X X X X b3", "stand") == (
-        "one hundred points. That makes one hundred and fifty. The green seat wins!"
+        "one hundred points. That makes one hundred and fifty. The green player wins!"
     )
 
 

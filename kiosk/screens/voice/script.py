@@ -25,7 +25,7 @@ _NAMES = {name.casefold(): name for name in NAMES_WITH_CLIPS}
 _SHORT_TO_BEAT = range(1, 13)  # "Nine to beat." is one clip; higher numbers need the longer sentence
 _FIXED = {
     PhraseKind.LEAD: "That's the score to beat.",
-    PhraseKind.NO_SCORE: "No score.",
+    PhraseKind.NO_SCORE: "That scores nothing.",
     PhraseKind.BUST: "That's a bust!",
     PhraseKind.OUT: "You're out of this game.",
     PhraseKind.LAST_ROUND: "This is the last round!",
@@ -66,7 +66,7 @@ def sentence(phrase: Phrase) -> str:
         case PhraseKind.WINNER if name := _NAMES.get(phrase.name.casefold()):
             return f"The winner is {name}!"
         case PhraseKind.WINNER:
-            return f"The {COLOUR_NAMES[phrase.colour].lower()} seat wins!"
+            return f"The {COLOUR_NAMES[phrase.colour].lower()} player wins!"
     return _FIXED[phrase.kind]
 
 
