@@ -8,7 +8,7 @@ import cv2
 from kiosk.cli.common import BadInput, json_option, print_json
 
 QUICK = ("turn", "reader", "watching", "drawing", "presses")
-LONG = ("standings", "throws", "hazards", "players", "opponent", "power-cuts", "soak")
+LONG = ("standings", "throws", "hazards", "players", "opponent", "phones", "power-cuts", "soak")
 SEEDED = ("throws", "hazards", "players", "opponent")
 
 

@@ -21,8 +21,8 @@ COLOURS = {"ok": "green", "skip": None, "warn": "yellow", "fail": "red"}
 def doctor(data: Path | None, config: Path | None, as_json: bool) -> int:
     """Check this machine's devices, and say what to fix.
 
-    Tries the settings, camera, display, pins, sound, storage, calibration, power, temperature and read
-    time. Exits with 1 if any fails. On an installed kiosk, run it with sudo.
+    Tries the settings, camera, display, pins, sound, storage, calibration, power, temperature, read
+    time, fonts and phones. Exits with 1 if any fails. On an installed kiosk, run it with sudo.
     """
     if data and data.is_file():
         raise BadInput(f"{data}: a file, not a data folder")

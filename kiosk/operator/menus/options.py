@@ -9,7 +9,7 @@ from kiosk.settings.schema import OPTIONS
 from kiosk.table.view import Cue, Page
 
 HOUSE_RULES = (*RULES, "max_ante", "throws", "hints")
-SOUND_AND_SCREEN = ("volume", "caller", "rotation", "phones")
+SOUND_AND_SCREEN = ("volume", "caller", "rotation")
 
 
 def stepper(screen: OperatorScreen, name: str, unit: str = "") -> Choice:
