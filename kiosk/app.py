@@ -18,7 +18,7 @@ from kiosk.table import log
 from kiosk.table.gestures import Gestures
 from kiosk.table.inputs import Input
 from kiosk.table.late_scores import scored_plainly
-from kiosk.table.memory import Memory
+from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import LIVE, Play, Point, Tone, View
@@ -223,7 +223,7 @@ class Kiosk:
         journal = self.journal
         self._kept_up_with, self._renamed = (), journal.store.renamed
         table = Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
-        table.memory = self._remembered = Memory.from_json(journal.recall(LINEUP))
+        table.memory = self._remembered = RememberedLineup.from_json(journal.recall(LINEUP))
         return table
 
     def _take_up(self) -> None:

@@ -10,7 +10,7 @@ from kiosk.table.options import Lineup
 VERSION = 1
 
 
-class Memory(NamedTuple):
+class RememberedLineup(NamedTuple):
     lineup: Lineup = Lineup()
     entered: tuple[str, ...] = ()
 

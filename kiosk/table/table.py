@@ -13,7 +13,7 @@ from kiosk.table.history import History, NoHistory
 from kiosk.table.inputs import Input
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
-from kiosk.table.memory import Memory
+from kiosk.table.memory import RememberedLineup
 from kiosk.table.next_throw import NextThrow, next_throw
 from kiosk.table.opponent import Opponent
 from kiosk.table.options import Lineup, Options
@@ -75,12 +75,12 @@ class Table:
         self._console.refresh()
 
     @property
-    def memory(self) -> Memory:
+    def memory(self) -> RememberedLineup:
         """What should outlast a restart. Setting it leaves an open sitting's line-up alone."""
-        return Memory(self._context.lineup, self._context.entered)
+        return RememberedLineup(self._context.lineup, self._context.entered)
 
     @memory.setter
-    def memory(self, memory: Memory) -> None:
+    def memory(self, memory: RememberedLineup) -> None:
         context = self._context
         context.lineup = context.lineup if self.sitting else memory.lineup
         context.set_entered(memory.entered)

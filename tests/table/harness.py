@@ -12,7 +12,7 @@ from itertools import count
 
 from kiosk.rules import HouseRules
 from kiosk.table.inputs import Button, Edge, KeyPress, Touch, Typed
-from kiosk.table.memory import Memory
+from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import Page, Play
@@ -163,7 +163,7 @@ class Pub:
     def power_cut(self):
         memory = self.table.memory.to_json()
         self.table = Table(self.table.options, self.log, self.now, **self.parts)
-        self.table.memory = Memory.from_json(json.loads(json.dumps(memory)))
+        self.table.memory = RememberedLineup.from_json(json.loads(json.dumps(memory)))
         if self.log.sitting:
             self.table.resume(self.log.sitting, self.now)
         self.lose_track()

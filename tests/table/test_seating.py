@@ -9,7 +9,7 @@ import pytest
 from kiosk.rules import Join
 from kiosk.table.history import NoHistory
 from kiosk.table.inputs import Key
-from kiosk.table.memory import Memory
+from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Lineup
 from kiosk.table.view import Entry, Idle
 from tests.table.harness import KEEP, STAND, Pub
@@ -238,7 +238,7 @@ VERSION_1 = {
 
 
 def test_a_memory_of_version_1_opens():
-    assert Memory.from_json(VERSION_1) == Memory(
+    assert RememberedLineup.from_json(VERSION_1) == RememberedLineup(
         Lineup(("Jo",), "airships", 300, None, 2, True), ("Al", "Bo")
     )
 
@@ -247,4 +247,8 @@ def test_a_memory_of_version_1_opens():
     "fault", [{"version": 2}, {"game": "darts"}, {"names": 3}, {"names": [3]}, {"target": -1}]
 )
 def test_a_memory_that_cannot_be_read_is_empty(fault):
-    assert Memory.from_json(VERSION_1 | fault) == Memory.from_json(None) == Memory()
+    assert (
+        RememberedLineup.from_json(VERSION_1 | fault)
+        == RememberedLineup.from_json(None)
+        == RememberedLineup()
+    )
