@@ -15,9 +15,9 @@ from kiosk.operator.menus.pin import Gate
 from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import Settings, SettingsFile
 from kiosk.table import log
-from kiosk.table.gestures import Gestures
-from kiosk.table.inputs import Input
-from kiosk.table.late_scores import scored_plainly
+from kiosk.table.buttons.gestures import Gestures
+from kiosk.table.buttons.inputs import Input
+from kiosk.table.buttons.late_scores import scored_plainly
 from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table

@@ -8,9 +8,9 @@ from itertools import cycle, islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.rules import Sitting, parse_move
 from kiosk.screens.display import Display
+from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
 from kiosk.store import Store
 from vision.synthetic.virtual import VirtualTable
 

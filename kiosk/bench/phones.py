@@ -15,11 +15,11 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.loop import Event
 from kiosk.screens.display import Display
-from kiosk.table.inputs import Button, Edge
+from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
+from kiosk.table.buttons.inputs import Button, Edge
 from kiosk.table.seats import NAMES
 from kiosk.web import passes
 from kiosk.web.address import LOOPBACK, Address

@@ -15,11 +15,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from kiosk.bench.reels import FPS, ReelPlayers, Reels, draw_reels
-from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.operator.bundle import decode
 from kiosk.rules import HouseRules, Sitting, State
 from kiosk.rules.house import GAMES, Game
+from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
+from kiosk.simulation.reels import FPS, ReelPlayers, Reels, draw_reels
 from kiosk.store import Store
 
 LOOK = 2.5  # seconds of table time for which a new kiosk is left with the old dice

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from gpiozero.pins.mock import MockFactory
 
-from kiosk.bench.rig import calibrate, plan_for
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.cameras import VirtualFeed
 from kiosk.runtime.launch import Devices, build
@@ -23,7 +22,8 @@ from kiosk.screens.canvas import Pictures
 from kiosk.screens.display import Display
 from kiosk.screens.screen import no_pictures
 from kiosk.settings import SettingsFile
-from kiosk.table.gestures import GUARD
+from kiosk.simulation.kiosk_rig import calibrate, plan_for
+from kiosk.table.buttons.gestures import GUARD
 from kiosk.table.view import View
 from vision.reading import Arrival, Die, Face, Guess, Reading, Tray
 from vision.synthetic.virtual import VirtualTable

@@ -10,10 +10,10 @@ from statistics import median
 from typing import NamedTuple
 
 from kiosk.bench import first_screen
-from kiosk.bench.reels import FPS, ReelPlayers, draw_reels
-from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.rules.house import GAMES
 from kiosk.settings import SettingsFile
+from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
+from kiosk.simulation.reels import FPS, ReelPlayers, draw_reels
 
 PLAYERS = ("Ann", "Bo", "Cy", "Di")
 SITTING = 250  # throws, after which the other game is played

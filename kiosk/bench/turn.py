@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from hardware.cameras import Frame
-from kiosk.bench.rig import KioskRig, calibrate, plan_for
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.screens.display import Display
+from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
 from vision.synthetic.virtual import VirtualTable
 
 SIZE = (1280, 720)

@@ -3,7 +3,7 @@
 import time
 from statistics import mean, median
 
-from kiosk.bench.players.rig import TableRig
+from kiosk.simulation.table_rig import TableRig
 from vision.synthetic.virtual import VirtualTable
 from vision.types import Image
 from vision.watch.frame_gate import FrameGate

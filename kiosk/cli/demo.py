@@ -22,8 +22,8 @@ from kiosk.screens.controls import Command
 from kiosk.screens.display import Display, DisplayError
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsFile
+from kiosk.table.buttons.inputs import Key, KeyPress
 from kiosk.table.games import TEXTS
-from kiosk.table.inputs import Key, KeyPress
 from vision.synthetic.virtual import VirtualTable, calibrated
 from vision.types import VisionError
 

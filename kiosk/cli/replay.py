@@ -21,8 +21,8 @@ from kiosk.runtime.playback import Playback, SlowPlayback
 from kiosk.runtime.presses import read_presses
 from kiosk.settings import SettingsError, SettingsFile, open_settings
 from kiosk.store import StoreError
-from kiosk.table.gestures import GUARD
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.gestures import GUARD
+from kiosk.table.buttons.inputs import Button
 from kiosk.text import TextError
 from vision.profile import Profile
 from vision.types import VisionError

@@ -18,7 +18,7 @@ from kiosk.store import Damaged, InUse, Opening, Store, StoredNote, StoreError
 from kiosk.store.league.nights import NightTimer
 from kiosk.store.log import SET_ASIDE
 from kiosk.table import log as table_log
-from kiosk.table.recap import first_deal_shown
+from kiosk.table.views.recap import first_deal_shown
 
 log = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 from kiosk.core.journal import Journal
 from kiosk.core.notices import sentence
-from kiosk.table.gestures import Act, Gesture, Gestures
-from kiosk.table.inputs import Button, Input
+from kiosk.table.buttons.gestures import Act, Gesture, Gestures
+from kiosk.table.buttons.inputs import Button, Input
 from kiosk.table.view import Page, Tone, View
 
 

@@ -8,8 +8,8 @@ from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen, sen
 from kiosk.operator.services import Services
 from kiosk.rules import Refused
 from kiosk.store import StoreError
-from kiosk.table.gestures import Act, Gesture, Gestures
-from kiosk.table.inputs import Button, Input, Touch, Typed
+from kiosk.table.buttons.gestures import Act, Gesture, Gestures
+from kiosk.table.buttons.inputs import Button, Input, Touch, Typed
 from kiosk.table.view import ButtonView, Cue, Entry, Page, Tone, View
 from vision.types import Image
 

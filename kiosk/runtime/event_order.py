@@ -7,7 +7,7 @@ from math import inf, nextafter
 from typing import Generic, TypeVar
 
 from kiosk.core.vision_pipeline import TrayReport
-from kiosk.table.inputs import Button, Edge
+from kiosk.table.buttons.inputs import Button, Edge
 
 LONGEST_WAIT = 5.0  # seconds, after which a press goes ahead of the frames that came before it
 

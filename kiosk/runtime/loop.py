@@ -21,8 +21,8 @@ from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.space_bar import SpaceBar
 from kiosk.runtime.web_service import WebService
 from kiosk.screens.controls import Command, Control
-from kiosk.table.gestures import DEBOUNCE
-from kiosk.table.inputs import Button, Edge
+from kiosk.table.buttons.gestures import DEBOUNCE
+from kiosk.table.buttons.inputs import Button, Edge
 from kiosk.table.view import Tone
 
 log = logging.getLogger(__name__)

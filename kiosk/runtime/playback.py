@@ -9,7 +9,7 @@ from math import inf
 from kiosk.app import Kiosk
 from kiosk.core.vision_pipeline import TrayReport, VisionPipeline
 from kiosk.runtime.event_order import EventOrder
-from kiosk.table.inputs import Button, Input, Tap
+from kiosk.table.buttons.inputs import Button, Input, Tap
 from vision.types import Image, VisionError
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 
 from kiosk.app import Kiosk
 from kiosk.rules.state import Phase
+from kiosk.table.buttons.gestures import GUARD
+from kiosk.table.buttons.inputs import Button
 from kiosk.table.games import TEXTS
-from kiosk.table.gestures import GUARD
-from kiosk.table.inputs import Button
 from vision.synthetic.virtual import VirtualTable
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from kiosk.rules.refusal import shown
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 from kiosk.text import TextError, read_text
 
 LARGEST = 1_000_000  # bytes

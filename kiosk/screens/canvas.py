@@ -18,7 +18,7 @@ from kiosk.screens.drawing.plates import Plate, paint_plate
 from kiosk.screens.drawing.strokes import Area, Stroke
 from kiosk.screens.drawing.theme import BRASS, CREAM, Colour
 from kiosk.screens.parts.backdrop import chart
-from kiosk.table.inputs import Button, Key
+from kiosk.table.buttons.inputs import Button, Key
 from kiosk.table.view import Span
 from vision.types import Image
 

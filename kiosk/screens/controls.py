@@ -7,7 +7,7 @@ import pygame
 from pygame.event import Event
 
 from kiosk.screens.canvas import Scroll, Target
-from kiosk.table.inputs import Button, Edge, Input, Key, KeyPress, Touch, Typed
+from kiosk.table.buttons.inputs import Button, Edge, Input, Key, KeyPress, Touch, Typed
 from kiosk.table.view import Entry
 
 

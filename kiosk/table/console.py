@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from kiosk.rules import Refused, Stand
+from kiosk.table.buttons.gestures import Act, Gesture, Gestures
+from kiosk.table.buttons.inputs import Button, Touch
 from kiosk.table.context import Context, Request
-from kiosk.table.gestures import Act, Gesture, Gestures
-from kiosk.table.inputs import Button, Touch
 from kiosk.table.menus import corrections, table_menu
 from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
 from kiosk.table.prompts import between_deals, house_turn, requests, turn

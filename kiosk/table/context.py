@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from kiosk.rules import Refused, Sitting
 from kiosk.rules.names import MAX_PLAYERS, clean_name
-from kiosk.table.announce import Announcer
 from kiosk.table.history import History
 from kiosk.table.ledger import Ledger
 from kiosk.table.menus.sheets import Sheet
 from kiosk.table.options import Lineup, Options
+from kiosk.table.speech.announce import Announcer
 from kiosk.table.throws.pending import Pending
 from kiosk.table.view import QrCode
 

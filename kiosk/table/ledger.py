@@ -10,13 +10,13 @@ from kiosk.rules.events import Won
 from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
-from kiosk.table import recap
-from kiosk.table.announce import Announcer
-from kiosk.table.caller import Caller
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
 from kiosk.table.seats import colours_for
+from kiosk.table.speech.announce import Announcer
+from kiosk.table.speech.caller import Caller
 from kiosk.table.view import Cue, Picture, Tone
+from kiosk.table.views import recap
 
 THROWS_SHOWN = 8
 MOST_LISTED = 200

@@ -6,8 +6,8 @@ from random import Random
 from kiosk.rules import Move, Sitting, State, Turn
 from kiosk.rules.state import Phase
 from kiosk.rules.strategy import Planning, Strategy, random_roll
-from kiosk.table import recap
 from kiosk.table.ledger import Ledger
+from kiosk.table.views import recap
 
 # Seconds for which each of these is left on the screen before the house's next move.
 AFTER_A_DEAL = 7.0  # a tie, whose scores go with the next roll

@@ -5,12 +5,11 @@ from random import Random, SystemRandom
 
 from kiosk.rules import Sitting
 from kiosk.table import faces
-from kiosk.table.announce import Announcer
+from kiosk.table.buttons.gestures import Gestures
+from kiosk.table.buttons.inputs import Input
 from kiosk.table.console import HOUSE_TURN, Console
 from kiosk.table.context import Context
-from kiosk.table.gestures import Gestures
 from kiosk.table.history import History, NoHistory
-from kiosk.table.inputs import Input
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
 from kiosk.table.memory import RememberedLineup
@@ -20,6 +19,7 @@ from kiosk.table.options import Lineup, Options
 from kiosk.table.outside import Outside
 from kiosk.table.prompts.statements import REASONS
 from kiosk.table.recalled_throws import recall_throws
+from kiosk.table.speech.announce import Announcer
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import View

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from kiosk.table.phrases import Phrase
+from kiosk.table.speech.phrases import Phrase
 
 Point = tuple[float, float]
 

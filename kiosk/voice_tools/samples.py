@@ -10,9 +10,9 @@ from kiosk.rules.dice import faces_of
 from kiosk.rules.house import GAMES
 from kiosk.rules.moves import Buy, Move, Pass, Roll, Stand
 from kiosk.screens.voice.script import NAMES_WITH_CLIPS, clips_for, number_words
-from kiosk.table.caller import Caller
-from kiosk.table.phrases import Phrase, PhraseKind
 from kiosk.table.seats import COLOURS
+from kiosk.table.speech.caller import Caller
+from kiosk.table.speech.phrases import Phrase, PhraseKind
 
 Phrases = tuple[Phrase, ...]
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from kiosk.bench.rig import calibrate, plan_for, small_table
 from kiosk.operator.services import AtOnce
+from kiosk.simulation.kiosk_rig import calibrate, plan_for, small_table
 from tests.app.pub import Pub
 from tests.hardware.conftest import no_real_devices  # noqa: F401
 

@@ -9,7 +9,7 @@ from kiosk.app import Kiosk
 from kiosk.core.journal import Journal
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.settings import SettingsFile
-from kiosk.table.inputs import Edge, Typed
+from kiosk.table.buttons.inputs import Edge, Typed
 from tests.table.harness import Pub
 from vision.reading import Arrival, Reading, Tray
 

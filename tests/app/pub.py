@@ -1,7 +1,7 @@
 """The live kiosk as players meet it: pixels and pins in, a screen and lamps out."""
 
-from kiosk.bench.rig import KioskRig, small_table
-from kiosk.table.inputs import Button
+from kiosk.simulation.kiosk_rig import KioskRig, small_table
+from kiosk.table.buttons.inputs import Button
 
 KEEP, STAND = Button.KEEP, Button.STAND
 

@@ -12,13 +12,13 @@ import pytest
 from hardware import connectors, sound
 from hardware.cameras import CameraFeed, CameraState, CameraStatus, Patience
 from hardware.health import read_health
-from kiosk.bench.rig import plan_for
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.operator.services import AtOnce
 from kiosk.runtime.housekeeping import Housekeeping
 from kiosk.runtime.launch import Devices, build
 from kiosk.screens.display import Display, DisplayError
 from kiosk.settings import SettingsFile
+from kiosk.simulation.kiosk_rig import plan_for
 from kiosk.table.table import Table
 from tests.app.pub import KEEP, STAND
 from tests.hardware.cameras import Scripted

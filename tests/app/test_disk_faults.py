@@ -5,12 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from kiosk.bench.first_screen import DEAL
-from kiosk.bench.rig import KioskRig, plan_for
 from kiosk.core.journal import Journal
 from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.rules import Sitting
 from kiosk.settings import open_settings
+from kiosk.simulation.kiosk_rig import KioskRig, plan_for
 from kiosk.store import StoreError, backlog, notes
 from kiosk.store.reader import log_from_bytes
 from kiosk.table.log import Note
@@ -18,6 +17,8 @@ from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
 from tests.store.damage import pragma
 from tests.store.logging_moves import pictured
+
+DEAL = ("roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "next")
 
 FAULTS = pytest.mark.parametrize(
     ("fault", "words"), [(sqlite3.SQLITE_FULL, "disk is full"), (sqlite3.SQLITE_READONLY, "read-only")]

@@ -2,7 +2,7 @@
 
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.event_order import LONGEST_WAIT, EventOrder
-from kiosk.table.inputs import Button, Edge, Tap
+from kiosk.table.buttons.inputs import Button, Edge, Tap
 
 TAP = Tap(Button.STAND, 10)
 

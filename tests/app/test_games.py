@@ -1,10 +1,10 @@
 """Whole games, from drawn frames and mock pins alone."""
 
-from kiosk.bench.rig import calibrate
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.runtime.space_bar import SpaceBar
 from kiosk.screens.controls import Command
+from kiosk.simulation.kiosk_rig import calibrate
 from kiosk.table.view import Idle
 from tests.app.pub import KEEP, STAND, faces
 from vision.synthetic.virtual import VirtualTable

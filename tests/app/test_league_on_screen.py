@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiosk.table.inputs import Key, KeyPress
+from kiosk.table.buttons.inputs import Key, KeyPress
 from kiosk.table.view import Entry
 from tests.app.kiosk_pub import KioskPub
 from tests.store.shell import contents, exported

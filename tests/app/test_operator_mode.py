@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from kiosk.bench.rig import plan_for
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.runtime.launch import Devices, Plan, build
 from kiosk.screens.controls import Command
 from kiosk.screens.display import Display
 from kiosk.settings import SettingsFile
+from kiosk.simulation.kiosk_rig import plan_for
 from kiosk.table.view import Entry, Play
 from tests.app.pub import KEEP, STAND
 from vision.reading import Tray

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from kiosk.app import Kiosk
-from kiosk.bench.rig import small_table
 from kiosk.core import vision_pipeline
 from kiosk.core.vision_pipeline import Orders, TrayReport, VisionPipeline
 from kiosk.runtime.playback import Playback, SlowPlayback
-from kiosk.table.inputs import Button, Tap
+from kiosk.simulation.kiosk_rig import small_table
+from kiosk.table.buttons.inputs import Button, Tap
 from vision.reader import Reader
 from vision.reading import Arrival, Die, Doubt, Guess, Reading, Tray
 from vision.synthetic.virtual import calibrated

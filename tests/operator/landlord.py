@@ -9,8 +9,8 @@ from kiosk.operator import Operator, Profiles, Services
 from kiosk.operator.virtual import oblige
 from kiosk.settings import SettingsFile
 from kiosk.store import Store, StoredNote
-from kiosk.table.gestures import Gestures
-from kiosk.table.inputs import Button, Edge
+from kiosk.table.buttons.gestures import Gestures
+from kiosk.table.buttons.inputs import Button, Edge
 from vision.reader import Reader
 from vision.synthetic.virtual import VirtualTable
 

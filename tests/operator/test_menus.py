@@ -10,8 +10,8 @@ from kiosk.rules import Sitting
 from kiosk.rules.house import RULES
 from kiosk.settings import SettingsFile
 from kiosk.store import Store, StoredNote
-from kiosk.table.gestures import Gestures
-from kiosk.table.inputs import Button, Key, KeyPress, Tap, Touch, Typed
+from kiosk.table.buttons.gestures import Gestures
+from kiosk.table.buttons.inputs import Button, Key, KeyPress, Tap, Touch, Typed
 from kiosk.table.view import Cue
 from tests.operator.landlord import FakeFeed, Landlord, services_in
 from tests.operator.tour import A_PI, pictures

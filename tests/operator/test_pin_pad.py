@@ -4,7 +4,7 @@ import pytest
 from pygame.event import Event
 
 from kiosk.screens.controls import Controls
-from kiosk.table.inputs import Button, Edge, Touch
+from kiosk.table.buttons.inputs import Button, Edge, Touch
 from tests.operator.landlord import Landlord, services_in
 from tests.screens.looking import drawn, faults, pixels
 

@@ -9,7 +9,7 @@ from kiosk.operator import Profiles
 from kiosk.rules.moves import Roll
 from kiosk.runtime.playback import Playback
 from kiosk.settings import SettingsFile
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 from tests.operator.landlord import FakeFeed, Landlord
 from vision.synthetic.virtual import VirtualTable, calibrated
 

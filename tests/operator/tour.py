@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hardware.health import Health
 from kiosk.operator import Operator, Vitals
-from kiosk.table.gestures import Gestures
+from kiosk.table.buttons.gestures import Gestures
 from tests.operator.landlord import Landlord, keep_throw, services_in, small_table
 
 A_PI = Health("Raspberry Pi 4", 54.0, 0, 21_400_000_000, "ext4", writable=True)

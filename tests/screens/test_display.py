@@ -11,7 +11,7 @@ from pygame.event import Event
 from kiosk.screens import display as display_module
 from kiosk.screens.controls import Command
 from kiosk.screens.display import ROTATIONS, Display, DisplayError
-from kiosk.table.inputs import Button, Edge, Key, KeyPress, Touch, Typed
+from kiosk.table.buttons.inputs import Button, Edge, Key, KeyPress, Touch, Typed
 from tests.screens.looking import drawn
 from tests.screens.views import VIEWS
 

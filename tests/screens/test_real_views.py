@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kiosk.screens.screen import Screen
-from kiosk.table.inputs import Key, Touch
+from kiosk.table.buttons.inputs import Key, Touch
 from kiosk.table.seats import NAMES
 from kiosk.table.view import Entry, Idle, Page, Play, Settle
 from tests.screens.looking import PICTURES, faults

@@ -10,7 +10,7 @@ from kiosk.screens.synth import RATE
 from kiosk.screens.voice import player, script
 from kiosk.screens.voice.player import CHANNEL, decoded
 from kiosk.screens.voice.script import FOLDER, RECORDINGS, clip_path, clips_for, number_words, sentence
-from kiosk.table.phrases import Phrase, PhraseKind
+from kiosk.table.speech.phrases import Phrase, PhraseKind
 from kiosk.table.view import Cue, Moment
 from kiosk.voice_tools.samples import calls_from_play, calls_with_every_clip, numbers_in, words
 from tests.screens.views import VIEWS

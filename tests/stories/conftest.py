@@ -1,7 +1,7 @@
 import pytest
 
-from kiosk.bench.players.rig import TableRig
 from kiosk.rules import HouseRules
+from kiosk.simulation.table_rig import TableRig
 from kiosk.table.options import Options
 from vision.synthetic.virtual import VirtualTable
 

@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import pytest
 
-from kiosk.table.inputs import Button, Tap
+from kiosk.table.buttons.inputs import Button, Tap
 from kiosk.table.table import Table
 from vision.reader import Reader
 from vision.reading import Arrival

@@ -1,6 +1,6 @@
 """What hands do between throws, from pixels to score."""
 
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 
 FIRST = "Ann: 1 2 4 5 6"
 

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from kiosk.bench.players.answers import answer
 from kiosk.rules.moves import Roll
-from kiosk.table.inputs import Button
+from kiosk.simulation.answers import answer
+from kiosk.table.buttons.inputs import Button
 
 FIRST = "Ann: 1 2 4 5 6"
 

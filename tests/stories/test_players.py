@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from kiosk.bench import players
-from kiosk.bench.players import FAULTS, habits, players_for
+from kiosk.simulation import habits
+from kiosk.simulation.players import FAULTS, players_for
 from vision.reading import Arrival, Guess
 from vision.watch import Watcher
 

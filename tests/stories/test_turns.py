@@ -1,6 +1,6 @@
 """Players who throw without pressing, from pixels to score."""
 
-from kiosk.table.inputs import Button, Key, KeyPress
+from kiosk.table.buttons.inputs import Button, Key, KeyPress
 from kiosk.table.view import Page, Tone
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import count
 
 from kiosk.rules import HouseRules
-from kiosk.table.inputs import Button, Edge, KeyPress, Touch, Typed
+from kiosk.table.buttons.inputs import Button, Edge, KeyPress, Touch, Typed
 from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table

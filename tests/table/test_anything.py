@@ -11,7 +11,7 @@ from kiosk.rules import Sitting
 from kiosk.rules.dice import faces_of
 from kiosk.rules.moves import Roll
 from kiosk.table import faces
-from kiosk.table.inputs import Key, Touch
+from kiosk.table.buttons.inputs import Key, Touch
 from kiosk.table.view import Play
 from tests.table.harness import KEEP, STAND, Pub, word_for
 from vision.dice_sets import as_dice_set

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiosk.table.inputs import Edge, Key, Tap
+from kiosk.table.buttons.inputs import Edge, Key, Tap
 from kiosk.table.view import Page, Play
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival

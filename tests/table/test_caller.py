@@ -2,7 +2,7 @@ import pytest
 
 from kiosk.rules import HouseRules, Sitting
 from kiosk.screens.voice.script import sentence
-from kiosk.table.caller import Caller
+from kiosk.table.speech.caller import Caller
 from kiosk.table.view import Cue
 from tests.table.harness import STAND, Pub
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kiosk.rules import Bet
-from kiosk.table.inputs import Touch
+from kiosk.table.buttons.inputs import Touch
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival
 

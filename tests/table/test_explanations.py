@@ -7,8 +7,8 @@ import pytest
 from kiosk.rules import HouseRules, Roll, Sitting
 from kiosk.rules.dice import faces_of
 from kiosk.rules.moves import End, Undo
-from kiosk.table import recap
 from kiosk.table.view import CallView, Row, Tone
+from kiosk.table.views import recap
 from kiosk.table.views.dice import turn_dice
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival

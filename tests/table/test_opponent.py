@@ -8,7 +8,7 @@ import pytest
 from kiosk.rules import Sitting
 from kiosk.rules.strategy import random_roll
 from kiosk.table import faces
-from kiosk.table.inputs import Touch
+from kiosk.table.buttons.inputs import Touch
 from kiosk.table.view import Idle
 from tests.table.harness import KEEP, STAND, Pub
 

@@ -7,8 +7,8 @@ from string import ascii_uppercase
 import pytest
 
 from kiosk.rules import Join
+from kiosk.table.buttons.inputs import Key
 from kiosk.table.history import NoHistory
-from kiosk.table.inputs import Key
 from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Lineup
 from kiosk.table.view import Entry, Idle

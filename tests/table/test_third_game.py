@@ -2,7 +2,6 @@
 
 import pytest
 
-from kiosk.bench.players.rig import TableRig
 from kiosk.rules import Sitting, deals
 from kiosk.rules.dice import Due
 from kiosk.rules.events import TurnEnded
@@ -10,6 +9,7 @@ from kiosk.rules.game import GameRules
 from kiosk.rules.house import GAMES, register
 from kiosk.screens.games import ART
 from kiosk.screens.games.art import GameArt
+from kiosk.simulation.table_rig import TableRig
 from kiosk.table.games import TEXTS
 from kiosk.table.games.texts import GameTexts
 from kiosk.table.view import Slide

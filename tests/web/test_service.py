@@ -14,7 +14,7 @@ import pytest
 from kiosk.cli.main import main
 from kiosk.runtime.web_service import REQUESTS_PER_PASS
 from kiosk.screens.display import Display
-from kiosk.table.inputs import Touch
+from kiosk.table.buttons.inputs import Touch
 from kiosk.web import seating
 from kiosk.web.address import LOOPBACK, NO_NETWORK, Address
 from kiosk.web.messages import Forwarded, ServerStatus

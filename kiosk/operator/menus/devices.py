@@ -5,7 +5,7 @@ from functools import partial
 
 from kiosk.operator.calibration.survey import Survey
 from kiosk.operator.screen import Choice, Desk, OperatorScreen
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 from kiosk.table.view import Cue, Page, Row, Tone
 from vision.types import Image
 

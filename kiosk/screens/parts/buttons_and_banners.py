@@ -6,7 +6,7 @@ from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import LOUD, TAG, Plate
 from kiosk.screens.drawing.theme import CREAM, GAP, GOLD, MIST, NIGHT, SIGNS, SLATE, Colour, mix
 from kiosk.screens.parts import tokens
-from kiosk.table.inputs import Button, Key
+from kiosk.table.buttons.inputs import Button, Key
 from kiosk.table.view import Banner, ButtonView, Tone, View
 
 _LAMPS: dict[Button, Colour] = {Button.KEEP: (84, 220, 140), Button.STAND: (255, 112, 84)}

@@ -7,7 +7,7 @@ import pygame
 
 from kiosk.screens.synth import RATE
 from kiosk.screens.voice.script import clip_path, clips_for
-from kiosk.table.phrases import Phrase
+from kiosk.table.speech.phrases import Phrase
 
 log = logging.getLogger(__name__)
 

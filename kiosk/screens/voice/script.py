@@ -6,8 +6,8 @@ A clip is known by its text. One that ends a sentence ends in "." or "!"; any ot
 import re
 from pathlib import Path
 
-from kiosk.table.phrases import Phrase, PhraseKind
 from kiosk.table.seats import NAMES as COLOUR_NAMES
+from kiosk.table.speech.phrases import Phrase, PhraseKind
 
 FOLDER = Path(__file__).with_name("clips")
 

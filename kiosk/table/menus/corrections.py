@@ -8,7 +8,7 @@ from kiosk.rules import Sitting
 from kiosk.rules.dice import ORDINARY, faces_of
 from kiosk.rules.moves import Aside, Move, Roll, Undo
 from kiosk.rules.sitting import Step
-from kiosk.table import faces, recap
+from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.faces import Token
 from kiosk.table.games import TEXTS
@@ -18,6 +18,7 @@ from kiosk.table.menus.sheets import Book, Decision, Menu, MenuChoice
 from kiosk.table.menus.undo import house_rolls
 from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import DieView, Item, Page, Row
+from kiosk.table.views import recap
 
 ROWS_A_PAGE = 6
 

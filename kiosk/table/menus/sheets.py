@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from kiosk.rules import Refused
-from kiosk.table.gestures import Act, Gesture
-from kiosk.table.inputs import Touch
+from kiosk.table.buttons.gestures import Act, Gesture
+from kiosk.table.buttons.inputs import Touch
 from kiosk.table.view import Body, DieView, Item, Page, Span
 
 Action = Callable[[], object]

@@ -5,8 +5,8 @@ from string import ascii_uppercase
 
 from kiosk.rules import Refused
 from kiosk.rules.names import MAX_NAME
-from kiosk.table.gestures import Act, Gesture
-from kiosk.table.inputs import Touch, Typed
+from kiosk.table.buttons.gestures import Act, Gesture
+from kiosk.table.buttons.inputs import Touch, Typed
 from kiosk.table.menus.sheets import Action, Sheet
 from kiosk.table.view import Entry, Item
 

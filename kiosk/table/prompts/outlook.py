@@ -4,8 +4,8 @@ from kiosk.rules import Sitting, State
 from kiosk.rules.events import BetSettled, Dropped, RollLimit, Tie, TurnEnded, Won
 from kiosk.rules.moves import Pass, Stand
 from kiosk.rules.refusal import counted
-from kiosk.table import recap
 from kiosk.table.games import TEXTS
+from kiosk.table.views import recap
 from kiosk.table.views.result import pot_words, tie_words
 
 

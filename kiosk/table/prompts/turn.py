@@ -14,9 +14,9 @@ from kiosk.table.log import Note
 from kiosk.table.menus import corrections
 from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt
-from kiosk.table.recap import standing_call
 from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
+from kiosk.table.views.recap import standing_call
 
 
 def in_turn(context: Context) -> Prompt:

@@ -8,8 +8,8 @@ from kiosk.rules import State
 from kiosk.table import faces
 from kiosk.table.faces import Token
 from kiosk.table.games import TEXTS
-from kiosk.table.recap import LastTurn
 from kiosk.table.view import DieView, Row
+from kiosk.table.views.recap import LastTurn
 
 
 class TurnDice(NamedTuple):

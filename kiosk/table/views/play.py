@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from kiosk.rules import Sitting, State
-from kiosk.table import faces, recap
+from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.view import Mark, Picture, Play, Seat, Tone
+from kiosk.table.views import recap
 from kiosk.table.views.dice import TurnDice, among, turn_dice
 from kiosk.table.views.result import as_it_ended, deal_result
 

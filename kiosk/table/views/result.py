@@ -5,9 +5,9 @@ from dataclasses import replace
 from kiosk.rules import Sitting, State
 from kiosk.rules.events import Dropped, Tie, TurnEnded, Voided, Won
 from kiosk.rules.refusal import counted, listed
-from kiosk.table import recap
-from kiosk.table.recap import Change
 from kiosk.table.view import Result, Row, Seat
+from kiosk.table.views import recap
+from kiosk.table.views.recap import Change
 
 _MOST_NAMED = 3
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import cv2
 
-from kiosk.bench.rig import KioskRig, small_table
 from kiosk.operator.bundle import decode
 from kiosk.rules import Sitting
 from kiosk.rules.dice import Due, faces_of
 from kiosk.rules.house import GAMES, Game
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import choose_button
+from kiosk.simulation.kiosk_rig import KioskRig, small_table
+from kiosk.table.buttons.gestures import GUARD
 from kiosk.table.faces import dice_set
-from kiosk.table.gestures import GUARD
 from vision.synthetic.virtual import VirtualTable
 
 FPS = 15

@@ -13,7 +13,7 @@ from kiosk.runtime.cameras import Feed
 from kiosk.runtime.launch import Devices, Plan, build
 from kiosk.screens.display import Display
 from kiosk.settings import SettingsFile
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 from vision.synthetic.stage import Look
 from vision.synthetic.virtual import VirtualTable, calibrated
 from vision.types import Image

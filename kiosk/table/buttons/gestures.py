@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from kiosk.table.inputs import Button, Edge, Input, Key, KeyPress, Tap, Touch, Typed
+from kiosk.table.buttons.inputs import Button, Edge, Input, Key, KeyPress, Tap, Touch, Typed
 from kiosk.table.view import Banner, ButtonView, Span, Tone
 
 DEBOUNCE = 0.02  # a contact must stay put this long to count

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kiosk.rules import Sitting
 from kiosk.rules.moves import Roll, Undo
-from kiosk.table.inputs import Button, Tap
+from kiosk.table.buttons.inputs import Button, Tap
 from kiosk.table.log import Note
 from kiosk.table.options import Options
 from kiosk.table.table import Table

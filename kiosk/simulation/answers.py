@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kiosk.rules.moves import Roll
-from kiosk.table.inputs import Button
+from kiosk.table.buttons.inputs import Button
 from kiosk.table.table import Table
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import DieView, Play

@@ -4,17 +4,24 @@ import random
 from collections import Counter
 from collections.abc import Callable
 
-from kiosk.bench.players import habits
-from kiosk.bench.players.answers import answer
-from kiosk.bench.players.rig import Scored, TableRig
-from kiosk.rules import Sitting
+from kiosk.rules import HouseRules, Sitting
 from kiosk.rules.dice import Due, faces_of
+from kiosk.rules.house import GAMES
 from kiosk.rules.moves import Buy, Keep, Move, Next, Pass, Roll, Stand
 from kiosk.rules.scoring import Call
 from kiosk.rules.state import Phase
+from kiosk.simulation import habits
+from kiosk.simulation.answers import answer
+from kiosk.simulation.table_rig import Scored, TableRig
+from kiosk.table.buttons.inputs import Button
 from kiosk.table.games import TEXTS
-from kiosk.table.inputs import Button
+from kiosk.table.options import Options
+from vision.synthetic.virtual import VirtualTable
+from vision.synthetic.virtual.scripted_camera import TrayShape
 
+SIZE = (640, 360)
+FAULTS = ("wrong", "lost", "doubled", "misgiven")
+_TRAYS: tuple[TrayShape, ...] = ("rectangle", "octagon", "round")
 NAMES = ("Ann", "Bo", "Cy", "Di")
 LAST_WAIT = 0.4  # s: with the glance and the linger, the second in which the kiosk must score or speak
 MOST_PRESSES = 12  # to get through the questions about one throw
@@ -207,3 +214,10 @@ class SimulatedPlayers:
             if button is None or not self._rig.table.asking:
                 return
             self._rig.tap(button)
+
+
+def players_for(seed: int) -> SimulatedPlayers:
+    """The games and trays take turns. One sitting in five is filmed at 30 frames a second, the rest at 15."""
+    camera = VirtualTable(seed=seed, tray=_TRAYS[seed % 3], size=SIZE, fps=15 if (seed + 1) % 5 else 30)
+    rig = TableRig(camera, Options(rules=HouseRules(target=300)))
+    return SimulatedPlayers(rig, list(GAMES)[seed % len(GAMES)], random.Random(seed))

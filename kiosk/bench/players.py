@@ -1,27 +1,10 @@
 """Simulated players with mixed habits, from drawn frames to the score."""
 
-import random
 from collections import Counter
 
-from kiosk.bench.players.rig import TableRig
-from kiosk.bench.players.sitting import SimulatedPlayers
-from kiosk.rules import HouseRules
-from kiosk.rules.house import GAMES
-from kiosk.table.options import Options
-from vision.synthetic.virtual import VirtualTable
-from vision.synthetic.virtual.scripted_camera import TrayShape
+from kiosk.simulation.players import FAULTS, players_for
 
-SIZE = (640, 360)
 SITTING = 25  # throws
-FAULTS = ("wrong", "lost", "doubled", "misgiven")
-_TRAYS: tuple[TrayShape, ...] = ("rectangle", "octagon", "round")
-
-
-def players_for(seed: int) -> SimulatedPlayers:
-    """The games and trays take turns. One sitting in five is filmed at 30 frames a second, the rest at 15."""
-    camera = VirtualTable(seed=seed, tray=_TRAYS[seed % 3], size=SIZE, fps=15 if (seed + 1) % 5 else 30)
-    rig = TableRig(camera, Options(rules=HouseRules(target=300)))
-    return SimulatedPlayers(rig, list(GAMES)[seed % len(GAMES)], random.Random(seed))
 
 
 def measure(size: int = 100, seed: int = 0) -> dict[str, float]:

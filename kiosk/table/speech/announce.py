@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
 from kiosk.table.log import Note
-from kiosk.table.phrases import Phrase
+from kiosk.table.speech.phrases import Phrase
 from kiosk.table.view import Banner, Cue, Moment, Tone
 
 MOMENT_SECONDS = 4.0

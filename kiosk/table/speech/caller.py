@@ -6,7 +6,7 @@ from kiosk.rules import Sitting, events
 from kiosk.rules.moves import Roll
 from kiosk.rules.state import State
 from kiosk.table.games import TEXTS
-from kiosk.table.phrases import Phrase, PhraseKind
+from kiosk.table.speech.phrases import Phrase, PhraseKind
 
 # Deal, round, turns finished in the round, and rolls made in the turn. It rises as play goes on.
 RollKey = tuple[int, int, int, int]

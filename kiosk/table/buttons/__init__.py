@@ -1,0 +1,1 @@
+"""The buttons, keys and touches: what each press means, and when it counts."""

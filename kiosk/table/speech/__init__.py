@@ -1,0 +1,1 @@
+"""What the table announces and what the caller says, as data."""
