@@ -4,6 +4,7 @@ import sqlite3
 
 from kiosk.rules import Sitting, State
 from kiosk.rules.moves import Roll, Undo
+from kiosk.store.marks import FIXED
 
 _ALWAYS_GIVEN = ("sittings", "games", "moves", "throws", "undos")
 
@@ -27,4 +28,6 @@ def count(db: sqlite3.Connection, name: str, by: int = 1) -> None:
 
 
 def read(db: sqlite3.Connection) -> dict[str, int]:
-    return dict.fromkeys(_ALWAYS_GIVEN, 0) | dict(db.execute("SELECT name, count FROM counts"))
+    counts = dict.fromkeys(_ALWAYS_GIVEN, 0) | dict(db.execute("SELECT name, count FROM counts"))
+    counts["throws"] -= counts.get(f"notes.{FIXED}", 0)  # a fix is a second roll for the same throw
+    return counts

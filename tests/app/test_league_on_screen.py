@@ -112,7 +112,7 @@ def test_one_fix_and_one_undo_are_one_each_in_the_audit(pub):
     pub.wait(4)
     operate(pub, "Audits")
     counts = {label: value.split()[0] for label, value in rows(pub.body)}
-    assert (counts["Fixed"], counts["Undone"]) == ("1", "1")
+    assert (counts["Throws"], counts["Fixed"], counts["Undone"]) == ("1", "1", "1")
 
 
 def test_a_typed_roll_sets_no_record_and_is_marked_for_the_landlord(pub):
