@@ -8,7 +8,6 @@ from hardware.connectors import connected_screens
 from hardware.gpio import is_raspberry_pi
 from hardware.panel import Panel, Pins, Switch, SwitchEdge
 from hardware.sound import Output, sound_cards
-from hardware.stderr import stderr_discarded
 from kiosk.doctor.finding import Finding, fail, ok, skip, warn
 from kiosk.rules.refusal import listed
 from kiosk.screens.display import Display, DisplayError
@@ -85,7 +84,7 @@ def pins(settings: Settings) -> Finding:
 
 def sound(settings: Settings) -> Finding:
     Output().choose(settings.sound_device)
-    with closing(Sounds()) as sounds, stderr_discarded():
+    with closing(Sounds()) as sounds:
         opened = sounds.open() and os.environ.get("SDL_AUDIODRIVER") not in SILENT_DRIVERS
     device = os.environ.get("AUDIODEV", "The default output")
     if not opened:
