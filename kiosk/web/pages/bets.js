@@ -49,10 +49,11 @@ function drawOffers(betting, me) {
 }
 
 /** Refills a list. If what was chosen has gone, nothing is: the form never changes a bet by itself. */
-function drawOptions(id, options) {
+function drawOptions(id, options, usual) {
   const list = byId(id);
-  const chosen = list.touched ? list.value : options.length > 0 ? options[0][0] : "";
-  if (draw(id, options, () => options.map(([value, label]) => new Option(label, value)))) list.value = chosen;
+  const chosen = list.touched ? list.value : usual;
+  draw(id, options, () => options.map(([value, label]) => new Option(label, value)));
+  list.value = chosen;
 }
 
 function fillTerms() {
@@ -95,8 +96,11 @@ function drawBets(sections) {
   byId("bet").wanted = !reason;
   if (reason) return;
   const others = seats.phones.filter((name) => name !== me && seatOf(game, name));
-  drawOptions("trip", betting.trips.map((trip) => [trip.player, trip.player]));
-  drawOptions("to", [[ANYBODY, "Anybody"], ...others.map((name) => [`:${name}`, name])]);
+  const throwers = betting.trips.map((trip) => trip.player);
+  // Nobody may bet against their own trip, so the form starts on one that somebody could.
+  const soonest = throwers.find((thrower) => others.some((name) => name !== thrower)) || throwers[0];
+  drawOptions("trip", throwers.map((name) => [name, name]), soonest);
+  drawOptions("to", [[ANYBODY, "Anybody"], ...others.map((name) => [`:${name}`, name])], ANYBODY);
   byId("mine").max = byId("theirs").max = betting.max_stake;
   if (draw("suggested", betting.suggested, (all) => all.map(suggestion))) {
     fairTerms = betting.suggested[Math.floor(betting.suggested.length / 2)];

@@ -6,6 +6,7 @@
 const SILENT_MS = 12000; // the server speaks at least every 5 seconds
 const RETRY_MS = 1000;
 const GRACE_MS = 3000; // a break that is shorter than this is not mentioned
+const LONG_NAME = 7; // letters
 
 const byId = (id) => document.getElementById(id);
 
@@ -113,8 +114,9 @@ function turnBar(game, you) {
   const seat = seatOf(game, name);
   const [own, other] = game.winner ? ["You win!", " wins!"] : ["Your turn", "’s turn"];
   const words = !name ? "Between deals" : name === you ? own : [el("bdi.name", name), other];
+  const heading = el(name && name.length > LONG_NAME ? "h1.long" : "h1", words);
   const about = el("small", `${game.title} · deal ${game.deal}`);
-  return coloured(el("div.panel.turn", seat && token(seat), el("div", el("h1", words), about)), seat);
+  return coloured(el("div.panel.turn", seat && token(seat), el("div", heading, about)), seat);
 }
 
 const STATUS_WORDS = { out: "out", joining: "next deal" };

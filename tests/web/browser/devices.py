@@ -1,11 +1,14 @@
 """Phones and a television in real Chromium, which talks only to the kiosk's own port on loopback."""
 
 from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 import pytest
 
 from kiosk.web.address import LOOPBACK
+from tests.hardware.support import need
 from tests.web.client import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
@@ -23,8 +26,8 @@ OFFLINE = (
 
 @contextmanager
 def chromium(program):
-    library = pytest.importorskip("playwright.sync_api")
-    with library.sync_playwright() as playwright:
+    need(find_spec("playwright"), "playwright")
+    with import_module("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=[*OFFLINE, "--mute-audio"])
         yield browser
         browser.close()

@@ -1,5 +1,7 @@
 """The pages, as people use them."""
 
+from itertools import pairwise
+
 import pytest
 
 from kiosk.web.link import ServerLink
@@ -105,6 +107,38 @@ def test_the_form_never_moves_a_bet_to_another_trip_by_itself(open_room, devices
     table.throw(GOOD_ROLL)
     until(room.step, lambda: "Ann" not in phone.inner_text("#trip"))
     assert (phone.input_value("#trip"), phone.input_value("#mine")) == ("", "9")
+
+
+def test_with_two_phones_the_form_starts_on_a_bet_that_the_other_can_take(open_room, devices):
+    table = open_room(players="Ann Bo", link=ServerLink)
+    room = devices(table.web, table.step)
+    ann, bo = room.phone(), room.phone()
+    for phone, name in ((ann, "Ann"), (bo, "Bo")):
+        room.ask_for_seat(phone, name)
+        table.answer(STAND)
+    tap(bo, "Bets")
+    room.see(bo, "Offer the bet")
+    tap(bo, "Offer the bet")
+    room.see(ann, "if Bo’s next trip falls short")
+
+
+def test_a_busy_television_runs_no_figures_together_and_cuts_no_line_or_common_name(open_room, devices):
+    names = ["Christopher", *(f"Player{seat}" for seat in range(1, 20))]
+    table = open_room(players=" ".join(names), link=ServerLink)
+    room = devices(table.web, table.step)
+    television = room.television()
+    table.play(*["bet Player11 Player12 Player13 100 12 25"] * 4, "roll V V V V bV")
+    table.throw("X X V 2 star")
+    room.see(television, "stand on 555")
+    television.evaluate("document.fonts.ready")
+    figures = [each.bounding_box() for each in television.locator(".figure b").all()]
+    assert len({round(box["y"]) for box in figures}) == 1
+    assert min(right["x"] - left["x"] - left["width"] for left, right in pairwise(figures)) >= 20
+    panel = television.locator(".news").bounding_box()
+    lines = [each.bounding_box() for each in television.locator(".news .line").all()]
+    bottoms = [box["y"] + box["height"] for box in lines if box["x"] < panel["x"] + panel["width"]]
+    assert max(bottoms) <= panel["y"] + panel["height"]
+    assert television.locator(".turn .name").evaluate("name => name.scrollWidth <= name.clientWidth")
 
 
 @pytest.mark.parametrize("players", [2, 20])
