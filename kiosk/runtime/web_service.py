@@ -38,7 +38,8 @@ class WebService:
         self._finished: object = None  # the table's last finished sitting, when the phones were made
         self._seated: tuple[object, float] = (None, 0.0)  # the seats, and when they were last changed
         self._offered: object = None  # what the table's screen was last given
-        self._league: League | None = None
+        self._league = League()
+        self._decided: int | None = None  # how many decisions the operator had made when it was read
         self._published: tuple[object, ...] = ()
 
     def tick(self, kiosk: Kiosk) -> None:
@@ -135,8 +136,10 @@ class WebService:
 
     def _publish(self, kiosk: Kiosk, phones: Phones, link: ServerLink) -> None:
         table, settings, url = kiosk.table, kiosk.settings, link.status.url
-        if self._league is None or not table.sitting or table.sitting.state.over:
-            self._league = kiosk.journal.history.league()  # too slow to work out after every move
+        decided = kiosk.journal.store.decided
+        if decided != self._decided or not table.sitting or table.sitting.state.over:
+            # It is too slow to work out after every move.
+            self._league, self._decided = kiosk.journal.history.league(), decided
         league = self._league
         sources = phones, phones.revision, table.outside.live, table.sitting, league, settings, url
         if sources == self._published:  # quick, as nearly always each is the very object that it was

@@ -115,14 +115,16 @@ class Offers:
 
 
 def _why_not_open(offer: BetOffer, sitting: Sitting, seats: Mapping[str, str]) -> str | None:
+    """None if anybody to whom it is made could take it."""
     seated = sitting.state.seats
-    if offer.to is not None:
-        if offer.to in seated and offer.to not in seats.values():
-            return f"{offer.to} has no phone here: use Side bet in the table's menu"
-        return (
-            "that player is not at the table"
-            if offer.to not in seated
-            else sitting.refusal(offer.bet(offer.to))
-        )
-    takers = [name for name in seats.values() if name in seated and offer.is_for(name)]
-    return sitting.refusal(offer.bet(takers[0])) if takers else "nobody else with a phone can take that bet"
+    if offer.to is None:
+        takers = [name for name in seats.values() if name in seated and name != offer.maker]
+    elif offer.to not in seated:
+        return "that player is not at the table"
+    elif offer.to not in seats.values():
+        return f"{offer.to} has no phone here: use Side bet in the table's menu"
+    else:
+        takers = [offer.to]
+    if not takers:
+        return "nobody else has a phone here: use Side bet in the table's menu"
+    return sitting.refusal(offer.bet(next(filter(offer.is_for, takers), takers[0])))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 
-from kiosk.rules import Join, Refused, Sitting
+from kiosk.rules import Join, Pass, Refused, Sitting, Stand
 from kiosk.rules.events import BetRefunded, BetSettled, Event
 from kiosk.rules.names import clean_name, find_name
 from kiosk.table.context import Request
@@ -20,6 +20,7 @@ from kiosk.web.seat_queue import SeatQueue, SeatRequest
 from kiosk.web.seating import Seating
 
 NEWS_KEPT = 8
+NEWCOMER_WAITS = "A phone is asking for a seat."  # under the one question that holds an unapproved name
 
 
 class Phones:
@@ -146,7 +147,7 @@ class Phones:
         name, sitting = self._seat_of(phone)
         offer = self.offers.answered_by(name, offer_id)
         # The room can see the dice before the table has scored them.
-        if offer.player == sitting.state.player and self.table.outside.throw_under_way:
+        if self.table.outside.throw_under_way and offer.player in _possible_throwers(sitting):
             raise RequestDenied(f"{offer.player}'s trip may have begun: wait for the table")
         if refusal := self.table.outside.play(offer.bet(name)):
             raise RequestDenied(refusal)
@@ -192,7 +193,7 @@ class Phones:
             )
         if self._is_seated(name):
             return f"Is that {name}'s phone?", f"It will be able to bet {name}'s chips.", "Yes, it is"
-        return f"May {name} join?", "A phone is asking for a seat.", "Seat them"
+        return f"May {name} join?", NEWCOMER_WAITS, "Seat them"
 
     def _answered(self, request: SeatRequest, yes: bool) -> None:
         self._asked = None
@@ -221,3 +222,9 @@ class Phones:
         for dropped in self.queue.refuse(request, self._now):
             self.mailboxes.tell(dropped.phone, note)
         self.revision += 1
+
+
+def _possible_throwers(sitting: Sitting) -> set[str | None]:
+    """The player, and the next one if they could be throwing because a stand or a pass was forgotten."""
+    ended = (sitting.play(move) for move in (Stand(), Pass()) if sitting.allows(move))
+    return {each.state.player for each in (sitting, *ended)}

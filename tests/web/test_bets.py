@@ -146,10 +146,26 @@ def test_nobody_takes_a_bet_on_dice_that_the_room_has_seen(room, phones):
     assert (cy.take(later).status, room.says) == (200, question)
 
 
+@pytest.mark.parametrize("moves", [[f"roll {GOOD_ROLL}"], [f"roll {GOOD_ROLL}", "roll 2 b3"]])
+def test_nor_on_the_dice_of_one_who_threw_before_the_last_turn_was_ended(room, phones, moves):
+    ann, _, cy = phones
+    room.play(*moves)
+    next_trip, later = ann.offer(on="Bo"), ann.offer(on="Cy")
+    room.throw("X X X X bX")
+    assert room.table.asking
+    assert cy.take(next_trip).error == "Bo's trip may have begun: wait for the table."
+    assert phones[1].take(later).status == 200
+
+
+def test_an_offer_that_only_the_thrower_could_take_says_why_they_cannot(room):
+    ann, _ = room.seated("Ann", "Bo")
+    assert ann.send(ann.offer_request(on="Bo")).error == "Bo cannot lay against their own trip."
+
+
 def test_a_player_with_no_phone_is_sent_to_the_table(room):
     (ann,) = room.seated("Ann")
     assert "Cy has no phone here" in ann.send(ann.offer_request(to="Cy")).error
-    assert "Nobody else with a phone" in ann.send(ann.offer_request()).error
+    assert "Nobody else has a phone here" in ann.send(ann.offer_request()).error
     assert "not at the table" in ann.send(ann.offer_request(to="Zed")).error
 
 

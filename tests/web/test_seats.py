@@ -19,6 +19,16 @@ def test_a_new_name_joins_by_one_press_and_an_ordinary_move(room):
     assert (phone.you["seat"], phone.you["asking"], room.moves) == ("Di", None, ["join Di"])
 
 
+def test_a_name_is_shown_to_nobody_else_until_the_table_agrees(room):
+    room.phone().sit("Rude word")
+    room.wait(3)
+    assert room.snapshot.public["game"]["headline"] == "May a newcomer join?"
+    room.kiosk.open_operator()  # the question stays under the menu after it has lapsed
+    for _ in range(2):
+        assert "Rude" not in repr((room.snapshot.state, room.snapshot.public, room.snapshot.private))
+        room.wait(seat_queue.ANSWER_SECONDS / 2)
+
+
 def test_claiming_a_seat_makes_no_move_and_no_gives_nothing(room):
     first, second = room.phone(), room.phone()
     first.sit("bo")

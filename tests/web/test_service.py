@@ -8,8 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pygame
 import pytest
+import segno
 
 from kiosk.cli.main import main
 from kiosk.runtime.web_service import REQUESTS_PER_PASS
@@ -42,7 +44,6 @@ def test_nothing_is_served_until_the_operator_turns_it_on_and_off_ends_the_code(
     assert phone.you is None
 
 
-@pytest.mark.skipif(cv2.__version__.startswith("4.6."), reason="Debian's OpenCV is built with no QR decoder")
 def test_the_code_on_the_screen_can_be_scanned(room):
     room.web.phones.keep(replace(room.web.phones.seating, code="7MQ4XK2WPD"))
     room.menu("Phones")
@@ -50,7 +51,15 @@ def test_the_code_on_the_screen_can_be_scanned(room):
     display.open()
     display.show(room.view, room.now)
     picture = pygame.surfarray.array3d(display.surface).swapaxes(0, 1).copy()
-    assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == f"{URL}/#{room.code}"
+    address = f"{URL}/#{room.code}"
+    modules = np.array(segno.make(address, error="m").matrix)
+    found, corners = cv2.QRCodeDetector().detect(picture)
+    assert found
+    middles = (np.arange(len(modules)) + 0.5) / len(modules)
+    x, y = (np.interp(middles, (0, 1), ends).round().astype(int) for ends in corners[0, ::2].T)
+    assert np.array_equal(picture[..., 0][np.ix_(y, x)] == 0, modules)
+    if not cv2.__version__.startswith("4.6."):  # Debian's OpenCV finds a code, but has no decoder
+        assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
 
 
 @pytest.mark.parametrize("ending", ["settled", "idle", "set aside"])
@@ -80,6 +89,18 @@ def test_who_pays_whom_stays_up_after_the_sitting(room):
     room.wait(31 * 60)
     tabs = room.snapshot.public["tabs"]
     assert (tabs["final"], sorted(tabs["payments"])) == (True, [["Bo", "Ann", 5], ["Cy", "Ann", 5]])
+
+
+def test_an_erased_player_leaves_the_television_even_in_mid_deal(open_room):
+    room = open_room(players="Di Bo")
+    room.play("skip")
+    room.settle_up()
+    room.kiosk.start("ship", ["Ann", "Bo"])
+    room.step()
+    assert "'Di'" in repr(room.snapshot.public)
+    room.kiosk.journal.store.erase_player("Di")
+    room.step()
+    assert "'Di'" not in repr(room.snapshot.public)
 
 
 def test_a_new_code_shuts_out_all_but_the_seated(room):
