@@ -155,3 +155,9 @@ def test_a_window_dragged_to_a_silly_shape_still_says_whose_turn_it_is(size):
     for view in VIEWS.values():
         drawn(view, size)
     assert "Bo’s turn" in drawn(VIEWS["ship"], size).text
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)], ids=str)
+def test_one_endless_name_in_a_crowd_costs_no_other_its_end(size):
+    screen = drawn(views.ship(["Christopher", *NAMES[:18], "W" * 40]), size)
+    assert [line.text[0] for line in screen.written if line.cut] == ["W"]

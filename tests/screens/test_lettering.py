@@ -65,3 +65,14 @@ def test_drawing_goes_on_after_pygame_has_been_stopped():
     drawn(VIEWS["ship"])
     pygame.quit()
     assert "Bo’s turn" in drawn(VIEWS["ship"], (802, 481)).text
+
+
+def test_a_word_is_broken_over_the_lines_only_to_save_its_end():
+    lettering.start()
+    name = "Anne Featherstonehaugh"
+    squeezed, broken, hopeless = (
+        lettering.fit(name, Face.SANS, (room, 40), 14, 14, 2) for room in (90, 60, 30)
+    )
+    assert squeezed.lines == ("Anne", "Featherstonehaugh")
+    assert ("".join(broken.lines), len(broken.lines), broken.cut) == (name, 2, False)
+    assert hopeless.cut

@@ -8,7 +8,7 @@ from kiosk.screens.screen import Screen
 from kiosk.table.buttons.inputs import Key, Touch
 from kiosk.table.seats import NAMES
 from kiosk.table.view import Entry, Idle, Page, Play, Settle
-from tests.screens.looking import PICTURES, faults
+from tests.screens.looking import PICTURES, drawn, faults
 from tests.table.harness import KEEP, STAND, Pub
 
 ACCENTED = "Zoë Αλέξανδρος Святослав Jean-François"
@@ -27,8 +27,6 @@ def throw_something(pub, chance):
 def stumble(pub, chance):
     if items := getattr(pub.body, "items", ()):
         index = chance.randrange(len(items))
-        if isinstance(pub.body, Entry) and len(pub.body.text) >= 10:  # a far longer name is rightly cut
-            index = pub.items.index("Done")
         if items[index].label != "Operator":
             pub.table.handle(Touch(index, pub.now), pub.now)
         pub.wait(0.6)
@@ -88,3 +86,29 @@ def test_naming_a_seat_and_settling_up_fit():
     views.append((pub.view, pub.now))
     assert [type(view.body) for view, _ in views] == [Settle, Entry]
     assert look_over(views) == []
+
+
+@pytest.mark.parametrize("name", ["Featherstonehaugh-Cholmondeley", "Anne Featherstonehaugh-Cholmondeley"])
+def test_a_long_name_is_whole_at_a_small_table(name):
+    pub = Pub()
+    pub.table.start("ship", [name, "Bo", "Cy"], pub.now)
+    pub.show()
+    pub.throw("6 5 4 6 6")
+    pub.tap(STAND)
+    views = [(pub.view, pub.now)]
+    pub.throw("1 1 2 2 3")
+    pub.throw("1 1 2 2 4")
+    pub.wait(5)
+    assert pub.body.winner == name
+    assert look_over([*views, (pub.view, pub.now)]) == []
+
+
+def test_a_winner_who_has_left_still_heads_the_screen():
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.throw("6 5 4 6 6")
+    pub.tap(STAND)
+    pub.throw("1 1 2 2 3")
+    pub.throw("1 1 2 2 4")
+    pub.menu("Players", "Leave", "Ann")
+    pub.tap(KEEP)
+    assert "Ann wins" in [line.text for line in drawn(pub.view).written]

@@ -3,6 +3,7 @@
 import io
 from bisect import bisect_right
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import pygame
@@ -70,7 +71,7 @@ def sizes(largest: int, smallest: int) -> list[int]:
 
 @lru_cache(maxsize=512)
 def fit(text: str, face: Face, room: tuple[int, int], largest: int, smallest: int, lines: int) -> Setting:
-    """Shrinks the text to fit; failing that squeezes it, and only then cuts it short."""
+    """Shrinks the text to fit; failing that squeezes it, then breaks a word, and last cuts it short."""
     across, down = room
     largest = min(largest, int(down / LEADING))
     ladder = sizes(largest, min(smallest, largest))
@@ -82,24 +83,42 @@ def fit(text: str, face: Face, room: tuple[int, int], largest: int, smallest: in
         wrapped = wrap(text, face, size, across)
         if len(wrapped) <= allowed and all(width(line, face, size) <= across for line in wrapped):
             return Setting(size, wrapped)
-    for squeeze in (0.9, 0.8, _TIGHTEST):
-        loose = int(across / squeeze)
-        wrapped = wrap(text, face, size, loose)
-        if len(wrapped) <= allowed:
-            break
+    rooms = [int(across / squeeze) for squeeze in (1, 0.9, 0.8, _TIGHTEST)]
+    widest = rooms[-1]
+    for wrapped in chain(
+        (wrap(text, face, size, loose) for loose in rooms[1:]),
+        (_broken(text, face, size, loose, allowed) for loose in rooms),
+    ):
+        if len(wrapped) <= allowed and all(width(line, face, size) <= widest for line in wrapped):
+            return Setting(size, wrapped)
+    wrapped = wrap(text, face, size, widest)
     whole = (*wrapped[: allowed - 1], " ".join(wrapped[allowed - 1 :]))
-    shown = tuple(_shortened(line, face, size, int(across / _TIGHTEST)) for line in whole if line)
-    return Setting(size, shown, cut=shown != tuple(filter(None, whole)))
+    return Setting(size, tuple(_shortened(line, face, size, widest) for line in whole if line), cut=True)
+
+
+def _broken(text: str, face: Face, size: int, room: int, lines: int) -> tuple[str, ...]:
+    """Lines that are filled letter by letter. The last takes all that is left, however wide."""
+    rest = printable(text)
+    filled: list[str] = []
+    while len(filled) < lines - 1 and (start := _fitting_start(rest, face, size, room)):
+        filled.append(start.rstrip())
+        rest = rest[len(start) :].lstrip()
+    return (*filled, rest) if rest else tuple(filled)
 
 
 def _shortened(line: str, face: Face, size: int, room: int) -> str:
     if width(line, face, size) <= room:
         return line
+    return _fitting_start(line, face, size, room, "…").rstrip() + "…"
+
+
+def _fitting_start(line: str, face: Face, size: int, room: int, ending: str = "") -> str:
+    """As many of the line's letters as have room before `ending`."""
     parts = letters(line)
-    too_long = bisect_right(
-        range(len(parts)), room, key=lambda n: width("".join(parts[:n]) + "…", face, size)
+    count = bisect_right(
+        range(1, len(parts) + 1), room, key=lambda n: width("".join(parts[:n]) + ending, face, size)
     )
-    return "".join(parts[: max(0, too_long - 1)]).rstrip() + "…"
+    return "".join(parts[:count])
 
 
 @cached

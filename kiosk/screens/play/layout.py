@@ -48,7 +48,8 @@ def draw_play(canvas: Canvas, play: Play, moments: tuple[Moment, ...], area: Box
     if seat:
         _draw_header(canvas, play, seat, header.inset(8, 2))
     else:
-        canvas.text("Game ended", header.inset(16, 2), 42, CREAM, Face.SERIF)
+        title = f"{play.winner} wins" if play.winner else "Game ended"  # a winner may have left since
+        canvas.text(title, header.inset(16, 2), 42, CREAM, Face.SERIF, lines=2)
     if enlarged:
         draw_picture(canvas, play.tray, scene.cut_bottom(2)[1], "dice")
     else:

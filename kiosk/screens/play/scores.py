@@ -14,6 +14,9 @@ from kiosk.table.view import Play, Seat
 ONE_COLUMN = 8  # more players than this stand in two
 ROW = 56  # the tallest that a player's row gets
 PADDING = 9
+_BETWEEN = 3  # the two columns
+_SMALLEST_NAME = 14
+_SQUEEZED = 0.8  # the least share of its width that a name keeps, to make room for a longer one
 _INITIALLED = 26  # a smaller badge has nothing on it
 _NARROW = 200  # a row less wide than this has small letters and no initial
 
@@ -49,13 +52,15 @@ def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
     count = len(play.seats)
     inside, columns = (box.inset(6, 7).moved(0, 2), 2) if is_crowded(play) else (box.inset(PADDING), 1)
     inside = inside.centred(inside.w, min(inside.h, ROW * -(-count // columns)))
-    cells = inside.cells(count, columns, (3, 0), ROW)
-    if not cells:
+    if not count:
         return
-    sizes = _sizes(canvas, play, cells[0])
-    for seat, cell in zip(play.seats, cells, strict=True):
+    sizes = _sizes(canvas, play, inside.cells(count, columns, (_BETWEEN, 0), ROW)[0])
+    rows = -(-count // columns)
+    parts = _two_columns(canvas, play.seats, sizes, inside) if is_crowded(play) else (inside,)
+    cells = (cell for column in parts for cell in column.rows(rows, 0, ROW))
+    for seat, cell in zip(play.seats, cells, strict=False):
         canvas.reuse(_draw_seat, seat, _score(play, seat), sizes, cell)
-    for column in inside.columns(columns, 3):
+    for column in parts:
         tab = column.right - sizes.margin - sizes.score_width - sizes.gap - sizes.tab_width / 2
         if sizes.tab_width:
             tokens.draw_label(canvas, "tab", tab, box.y + 1, 30)
@@ -74,6 +79,25 @@ class _Sizes(NamedTuple):
     score_width: float
     tab: float
     tab_width: float
+
+    @property
+    def beside_name(self) -> float:
+        """The width of all else in a row."""
+        tab = self.tab_width and self.tab_width + 2
+        return 2 * self.margin + self.badge + 1.8 * self.gap + self.score_width + tab
+
+
+def _two_columns(canvas: Canvas, seats: tuple[Seat, ...], sizes: _Sizes, box: Box) -> tuple[Box, Box]:
+    """Equal, unless a name is too long for that: then the other column gives up what it can spare."""
+    rows = -(-len(seats) // 2)
+    first, second = (
+        max(canvas.measure(seat.name, _SMALLEST_NAME) for seat in part)
+        for part in (seats[:rows], seats[rows:])
+    )
+    room = box.w - _BETWEEN - 2 * sizes.beside_name
+    short, long = sorted((first, second))
+    narrower = min(room / 2, max(room - long, short * _SQUEEZED))
+    return box.cut_left(sizes.beside_name + (narrower if first < second else room - narrower), _BETWEEN)
 
 
 def _sizes(canvas: Canvas, play: Play, cell: Box) -> _Sizes:
@@ -125,4 +149,4 @@ def _draw_seat(canvas: Canvas, seat: Seat, score: str, sizes: _Sizes, box: Box) 
         canvas.art("pointer", badge, colour)
     else:
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
-    canvas.text(seat.name, inside, sizes.name, SLATE if absent else CREAM, lines=2, smallest=14)
+    canvas.text(seat.name, inside, sizes.name, SLATE if absent else CREAM, lines=2, smallest=_SMALLEST_NAME)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from itertools import groupby
 
-from kiosk.screens.canvas import Canvas
+from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import PANEL, flat
@@ -120,8 +120,8 @@ def _draw_worth(canvas: Canvas, play: Play, box: Box) -> None:
 
 def _draw_outcome(canvas: Canvas, player: str, outcome: Row, box: Box) -> None:
     """Quieter than a turn in progress, so that it is not taken for the next player's."""
-    name, box = box.cut_top(20)
+    name, box = box.cut_top(20 if canvas.measure(player, SMALLEST) <= box.w else 33)
     verb, number = box.cut_top(17)
-    canvas.text(player, name, 17, CREAM, align="centre")
+    canvas.text(player, name.inset(-3, 0), 17, CREAM, align="centre", lines=2)
     canvas.text(outcome.label, verb, 15, MIST, align="centre")
     canvas.text(outcome.value, number, 40, MIST, Face.SERIF, "centre")
