@@ -8,6 +8,7 @@ from kiosk.rules.refusal import Refused, shown
 MIN_PLAYERS = 2
 MAX_PLAYERS = 20
 MAX_NAME = 40
+TABLE_FULL = f"the table seats no more than {MAX_PLAYERS}"
 
 
 def clean_name(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Saying no, in words that can be shown to a player."""
+"""Saying no, and the small helpers for any words that are shown to a player."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -17,6 +17,11 @@ def shown(text: object) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(word[:40].lower(), list(known), n=1)
     return f" (did you mean {nearest[0]}?)" if nearest else ""
+
+
+def capitalised(clause: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names in the clause alone."""
+    return clause[:1].upper() + clause[1:]
 
 
 def counted(count: int, noun: str) -> str:

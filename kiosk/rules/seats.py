@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kiosk.rules import bets, deals
 from kiosk.rules.events import Event, Joined, Left, Renamed
-from kiosk.rules.names import MAX_PLAYERS, clean_name, find_name, seated, with_a_tab
+from kiosk.rules.names import MAX_PLAYERS, TABLE_FULL, clean_name, find_name, seated, with_a_tab
 from kiosk.rules.refusal import Refused
 from kiosk.rules.state import State
 
@@ -15,7 +15,7 @@ def join(state: State, text: str, events: list[Event]) -> State:
     if name in state.seats:
         raise Refused(f"{name} is already at the table")
     if len(state.seats) >= MAX_PLAYERS:
-        raise Refused(f"the table seats no more than {MAX_PLAYERS}")
+        raise Refused(TABLE_FULL)
     events.append(Joined(name))
     return replace(state, seats=(*state.seats, name), tabs=state.tabs.plus(name, 0))
 

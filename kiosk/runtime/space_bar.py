@@ -25,9 +25,7 @@ class SpaceBar:
         elif throw_what_is_due(kiosk, self._table):
             self._throws += 1
         else:
-            in_play = kiosk.table.sitting and not kiosk.table.sitting.state.over
-            advice = "No dice are due: answer with K or S." if in_play else "Start a game first: press S."
-            kiosk.notices.set("space", advice, Tone.PLAIN, BRIEFLY)
+            kiosk.notices.set("space", _why_no_throw(kiosk), Tone.PLAIN, BRIEFLY)
 
     def hint(self, kiosk: Kiosk) -> None:
         hint = None
@@ -37,3 +35,12 @@ class SpaceBar:
         elif self._throws < HINTED_THROWS and isinstance(kiosk.table.view().body, Idle | Play):
             hint = HINT
         kiosk.notices.set("hint", hint, Tone.PLAIN)
+
+
+def _why_no_throw(kiosk: Kiosk) -> str:
+    sitting, view = kiosk.table.sitting, kiosk.table.view()
+    if not sitting or sitting.state.over:
+        return "Start a game first: press S."
+    if sitting.state.house_to_play and isinstance(view.body, Play):
+        return "The house throws its own dice: wait for your turn."
+    return "No dice are due: answer with K or S."

@@ -57,6 +57,11 @@ class Display:
         """What was last drawn, upright."""
         return self._screen.surface
 
+    @property
+    def text(self) -> str:
+        """All the words that were last drawn."""
+        return self._screen.text
+
     def open(self) -> None:
         """Raises DisplayError, and can be tried again: the screen may be switched on later."""
         if self.mode != "headless" and not self.is_open:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
 from kiosk.rules import Refused, Sitting
-from kiosk.rules.names import MAX_PLAYERS, clean_name
+from kiosk.rules.names import MAX_PLAYERS, TABLE_FULL, clean_name
 from kiosk.table.history import History
 from kiosk.table.ledger import Ledger
 from kiosk.table.menus.sheets import Sheet
@@ -75,7 +75,7 @@ class Context:
     def enter(self, name: str) -> None:
         """Adds a name to those for the next sitting. Raises `Refused` if there is no room."""
         if len(self.entered) >= MAX_PLAYERS:
-            raise Refused(f"the table seats no more than {MAX_PLAYERS}")
+            raise Refused(TABLE_FULL)
         self.set_entered((*self.entered, name))
 
     def set_entered(self, names: tuple[str, ...]) -> None:

@@ -53,7 +53,12 @@ def on_the_table(die: Token, state: State) -> Token:
 
 def ranked(die: Die, black: bool, state: State) -> tuple[str, ...]:
     """Every face that this die has, likeliest first."""
-    guessed = (translate(guess.face, black, state) for guess in die.guesses)
+    return in_order((guess.face for guess in die.guesses), black, state)
+
+
+def in_order(read: Iterable[str], black: bool, state: State) -> tuple[str, ...]:
+    """What these faces that were read stand for, and then the rest of that die's."""
+    guessed = (translate(face, black, state) for face in read)
     return tuple(dict.fromkeys([*filter(None, guessed), *faces_of(state.game, black)]))
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from kiosk.rules import Refused, Sitting
 from kiosk.rules.events import Won
-from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time
+from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time, Undo
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
+from kiosk.table.asides import UNNOTICED
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
-from kiosk.table.seats import colours_for
-from kiosk.table.speech.announce import Announcer
+from kiosk.table.seats import colours_for, present_names
+from kiosk.table.speech.announce import Announcer, in_words
 from kiosk.table.speech.caller import Caller
 from kiosk.table.view import Cue, Picture, Tone
 from kiosk.table.views import recap
@@ -43,6 +44,7 @@ class LastRoll(NamedTuple):
     before: State
     roll: Roll
     since: tuple[Step, ...]
+    player: str  # by their present name
 
 
 class Ledger:
@@ -91,7 +93,7 @@ class Ledger:
         self.throws.clear()
         self._listed.clear()
         self._listed.extend((sitting.state.deal, text) for text in listed)
-        self._announcer.news = ""
+        self._announcer.news = _last_news(sitting)
         self._take(sitting)
 
     def play(self, *moves: Move, notes: Sequence[Note] = (), for_house: bool = False) -> bool:
@@ -108,8 +110,11 @@ class Ledger:
         if not self._store(lambda sink: sink.append(steps[1:], notes)):
             return False
         self._take(steps[-1])
-        self._announcer.tell([event for step in steps[1:] for event in step.events])
-        self._announcer.speak(self._caller.follow(steps[1:], self.colours))
+        # Bets and the like that a correction only makes again are no news.
+        again = any(isinstance(move, Undo) for move in moves)
+        told = [step for step in steps[1:] if not (again and isinstance(step.move, UNNOTICED))]
+        self._announcer.tell([event for step in told for event in step.events])
+        self._call_moves(steps[1:])
         # A correction that ends a deal in a tie must still be seen, so it goes with the later deal.
         self._list(notes, max(step.state.deal for step in steps))
         return True
@@ -125,7 +130,7 @@ class Ledger:
         self._take(after)
         cue = Cue.CHIPS if isinstance(move, Bet | Pay) else Cue.CLICK
         self._announcer.say(str(after.events[0]), Tone.PLAIN, cue)
-        self._announcer.speak(self._caller.follow([after], self.colours))
+        self._call_moves([after])
         return None
 
     def note(self, *notes: Note) -> None:
@@ -155,17 +160,24 @@ class Ledger:
             if isinstance(move, Next | End):
                 break
             if isinstance(move, Roll) and not before.house_to_play:
-                return LastRoll(before, move, past[index + 1 :])
+                return LastRoll(
+                    before, move, past[index + 1 :], present_names(before, self.state)[before.player or ""]
+                )
         return None
 
     def _take(self, sitting: Sitting) -> None:
-        # A renamed player keeps their place among the tabs, and so their colour.
-        before = self.state.tabs if self.sitting else ()
-        kept = {new: self.colours[old] for old, new in zip(before, sitting.state.tabs, strict=False)}
+        names = present_names(self.state, sitting.state) if self.sitting else {}
+        kept = {new: self.colours[old] for old, new in names.items()}
         self.sitting = sitting
         self.colours = colours_for(self.state.tabs, kept)
         self.played_at = self._announcer.now
         self.prize = _prize(self.sitting)
+
+    def _call_moves(self, steps: Sequence[Sitting]) -> None:
+        """Has the caller call these moves, and drops news that may have an old name in it."""
+        self._announcer.speak(self._caller.follow(steps, self.colours))
+        if any(isinstance(step.move, Rename) for step in steps):
+            self._announcer.news = ""
 
     def _list(self, notes: Sequence[Note], deal: int) -> None:
         for note in notes:
@@ -183,6 +195,14 @@ class Ledger:
             return False
         self.failure = None
         return True
+
+
+def _last_news(sitting: Sitting) -> str:
+    """What the last move of a turn or a deal brought about, unless somebody has been renamed since."""
+    for change in recap.changes(sitting):
+        if not isinstance(change.move, Bet | Join | Pay | Time):
+            return "" if isinstance(change.move, Rename) else in_words(change.events)
+    return ""
 
 
 def _prize(sitting: Sitting) -> int:

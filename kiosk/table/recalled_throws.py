@@ -45,8 +45,7 @@ def _recalled(throw: LoggedThrow, state: State) -> RecentThrow:
 def _read_die(die: Mapping[str, Any], state: State) -> ReadDie:
     """A face that today's game lacks, as after a change of game, is shown as it was read."""
     black = state.game_rules.dice.black and die["colour"] == "black"
-    guessed = (faces.translate(face, black, state) for face, _ in die["guesses"])
-    ranked = tuple(dict.fromkeys([*filter(None, guessed), *faces_of(state.game, black)]))
+    ranked = faces.in_order((face for face, _ in die["guesses"]), black, state)
     face = faces.translate(die["face"], black, state) or die["face"]
     return ReadDie(Token(face, black), ranked, max((float(sure) for _, sure in die["guesses"]), default=0.0))
 

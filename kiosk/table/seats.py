@@ -1,6 +1,8 @@
-"""Ready-made names and colours for the twenty seats."""
+"""The names and colours of the twenty seats."""
 
 from collections.abc import Iterable
+
+from kiosk.rules import State
 
 # Each name says its colour, so the colour is never the only signal. All show on a dark ground.
 COLOURS: tuple[tuple[str, tuple[int, int, int]], ...] = (
@@ -26,6 +28,11 @@ COLOURS: tuple[tuple[str, tuple[int, int, int]], ...] = (
     ("Lilac", (206, 180, 238)),
 )
 NAMES = tuple(name for name, _ in COLOURS)
+
+
+def present_names(then: State, now: State) -> dict[str, str]:
+    """What each player of `then` is called `now`. A renamed player keeps their place among the tabs."""
+    return dict(zip(then.tabs, now.tabs, strict=False))
 
 
 def free_names(colours: dict[str, int]) -> list[str]:

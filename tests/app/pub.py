@@ -21,7 +21,7 @@ class Pub(KioskRig):
     def says(self):
         """Every banner, since they take turns, and all that is drawn now."""
         banners = [banner.text for banner in self.kiosk.view().banners]
-        return " ".join([*banners, self.display._screen.text])
+        return " ".join([*banners, self.display.text])
 
     @property
     def lamps(self):

@@ -1,5 +1,6 @@
 """Whole games, from drawn frames and mock pins alone."""
 
+from kiosk.rules import Sitting
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import throw_what_is_due
 from kiosk.runtime.space_bar import SpaceBar
@@ -70,6 +71,15 @@ def test_space_says_what_is_needed_and_then_throws_the_dice_once(switch_on, fold
     pub.send(Command.THROW)
     pub.watch()
     assert [len(faces(move)) for move in pub.moves] == [5]
+
+
+def test_space_in_the_houses_turn_says_to_wait(pub):
+    pub.loop.space_bar = SpaceBar(pub.tray)
+    against_the_house = Sitting.start("ship", ("Ann", "House"), house_seat="House")
+    pub.kiosk.table.resume(against_the_house.play("roll 6 5 4 1 2").play("stand"), pub.kiosk.now)
+    pub.send(Command.THROW)
+    assert "The house throws its own dice" in pub.says
+    assert not pub.tray.busy
 
 
 def test_a_throw_is_logged_with_its_picture_and_can_be_looked_at(pub):

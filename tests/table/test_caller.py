@@ -12,8 +12,9 @@ COLOURS = {"Ann": 0, "Bo": 1, "Cy": 2, "Sue": 1}
 class Game:
     """Moves in, the caller's words out. Moves joined by ";" are made together, as a fix makes them."""
 
-    def __init__(self, game, players="Ann Bo Cy", **rules):
-        self.sitting, self.caller = Sitting.start(game, players.split(), HouseRules(**rules)), Caller()
+    def __init__(self, game, players="Ann Bo Cy", house=None, **rules):
+        self.sitting = Sitting.start(game, players.split(), HouseRules(**rules), house)
+        self.caller = Caller()
 
     def __call__(self, *batches):
         for moves in batches:
@@ -36,6 +37,12 @@ def test_a_deal_of_ship():
 def test_a_winner_with_no_clip_is_called_by_their_seat():
     play = Game("ship", "Ann Bo")
     assert play("skip", "roll 6 5 4 1 2", "stand") == "three points. The blue player wins!"
+
+
+def test_the_house_is_called_as_the_house_and_whoever_beats_it_by_name():
+    play = Game("ship", "Ann Bo", house="Bo")
+    assert play("roll 6 5 4 1 2", "stand", "roll 6 5 4 1 3") == "four points. The house wins!"
+    assert play("undo;roll 6 5 4 1 1") == "Here's a correction. two points. The winner is Ann!"
 
 
 def test_ties():

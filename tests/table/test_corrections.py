@@ -4,6 +4,7 @@ import pytest
 
 from kiosk.rules import Bet
 from kiosk.table.buttons.inputs import Touch
+from kiosk.table.view import Cue
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Arrival
 
@@ -171,3 +172,32 @@ def test_typing_in_after_a_star_asks_which_dice_were_thrown():
     pub.choose("V")
     pub.tap(STAND)
     assert pub.moves[-1] == "roll X V"
+
+
+def test_after_a_rename_nothing_uses_the_old_name():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    assert "Ann stands" in pub.says
+    pub.menu("Players", "Rename", "Ann")
+    pub.type("Sue")
+    pub.spell("Done")
+    assert "Ann" not in pub.says
+    pub.power_cut()
+    assert "Ann" not in pub.says
+    pub.menu("Fix a die")
+    assert pub.body.text == ("Sue's roll",)
+    pub.choose("The 1", "It is a 6")
+    assert (pub.body.listed, pub.state.scores["Sue"]) == (("Fixed Sue's 1 to 6",), 8)
+    assert "Ann" not in pub.says
+
+
+def test_a_bet_that_a_fix_makes_again_is_not_announced_again():
+    pub = Pub("airships", "Ann Bo Cy")
+    pub.throw("X X X 2 b3")
+    pub.tap(STAND)
+    pub.table.outside.play(Bet("Ann", "Cy", "Bo", 50, 2, 1))
+    pub.wait(5)
+    pub.menu("Fix a die", "The 2", "It is an X")
+    assert (pub.body.detail, len(pub.body.bets)) == ("Ann stands on 100. Ann leads with 100.", 1)
+    assert Cue.CHIPS not in [moment.cue for moment in pub.view.moments]

@@ -90,3 +90,31 @@ def test_an_ended_game_says_where_the_pot_went_and_is_not_shown_again():
     assert scores(pub) == [(7, False), (0, False)]
     pub.tap(KEEP)
     assert pub.body.result is None
+
+
+def won_by_ann():
+    pub = Pub("ship")
+    pub.throw("6 5 4 6 3")
+    pub.tap(STAND)
+    pub.throw("6 4 1 2 2")
+    return pub
+
+
+def test_a_win_says_what_the_last_roll_lacked_and_says_the_same_after_a_restart():
+    pub = won_by_ann()
+    said = pub.says
+    assert said.startswith("Ann wins 10 chips! | Bo still needed a 5.")
+    assert said.endswith("Ann wins the pot of 10 with 9.")
+    pub.power_cut()
+    assert pub.says == said
+
+
+def test_the_last_player_left_is_told_why_no_game_can_start_and_can_still_name_the_leaver():
+    pub = won_by_ann()
+    pub.menu("Players", "Leave", "Bo")
+    pub.tap(KEEP, STAND)
+    assert pub.says == "Which game? | Ann. A game needs two players: add one under Players."
+    pub.choose("Players", "Rename", "Bo")
+    pub.type("Bob")
+    pub.spell("Done")
+    assert dict(pub.state.tabs) == {"Ann": 5, "Bob": -5}

@@ -1,12 +1,13 @@
 """Airships: the way to the target, for as many airships as have room to fly apart."""
 
+from kiosk.rules.refusal import counted
 from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box, around
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import TAG, flat
 from kiosk.screens.drawing.theme import CREAM, GOLD, INK, NIGHT, Colour, mix, seat_colour
-from kiosk.screens.games.art import GameArt, afloat, left
+from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import tokens
 from kiosk.screens.parts.sky import SEA, draw_sea
 from kiosk.table.view import AirshipsTrip, Play, Row, Seat
@@ -45,7 +46,7 @@ class AirshipsArt(GameArt[AirshipsTrip]):
 
     def draw_terms(self, canvas: Canvas, turn: AirshipsTrip, box: Box) -> None:
         lines = ["Last round" if turn.last_round else f"First to {turn.target}"]
-        lines += [left(turn.buys_left, "buy")] * bool(turn.buys_left)
+        lines += [f"{counted(turn.buys_left, 'buy')} left"] * bool(turn.buys_left)
         for line, place in zip(lines, box.rows(len(lines)), strict=True):
             canvas.text(line, place, 17, CREAM, align="right")
 

@@ -48,7 +48,3 @@ class GameArt(ABC, Generic[TurnView]):
 def afloat(canvas: Canvas, place: Box, phase: float) -> Box:
     """A box that bobs with time, so that it cannot burn in."""
     return place.moved(4 * math.sin(canvas.now * 0.6 + phase), 4 * math.sin(canvas.now * 1.1 + phase))
-
-
-def left(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)} left"

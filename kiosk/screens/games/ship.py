@@ -2,11 +2,12 @@
 
 import math
 
+from kiosk.rules.refusal import counted
 from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.theme import CREAM, GOLD, MIST, ON_DARK, SLATE, Colour, seat_colour
-from kiosk.screens.games.art import GameArt, afloat, left
+from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import dice, tokens
 from kiosk.screens.parts.sky import SEA, draw_sea
 from kiosk.table.view import DieView, Play, Row, ShipTurn, Tone
@@ -42,7 +43,7 @@ class ShipArt(GameArt[ShipTurn]):
     def draw_terms(self, canvas: Canvas, turn: ShipTurn, box: Box) -> None:
         """A lamp for each roll to come. Those that a roll limit has taken away are crossed out."""
         words, lamps = box.cut_bottom(box.h * 0.52)
-        canvas.text(left(turn.rolls_left, "roll"), words, 17, CREAM, align="centre")
+        canvas.text(f"{counted(turn.rolls_left, 'roll')} left", words, 17, CREAM, align="centre")
         for number, cell in enumerate(lamps.centred(72, lamps.h).columns(_ROLLS)):
             if number >= turn.roll_limit:
                 canvas.art("cross", cell.inset(4, cell.h * 0.15), SLATE)

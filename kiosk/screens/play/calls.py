@@ -6,6 +6,7 @@ from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import CHOSEN, GAUGE
 from kiosk.screens.parts import dice
+from kiosk.table.faces import dice_words
 from kiosk.table.view import CallView, DieView
 
 _WIDEST, _TALLEST = 140, 124
@@ -25,8 +26,7 @@ def _draw_call(canvas: Canvas, call: CallView, box: Box) -> None:
     inside = box.inset(4, 2 if box.h < _PICTURED else 4)
     line = min(22, max(16, inside.h * 0.22))
     left, inside = inside.cut_bottom(line)
-    count = "1 die" if call.dice_left == 1 else f"{call.dice_left} dice"
-    canvas.text(f"{count} left", left, 19, plate.ink, align="centre")
+    canvas.text(f"{dice_words(call.dice_left)} left", left, 19, plate.ink, align="centre")
     name = f"as {call.face}" if call.face else "rethrow"
     if box.h < _PICTURED:
         canvas.text(f"{name} +{call.points}", inside, 22, plate.ink, align="centre", lines=2)

@@ -60,12 +60,11 @@ def fix_die(context: Context, tapped: DieView) -> None:
             _fix_face(context, throw, min(alike, key=lambda at: throw.dice[at].confidence))
 
 
-def _last_thrown(context: Context) -> tuple[str | None, RecentThrow]:
+def _last_thrown(context: Context) -> tuple[str, RecentThrow]:
     last = context.ledger.last_roll()
     assert last is not None
-    before, roll, _ = last
-    read = next((throw for throw in context.ledger.throws if throw.roll is roll), None)
-    return before.player, read or RecentThrow("", _unread(before.game, roll), None)
+    read = next((throw for throw in context.ledger.throws if throw.roll is last.roll), None)
+    return last.player, read or RecentThrow("", _unread(last.before.game, last.roll), None)
 
 
 def _unread(game: str, roll: Roll) -> tuple[ReadDie, ...]:
@@ -110,12 +109,12 @@ def _refit(context: Context, throw: RecentThrow, dice: list[Token]) -> None:
     ledger = context.ledger
     last = ledger.last_roll()
     assert last is not None
-    before, wrong, since = last
+    before, wrong, since, player = last
     roll = faces.roll_of(dice)
     moves = [*[Undo()] * (len(since) + 1), roll, *_still_good(Sitting(before).play(roll), since)]
     was, now = Counter(faces.tokens(wrong)), Counter(dice)
     old, new = faces.words((was - now).elements()), faces.words((now - was).elements())
-    note = Note("fixed", f"Fixed {before.player}'s {old} to {new}{house_rolls(since)}")
+    note = Note("fixed", f"Fixed {player}'s {old} to {new}{house_rolls(since)}")
     context.close()
     if ledger.play(*moves, notes=[note]):
         read = tuple(map(partial(_corrected, before.game), throw.dice, dice))

@@ -5,7 +5,7 @@ from functools import partial
 
 from kiosk.rules import Refused
 from kiosk.rules.moves import Join, Leave, Move, Rename, Skip
-from kiosk.rules.names import MAX_PLAYERS
+from kiosk.rules.names import MAX_PLAYERS, TABLE_FULL
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.log import Note
@@ -19,23 +19,33 @@ MOST_BACK_AGAIN = 40
 
 def menu(context: Context) -> None:
     state = context.ledger.state
-    full = f"the table seats no more than {MAX_PLAYERS}" if len(state.seats) >= MAX_PLAYERS else ""
+    full = TABLE_FULL if len(state.seats) >= MAX_PLAYERS else ""
     nobody = "" if context.names else "nobody is at the table"
     no_skip = "nobody is to throw" if state.over or state.house_to_play else ""
     skip = Item("Skip" if no_skip else f"Skip {state.player}")
+    # A leaver's name is still on their tab, and in the standings.
+    known = (*context.names, *_gone(context))
+    leaving = partial(_who, context, context.names, "Who is leaving?", "Leave", _leave)
     choices = [
         MenuChoice(Item("Join"), partial(_join, context), why_not=full),
-        MenuChoice(Item("Leave"), partial(_who, context, "Who is leaving?", "Leave", _leave), why_not=nobody),
+        MenuChoice(Item("Leave"), leaving, why_not=nobody),
         MenuChoice(skip, partial(_skip, context), "Skip", why_not=no_skip),
-        MenuChoice(Item("Rename"), partial(_who, context, "Whose name?", "Rename", _rename), why_not=nobody),
+        MenuChoice(Item("Rename"), partial(_who, context, known, "Whose name?", "Rename", _rename)),
     ]
     context.open(Menu(Page("Players"), lambda: choices))
 
 
-def _who(context: Context, title: str, verb: str, act: Callable[[Context, str], None]) -> None:
+def _gone(context: Context) -> list[str]:
+    state = context.ledger.state
+    return [name for name in state.tabs if name not in state.seats][-MOST_BACK_AGAIN:]
+
+
+def _who(
+    context: Context, names: tuple[str, ...], title: str, verb: str, act: Callable[[Context, str], None]
+) -> None:
     choices = [
         MenuChoice(Item(name, colour=context.ledger.colours[name]), partial(act, context, name), verb)
-        for name in context.names
+        for name in names
     ]
     context.open(Menu(Page(title), lambda: choices))
 
@@ -60,7 +70,7 @@ def _play_aside(context: Context, move: Join | Rename) -> None:
 def _join(context: Context) -> None:
     ledger = context.ledger
     state = ledger.state
-    gone = [name for name in state.tabs if name not in state.seats][-MOST_BACK_AGAIN:]
+    gone = _gone(context)
     names = [*free_names(ledger.colours)[:1], *gone]
     colours = colours_for(names, ledger.colours)
 

@@ -1,7 +1,5 @@
 """Settling up: each tab, and who pays whom."""
 
-from dataclasses import replace
-
 from kiosk.rules import payments
 from kiosk.rules.moves import End
 from kiosk.rules.state import State
@@ -12,39 +10,48 @@ from kiosk.table.view import Page, PaymentView, Seat, Settle
 
 
 def label(context: Context) -> str:
-    state = context.ledger.state
-    return "Settle up" if state.rules.stakes or any(state.tabs.values()) else "Finish playing"
-
-
-def tabs(context: Context, state: State, title: str, text: str) -> Settle:
-    shown = state.rules.stakes or any(state.tabs.values())
-    colours = colours_for(state.tabs, None if state is context.ledger.finished else context.ledger.colours)
-    seats = tuple(Seat(name, colours[name], tab=tab if shown else None) for name, tab in state.tabs.items())
-    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(state.tabs)), text)
+    return "Settle up" if _has_chips(context.ledger.state) else "Finish playing"
 
 
 def show(context: Context) -> None:
+    """With no chips there are no tabs to show, and it only asks whether to finish."""
     ledger = context.ledger
-    unfinished = ledger.in_play
+    unfinished, chips = ledger.in_play, _has_chips(ledger.state)
     state = ledger.current.play(End()).state if unfinished else ledger.state
-    text = "Finishing now voids the deal in play." if unfinished else "Finishing starts new tabs at 0."
-    body = tabs(context, state, label(context), text)
+    colours = ledger.colours
+    between_deals = "Finishing starts new tabs at 0." if chips else "Finishing frees the table for others."
+    text = "Finishing now voids the deal in play." if unfinished else between_deals
 
     def finish() -> None:
         context.close()
-        if context.finish("settled") and not state.house_seat:
-            show_finished(context, replace(body, title="Final tabs", text="Thank you for playing."))
+        if context.finish("settled") and chips:
+            _show_closed(context, _tabs(state, colours, "Final tabs", "Thank you for playing."))
 
     def confirm() -> None:
         page = Page("Ending the game to settle up", ("The deal is void, and the pot goes back.",))
+        page = page if chips else Page("Ending the game")
         context.open(Countdown(page, context.announcer.now, finish, context.close))
 
+    body = _tabs(state, colours, label(context), text) if chips else Page(label(context), (text,))
     context.open(
         Decision(body, ("Play on", context.close), ("Finish", confirm if unfinished else finish), slow=True)
     )
 
 
-def show_finished(context: Context, body: Settle | None = None) -> None:
-    assert context.ledger.finished is not None
-    body = body or tabs(context, context.ledger.finished, "The last sitting", "These tabs are closed.")
+def show_finished(context: Context) -> None:
+    state = context.ledger.finished
+    assert state is not None
+    _show_closed(context, _tabs(state, colours_for(state.tabs), "The last sitting", "These tabs are closed."))
+
+
+def _has_chips(state: State) -> bool:
+    return state.rules.stakes or any(state.tabs.values())
+
+
+def _tabs(state: State, colours: dict[str, int], title: str, text: str) -> Settle:
+    seats = tuple(Seat(name, colours[name], tab=tab) for name, tab in state.tabs.items())
+    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(state.tabs)), text)
+
+
+def _show_closed(context: Context, body: Settle) -> None:
     context.open(Decision(body, ("Done", context.close), ("Done", context.close), slow=True))

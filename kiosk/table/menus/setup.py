@@ -5,7 +5,7 @@ from functools import partial
 
 from kiosk.rules import Refused
 from kiosk.rules.house import GAMES, Game
-from kiosk.rules.names import MAX_PLAYERS, find_name
+from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, TABLE_FULL, find_name
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import naming, players, settle
@@ -39,16 +39,16 @@ class _GamePage:
 
     def _page(self) -> Page:
         rules = self._lineup.rules(self._context.options)
-        stakes = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
+        terms = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
+        if len(self._seated) < MIN_PLAYERS:
+            terms = f"A game needs two players: add one under {'Names' if self._new else 'Players'}."
         who = naming.some_of(self._seated)
-        return Page(
-            "Which game?", (f"{who}. {stakes}" if who else stakes,), step=(2, 2) if self._new else None
-        )
+        return Page("Which game?", (f"{who}. {terms}" if who else terms,), step=(2, 2) if self._new else None)
 
     def _choices(self) -> list[MenuChoice]:
         context, lineup, options = self._context, self._lineup, self._context.options
         rules, count = lineup.rules(options), counted(len(self._seated), "player")
-        too_few = "a game needs two players" if len(self._seated) < 2 else ""
+        too_few = "a game needs two players" if len(self._seated) < MIN_PLAYERS else ""
         choices = [
             MenuChoice(Item(GAMES[game].title), partial(self._deal, game), "Play", why_not=too_few)
             for game in GAMES
@@ -87,7 +87,7 @@ class _GamePage:
     def _seat_choices(self) -> list[MenuChoice]:
         names = self._lineup.names
         colours = colours_for(names)
-        full = f"the table seats no more than {MAX_PLAYERS}" if len(self._seated) >= MAX_PLAYERS else ""
+        full = TABLE_FULL if len(self._seated) >= MAX_PLAYERS else ""
         seats = [
             MenuChoice(Item(name, f"Seat {at + 1}", colour=colours[name]), partial(self._edit, at), "Change")
             for at, name in enumerate(names)

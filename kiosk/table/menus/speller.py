@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from kiosk.rules import Refused
 from kiosk.rules.names import MAX_NAME
+from kiosk.rules.refusal import capitalised
 from kiosk.table.buttons.gestures import Act, Gesture
 from kiosk.table.buttons.inputs import Touch, Typed
 from kiosk.table.menus.sheets import Action, Sheet
@@ -88,7 +89,7 @@ class Speller(Sheet):
             try:
                 self._done(text) if text.strip() else self._blank()
             except Refused as refused:
-                self._problem = str(refused)[:1].upper() + str(refused)[1:]
+                self._problem = capitalised(str(refused))
         elif key == "Delete":
             self._write(text[:-1])
         elif key == "Space":

@@ -7,7 +7,8 @@ from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import naming, seating, table_menu
 from kiosk.table.menus.sheets import Action, Decision
-from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.prompts import outlook
+from kiosk.table.prompts.prompt import Answer, Prompt, sentences
 from kiosk.table.view import Page, Tone
 from kiosk.table.views.lessons import WELCOME
 
@@ -25,7 +26,8 @@ def prompt(context: Context) -> Prompt:
     winner = ledger.state.winner
     prize = f" {counted(ledger.prize, 'chip')}" if ledger.prize else ""
     headline = f"{winner} wins{prize}!" if winner else "The game was ended"
-    return Prompt(headline, context.announcer.news, Tone.GOOD if winner else Tone.PLAIN, again, change)
+    detail = sentences(outlook.why_nothing(ledger.current) if winner else "", context.announcer.news)
+    return Prompt(headline, detail, Tone.GOOD if winner else Tone.PLAIN, again, change)
 
 
 def offer_a_game(context: Context) -> None:

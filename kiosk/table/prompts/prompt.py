@@ -26,3 +26,8 @@ class Prompt:
     dice: tuple[DieView, ...] | None = None  # shown in place of the last roll
     ringed: frozenset[int] = frozenset()  # tracks
     step: Callable[[int], None] | None = None  # for the arrow keys, where KEEP steps through choices
+
+
+def sentences(*parts: str) -> str:
+    """Those that are not empty, in a row."""
+    return " ".join(filter(None, parts))

@@ -6,7 +6,7 @@ from functools import partial
 
 from kiosk.table import faces
 from kiosk.table.prompts import outlook
-from kiosk.table.prompts.prompt import Prompt
+from kiosk.table.prompts.prompt import Prompt, sentences
 from kiosk.table.prompts.unscored import Reply, Unscored
 from kiosk.table.throws.account import Picking, SaidDoubt
 from kiosk.table.throws.hypotheses import Meaning
@@ -59,7 +59,7 @@ def _short(unscored: Unscored) -> Prompt:
         return unscored.showing(prompt, ())
     last = "the last one" if due - count == 1 else f"the last {due - count}"
     ringed = "Throw what is ringed." if verdict.ringed else ""
-    detail = " ".join(filter(None, (alarm, ringed, f"The others stand for {player}.")))
+    detail = sentences(alarm, ringed, f"The others stand for {player}.")
     return unscored.state_that(f"{count} of {due} dice: throw {last}", detail, _counting(unscored))
 
 

@@ -13,7 +13,7 @@ from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.menus import corrections
 from kiosk.table.prompts import outlook
-from kiosk.table.prompts.prompt import Answer, Prompt
+from kiosk.table.prompts.prompt import Answer, Prompt, sentences
 from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
 from kiosk.table.views.recap import standing_call
@@ -26,7 +26,7 @@ def in_turn(context: Context) -> Prompt:
         stake = f"{state.turn.total} points are at stake. {counted(state.buys_left, 'buy')} left this trip."
         return Prompt(
             f"{state.player} busts! Buy the dice back?",
-            _sentences(outlook.of_passing(state), outlook.why_nothing(sitting), stake),
+            sentences(outlook.of_passing(state), outlook.why_nothing(sitting), stake),
             Tone.BAD,
             _answer(context, f"Buy{price_words(state)}", Buy()),
             _answer(context, "Pass", Pass()),
@@ -54,7 +54,7 @@ def _before_roll(context: Context, typing: Answer | None) -> Prompt:
     sitting, detail = context.ledger.current, context.announcer.news
     state = sitting.state
     if not state.turn.rolls:
-        detail = _sentences(outlook.why_nothing(sitting), outlook.of_tie(sitting) or detail)
+        detail = sentences(outlook.why_nothing(sitting), outlook.of_tie(sitting) or detail)
     if alarm := outlook.alarm(sitting):
         return Prompt(f"{alarm} {state.player} throws now", detail, Tone.WARNING, typing)
     if limit := TEXTS[state.game].limit(state):
@@ -72,7 +72,7 @@ def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     if score is None:
         needed = f"The first trip must bank {state.opening}." if state.opening else ""
         why = needed or outlook.why_nothing(context.ledger.current)
-        return Prompt(f"{player}: {throw}", _sentences(why, detail), keep=keep)
+        return Prompt(f"{player}: {throw}", sentences(why, detail), keep=keep)
     stand, wins = _answer(context, f"Stand on {score}", Stand()), outlook.standing_wins(state)
     headline = f"{player}: {throw}"
     if not turn.kept:
@@ -80,7 +80,7 @@ def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     taken, chosen = standing_call(state), chosen_call(state)
     if taken and chosen and taken.points != chosen.points:
         detail += f" Standing takes it as {taken.face}."
-    detail = _sentences(outlook.of_standing(state), detail)
+    detail = sentences(outlook.of_standing(state), detail)
     return Prompt(headline, detail, Tone.GOOD if wins else Tone.PLAIN, keep, stand)
 
 
@@ -98,10 +98,6 @@ def _going_on(context: Context, typing: Answer | None) -> tuple[Answer | None, s
         return typing, throw, context.announcer.news
     label = "Keep and go on" if state.stand_score else "Keep (or just throw)"
     return _answer(context, label, Keep()), throw, context.announcer.news
-
-
-def _sentences(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
 
 
 def _next_call(state: State) -> Call:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
+from kiosk.rules.refusal import capitalised
 from kiosk.table.log import Note
 from kiosk.table.speech.phrases import Phrase
 from kiosk.table.view import Banner, Cue, Moment, Tone
@@ -42,7 +43,7 @@ class Announcer:
             self._add(Cue.SPEECH, "", None, phrases)
 
     def say(self, text: str, tone: Tone = Tone.WARNING, cue: Cue = Cue.REFUSED) -> None:
-        self.notice, self._noticed = Banner(text[:1].upper() + text[1:], tone), self.now
+        self.notice, self._noticed = Banner(capitalised(text), tone), self.now
         self.cue(cue)
 
     def by_hand(self, note: Note) -> None:
@@ -55,19 +56,27 @@ class Announcer:
     def tell(self, events: Sequence[Event]) -> None:
         if not events:
             return
-        won = any(isinstance(event, said.Won) for event in events)
-        events = [event for event in events if not (won and isinstance(event, said.NewLeader | said.Crewed))]
-        sentences = [str(event) for event in events if not isinstance(event, _IN_THE_HEADLINE)]
-        while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
-            sentences.pop(0)
-        self.news = " ".join(sentences)
-        for event in events:
+        self.news = in_words(events)
+        for event in _worth_telling(events):
             if moment := _turn_moment(event) or _deal_moment(event):
                 self.cue(*moment, getattr(event, "player", None))
 
     def _add(self, cue: Cue, text: str, player: str | None, phrases: tuple[Phrase, ...]) -> None:
         self._serial += 1
         self.moments = (*self.moments[-15:], Moment(self._serial, cue, self.now, text, player, phrases))
+
+
+def in_words(events: Sequence[Event]) -> str:
+    """The latest of these that fit under the headline."""
+    sentences = [str(event) for event in _worth_telling(events) if not isinstance(event, _IN_THE_HEADLINE)]
+    while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
+        sentences.pop(0)
+    return " ".join(sentences)
+
+
+def _worth_telling(events: Sequence[Event]) -> list[Event]:
+    won = any(isinstance(event, said.Won) for event in events)
+    return [event for event in events if not (won and isinstance(event, said.NewLeader | said.Crewed))]
 
 
 def _turn_moment(event: Event) -> tuple[Cue, str] | None:

@@ -6,6 +6,7 @@ from kiosk.rules import Sitting, events
 from kiosk.rules.moves import Roll
 from kiosk.rules.state import State
 from kiosk.table.games import TEXTS
+from kiosk.table.seats import present_names
 from kiosk.table.speech.phrases import Phrase, PhraseKind
 
 # Deal, round, turns finished in the round, and rolls made in the turn. It rises as play goes on.
@@ -59,7 +60,7 @@ def _winning_phrases(state: State, final: State, colours: Mapping[str, int]) -> 
     house = Phrase(PhraseKind.HOUSE_WINS)
     return {
         then: house if then == state.house_seat else Phrase(PhraseKind.WINNER, 0, name, colours[name])
-        for then, name in zip(state.tabs, final.tabs, strict=False)  # a renamed player keeps their place
+        for then, name in present_names(state, final).items()
     }
 
 
@@ -72,7 +73,7 @@ def _phrases(step: Sitting, winning: Mapping[str, Phrase]) -> Iterator[Phrase]:
     if events.TurnEnded in kinds and deal_goes_on:
         if events.NewLeader in kinds:
             yield Phrase(PhraseKind.LEAD)
-        elif step.state.best and _is_last_turn(step.state):
+        elif step.state.best and TEXTS[step.state.game].is_last_turn(step.state):
             yield Phrase(PhraseKind.TO_BEAT, step.state.best)
     for event in step.events:
         yield from _of_deal(event, winning)
@@ -100,8 +101,3 @@ def _of_deal(event: events.Event, winning: Mapping[str, Phrase]) -> Iterator[Phr
             yield Phrase(PhraseKind.TIE if players else PhraseKind.NO_WINNER)
         case events.Won(player) if player in winning:
             yield winning[player]
-
-
-def _is_last_turn(state: State) -> bool:
-    """Whether the player now to throw has only this turn in which to beat the leader."""
-    return TEXTS[state.game].one_turn_each or state.time_called or state.best >= state.rules.target

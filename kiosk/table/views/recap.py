@@ -7,6 +7,7 @@ from kiosk.rules import Roll, Sitting, State
 from kiosk.rules.events import Event, TurnEnded
 from kiosk.rules.moves import Leave, Move, Next, Stand
 from kiosk.rules.scoring import Call
+from kiosk.table.seats import present_names
 
 Happening = TypeVar("Happening")
 
@@ -81,8 +82,7 @@ def changes(sitting: Sitting) -> Iterator[Change]:
     """The moves that still stand, newest first."""
     after = sitting.state
     for before, move in reversed(sitting.past):
-        # A renamed player keeps their place among the tabs.
-        yield Change(before, move, after, dict(zip(before.tabs, sitting.state.tabs, strict=False)))
+        yield Change(before, move, after, present_names(before, sitting.state))
         after = before
 
 
