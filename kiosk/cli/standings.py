@@ -56,7 +56,7 @@ def standings(
         with read_log(folder, quick=True) as log:
             if log.notices:
                 complain(" ".join(log.notices))
-            log.count_all()
+            log.count_all_cached(lambda moves: complain(f"counting {moves:,} earlier moves first"))
             if records or nights:
                 lines = _records(log) if records else _nights(log)
             else:

@@ -16,8 +16,9 @@ LOG = "log.db"
 WAL = f"{LOG}-wal"
 BACKUPS = ("log.backup.db", "log.older-backup.db")
 SUSPECT = "log.suspect"
+LEAGUE_CACHE = "log.league-cache.json"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
-ALL = (*(f"{LOG}{ending}" for ending in _SIDE_FILES), LOG, *BACKUPS, SUSPECT, progress.NAME)
+ALL = (*(f"{LOG}{ending}" for ending in _SIDE_FILES), LOG, *BACKUPS, SUSPECT, LEAGUE_CACHE, progress.NAME)
 _TO_WRITE = ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 4194304", "secure_delete = ON")
 _BUSY_SECONDS = 2.0
 _HEADER_BYTES = 100
@@ -160,6 +161,6 @@ def delete_copies(folder: Path) -> None:
     """Deletes every copy of the log that the kiosk has kept: its backups, and damaged or replaced logs."""
     for path in (*folder.glob("log.damaged-*"), *folder.glob("replaced-*/log.*"), *folder.glob(".log.*")):
         path.unlink()
-    for name in BACKUPS:
+    for name in (*BACKUPS, LEAGUE_CACHE):
         (folder / name).unlink(missing_ok=True)
     sync_folder(folder)

@@ -22,6 +22,7 @@ CHECKPOINT_EVERY = 200
 SET_ASIDE = "set aside"
 UNDO = str(Undo())
 _EVERY_ROW = 2**63 - 1
+_SEATING = ("join ", "leave ", "rename ")
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def check_follows(before: Sitting, after: Sitting) -> None:
 
 @contextmanager
 def savepoint(db: sqlite3.Connection) -> Iterator[None]:
-    """Within a transaction, takes back what the block wrote if it raises."""
+    """Takes back what the block wrote if it raises."""
     db.execute("SAVEPOINT block")
     try:
         yield
@@ -216,6 +217,15 @@ def sitting_at(db: sqlite3.Connection, stored: Stored, last_row: int = _EVERY_RO
     for text in reversed(texts):
         sitting = sitting.play(text)
     return Sitting(sitting.state, past=sitting.past)
+
+
+def players(db: sqlite3.Connection, stored: Stored) -> list[str]:
+    """Everybody who has a tab at the end of this sitting. Only the moves that change seats are played."""
+    sitting = Opening.from_json(stored.opening).start()
+    standing = _standing(db, stored.number, _EVERY_ROW)
+    for text in reversed([text for text, _ in standing if str(text).startswith(_SEATING)]):
+        sitting = sitting.play(text)
+    return list(sitting.state.tabs)
 
 
 def moves(db: sqlite3.Connection, number: int) -> Iterator[Played]:

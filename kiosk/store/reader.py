@@ -1,7 +1,7 @@
 """Everything that can be asked of the log without changing it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +10,7 @@ from kiosk.league import Figures, League, Night, Record, Season, Standing
 from kiosk.rules import Refused, Sitting
 from kiosk.store import audits, files, log, notes, recovery
 from kiosk.store.errors import StoreError, explain
-from kiosk.store.league import counting, regulars, seats, standings
+from kiosk.store.league import cache, counting, regulars, seats, standings
 from kiosk.store.league.regulars import Company
 from kiosk.store.log import Played, Stored
 
@@ -63,9 +63,9 @@ class LogReader:
     def players(self, stored: Stored) -> list[str]:
         """Everybody who sat down in the sitting, in that order, by the names that they last had in it."""
         with self._guarded():
-            if not self.is_behind:
-                return list(seats.ids(self._db, stored.number))
-        return list(self.replay(stored).state.tabs)
+            return (
+                log.players(self._db, stored) if self.is_behind else list(seats.ids(self._db, stored.number))
+            )
 
     def picture(self, note: int) -> bytes | None:
         with self._guarded():
@@ -136,6 +136,22 @@ class LogReader:
             replayed = None
             while counting.is_behind(db):
                 replayed = counting.count(db, _COUNTED_AT_ONCE, replayed)
+
+    def count_all_cached(self, announce: Callable[[int], None]) -> None:
+        """`count_all` for a copy from `read_log`, which would otherwise be counted anew each time.
+
+        `announce` is told the number of moves before a long count, which is then kept beside the log.
+        """
+        assert self.folder
+        with self._guarded():
+            if counting.moves_behind(self._db) >= cache.WORTH_KEEPING:
+                cache.load(self._db, self.folder)
+            behind = counting.moves_behind(self._db)
+            if is_long := behind >= cache.WORTH_KEEPING:
+                announce(behind)
+            self.count_all()
+            if is_long:
+                cache.save(self._db, self.folder)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -50,6 +50,7 @@ _SINCE_2 = {
     # The turns that have a typed or fixed roll. Round 0 stands for a tie that carried the pot to this deal.
     "by_hand": "move INTEGER NOT NULL, seat INTEGER NOT NULL, deal INTEGER NOT NULL, round INTEGER NOT NULL",
 }
+LEAGUE_TABLES = tuple(name for name in _SINCE_2 if name not in ("marks", "decisions"))
 MOVES_HOLD = (
     "TRIGGER moves_hold BEFORE UPDATE ON moves BEGIN SELECT RAISE(ABORT, 'moves are only added'); END"
 )

@@ -14,8 +14,10 @@ from kiosk.core.journal import COUNTING_PAUSE, Journal
 from kiosk.league import BEST_TRIP
 from kiosk.rules import Refused, Sitting
 from kiosk.store import Store, checkpoints, checksums, league_writer, read_log
+from kiosk.store.files import LEAGUE_CACHE
+from kiosk.store.league import cache
 from tests.rules.playing import play, start
-from tests.store.damage import spoil_table
+from tests.store.damage import run_sql, spoil_table
 from tests.store.logging_moves import forget_the_league, house_records, log
 from tests.store.shell import ROOT, contents, run
 
@@ -91,6 +93,67 @@ def test_the_commands_read_an_old_log_and_leave_it_as_it_is(folder):
     assert "roll X X X X star  # typed\n" in run("export", "--data", folder, "--sitting", 1).stdout
     assert run("export", "--data", folder, "--list").stdout.endswith("ZOË, Dave, Priya\n")
     assert contents(folder) == before
+
+
+@pytest.fixture
+def counted_once(folder, monkeypatch):
+    """An old log that counts as long, and that `standings` has been run on."""
+    monkeypatch.setattr(cache, "WORTH_KEEPING", 10)
+    sample("log-1-two-nights.db", folder)
+    assert "earlier moves first" in run("standings", "--data", folder).stderr
+    return folder
+
+
+def test_a_long_old_log_is_counted_only_once_and_stays_as_it_is(counted_once, monkeypatch):
+    monkeypatch.delattr(Sitting, "play")
+    assert standings(counted_once) == TWO_NIGHTS
+    assert [line[2:4] for line in standings(counted_once, "--records")][:2] == [("Dave", 100), ("Zoë", 50)]
+    assert (counted_once / "log.db").read_bytes() == (SAMPLES / "log-1-two-nights.db").read_bytes()
+
+
+def test_the_first_format_of_the_cache_is_used(counted_once):
+    shutil.copy(SAMPLES / "league-cache-1.json", counted_once / LEAGUE_CACHE)
+    assert standings(counted_once) == TWO_NIGHTS
+
+
+def test_later_play_is_added_to_the_cached_count(counted_once):
+    opening = '{"game": "ship", "players": ["Ed", "Flo"], "rules": {}}'
+    run_sql(
+        counted_once / "log.db",
+        f"INSERT INTO sittings VALUES (9, '{opening}', 0, 99, NULL)",
+        "INSERT INTO moves (sitting, text, depth, at) VALUES (9, 'leave Flo', 1, 0)",
+    )
+    assert set(standings(counted_once)) == {*TWO_NIGHTS, ("Ed", 1, 1, 5), ("Flo", 1, 0, -5)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Dave", "Dive"), ('"version": 1', '"version": 2'), ("]", ""), ("seats", "x")]
+)
+def test_a_spoilt_cache_is_counted_afresh(counted_once, old, new):
+    path = counted_once / LEAGUE_CACHE
+    sound = path.read_text()
+    path.write_text(sound.replace(old, new))
+    assert "earlier moves first" in run("standings", "--data", counted_once).stderr
+    assert path.read_text() == sound
+
+
+def test_the_cache_of_another_log_is_not_used(counted_once):
+    sample("log-1.db", counted_once)
+    assert "Dave" not in run("standings", "--data", counted_once).stdout
+
+
+def test_an_erased_name_leaves_the_cache_too(counted_once):
+    with Store(counted_once) as store:
+        store.erase_player("Dave")
+    assert [name for name, content in contents(counted_once).items() if b"Dave" in content] == []
+
+
+def test_listing_an_old_log_replays_no_throw(folder, monkeypatch):
+    sample("log-1-two-nights.db", folder)
+    played, really_play = [], Sitting.play
+    monkeypatch.setattr(Sitting, "play", lambda self, move: played.append(move) or really_play(self, move))
+    assert run("export", "--data", folder, "--list").stdout.endswith("ZOË, Dave, Priya\n")
+    assert played == ["join Priya"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it forks")

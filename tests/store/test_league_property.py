@@ -84,7 +84,10 @@ def test_counting_later_in_steps_with_restarts_gives_the_same_league(seed, folde
         plain = play_evenings(store, clock, random)
     with read_log(folder) as log:
         as_played = log.league(), log.nights()
+        players = list(map(log.players, log.sittings()))
     forget_the_league(folder / "log.db")
+    with read_log(folder) as log:
+        assert list(map(log.players, log.sittings())) == players
     monkeypatch.setattr(league_writer, "COUNTED_AT_OPENING", 7)
     behind, starts = True, 0
     while behind:

@@ -65,6 +65,10 @@ def is_behind(db: sqlite3.Connection) -> bool:
     return any(behind for (behind,) in db.execute(query))
 
 
+def moves_behind(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM moves WHERE id > ?", (so_far(db).move,)).fetchone()[0])
+
+
 def count(db: sqlite3.Connection, most: int, known: Replayed | None = None) -> Replayed | None:
     """Within a transaction, counts up to `most` more moves, and whatever lies between them."""
     done = so_far(db)
