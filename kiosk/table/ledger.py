@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from kiosk.rules import Refused, Sitting
@@ -89,7 +90,11 @@ class Ledger:
         return stored
 
     def resume(self, sitting: Sitting, listed: Iterable[str] = ()) -> None:
-        self.sitting, self.colours, self._caller = None, {}, Caller()
+        states = [*(step.before for step in sitting.past), sitting.state]
+        self.colours = colours_for(states[0].tabs)
+        for then, now in pairwise(states):
+            self._recolour(then, now)
+        self.sitting, self._caller = sitting, Caller()
         self.throws.clear()
         self._listed.clear()
         self._listed.extend((sitting.state.deal, text) for text in listed)
@@ -166,12 +171,15 @@ class Ledger:
         return None
 
     def _take(self, sitting: Sitting) -> None:
-        names = present_names(self.state, sitting.state) if self.sitting else {}
-        kept = {new: self.colours[old] for old, new in names.items()}
+        self._recolour(self.state, sitting.state)
         self.sitting = sitting
-        self.colours = colours_for(self.state.tabs, kept)
         self.played_at = self._announcer.now
         self.prize = _prize(self.sitting)
+
+    def _recolour(self, then: State, now: State) -> None:
+        """A renamed player keeps their colour, and a newcomer gets a free one."""
+        kept = {new: self.colours[old] for old, new in present_names(then, now).items()}
+        self.colours = colours_for(now.tabs, kept)
 
     def _call_moves(self, steps: Sequence[Sitting]) -> None:
         """Has the caller call these moves, and drops news that may have an old name in it."""

@@ -112,3 +112,12 @@ def test_a_winner_who_has_left_still_heads_the_screen():
     pub.menu("Players", "Leave", "Ann")
     pub.tap(KEEP)
     assert "Ann wins" in [line.text for line in drawn(pub.view).written]
+
+
+def test_five_dice_in_question_fit_beside_the_kept_crew_in_a_crowd():
+    pub = Pub("ship", " ".join(NAMES))
+    pub.throw("6 5 4 4 3")
+    pub.throw("2 5", leave="6 5 4")
+    pub.throw("1 1 2 2 3")
+    assert (pub.body.asking, len(pub.body.kept + pub.body.dice)) == (True, 8)
+    assert look_over([(pub.view, pub.now)]) == []

@@ -201,3 +201,12 @@ def test_a_bet_that_a_fix_makes_again_is_not_announced_again():
     pub.menu("Fix a die", "The 2", "It is an X")
     assert (pub.body.detail, len(pub.body.bets)) == ("Ann stands on 100. Ann leads with 100.", 1)
     assert Cue.CHIPS not in [moment.cue for moment in pub.view.moments]
+
+
+def test_a_renamed_player_keeps_their_colour_over_a_restart():
+    pub = Pub("ship", "Ann Red")
+    pub.menu("Players", "Rename", "Red")
+    pub.type("Gold")
+    pub.spell("Done")
+    pub.power_cut()
+    assert [(seat.name, seat.colour) for seat in pub.body.seats] == [("Ann", 1), ("Gold", 0)]

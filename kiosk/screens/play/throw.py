@@ -18,13 +18,14 @@ _KEPT = 0.72  # the size of a kept die, beside one just thrown
 _APART = 9  # between the dice of two rolls
 _EARLIER = 62  # the width of the shelf for dice that have been picked up again
 _NOTED = 90  # a lower panel has no room to spare for words under the kept dice
+_SQUEEZED = 0.8  # nor has a die that is narrower than this share of its word
 _SHELF = flat((28, 56, 72), 7)
 
 
 def draw_throw(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box) -> None:
     canvas.panel(box, PANEL)
     if box.h < _NOTED:
-        play = replace(play, kept=tuple(replace(die, note="") for die in play.kept))
+        play = replace(play, kept=_without_notes(play.kept))
     inside = box.inset(11, 4)
     if play.player or play.outcome:
         worth, inside = inside.cut_right(min(112, box.w * 0.19), 10)
@@ -61,10 +62,15 @@ def _draw_rolls(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box
         canvas.text(play.earlier.value, shelve(_EARLIER, play.earlier.label), 26, GOLD, Face.SERIF, "centre")
     for row in shelves:
         place = shelve(len(row) * _KEPT * pitch, f"roll {row[0].roll}" if row[0].roll else "kept")
-        canvas.reuse(_draw_dice, row, place, ())
+        narrow = any(canvas.measure(die.note, SMALLEST) * _SQUEEZED > _KEPT * pitch for die in row)
+        canvas.reuse(_draw_dice, _without_notes(row) if narrow else row, place, ())
     _draw_dice(canvas, play.dice, room, recent)
     if label := _last_label(play):
         tokens.draw_label(canvas, label, room.cx, edge, room.w + _APART - 1)
+
+
+def _without_notes(row: tuple[DieView, ...]) -> tuple[DieView, ...]:
+    return tuple(replace(die, note="") for die in row)
 
 
 def _last_label(play: Play) -> str:
