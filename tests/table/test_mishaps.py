@@ -300,3 +300,38 @@ def test_a_doubt_about_the_picture_that_clears_needs_no_answer():
     pub.throw("6 5 4 1 2", problem="a hand is over the tray")
     pub.reread("2", to="3")
     assert pub.moves == ["roll 6 5 4 1 3"]
+
+
+def throw_with_a_faint_thing_near_the_last_die(pub, faces, edges):
+    pub.dice = [pub.die(word, Arrival.TUMBLED) for word in faces.split()]
+    near = pub.dice[-1]
+    pub.dice.append(replace(pub.die("3*", Arrival.TUMBLED), x=near.x + edges * near.size, y=near.y))
+    pub.show()
+
+
+def test_a_die_that_peeps_from_under_another_is_not_confirmed_by_its_face():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
+    assert pub.table.asking == "Throw the ringed dice again"
+    pub.pick_up("2 3")
+    pub.add("1 1")
+    assert pub.moves == ["roll 6 5 4 1 1"]
+
+
+def test_overlapping_dice_that_are_said_to_lie_flat_are_scored():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
+    pub.tap(KEEP, STAND, STAND)
+    assert pub.moves == ["roll 6 5 4 2 3"]
+
+
+def test_a_faint_die_flush_with_another_is_only_asked_about():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=1)
+    assert pub.table.asking == "Is the ringed die a 3?"
+
+
+def test_the_side_of_a_die_is_passed_over_when_the_throw_is_whole_without_it():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 1 2", edges=0.7)
+    assert pub.moves == ["roll 6 5 4 1 2"]
