@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.needs import need
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 
@@ -22,6 +24,5 @@ def private_home(tmp_path, monkeypatch):
 def labelled_dice():
     """The labelled photos and videos, which are not part of the project."""
     folder = Path(os.environ.get("DICE_KIOSK_LABELLED", Path(__file__).parents[2] / "shared" / "dice"))
-    if not folder.is_dir():
-        pytest.skip("the labelled dice are not here")
+    need(folder.is_dir(), f"the labelled set ({folder})")
     return folder

@@ -1,10 +1,8 @@
 import importlib.util
-import os
 from pathlib import Path
 
 import cv2
 import numpy as np
-import pytest
 
 from hardware import connectors, sound
 
@@ -24,13 +22,6 @@ def load_fake(name):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def need(found, what):
-    """Skips on a machine that lacks a tool, except where everything is meant to be installed."""
-    if not found:
-        (pytest.fail if os.environ.get("DICE_KIOSK_NO_SKIPS") else pytest.skip)(f"{what} is not installed")
-    return found
 
 
 def film(path, frames=20, fps=25, still=False):

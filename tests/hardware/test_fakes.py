@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.hardware.support import FAKES, need
+from tests.hardware.support import FAKES
+from tests.needs import need
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hardware.service import POWER_OFF_FILE
-from tests.hardware.support import need
+from tests.needs import need
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "systemd"

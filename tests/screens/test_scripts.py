@@ -10,6 +10,7 @@ from kiosk.screens.drawing.cache import SURFACES
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.fonts import lookup, runs, why_not_drawn
 from kiosk.screens.fonts.runs import printable
+from tests.needs import need
 from tests.screens import views
 from tests.screens.looking import drawn, faults
 
@@ -19,10 +20,9 @@ UNSEEN = ("\u200b", "\u200d", "\u2060\u200e", "\u3164", "\u2800", "\ufe0f", "\u0
 
 def needs_fonts(text):
     fonts = lookup.system_fonts()
-    if not all(any(font.has(each) for font in fonts) for each in text if each.isalnum() or each > "\uffff"):
-        pytest.skip("needs fontconfig, fonts-noto-core, fonts-wqy-microhei and fonts-noto-color-emoji")
-    if not runs.features.check("raqm"):
-        pytest.skip("needs libfribidi")
+    drawn = all(any(font.has(each) for font in fonts) for each in text if each.isalnum() or each > "\uffff")
+    need(drawn, "one of fontconfig, fonts-noto-core, fonts-wqy-microhei and fonts-noto-color-emoji")
+    need(runs.features.check("raqm"), "libfribidi")
 
 
 def image(text):

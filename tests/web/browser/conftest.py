@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.app.conftest import folder, no_real_devices, no_real_service, profile, switch_on  # noqa: F401
-from tests.hardware.support import need
+from tests.needs import need
 from tests.web.browser.devices import BrowserDevices, chromium
 
 

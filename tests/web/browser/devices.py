@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from kiosk.web.address import LOOPBACK
-from tests.hardware.support import need
+from tests.needs import need
 from tests.web.client import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
