@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from kiosk.rules.refusal import listed
 from kiosk.settings import SettingsError
 from kiosk.settings import file as settings_file
 from kiosk.store import StoreError
@@ -53,7 +54,7 @@ class Backup:
         counts = ((self.sittings, "sitting"), (self.moves, "move"))
         held = [f"{count:,} {noun}{'' if count == 1 else 's'}" for count, noun in counts]
         held += ["the calibration"] * (PROFILE in self.parts) + ["the settings"] * (SETTINGS in self.parts)
-        return f"{', '.join(held[:-1])} and {held[-1]}"
+        return listed(held)
 
     def to_bytes(self) -> bytes:
         _check_sizes({name: len(content) for name, content in self.parts.items()})

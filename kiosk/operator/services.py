@@ -64,6 +64,7 @@ class Services:
     vitals: Callable[[], Vitals] = Vitals
     power_off: Callable[[], None] | None = None
     stick: Stick | None = None
+    phones_forced: bool = False  # by --web, whatever the settings say
     restart: Callable[[], None] | None = None  # stops the kiosk, for systemd to start it again
     worker: Executor = field(default_factory=AtOnce)  # for whatever would hold up the screen
     cameras: Callable[[], list[CameraInfo]] = list_cameras

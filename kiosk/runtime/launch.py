@@ -119,6 +119,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
         parts.enter_context(closing(WebService(plan.web))),
     )
+    kiosk.services.phones_forced = plan.web is not None
     kiosk.services.stick = Stick.of_installed_kiosk()
     kiosk.services.restart = partial(setattr, loop, "stopping", True)
     loop.resume(kiosk.now)

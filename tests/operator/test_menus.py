@@ -132,6 +132,15 @@ def test_audits_say_how_often_the_kiosk_asked(landlord, services):
     assert [landlord.value(row) for row in ("Games won", "Throws", "Asked about")] == ["1", "2", "1 (50.0%)"]
 
 
+def test_phones_are_never_shown_as_off_while_the_command_line_has_them_on(landlord, services):
+    assert landlord.value("Phones and television") == "off"
+    services.phones_forced = True
+    landlord.choose("Phones and television")
+    assert "started with --web" in landlord.words
+    landlord.choose("Back")
+    assert landlord.value("Phones and television") == "on"
+
+
 def test_a_store_that_fails_is_reported_and_the_menu_goes_on(landlord, services):
     services.store.close()
     landlord.choose("Audits")

@@ -35,14 +35,14 @@ class Home(OperatorScreen):
         desk, services = self.desk, self.services
         no_profile = "" if services.profiles.current else "not done yet"
         no_pin = "" if services.settings.settings.pin else "not set"
-        phones = services.settings.settings.text("phones")
+        phones = "on" if services.phones_forced else services.settings.settings.text("phones")
         rules = partial(OptionsScreen, names=HOUSE_RULES, title="House rules")
         comforts = partial(OptionsScreen, names=SOUND_AND_SCREEN, title="Sound and screen")
         pages = (
             ("Calibrate", Aim, no_profile, "Show the kiosk this tray and these dice. It takes two minutes."),
             ("Last throws", Throws, "", "See what the camera saw, to settle a dispute."),
             ("House rules", rules, "", "Stakes, targets and options. They apply from the next deal."),
-            ("Sound and screen", comforts, "", "The volume, and which way up the picture is."),
+            ("Sound and screen", comforts, "", "The volume, the caller, and which way up the picture is."),
             ("Change PIN", NewPin, no_pin, "The PIN opens this menu from the table."),
             ("Test the devices", DeviceTests, "", "Buttons, lamps, sound and camera."),
             ("Health", HealthReport, "", "Camera, heat, power and storage."),

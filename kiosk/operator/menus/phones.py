@@ -16,4 +16,6 @@ class PhonesScreen(OptionsScreen):
             "Anyone on this network can then see the scores. A seat needs the code and a press at the table.",
             "The code and the television's address are under Phones in the table menu.",
         )
+        if self.services.phones_forced:
+            text = ("This kiosk was started with --web, so they are on whatever is chosen here.", text[1])
         return Page(TITLE, text)
