@@ -17,7 +17,7 @@ from vision.types import Image
 log = logging.getLogger(__name__)
 
 WAIT = 0.1  # seconds for a frame, before looking up to see whether to stop
-LAST_WORDS = 2.0  # seconds allowed for that
+STOP_WAIT = 2.0  # seconds for a thread to stop, before the rest of the kiosk is closed without it
 
 
 class Feed(Protocol):
@@ -77,8 +77,9 @@ class VisionThreads:
         self._last: tuple[TrayReport, int] | None = None
         self._first_stage_ran = threading.Event()
         self._stopping = threading.Event()
+        # Not daemons: Python aborts if it exits while one of those is inside OpenCV.
         self._threads = [
-            threading.Thread(target=self._run, args=(stage,), name=name, daemon=True)
+            threading.Thread(target=self._run, args=(stage,), name=name)
             for name, stage in (("frames", self._admit), ("vision", self._work))
         ]
 
@@ -105,7 +106,7 @@ class VisionThreads:
         self.feed.close()
         self._first_stage_ran.set()
         for thread in filter(threading.Thread.is_alive, self._threads):
-            thread.join(LAST_WORDS)
+            thread.join(STOP_WAIT)
 
     def _admit(self) -> None:
         if frame := self.feed.newest(WAIT):
