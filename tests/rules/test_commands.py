@@ -125,7 +125,7 @@ def test_the_first_export_format_still_replays(run):
     lines = answers(run("referee", "--json", moves=sample))
     assert all(line["ok"] for line in lines)
     assert lines[-1]["tabs"] == {"Ann": -5, "Bo": -9, "Zoë M": 14}
-    assert_bad_input(run("referee", moves=sample.replace(b"format 1", b"format 2")), "newer dice-kiosk")
+    assert_bad_input(run("referee", moves=sample.replace(b"format 1", b"format 3")), "newer dice-kiosk")
     assert_bad_input(run("referee", moves=sample.replace(b'"game"', b"game")), "cannot be read")
     assert_bad_input(run(*SHIP[:3], "Cy,Di", moves=sample), "begin as ship for Ann, Bo")
     assert "one at a time" in run("referee", moves=sample * 2).stderr

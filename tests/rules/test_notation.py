@@ -51,10 +51,16 @@ def test_a_bad_line_says_what_is_wrong(line, because):
 
 
 def test_every_house_rule_is_described_and_its_choices_are_allowed():
-    assert list(RULES) == [field.name for field in fields(HouseRules)]
+    assert sorted(RULES) == sorted(field.name for field in fields(HouseRules))
     for name, rule in RULES.items():
         assert HouseRules().text(name) in rule.choices
         assert [HouseRules(**{name: choice}).text(name) for choice in rule.choices] == list(rule.choices)
+
+
+def test_house_rules_keep_the_order_in_which_programs_may_pass_them():
+    released = "ante stakes side_bets idle_minutes cargo_reroll roll_cap dice price_per_die buys_per_trip"
+    released += " opening_score target finish_round max_stake"
+    assert " ".join(field.name for field in fields(HouseRules)).startswith(released)
 
 
 def test_house_rules_as_people_type_them():
