@@ -10,6 +10,7 @@ from hardware.cameras import CameraError
 from hardware.stick import StickError
 from kiosk.backup import BackupError
 from kiosk.operator.services import Services
+from kiosk.rules.refusal import capitalised
 from kiosk.store import StoreError
 from kiosk.table.menus.speller import Speller
 from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
@@ -197,7 +198,7 @@ class Job(Generic[T]):
 
 
 def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:].rstrip(".") + "."
+    return capitalised(words).rstrip(".") + "."
 
 
 def marks(dice: Sequence[Die]) -> tuple[Mark, ...]:
