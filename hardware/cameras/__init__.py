@@ -3,11 +3,12 @@
 from hardware.cameras.base import CameraAbsent, CameraDevice, CameraError, Controls, Frame
 from hardware.cameras.choose import CameraInfo, is_device, list_cameras, open_camera
 from hardware.cameras.containers import is_video
-from hardware.cameras.feed import CameraFeed
+from hardware.cameras.feed import FRAMES_HELD, CameraFeed
 from hardware.cameras.supervisor import CameraState, CameraStatus, Patience
 from hardware.cameras.video import VideoFile
 
 __all__ = [
+    "FRAMES_HELD",
     "CameraAbsent",
     "CameraDevice",
     "CameraError",

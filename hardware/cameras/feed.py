@@ -1,4 +1,4 @@
-"""The newest frame of a supervised camera, for any thread to take."""
+"""The frames of a supervised camera, for any thread to take."""
 
 import logging
 import queue
@@ -17,6 +17,7 @@ from hardware.cameras.supervisor import WORKING, CameraStatus, Patience, Supervi
 log = logging.getLogger(__name__)
 
 TICK = 0.05
+FRAMES_HELD = 15  # half a second's, so that a taker who is held up for a moment misses none
 USUAL_PATIENCE = Patience()
 
 
@@ -25,10 +26,10 @@ def _opener(camera: str | Opener) -> Opener:
 
 
 class CameraFeed:
-    """Gives a camera's newest frame. A camera that fails is reopened, with its controls as they were.
+    """Gives a camera's frames. A camera that fails is reopened, with its controls as they were.
 
         with CameraFeed("auto") as feed:
-            frame = feed.newest(timeout=0.1)
+            frame = feed.take(timeout=0.1)
 
     `camera` is a name for `open_camera`, or a function that opens one and can be pickled.
     """
@@ -39,7 +40,7 @@ class CameraFeed:
         self._supervisor = Supervisor(_opener(camera), controls or {}, patience, time.monotonic)
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._arrival = threading.Condition()
-        self._newest: Frame | None = None
+        self._frames: deque[Frame] = deque(maxlen=FRAMES_HELD)
         self._times: deque[float] = deque(maxlen=60)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera feed", daemon=True)
@@ -58,12 +59,11 @@ class CameraFeed:
     def start(self) -> None:
         self._thread.start()
 
-    def newest(self, timeout: float) -> Frame | None:
-        """The newest frame not yet taken, waiting up to `timeout` seconds for one. Older ones are dropped."""
+    def take(self, timeout: float) -> Frame | None:
+        """The oldest frame that is held, waiting up to `timeout` seconds for one."""
         with self._arrival:
-            self._arrival.wait_for(lambda: self._newest or self._closing.is_set(), timeout)
-            frame, self._newest = self._newest, None
-        return frame
+            self._arrival.wait_for(lambda: self._frames or self._closing.is_set(), timeout)
+            return self._frames.popleft() if self._frames else None
 
     def lock(self, mains_hz: int) -> Future[Controls]:
         """Starts locking the controls, which takes seconds. The answer is their values, or a CameraError."""
@@ -117,7 +117,7 @@ class CameraFeed:
     def _offer(self, frame: Frame | None) -> None:
         with self._arrival:
             if frame:
-                self._newest = frame
+                self._frames.append(frame)
                 self._times.append(frame.seconds)
                 self._arrival.notify_all()
             elif self.status != WORKING:

@@ -33,7 +33,7 @@ def sample(feed: CameraFeed) -> tuple[list[Frame], CameraStatus]:
         status = feed.status
         if status.state not in (CameraState.STARTING, CameraState.WORKING):
             return frames, status
-        if frame := feed.newest(0.1):
+        if frame := feed.take(0.1):
             frames.append(frame)
     return frames[SETTLING:], feed.status
 

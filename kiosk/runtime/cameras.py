@@ -31,7 +31,7 @@ class Feed(Protocol):
 
     def start(self) -> None: ...
 
-    def newest(self, timeout: float) -> Frame | None: ...
+    def take(self, timeout: float) -> Frame | None: ...
 
     def close(self) -> None: ...
 
@@ -49,7 +49,7 @@ class VirtualFeed:
     def start(self) -> None:
         self._due = time.monotonic()
 
-    def newest(self, timeout: float) -> Frame | None:
+    def take(self, timeout: float) -> Frame | None:
         if self._closed.wait(self._due - time.monotonic()):
             return None
         self._due = max(self._due + 1 / self.fps, time.monotonic())
@@ -109,7 +109,7 @@ class VisionThreads:
             thread.join(STOP_WAIT)
 
     def _admit(self) -> None:
-        if frame := self.feed.newest(WAIT):
+        if frame := self.feed.take(WAIT):
             self.image = frame.image
             self._pipeline.admit(frame.image, frame.seconds, self.orders)
         self._first_stage_ran.set()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 
+from hardware.cameras import FRAMES_HELD
 from kiosk.app import Kiosk
 from kiosk.core.vision_pipeline import TrayReport, VisionPipeline
 from kiosk.runtime.event_order import EventOrder
@@ -76,7 +77,7 @@ class _Core:
 class SlowPlayback(Playback):
     """Schedules the three threads of live play as on cores that are `slow` times slower than this one.
 
-    As with a camera, a frame is missed if the next one comes before the first stage is free to take it.
+    As with a camera's feed, the oldest frame is missed if more than `FRAMES_HELD` wait for the first stage.
     """
 
     def __init__(
@@ -89,14 +90,14 @@ class SlowPlayback(Playback):
         super().__init__(kiosk, pipeline)
         self.missed = 0  # frames
         self._first_stage, self._second_stage, self._main_loop = (_Core(slow, cpu_clock) for _ in range(3))
-        self._newest: tuple[Image, float] | None = None
+        self._frames: deque[tuple[Image, float]] = deque(maxlen=FRAMES_HELD)
         self._admitted: deque[float] = deque()  # when each waiting frame left the first stage
         self._reports: deque[tuple[float, TrayReport]] = deque()
         self._moved = -inf
 
     @property
     def busy(self) -> bool:
-        return bool(self._newest or self._admitted or self._reports)
+        return bool(self._frames or self._admitted or self._reports)
 
     @property
     def shown_at(self) -> float:
@@ -104,13 +105,13 @@ class SlowPlayback(Playback):
 
     def frame(self, image: Image, seconds: float) -> None:
         self.wait(seconds)
-        self.missed += self._newest is not None
-        self._newest = image, seconds
+        self.missed += len(self._frames) == FRAMES_HELD
+        self._frames.append((image, seconds))
         self.kiosk.show(image)
 
     def wait(self, seconds: float) -> None:
-        if self._newest and self._first_stage.free < seconds:
-            (image, taken), self._newest = self._newest, None
+        while self._frames and self._first_stage.free < seconds:
+            image, taken = self._frames.popleft()
             with self._first_stage.running(taken):
                 admitted = self._pipeline.admit(image, taken, self.kiosk.orders)
             self.missed += not admitted

@@ -34,7 +34,7 @@ class HandFed:
     def start(self) -> None:
         """It has no thread."""
 
-    def newest(self, timeout: float) -> Frame | None:
+    def take(self, timeout: float) -> Frame | None:
         frame, self.frame = self.frame, None
         return frame
 

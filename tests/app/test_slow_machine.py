@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from hardware.cameras import FRAMES_HELD
 from kiosk.app import Kiosk
 from kiosk.core import vision_pipeline
 from kiosk.core.vision_pipeline import Orders, TrayReport, VisionPipeline
@@ -139,7 +140,19 @@ def test_pressing_again_while_nothing_shows_decides_nothing_more():
 
 def test_a_first_stage_that_cannot_keep_up_misses_frames_as_a_camera_would(turn, slowed):
     _, playback = play(turn, slowed(FrameGate, "admit", 2 / 15))
-    assert playback.missed == pytest.approx(len(turn[1]) / 2, abs=2)
+    assert playback.missed == pytest.approx(len(turn[1]) / 2 - FRAMES_HELD, abs=2)
+
+
+def test_a_first_stage_that_is_held_up_in_the_middle_of_a_throw_misses_no_frame(turn, monkeypatch):
+    spent, admit = [0.0], FrameGate.admit
+
+    def held_up_once(gate, image, seconds, profile):
+        spent[0] += 0.45 * (seconds == turn[1][8][1])
+        return admit(gate, image, seconds, profile)
+
+    monkeypatch.setattr(FrameGate, "admit", held_up_once)
+    rolls, playback = play(turn, partial(SlowPlayback, slow=1, cpu_clock=lambda: spent[0]))
+    assert (rolls, playback.missed, spent) == (ROLLS, 0, [0.45])
 
 
 def test_the_frames_that_wait_are_limited(turn, monkeypatch):

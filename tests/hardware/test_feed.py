@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from hardware.cameras import CameraError, CameraFeed, CameraState, Patience, open_camera
+from hardware.cameras import FRAMES_HELD, CameraError, CameraFeed, CameraState, Patience, open_camera
 from hardware.cameras.child import Child
 from hardware.cameras.supervisor import Supervisor
 from tests.hardware.cameras import Scripted
@@ -149,10 +149,10 @@ def test_an_error_in_the_feed_itself_restarts_the_camera(camera, monkeypatch):
         raise MemoryError
 
     with CameraFeed(camera, patience=Patience(retry=0.01)) as feed:
-        assert feed.newest(LONG)
+        assert feed.take(LONG)
         first = camera.process_id
         monkeypatch.setattr(Child, "take", out_of_memory)
-        while feed.newest(LONG) and camera.process_id == first:
+        while feed.take(LONG) and camera.process_id == first:
             pass
         assert camera.process_id != first
 
@@ -170,11 +170,11 @@ def test_a_lock_on_a_hung_camera_fails_rather_than_waits_for_ever(rig, camera):
 def test_the_feed_hands_over_whole_frames_once_each_and_closes_the_camera(tmp_path):
     camera = Scripted(tmp_path / "cue", (720, 1280, 3))
     with CameraFeed(camera, patience=Patience(closing=LONG)) as feed:
-        frames = [feed.newest(LONG) for _ in range(10)]
+        frames = [feed.take(LONG) for _ in range(10)]
         assert feed.lock(50).result(LONG)["exposure"] == 77
         assert feed.fps > 0
         feed.apply({"exposure": 5})
-        assert any(exposure(feed.newest(LONG)) == 5 for _ in range(200))
+        assert any(exposure(feed.take(LONG)) == 5 for _ in range(200))
     assert [frame.index for frame in frames] == sorted({frame.index for frame in frames})
     assert all(frame.image[..., 0].min() == frame.image[..., 0].max() for frame in frames)
     assert len({frame.image[0, 0, 0] for frame in frames}) > 1
@@ -182,11 +182,21 @@ def test_the_feed_hands_over_whole_frames_once_each_and_closes_the_camera(tmp_pa
     assert isinstance(feed.lock(50).exception(0), CameraError)
 
 
+def test_a_taker_who_comes_late_gets_the_last_frames_in_order(tmp_path):
+    film(tmp_path / "short.avi", frames=2 * FRAMES_HELD)
+    with CameraFeed(str(tmp_path / "short.avi")) as feed:
+        deadline = time.monotonic() + LONG
+        while feed.status.state is not CameraState.ENDED and time.monotonic() < deadline:
+            time.sleep(0.05)
+        taken = [frame.index for frame in iter(partial(feed.take, 0), None)]
+    assert taken == list(range(taken[-1] + 1))[-FRAMES_HELD:]
+
+
 def test_switching_to_a_camera_too_large_for_the_slot_shrinks_its_frames(camera, tmp_path):
     with CameraFeed(camera) as feed:
-        feed.newest(LONG)
+        feed.take(LONG)
         feed.switch(Scripted(tmp_path / "other", (2160, 3840, 3)))
-        shapes = (feed.newest(LONG).image.shape for _ in range(200))
+        shapes = (feed.take(LONG).image.shape for _ in range(200))
         assert next(shape for shape in shapes if shape != camera.shape) == (1247, 2217, 3)
 
 
@@ -209,7 +219,7 @@ camera = Scripted(pathlib.Path({str(camera.cue)!r})).become("hung")
 feed = CameraFeed(camera)
 feed.start()
 while not camera.cue.with_suffix(".hung").exists():
-    feed.newest(0.01)
+    feed.take(0.01)
 os.kill(os.getpid(), 9)
 """
     root = Path(__file__).parents[2]
