@@ -183,7 +183,7 @@ def test_the_feed_hands_over_whole_frames_once_each_and_closes_the_camera(tmp_pa
 
 
 def test_a_taker_who_comes_late_gets_the_last_frames_in_order(tmp_path):
-    film(tmp_path / "short.avi", frames=2 * FRAMES_HELD)
+    film(tmp_path / "short.avi", frames=FRAMES_HELD + 10)
     with CameraFeed(str(tmp_path / "short.avi")) as feed:
         deadline = time.monotonic() + LONG
         while feed.status.state is not CameraState.ENDED and time.monotonic() < deadline:
