@@ -61,7 +61,7 @@ class TrayReport:
     outline: tuple[Point, ...] = ()  # of the tray
     failure: str | None = None
     seconds: float = field(default=-inf, compare=False)  # the frame's own time
-    late: float = field(default=0.0, compare=False)  # seconds of newer frames, when the main loop got it
+    late: float = field(default=0.0, compare=False)  # seconds from its frame until the main loop got it
 
     @property
     def dark(self) -> bool:

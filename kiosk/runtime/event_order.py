@@ -23,6 +23,7 @@ class EventOrder(Generic[Press]):
     def __init__(self) -> None:
         self._held: deque[tuple[Press, float, float]] = deque()  # the frame before it, and when it came
         self._down: set[Button] = set()
+        self._newest, self._newest_came = -inf, 0.0
 
     def arrange(
         self, events: Iterable[TrayReport | Press], now: float, newest: float, reported: float
@@ -32,10 +33,14 @@ class EventOrder(Generic[Press]):
         On the camera's clock, `newest` is the time of its last frame, and `reported` that of the last one
         whose report, if it was news, is among these events or earlier ones.
         """
+        if newest != self._newest:
+            self._newest, self._newest_came = newest, now
+        camera_now = newest + (now - self._newest_came)  # its clock runs on while frames are being missed
         for event in events:
             if isinstance(event, TrayReport):
                 yield from self._release(now, nextafter(event.seconds, -inf))
-                yield replace(event, late=newest - event.seconds) if newest > event.seconds > -inf else event
+                is_late = camera_now > event.seconds > -inf
+                yield replace(event, late=camera_now - event.seconds) if is_late else event
             else:
                 self._held.append((event, newest, now))
         yield from self._release(now, reported)

@@ -18,6 +18,13 @@ def test_a_press_comes_after_the_frames_before_it_and_before_those_after_it():
     assert (first, first.late, rest) == (earlier, 1, [TAP, later])
 
 
+def test_a_report_is_late_by_the_time_in_which_no_frame_was_admitted_too():
+    order = EventOrder()
+    assert list(order.arrange([], 10, newest=4, reported=2)) == []
+    (report,) = order.arrange([TrayReport(seconds=3)], 12, newest=4, reported=3)
+    assert report.late == 3
+
+
 def test_a_press_does_not_wait_for_ever():
     order = EventOrder()
     assert list(order.arrange([TAP], 10, newest=3, reported=2)) == []
