@@ -78,3 +78,14 @@ def test_a_throw_beside_kept_dice_is_all_that_the_reader_gives(monkeypatch):
     assert scene.seen() == [{"tumbled": "1", "unmoved": "4 5 6"}]
     assert "1" in faces
     assert not faces >= {"4", "5", "6"}
+
+
+def test_only_a_die_that_moves_outside_the_fingers_can_have_been_thrown():
+    def carried(place):
+        return [("4", place), ("hand", place)]
+
+    _, history = followed([("4", HERE)], carried(HERE + 1), carried(HERE + 2))
+    assert not history.free_die_moved(since=0)
+    _, history = followed([("4", HERE)], [("4", HERE + 2)], [("4", HERE + 2)])
+    assert history.free_die_moved(since=0.1)
+    assert not history.free_die_moved(since=0.2)

@@ -50,6 +50,10 @@ class FrameHistory:
                 self._insert(frame, [place for place in near if place is not None])
         return len(self.scans) > before
 
+    def free_die_moved(self, since: float) -> bool:
+        """Whether a scan from this time on shows a die that is moving, and is not in anybody's fingers."""
+        return any(blob.moving for scan in self.scans if scan.seconds >= since for blob in scan.free)
+
     def forget(self, before: float) -> None:
         """Keeps what shows the tray as it was at this time, and since."""
         while len(self.frames) > 1 and self.frames[1].seconds <= before:

@@ -14,7 +14,7 @@ from vision.watch.history import FrameHistory, LookBack
 from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
 from vision.watch.rereading import SCENERY, dice_in, unread, warm_up
 from vision.watch.scan import CLEAR, Blob, Scan
-from vision.watch.tracker import Tracker
+from vision.watch.tracker import OVERLOOKED, Tracker
 
 # In seconds.
 SCAN_EVERY = 0.125  # while anything moves in the tray
@@ -165,7 +165,11 @@ class _Watch:
 
     def _may_read(self, scan: Scan) -> bool:
         """Fingers that arrange dice uncover them again and again, and reading is costly."""
-        return not self._hand_at_work(scan.seconds) or scan.seconds - self._read_in_vain >= HAND_REST
+        if not self._hand_at_work(scan.seconds):
+            return True
+        # While a die is hidden, only a throw would be given.
+        wanted = not self._tracker.hidden or self._history.free_die_moved(scan.seconds - OVERLOOKED)
+        return wanted and scan.seconds - self._read_in_vain >= HAND_REST
 
     def _were_read(self, blobs: list[Blob]) -> bool:
         return all(self._read and self._read.shows(blob.place) for blob in blobs)
