@@ -2,16 +2,26 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import inf, nextafter
 from typing import Generic, TypeVar
 
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.table.buttons.inputs import Button, Edge
 
-LONGEST_WAIT = 5.0  # seconds, after which a press goes ahead of the frames that came before it
+LONGEST_WAIT = 5.0  # seconds with no frame reported, after which a press goes ahead of those before it
 
 Press = TypeVar("Press")
+
+
+@dataclass
+class _LastChange:
+    value: float = -inf
+    at: float = 0.0
+
+    def note(self, value: float, now: float) -> None:
+        if value != self.value:
+            self.value, self.at = value, now
 
 
 class EventOrder(Generic[Press]):
@@ -23,7 +33,7 @@ class EventOrder(Generic[Press]):
     def __init__(self) -> None:
         self._held: deque[tuple[Press, float, float]] = deque()  # the frame before it, and when it came
         self._down: set[Button] = set()
-        self._newest, self._newest_came = -inf, 0.0
+        self._newest, self._reported = _LastChange(), _LastChange()
 
     def arrange(
         self, events: Iterable[TrayReport | Press], now: float, newest: float, reported: float
@@ -33,9 +43,9 @@ class EventOrder(Generic[Press]):
         On the camera's clock, `newest` is the time of its last frame, and `reported` that of the last one
         whose report, if it was news, is among these events or earlier ones.
         """
-        if newest != self._newest:
-            self._newest, self._newest_came = newest, now
-        camera_now = newest + (now - self._newest_came)  # its clock runs on while frames are being missed
+        self._newest.note(newest, now)
+        self._reported.note(reported, now)
+        camera_now = newest + (now - self._newest.at)  # its clock runs on while frames are being missed
         for event in events:
             if isinstance(event, TrayReport):
                 yield from self._release(now, nextafter(event.seconds, -inf))
@@ -48,7 +58,7 @@ class EventOrder(Generic[Press]):
     def _release(self, now: float, reported: float) -> Iterator[Press]:
         while self._held:
             press, after, came = self._held[0]
-            if after > reported and not self._down and now - came < LONGEST_WAIT:
+            if after > reported and not self._down and now - max(came, self._reported.at) < LONGEST_WAIT:
                 return
             self._held.popleft()
             if isinstance(press, Edge):

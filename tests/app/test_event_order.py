@@ -32,6 +32,14 @@ def test_a_press_does_not_wait_for_ever():
     assert list(order.arrange([], 10 + LONGEST_WAIT, newest=8, reported=2)) == [TAP]
 
 
+def test_a_press_waits_for_as_long_as_the_frames_before_it_are_being_reported():
+    order = EventOrder()
+    assert list(order.arrange([TAP], 10, newest=3, reported=0)) == []
+    for step in (1, 2):
+        assert list(order.arrange([], 10 + step * (LONGEST_WAIT - 1), newest=9, reported=step)) == []
+    assert list(order.arrange([], 10 + 3 * (LONGEST_WAIT - 1), newest=9, reported=3)) == [TAP]
+
+
 def test_a_button_that_went_down_is_let_go_at_once():
     order, down, up = EventOrder(), Edge(Button.KEEP, True, 10), Edge(Button.KEEP, False, 10.1)
     assert list(order.arrange([down], 10, newest=3, reported=3)) == [down]
