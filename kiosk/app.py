@@ -7,11 +7,12 @@ from math import inf
 
 from kiosk.core.exposure import Exposure
 from kiosk.core.journal import LAST_FAULT, Journal
-from kiosk.core.notices import Notices, sentence
+from kiosk.core.notices import Notices
 from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
 from kiosk.operator.menus.pin import Gate
+from kiosk.rules.refusal import sentence
 from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import Settings, SettingsFile
 from kiosk.table import log

@@ -48,7 +48,3 @@ class Notices:
         """The gravest first."""
         banners = (banner for banner, _ in self._shown.values())
         return tuple(sorted(banners, key=lambda banner: -list(Tone).index(banner.tone)))
-
-
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:].rstrip('.')}."

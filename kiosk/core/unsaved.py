@@ -1,7 +1,7 @@
 """The question that is asked when a move cannot be stored."""
 
 from kiosk.core.journal import Journal
-from kiosk.core.notices import sentence
+from kiosk.rules.refusal import sentence
 from kiosk.table.buttons.gestures import Act, Gesture, Gestures
 from kiosk.table.buttons.inputs import Button, Input
 from kiosk.table.view import Page, Tone, View

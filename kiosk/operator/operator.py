@@ -4,9 +4,10 @@ from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.menus.devices import ButtonTest
 from kiosk.operator.menus.home import Home
 from kiosk.operator.menus.pin import Gate
-from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen, sentence
+from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen
 from kiosk.operator.services import Services
 from kiosk.rules import Refused
+from kiosk.rules.refusal import sentence
 from kiosk.store import StoreError
 from kiosk.table.buttons.gestures import Act, Gesture, Gestures
 from kiosk.table.buttons.inputs import Button, Input, Touch, Typed

@@ -10,7 +10,7 @@ from hardware.cameras import CameraError
 from hardware.stick import StickError
 from kiosk.backup import BackupError
 from kiosk.operator.services import Services
-from kiosk.rules.refusal import capitalised
+from kiosk.rules.refusal import sentence
 from kiosk.store import StoreError
 from kiosk.table.menus.speller import Speller
 from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
@@ -195,10 +195,6 @@ class Job(Generic[T]):
             log.exception("A job failed in operator mode")
             self.problem = "Something went wrong inside the kiosk. Please try that again."
         return None
-
-
-def sentence(words: str) -> str:
-    return capitalised(words).rstrip(".") + "."
 
 
 def marks(dice: Sequence[Die]) -> tuple[Mark, ...]:

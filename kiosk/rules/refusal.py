@@ -24,6 +24,11 @@ def capitalised(clause: str) -> str:
     return clause[:1].upper() + clause[1:]
 
 
+def sentence(clause: str) -> str:
+    """The clause with a capital and one full stop."""
+    return capitalised(clause).rstrip(".") + "."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 

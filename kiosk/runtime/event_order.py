@@ -16,6 +16,8 @@ Press = TypeVar("Press")
 
 @dataclass
 class _LastChange:
+    """A value, and the time `at` which it last became different."""
+
     value: float = -inf
     at: float = 0.0
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from http import HTTPStatus
 
-from kiosk.rules.refusal import capitalised
+from kiosk.rules.refusal import sentence
 from kiosk.web.messages import Json
 
 
@@ -11,7 +11,7 @@ class RequestDenied(Exception):
     """A request did nothing. The message tells the phone why, and `status` is for HTTP."""
 
     def __init__(self, reason: str, status: HTTPStatus = HTTPStatus.CONFLICT) -> None:
-        super().__init__(f"{capitalised(reason).rstrip('.')}.")
+        super().__init__(sentence(reason))
         self.status = status
 
 

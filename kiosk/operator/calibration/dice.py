@@ -6,7 +6,8 @@ from functools import partial
 
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.prove import Prove, lie_anew
-from kiosk.operator.screen import Choice, Desk, Job, points, sentence
+from kiosk.operator.screen import Choice, Desk, Job, points
+from kiosk.rules.refusal import sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.crops import Pyramid
 from vision.dice_sets import NAMED_SETS, DiceSet

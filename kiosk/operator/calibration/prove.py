@@ -7,7 +7,8 @@ from math import hypot
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft, put_in_force
 from kiosk.operator.calibration.survey import Findings, examine
 from kiosk.operator.menus.pin import NewPin
-from kiosk.operator.screen import Choice, Desk, Job, marks, points, sentence
+from kiosk.operator.screen import Choice, Desk, Job, marks, points
+from kiosk.rules.refusal import sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.calibration.upkeep import POOR_SIGHT
 from vision.dice_sets import NAMED_SETS, DiceSet
