@@ -22,6 +22,7 @@ class Request:
     text: str
     yes: str
     on_answer: Callable[[bool], object]
+    public_title: str = ""  # for other screens, if the title is for the table's alone
 
 
 @dataclass(frozen=True)

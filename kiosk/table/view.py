@@ -189,6 +189,7 @@ class Play:
     calls: tuple[CallView, ...] = ()  # while there is more than one, in the order that KEEP steps through
     result: Result | None = None  # until the first throw of the next deal
     code: QrCode | None = None  # for newcomers, between deals
+    public_headline: str = ""  # for other screens, if the headline is for the table's alone
 
 
 @dataclass(frozen=True)

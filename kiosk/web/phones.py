@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
+from typing import NamedTuple
 
 from kiosk.rules import Join, Pass, Refused, Sitting, Stand
 from kiosk.rules.events import BetRefunded, BetSettled, Event
@@ -20,7 +21,13 @@ from kiosk.web.seat_queue import SeatQueue, SeatRequest
 from kiosk.web.seating import Seating
 
 NEWS_KEPT = 8
-NEWCOMER_WAITS = "A phone is asking for a seat."  # under the one question that holds an unapproved name
+
+
+class _SeatQuestion(NamedTuple):
+    title: str
+    text: str
+    yes: str
+    public_title: str = ""
 
 
 class Phones:
@@ -36,7 +43,7 @@ class Phones:
         self.revision = 0
         self._save, self._now = save, now
         self._sitting: Sitting | None = None
-        self._asked: tuple[SeatRequest, tuple[str, str, str]] | None = None
+        self._asked: tuple[SeatRequest, _SeatQuestion] | None = None
         table.outside.ask(None)
         if not table.sitting and not seating.people:
             for name in seating.seats.values():
@@ -181,19 +188,28 @@ class Phones:
         asked = (head, self._question(head)) if head else None
         if asked != self._asked:
             self._asked = asked
-            self.table.outside.ask(asked and Request(*asked[1], partial(self._answered, asked[0])))
+            self.table.outside.ask(asked and self._table_request(*asked))
 
-    def _question(self, request: SeatRequest) -> tuple[str, str, str]:
+    def _table_request(self, request: SeatRequest, question: _SeatQuestion) -> Request:
+        title, text, yes, public_title = question
+        return Request(title, text, yes, partial(self._answered, request), public_title)
+
+    def _question(self, request: SeatRequest) -> _SeatQuestion:
         name, holder = request.name, self.seating.phone_at(request.name)
         if holder not in (None, request.phone):
-            return (
+            return _SeatQuestion(
                 f"Move {name} to another phone?",
                 f"The phone that {name} has will lose the seat.",
                 "Move it",
             )
         if self._is_seated(name):
-            return f"Is that {name}'s phone?", f"It will be able to bet {name}'s chips.", "Yes, it is"
-        return f"May {name} join?", NEWCOMER_WAITS, "Seat them"
+            return _SeatQuestion(
+                f"Is that {name}'s phone?", f"It will be able to bet {name}'s chips.", "Yes, it is"
+            )
+        # Nobody has approved this name yet, so it stays off the television and the phones.
+        return _SeatQuestion(
+            f"May {name} join?", "A phone is asking for a seat.", "Seat them", "May a newcomer join?"
+        )
 
     def _answered(self, request: SeatRequest, yes: bool) -> None:
         self._asked = None

@@ -18,7 +18,7 @@ from kiosk.table.views import lessons
 from kiosk.web.mailboxes import Mailbox
 from kiosk.web.messages import Json, WebSnapshot
 from kiosk.web.offers import BetOffer
-from kiosk.web.phones import NEWCOMER_WAITS, Phones
+from kiosk.web.phones import Phones
 
 MOST_STANDINGS = 20
 NO_SITTING: Json = {
@@ -80,7 +80,7 @@ def _game(play: Play, state: State, news: Iterable[str]) -> Json:
         "player": play.player,
         "winner": play.winner,
         "pot": play.pot,
-        "headline": "May a newcomer join?" if play.detail == NEWCOMER_WAITS else play.headline,
+        "headline": play.public_headline or play.headline,
         "detail": play.detail,
         "dice": _dice(play.dice),
         "dice_owner": play.dice_owner,

@@ -26,6 +26,7 @@ class Prompt:
     dice: tuple[DieView, ...] | None = None  # shown in place of the last roll
     ringed: frozenset[int] = frozenset()  # tracks
     step: Callable[[int], None] | None = None  # for the arrow keys, where KEEP steps through choices
+    public_headline: str = ""
 
 
 def sentences(*parts: str) -> str:

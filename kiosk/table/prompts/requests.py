@@ -28,4 +28,6 @@ def prompt(context: Context, request: Request) -> Prompt:
 
     no = Answer("No", partial(answer, False), ("no", request))
     yes = Answer(request.yes, partial(answer, True), ("yes", request))
-    return Prompt(request.title, request.text, keep=no, stand=yes, asking=True)
+    return Prompt(
+        request.title, request.text, keep=no, stand=yes, asking=True, public_headline=request.public_title
+    )

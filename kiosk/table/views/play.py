@@ -50,6 +50,7 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         calls=texts.calls(state) if prompt.dice is None else (),
         result=result,
         code=context.code if state.over else None,
+        public_headline=prompt.public_headline,
     )
 
 
