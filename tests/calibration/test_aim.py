@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.calibration.aim import Advice, judge
+from vision.calibration.aim import Advice, blur, judge
 from vision.calibration.outline import find_tray
 from vision.calibration.stillness import Stillness
 from vision.synthetic import Camera, Look, Pose, Stage, dice_set
@@ -73,3 +73,18 @@ def test_a_shot_waits_for_the_tray_but_not_for_flicker_or_the_table_round_it(goo
     for n in range(10, 30):
         stillness.see(cv2.circle(banded(good, 2.1 * n), (5, 14 * n), 15, (255, 255, 255), -1), n / 10)
     assert stillness.rests == 1
+
+
+@pytest.mark.parametrize("strip", range(3, 8))
+def test_two_sharp_edges_side_by_side_never_measure_wider_than_they_are_apart(strip):
+    # As on a black die under glare: a white pip, a strip of grey, and then the dark floor.
+    patch = np.full((80, 80, 3), 20, np.uint8)
+    patch[:, 40:], patch[:, 40 + strip :] = 130, 240
+    assert blur(patch) < strip
+
+
+@pytest.mark.parametrize("sigma", [1.5, 2, 3, 4])
+def test_the_blur_of_an_edge_is_measured(sigma):
+    edge = np.full((80, 80, 3), 20, np.uint8)
+    edge[:, 40:] = 240
+    assert blur(cv2.GaussianBlur(edge, (0, 0), sigma)) == pytest.approx(sigma, rel=0.25)

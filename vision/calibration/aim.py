@@ -66,6 +66,8 @@ def blur(image: Image) -> float:
     fine, coarse = (_slope(cv2.GaussianBlur(grey, (0, 0), sigma)) for sigma in (near, far))
     # Steps, not thin lines: a line's two sides cancel under blur, and it would pass for sharp.
     crests = coarse >= np.percentile(coarse[::2, ::2], 99.8)
+    # Blur merges two steps that are side by side into one crest, which lies on neither.
+    fine = cv2.dilate(fine, np.ones((round(2 * far + 1),) * 2))
     ratio = float(np.median(fine[crests] / np.maximum(coarse[crests], 1e-3))) ** 2
     return float(np.sqrt(max(0.0, far**2 - ratio * near**2) / max(ratio - 1, 1e-3)))
 
