@@ -36,6 +36,28 @@ def test_a_fix_can_give_the_turn_back_and_the_next_throw_follows_it():
     assert (pub.state.player, pub.body.turn.total, pub.state.out) == ("Ann", 30, ())
 
 
+@pytest.mark.parametrize(
+    ("leaver", "face", "told"),
+    [
+        ("Ann", "2", "Ann has left, and now owes 10 chips"),  # a tie, for which all ante again
+        ("Ann", "1", "Ann has left, and is now owed 10 chips"),
+        ("Cy", "1", "Cy has left, and now owes 15 chips"),  # who had been paid as the winner
+        ("Bo", "1", None),
+    ],
+)
+def test_a_fix_says_when_it_changes_what_a_leaver_owes(leaver, face, told):
+    pub = Pub("ship", "Ann Bo Cy")
+    for roll in ("6 5 4 1 3", "6 5 4 1 1", "6 5 4 2 3"):
+        pub.throw(roll)
+        pub.tap(STAND)
+    pub.menu("Players", "Leave", leaver)
+    pub.tap(STAND if leaver == "Cy" else KEEP)
+    pub.wait(5)
+    pub.menu("Fix a die", "The 3", f"It is a {face}")
+    assert [banner.text for banner in pub.view.banners] == ([f"{told}."] if told else [])
+    assert pub.body.listed[-1].partition(". ")[2] == (told or "")
+
+
 def test_a_fix_refunds_a_buy_that_was_never_needed():
     pub = Pub("airships")
     pub.throw("V V V 2 b3")

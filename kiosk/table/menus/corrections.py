@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from kiosk.rules import Sitting
 from kiosk.rules.dice import ORDINARY, faces_of
 from kiosk.rules.moves import Aside, Move, Roll, Undo
+from kiosk.rules.refusal import sentence
 from kiosk.rules.sitting import Step
 from kiosk.table import faces
 from kiosk.table.context import Context
@@ -14,10 +15,11 @@ from kiosk.table.faces import Token
 from kiosk.table.games import TEXTS
 from kiosk.table.ledger import ReadDie, RecentThrow
 from kiosk.table.log import Note
+from kiosk.table.menus import debts
 from kiosk.table.menus.sheets import Book, Decision, Menu, MenuChoice
 from kiosk.table.menus.undo import house_rolls
 from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
-from kiosk.table.view import DieView, Item, Page, Row
+from kiosk.table.view import Cue, DieView, Item, Page, Row, Tone
 from kiosk.table.views import recap
 
 ROWS_A_PAGE = 6
@@ -111,12 +113,15 @@ def _refit(context: Context, throw: RecentThrow, dice: list[Token]) -> None:
     assert last is not None
     before, wrong, since, player = last
     roll = faces.roll_of(dice)
-    moves = [*[Undo()] * (len(since) + 1), roll, *_still_good(Sitting(before).play(roll), since)]
+    again = [roll, *_still_good(Sitting(before).play(roll), since)]
+    leavers = debts.changed_for_leavers(ledger.state, reduce(Sitting.play, again, Sitting(before)).state)
     was, now = Counter(faces.tokens(wrong)), Counter(dice)
     old, new = faces.words((was - now).elements()), faces.words((now - was).elements())
-    note = Note("fixed", f"Fixed {player}'s {old} to {new}{house_rolls(since)}")
+    note = Note("fixed", ". ".join([f"Fixed {player}'s {old} to {new}{house_rolls(since)}", *leavers]))
     context.close()
-    if ledger.play(*moves, notes=[note]):
+    if ledger.play(*[Undo()] * (len(since) + 1), *again, notes=[note]):
+        if leavers:
+            context.announcer.say(" ".join(map(sentence, leavers)), Tone.WARNING, Cue.CHIPS)
         read = tuple(map(partial(_corrected, before.game), throw.dice, dice))
         ledger.throws.append(RecentThrow(note.text, read, throw.picture, roll))
 

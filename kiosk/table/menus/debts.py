@@ -6,6 +6,7 @@ from functools import partial
 from kiosk.rules import Pay
 from kiosk.rules.refusal import counted
 from kiosk.rules.settle import owed_by, payments_for
+from kiosk.rules.state import State
 from kiosk.table.context import Context
 from kiosk.table.menus import chips
 from kiosk.table.menus.sheets import Decision, Menu, MenuChoice
@@ -16,6 +17,25 @@ MOST_PEOPLE = 90  # on one list; the latest to have joined
 
 def has_any(context: Context, name: str) -> bool:
     return owed_by(context.ledger.state, name) != 0
+
+
+def changed_for_leavers(before: State, after: State) -> list[str]:
+    """A clause for each player who has left, and was told of a debt that a correction has changed."""
+
+    def clause(name: str) -> str:
+        debt = owed_by(after, name)
+        chips_due = counted(abs(debt), "chip")
+        now = (
+            f"now owes {chips_due}"
+            if debt > 0
+            else f"is now owed {chips_due}"
+            if debt
+            else "now owes nothing"
+        )
+        return f"{name} has left, and {now}"
+
+    left = (name for name in before.tabs if name in after.tabs and name not in after.seats)
+    return [clause(name) for name in left if owed_by(before, name) != owed_by(after, name)]
 
 
 def show(context: Context) -> None:
