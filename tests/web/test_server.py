@@ -17,12 +17,20 @@ JPEG = b"\xff\xd8 the tray \xff\xd9" * 4000
 sources = (f"127.0.3.{number}" for number in count(1))
 
 
+def wait_until_published(room):
+    """The server opens on the first snapshot. The throw and the invite, which needs its port, follow."""
+    phone = Client(room, next(sources)).scan()
+    phone.follow()
+    phone.hear(lambda sections: sections["throws"] and sections["invite"])
+
+
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     """Shared, as a server is slow to start. Each test comes from addresses of its own."""
     room = Room(tmp_path_factory.mktemp("data"), link=ServerLink)
     room.kiosk.journal.pictures.jpeg = lambda key: JPEG
     room.throw(GOOD_ROLL)
+    wait_until_published(room)
     yield room
     room.close()
 
