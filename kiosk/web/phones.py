@@ -24,6 +24,8 @@ NEWS_KEPT = 8
 
 
 class _SeatQuestion(NamedTuple):
+    """The words of a `Request` without its callback, so that two with the same words compare equal."""
+
     title: str
     text: str
     yes: str

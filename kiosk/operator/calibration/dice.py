@@ -7,7 +7,7 @@ from functools import partial
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.prove import Prove, lie_anew
 from kiosk.operator.screen import Choice, Desk, Job, points
-from kiosk.rules.refusal import sentence
+from kiosk.rules.refusal import capitalised, sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.crops import Pyramid
 from vision.dice_sets import NAMED_SETS, DiceSet
@@ -33,7 +33,7 @@ class WhichDice(CalibrationStep):
     def choices(self) -> list[Choice]:
         return [
             *(
-                Choice(sentence(dice.noun).rstrip("."), partial(self._teach, dice), help=_faces_text(dice))
+                Choice(capitalised(dice.noun), partial(self._teach, dice), help=_faces_text(dice))
                 for dice in NAMED_SETS
             ),
             Choice("Both sets", partial(self._teach, *NAMED_SETS), help="This takes twice as long."),

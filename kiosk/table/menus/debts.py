@@ -24,15 +24,9 @@ def changed_for_leavers(before: State, after: State) -> list[str]:
 
     def clause(name: str) -> str:
         debt = owed_by(after, name)
-        chips_due = counted(abs(debt), "chip")
-        now = (
-            f"now owes {chips_due}"
-            if debt > 0
-            else f"is now owed {chips_due}"
-            if debt
-            else "now owes nothing"
-        )
-        return f"{name} has left, and {now}"
+        verb = "is now owed" if debt < 0 else "now owes"
+        amount = counted(abs(debt), "chip") if debt else "nothing"
+        return f"{name} has left, and {verb} {amount}"
 
     left = (name for name in before.tabs if name in after.tabs and name not in after.seats)
     return [clause(name) for name in left if owed_by(before, name) != owed_by(after, name)]
