@@ -30,7 +30,7 @@ def answer(table: Table, thrown: Roll, call: str, *, handed_over: bool) -> Butto
             return _yes_if(_are(others, thrown))
         case Kind.WHICH_CALL:
             # Only the labels say which call is which.
-            return _yes_if(view.stand.label.endswith(call))
+            return _yes_if(view.stand.label.endswith(call)) if _are(screen.dice, thrown) else None
         case Kind.OFFER | Kind.UNTRUSTED:
             return Button.KEEP if _are(screen.dice, thrown) else None
         case Kind.BUY | Kind.COCKED | Kind.WRONG:

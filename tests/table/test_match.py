@@ -141,6 +141,25 @@ def test_a_star_that_was_either_nudged_or_thrown_again_is_asked_about():
     assert [turn.written(way) for way in turn.verdict.picks] == ["X 2 3", "star X 2 3"]
 
 
+@pytest.mark.parametrize(
+    ("first", "left", "then", "thrown"),
+    [
+        # The one die that was seen to roll would do for another call.
+        ("V 2 2 3 star", "=V =star", "=star 2u Vu 1u V", "1 2 V"),
+        ("V 2 2 3 star", "=V =star", "=star 2u 4u 1u V", "1 2 V"),
+        # A die that stopped under the hand seems to have been set down.
+        ("X 2 3 4 bX", "=X =bX", "=bX 3p Xu 1u 4", "1 4 X"),
+        ("X 2 3 4 bX", "=X =bX", "=bX 1p Xu 3u 4", "1 4 X"),
+    ],
+)
+def test_a_throw_that_knocked_a_kept_die_is_offered_whole_however_few_were_seen_to_roll(
+    first, left, then, thrown
+):
+    turn = AnnsTurn("airships", first).see(left, then)
+    assert (turn.verdict.kind, turn.verdict.why) == (Kind.PICK, Why.KNOCKED)
+    assert thrown.split() in [sorted(turn.written(way).split()) for way in turn.verdict.picks]
+
+
 def test_a_thrown_die_that_was_taken_for_an_old_one_can_be_picked_out():
     turn = AnnsTurn("ship", "6 5 4 1 2").see("=6 =5 =4 =1>6 3")
     assert turn.verdict.kind is Kind.SHORT

@@ -59,8 +59,10 @@ def _which_dice(fit: Fit) -> Verdict:
         return verdict
     if fit.fitting(rolled + unrolled) and not (fit.fitting(rolled) and _are_kept(fit, rolled, unrolled)):
         return _whole(fit, rolled + unrolled)
-    if fit.fitting(rolled):
-        return _whole(fit, rolled)
+    if fits := fit.fitting(rolled):
+        # More untraced dice than kept ones are missing, so the throw may be larger than was seen.
+        some_thrown = all(len(_untraced(unrolled)) > fit.kept_missing(each) for each in fits)
+        return (_knocked(fit, rolled + unrolled) if some_thrown else None) or _whole(fit, rolled)
     if faint := without(rolled, _solid(rolled)):
         return Verdict(Kind.FACE, rolled, ringed=faint[:1])
     return _knocked(fit, rolled + unrolled) or _not_whole(fit, rolled)
@@ -68,6 +70,10 @@ def _which_dice(fit: Fit) -> Verdict:
 
 def _solid(dice: Dice) -> Dice:
     return tuple(die for die in dice if not die.faint)
+
+
+def _untraced(dice: Dice) -> Dice:
+    return tuple(die for die in dice if die.read.arrival is Arrival.UNKNOWN)
 
 
 def _without_litter(fit: Fit, rolled: Dice) -> Dice:
@@ -99,17 +105,17 @@ def _are_kept(fit: Fit, rolled: Dice, unrolled: Dice) -> bool:
 
 def _knocked(fit: Fit, dice: Dice) -> Verdict | None:
     """More dice have moved than are due, and as many kept ones are missing from their places."""
-    untraced = tuple(die for die in dice if die.read.arrival is Arrival.UNKNOWN)
-    rolled = tuple(die for die in dice if die.rolled)
-    if rolled or untraced:
-        dice = rolled + without(untraced, rolled)
-    if not rolled and (fit.count(dice) <= fit.count(fit.evidence.gone) if untraced else fit.put_back(dice)):
+    untraced, rolled = _untraced(dice), tuple(die for die in dice if die.rolled)
+    moved = rolled + without(untraced, rolled) or dice
+    if not rolled and (fit.count(moved) <= fit.count(fit.evidence.gone) if untraced else fit.put_back(dice)):
         return None
-    ways = picks.less_knocked(fit, dice)
+    ways = picks.less_knocked(fit, moved)
     if rolled and untraced and len(fit.count(untraced)) == 1 and ways and set(rolled) < set(ways[0]):
         # Whichever of the untraced dice was the kept one, the roll is the same.
         return _whole(fit, tuple(replace(die, rolled=True) for die in ways[0]))
-    return Verdict(Kind.PICK, dice, why=Why.KNOCKED, picks=ways) if ways else None
+    if not ways:  # a die that stopped under the hand seems to have been set down
+        moved, ways = dice, picks.less_knocked(fit, dice)
+    return Verdict(Kind.PICK, moved, why=Why.KNOCKED, picks=ways) if ways else None
 
 
 def _set_down(fit: Fit, dice: Dice) -> Verdict:
