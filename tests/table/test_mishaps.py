@@ -46,6 +46,17 @@ def test_it_does_not_ask_which_was_knocked_when_both_show_the_same():
     assert pub.moves[-1] == "roll 3 2"
 
 
+def test_a_knocked_die_and_a_thrown_one_that_look_alike_may_be_taken_for_each_other():
+    pub = Pub("ship")
+    pub.throw("6 5 1 2 2")
+    pub.pick_up("1 2 2")
+    pub.move("6", to="3")
+    pub.add("3 1 2")
+    pub.pick_up("3 1 2")  # the older 3, as the watcher has it
+    pub.add("4 6 6")
+    assert pub.moves[-2:] == ["roll 3 1 2", "roll 4 6 6"]
+
+
 def test_too_few_dice_wait_for_the_last_one():
     pub = Pub("airships")
     pub.throw("V V 2 b4")

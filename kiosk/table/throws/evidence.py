@@ -94,6 +94,11 @@ def as_shown(snapshot: Snapshot) -> Dice:
     )
 
 
+def knocked_by(throw: Dice, landing: Snapshot) -> Dice:
+    """The other dice that had moved when a throw landed."""
+    return tuple(die for die in without(as_shown(landing), throw) if die.now.arrival is not Arrival.UNMOVED)
+
+
 @lru_cache(maxsize=4)
 def evidence_of(account: Account) -> ThrowEvidence:
     dice: dict[int, TrackedDie] = {}

@@ -24,11 +24,12 @@ Fits = tuple[Hypothesis, ...]
 
 @dataclass(frozen=True)
 class ScoredThrow:
-    """The dice of a `roll`, and when they landed, in seconds."""
+    """The dice of a `roll`, when they landed, in seconds, and the kept dice that they `knocked`."""
 
     dice: Dice
     roll: Roll
     at: float
+    knocked: Dice = ()
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,9 @@ class Fit:
     def picked_up(self, hypothesis: Hypothesis, *, swapping: bool = False) -> bool:
         """Whether all that still lies of the last roll is kept, or with `swapping` looks like a kept die."""
         keeps = Counter(faces.kept_with(hypothesis.call, self.state)) if swapping else hypothesis.keeps
+        if self.scored and self.last_roll:
+            # A knocked die and a thrown one that show the same face may each have been taken for the other.
+            keeps += self.count(without(self.scored.knocked, self.evidence.beside))
         as_scored = [die for die in self.last_roll if die in self.evidence.beside]
         # Two dice slid together may have swapped tracks, so what they show now will do as well.
         as_shown = [die for die in self.evidence.beside if die in self.last_roll]

@@ -9,7 +9,7 @@ from kiosk.table.ledger import Ledger
 from kiosk.table.log import Note
 from kiosk.table.throws import next_reading, records
 from kiosk.table.throws.account import Account, Counted, Fact, GivenUp, SaidColour, Snapshot, Snapshots
-from kiosk.table.throws.evidence import Dice, TrackedDie, as_shown, evidence_of, without
+from kiosk.table.throws.evidence import Dice, TrackedDie, as_shown, evidence_of, knocked_by, without
 from kiosk.table.throws.fit import Fit, ScoredThrow
 from kiosk.table.throws.hypotheses import Hypothesis
 from kiosk.table.throws.match import match
@@ -156,7 +156,7 @@ class Pending:
             return False
         self._ledger.throws.append(replace(records.remembered(text, fit, dice), roll=roll))
         landing, readings = fit.evidence.landing, self._readings()
-        self._scored = ScoredThrow(dice, roll, landing.at)
+        self._scored = ScoredThrow(dice, roll, landing.at, knocked_by(dice, landing))
         self._start_again(readings[readings.index(landing) :])
         return True
 
