@@ -104,6 +104,9 @@ PICKED_UP = replace(SIX, state=TrackState.LIFTED, missed=8, emptied=8.5)
 ROLLED = Approach(Came.ROLLING, 10, 10.5, travel=3)
 SET_DOWN = Approach(Came.UNCOVERED, 9, 10.5)
 FROM_THERE = replace(ROLLED, origin=0j)
+SKIDDED = Approach(Came.GLIDING, 10.2, 10.5, travel=2)
+STOPPED_DEAD = Approach(Came.UNCOVERED, 10, 10.15)
+FLICKED = Approach(Came.UNSEEN, 10.2, 10.35, origin=0j)  # it went from one place to the other between frames
 
 CASES = {
     "left lying": (SIX, [("6", 0, Approach(Came.UNSEEN)), ("2", 4, ROLLED)], "unmoved:7 tumbled"),
@@ -123,9 +126,51 @@ CASES = {
         "tumbled",
     ),
     "knocked along": (STRUCK, [("6", 2, FROM_THERE), ("2", 1, ROLLED)], "slid:7 tumbled"),
-    "seen to skid": (
+    "seen to skid": (STRUCK, [("6", 2, SKIDDED), ("2", 1, ROLLED)], "slid:7 tumbled"),
+    "not the 6 that was skidding while it still lay there": (
         STRUCK,
-        [("6", 2, replace(ROLLED, came=Came.GLIDING)), ("2", 1, ROLLED)],
+        [("6", 2, replace(SKIDDED, started=9.9)), ("2", 1, ROLLED)],
+        "unknown unknown",
+    ),
+    "nudged under the hand": (STRUCK, [("6", 0.5, SET_DOWN), ("2", 2, ROLLED)], "slid:7 tumbled"),
+    "perhaps not the 6 that came close by from elsewhere": (
+        STRUCK,
+        [("6", 0.5, replace(SKIDDED, travel=0.4)), ("2", 2, ROLLED)],
+        "unknown unknown",
+    ),
+    "perhaps not the 3 that came out from under the hand": (
+        STRUCK,
+        [("3", 1, replace(STOPPED_DEAD, origin=0j)), ("2", 2, ROLLED)],
+        "unknown unknown",
+    ),
+    "tipped between two frames by a die that stopped dead": (
+        STRUCK,
+        [("3", 1, FLICKED), ("2", -1.2, STOPPED_DEAD)],
+        "slid:7 tumbled",
+    ),
+    "tipped where it lay, perhaps by a thrown 6": (
+        STRUCK,
+        [("3", 0.1, replace(FLICKED, started=8)), ("6", 1.5, ROLLED)],
+        "unknown unknown",
+    ),
+    "perhaps tipped under the hand by a 6, where no die was seen to roll": (
+        STRUCK,
+        [("6", 1, STOPPED_DEAD), ("3", -1, Approach(Came.UNCOVERED, 10, 10.1))],
+        "unknown unknown",
+    ),
+    "still moving when the die that struck it has stopped": (
+        STRUCK,
+        [("6", 0.4, FLICKED), ("2", -1.2, STOPPED_DEAD)],
+        "slid:7 tumbled",
+    ),
+    "pushed a little by a die that is set down": (
+        STRUCK,
+        [("6", 0.4, FLICKED), ("2", -0.6, replace(STOPPED_DEAD, stopped=10.35))],
+        "slid:7 placed",
+    ),
+    "knocked away by a die that takes its place and looks like it": (
+        replace(SIX, emptied=10.2),
+        [("6", 3, replace(SKIDDED, origin=0j)), ("4", 0, ROLLED)],
         "slid:7 tumbled",
     ),
     "knocked along or over, since a 6 may have been thrown": (
@@ -143,6 +188,11 @@ CASES = {
     "one stops under the throwing hand": (
         PICKED_UP,
         [("6", 4, SET_DOWN), ("2", 6, ROLLED)],
+        "tumbled tumbled",
+    ),
+    "one stops just before the other is first seen": (
+        PICKED_UP,
+        [("6", 4, replace(SET_DOWN, stopped=9.95)), ("2", 6, ROLLED)],
         "tumbled tumbled",
     ),
     "set down long after a roll": (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from vision.reading import Arrival, Die, Doubt
-from vision.watch.approach import Approach, Came
+from vision.watch.approach import LONGEST_STEP, Approach, Came
 from vision.watch.assignment import assign
 from vision.watch.scan import IN_PLACE, SAME_PLACE
 from vision.watch.track import LEAP, Track, TrackState
@@ -53,15 +53,19 @@ def thrown_at(approach: Approach, all_of_them: Sequence[Approach]) -> float:
 
 
 def _came_with(approach: Approach, other: Approach) -> bool:
+    # The other was already on its way when it was first seen, by as much as the time between two scans.
     return (
         approach.started >= other.started - 2 * TOGETHER
-        and other.started <= approach.stopped <= other.stopped + TOGETHER
+        and other.started - LONGEST_STEP <= approach.stopped <= other.stopped + TOGETHER
     )
 
 
-def cost(track: Track, found: Found, edge: float) -> float:
-    """How hard it is to believe that this is the track's die: below 1 if it has not moved."""
-    apart, way = abs(found.place - track.place) / edge, found.approach
+def cost(track: Track, found: Found, edge: float, *, cut: bool) -> float:
+    """How hard it is to believe that this is the track's die: below 1 if it has not moved.
+
+    With `cut`, no die of this reading was seen on its way.
+    """
+    apart = abs(found.place - track.place) / edge
     same_face = found.die.face == track.die.face and found.die.colour == track.die.colour
     if _unmoved(track, found, apart, same_face):
         return apart
@@ -69,15 +73,23 @@ def cost(track: Track, found: Found, edge: float) -> float:
     faint = Doubt.FAINT in (track.die.doubt, found.die.doubt)
     if found.die.colour != track.die.colour or faint or track.die.doubt is Doubt.STACKED:
         return inf
-    from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
-    nudged = apart < TIP and way.came is not Came.ROLLING
-    skidded = way.came is Came.GLIDING and way.travel > SKID
-    # Another face just where this die lay is the die that struck it, and stopped dead.
-    followed = (from_there and apart > TIP) or (same_face and (from_there or nudged or skidded))
-    least, most = _reach(track, found, same_face)
+    least, most = _reach(track, found, same_face, cut)
     if not least <= apart < most:
         return inf
+    followed = _followed(track, found, edge, same_face)
     return 1 + EACH_EDGE * apart + OTHER_FACE * (not same_face) + NOT_FOLLOWED * (not followed)
+
+
+def _followed(track: Track, found: Found, edge: float, same_face: bool) -> bool:
+    """Whether the frames show this die to have come from the track's place."""
+    apart, way = abs(found.place - track.place) / edge, found.approach
+    from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
+    if not same_face:
+        # Another face just where this die lay, or out from under the hand, may be the die that struck it.
+        return from_there and apart > TIP and way.came is not Came.UNCOVERED
+    nudged = apart < TIP and not way.travel  # one that was seen on its way has to lead back there
+    skidded = way.came is Came.GLIDING and way.travel > SKID and way.started > track.missed - LONGEST_STEP
+    return from_there or nudged or skidded
 
 
 def _unmoved(track: Track, found: Found, apart: float, same_face: bool) -> bool:
@@ -90,16 +102,17 @@ def _unmoved(track: Track, found: Found, apart: float, same_face: bool) -> bool:
     return apart < IN_PLACE and same_face and track.emptied == inf
 
 
-def _reach(track: Track, found: Found, same_face: bool) -> tuple[float, float]:
+def _reach(track: Track, found: Found, same_face: bool, cut: bool) -> tuple[float, float]:
     """The least and the most, in die edges, that the track's die can have gone to be this one."""
     way, handled = found.approach, track.state is not TrackState.STRUCK
-    if way.came is Came.UNSEEN and not found.thrown and (not handled or track.taken <= track.missed):
+    unwatched = track.taken <= track.missed if handled else cut
+    if way.came is Came.UNSEEN and not found.thrown and unwatched:
         return 0, LEAP * same_face  # nothing was seen of it at all
     if same_face and not found.thrown and handled and way.started <= track.taken:
         # Carried. But nobody carries a die back to where it was: that may be a roll that the hand hid.
         return SAME_PLACE * (track.emptied < way.started), inf
     began = found.thrown_at if found.thrown else way.started
-    missed_then = began - RETHROW < track.missed < min(way.stopped + RETHROW, track.taken)
+    missed_then = began - RETHROW < min(track.missed, track.emptied) < min(way.stopped + RETHROW, track.taken)
     if missed_then and not (handled and track.emptied < began):
         # It left too late to have been picked up and thrown; or it is only hidden, and has not left at all.
         return 0, KNOCK if track.emptied < inf else TIP
@@ -109,17 +122,18 @@ def _reach(track: Track, found: Found, same_face: bool) -> tuple[float, float]:
 
 def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> list[Die]:
     """Each die that was found, with its arrival, and with the track that it keeps or else 0."""
-    costs = [[cost(track, each, edge) for each in found] for track in tracks]
+    cut = all(each.approach.came is Came.UNSEEN for each in found)
+    costs = [[cost(track, each, edge, cut=cut) for each in found] for track in tracks]
     pairs = assign(costs, DIE_GONE)
     moved = [(tracks[i], found[j]) for i, j in pairs.items() if costs[i][j] >= 1]
-    knocked = [each.approach for track, each in moved if _sent_flying(track, each, edge)]
-    dice = [replace(each.die, arrival=_arrival(each, knocked), track=0) for each in found]
+    dice = [replace(each.die, arrival=_arrival(each, moved, edge), track=0) for each in found]
+    in_throw = any(die.arrival is Arrival.TUMBLED for die in dice)
     spare = set(range(len(found))) - set(pairs.values())
     for i, j in pairs.items():
         old, die = tracks[i].die, found[j].die
         # The face alone settles nothing in a throw: a thrown die may show the one that was knocked over.
-        most = [TIPPED_MARGIN if each.thrown and die.face == old.face else SURE_MARGIN for each in found]
-        rivals = [k for k in spare if costs[i][k] < costs[i][j] + most[k] and found[k].die.face != die.face]
+        margin = TIPPED_MARGIN if in_throw and die.face == old.face else SURE_MARGIN
+        rivals = [k for k in spare if costs[i][k] < costs[i][j] + margin and found[k].die.face != die.face]
         if costs[i][j] < 1:
             steadier = replace(old, x=die.x, y=die.y) if die.doubt and not old.doubt else die
             dice[j] = replace(steadier, arrival=Arrival.UNMOVED, track=old.track)
@@ -131,13 +145,16 @@ def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> li
     return dice
 
 
-def _sent_flying(track: Track, found: Found, edge: float) -> bool:
-    struck = track.state is TrackState.STRUCK and abs(found.place - track.place) > TIP * edge
-    return struck or found.approach.travel > SENT_FLYING
+def _sent_flying(striker: Approach, track: Track, found: Found, edge: float) -> bool:
+    """A die that another is set down against does not go far, and stops when the other does."""
+    way = found.approach
+    went_on = abs(found.place - track.place) > TIP * edge or way.stopped > striker.stopped
+    flew = way.travel > SENT_FLYING or (track.state is TrackState.STRUCK and went_on)
+    return flew and _came_with(striker, way)
 
 
-def _arrival(found: Found, knocked: Sequence[Approach]) -> Arrival:
+def _arrival(found: Found, moved: Sequence[tuple[Track, Found]], edge: float) -> Arrival:
     """How a new die came. One that sent another flying was thrown, though it may have stopped dead."""
-    if found.thrown or any(_came_with(found.approach, other) for other in knocked):
+    if found.thrown or any(_sent_flying(found.approach, *each, edge) for each in moved):
         return Arrival.TUMBLED
     return Arrival.UNKNOWN if found.approach.came is Came.UNSEEN else Arrival.PLACED

@@ -55,7 +55,7 @@ class Pause:
 
     @property
     def thrown(self) -> bool:
-        return any(track.die.arrival is Arrival.TUMBLED for track in self.tracks)
+        return any(track.thrown for track in self.tracks)
 
     def wants_second_look(self, frame: SmallFrame) -> bool:
         """Whether it was read in doubt, and this is a new picture of dice that have had time to settle."""

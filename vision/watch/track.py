@@ -28,6 +28,7 @@ class Track:
     die: Die
     place: complex
     frame: SmallFrame  # in which it was last read
+    thrown: bool = False  # it has just come in a throw
     state: TrackState = TrackState.LYING
     missed: float = inf  # when it was first not seen lying there
     emptied: float = inf  # when its place was first seen empty
@@ -40,7 +41,8 @@ class Track:
     def seen_in(self, frame: SmallFrame) -> "Track":
         """Unmoved, at its pixel of a later frame: the camera may have shifted."""
         at = frame.pixel(self.place)
-        return replace(self, die=replace(self.die, x=at.real, y=at.imag, arrival=Arrival.UNMOVED))
+        die = replace(self.die, x=at.real, y=at.imag, arrival=Arrival.UNMOVED)
+        return replace(self, die=die, thrown=False)
 
     @property
     def as_read(self) -> bool:

@@ -77,7 +77,10 @@ class Tracker:
         moved = {die.track for die in matched}
         hidden = [each for each in unread if each.state is TrackState.HIDDEN and each not in lying]
         return [
-            *(Track(die, each.place, scan.frame) for die, each in zip(matched, found, strict=True)),
+            *(
+                Track(die, each.place, scan.frame, _is_thrown(die, each))
+                for die, each in zip(matched, found, strict=True)
+            ),
             *(track.seen_in(scan.frame) for track in lying + hidden if track.die.track not in moved),
         ]
 
@@ -126,6 +129,12 @@ class Tracker:
             if thrown - RETHROW < track.missed <= track.emptied < inf
             and (track.die.track, track.die.face) not in level
         ]
+
+
+def _is_thrown(die: Die, found: Found) -> bool:
+    """A die that was seen to come is unknown only if it may be a kept die that a throw knocked."""
+    seen = found.approach.came is not Came.UNSEEN
+    return die.arrival is Arrival.TUMBLED or (die.arrival is Arrival.UNKNOWN and seen)
 
 
 def _last_roll(found: Found, scans: Sequence[Scan]) -> LookBack:
