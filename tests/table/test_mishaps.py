@@ -57,6 +57,20 @@ def test_a_knocked_die_and_a_thrown_one_that_look_alike_may_be_taken_for_each_ot
     assert pub.moves[-2:] == ["roll 3 1 2", "roll 4 6 6"]
 
 
+def test_a_throw_can_be_counted_as_called_when_a_knocked_die_makes_it_fit_another_call():
+    pub = Pub("airships")
+    pub.throw("V V 1 4 star")
+    pub.tap(KEEP)
+    pub.pick_up("1 4")
+    pub.take("star")
+    pub.add("X 2 star")
+    assert (pub.body.headline, pub.buttons[1]) == ("Change the call?", "No: a kept die was knocked")
+    pub.tap(STAND)
+    assert pub.body.headline == "Did Ann throw X and 2?"
+    pub.tap(STAND)
+    assert pub.moves[-1] == "roll X 2"
+
+
 def test_too_few_dice_wait_for_the_last_one():
     pub = Pub("airships")
     pub.throw("V V 2 b4")

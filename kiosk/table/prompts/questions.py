@@ -152,8 +152,9 @@ def _which_call(unscored: Unscored) -> Prompt:
     named = [TEXTS[unscored.state.game].call(each.call) for each in fits if each.call]
     replies = [unscored.scoring(name, each) for name, each in zip(named, fits, strict=True)]
     if len(fits) == 1:
-        void = unscored.void("No: throw again", "not the dice called")
-        return unscored.ask("Change the call?", f"These dice fit “{named[0]}”.", replies[0], void)
+        return unscored.ask(
+            "Change the call?", f"These dice fit “{named[0]}”.", replies[0], _as_called(unscored)
+        )
     short, higher = fits[-1].due.count - count, fits[-1].call
     if short and higher:
         call = partial(unscored.context.ledger.play, Keep(higher.face))
@@ -168,6 +169,14 @@ def _which_call(unscored: Unscored) -> Prompt:
         )
     questions = [(f"{reply.label}?", reply) for reply in replies]
     return unscored.ask_in_turn(questions, "The tray does not show which was kept.")
+
+
+def _as_called(unscored: Unscored) -> Reply:
+    """The dice may yet be those that were called for, and some kept ones that they knocked."""
+    denial = Denied(Meaning.OTHER_CALL)
+    if match(unscored.pending.fit(denial)).why is Why.KNOCKED:
+        return Reply("No: a kept die was knocked", partial(unscored.pending.add, denial))
+    return unscored.void("No: throw again", "not the dice called")
 
 
 def _late(unscored: Unscored) -> Prompt:
