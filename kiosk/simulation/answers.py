@@ -28,9 +28,11 @@ def answer(table: Table, thrown: Roll, call: str, *, handed_over: bool) -> Butto
             return _yes_if(ringed[0].face in Counter(thrown.faces) - Counter(die.face for die in others))
         case Kind.PICK:
             return _yes_if(_are(others, thrown))
+        case Kind.WHICH_CALL if not _are(screen.dice, thrown):
+            return Button.STAND if view.stand.label.startswith("No") else None
         case Kind.WHICH_CALL:
             # Only the labels say which call is which.
-            return _yes_if(view.stand.label.endswith(call)) if _are(screen.dice, thrown) else None
+            return _yes_if(view.stand.label.endswith(call))
         case Kind.OFFER | Kind.UNTRUSTED:
             return Button.KEEP if _are(screen.dice, thrown) else None
         case Kind.BUY | Kind.COCKED | Kind.WRONG:

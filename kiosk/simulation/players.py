@@ -177,11 +177,8 @@ class SimulatedPlayers:
         if self._to_rethrow:
             mishap = None
             camera.rethrow(self._to_rethrow, faces)
-        # An earlier throw may have missed the die that it was to tip.
-        elif mishap == "tipped" and self._kept and camera.shows(self._kept[0]):
-            hit = self._kept.pop(0)
-            self._kept.insert(0, ("b" if hit[0] in "bs" else "") + luck.choice("234"))
-            camera.throw(faces, knock=hit, knock_to=self._kept[0])
+        elif mishap == "tipped" and self._kept:
+            self._tip_a_kept_die(dice)
         elif mishap in (None, "tipped") or len(dice) == 1:
             mishap = None
             habits.let_go(camera, luck, self._way, dice, self._kept)
@@ -191,6 +188,15 @@ class SimulatedPlayers:
             self._throw_one_again(dice, one, str(mishap))
         self._rig.watch()
         return mishap is None
+
+    def _tip_a_kept_die(self, dice: list[str]) -> None:
+        """The throw may miss it."""
+        hit, *others = self._kept
+        tipped = ("b" if hit[0] in "bs" else "") + self._luck.choice("234")
+        self._camera.throw(" ".join(dice), knock=hit, knock_to=tipped)
+        self._rig.watch(0)
+        if self._camera.shows(" ".join([tipped, *others, *dice])):
+            self._kept[0] = tipped
 
     def _throw_one_again(self, dice: list[str], one: str, mishap: str) -> None:
         """The die shows anything at first, and `one` when it is thrown again."""

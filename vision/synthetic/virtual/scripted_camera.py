@@ -62,8 +62,9 @@ class ScriptedCamera:
         return any(piece.moving for piece in self._world.pieces)
 
     def shows(self, face: str) -> bool:
-        """Whether a die lies in the tray with this face up."""
-        return bool(self._world.find(self._wanted(face), all_of_them=False))
+        """Whether a die lies in the tray with this face up, or one for each of several faces."""
+        wanted = self._wanted(face)
+        return len(self._world.find(wanted, all_of_them=False)) == len(wanted)
 
     def frame(self) -> tuple[Image, float]:
         """The next frame, which must not be drawn on, and its time in seconds."""
