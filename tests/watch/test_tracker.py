@@ -179,6 +179,16 @@ CASES = {
         "unknown unknown",
     ),
     "knocked over, and followed": (STRUCK, [("3", 2, FROM_THERE), ("2", 1, ROLLED)], "slid:7 tumbled"),
+    "perhaps not the 3 that rolled far on from there": (
+        STRUCK,
+        [("3", 4, FROM_THERE), ("2", 1, ROLLED)],
+        "unknown unknown",
+    ),
+    "perhaps not the 3 that came from where a hand hid it": (
+        replace(STRUCK, state=TrackState.LIFTED),
+        [("3", 2, FROM_THERE), ("2", 1, ROLLED)],
+        "unknown unknown",
+    ),
     "knocked over, and lost": (STRUCK, [("3", 2, ROLLED), ("2", 1, ROLLED)], "unknown unknown"),
     "followed to a 3, with a 6 close by": (
         STRUCK,

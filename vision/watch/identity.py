@@ -85,8 +85,9 @@ def _followed(track: Track, found: Found, edge: float, same_face: bool) -> bool:
     apart, way = abs(found.place - track.place) / edge, found.approach
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
     if not same_face:
-        # Another face just where this die lay, or out from under the hand, may be the die that struck it.
-        return from_there and apart > TIP and way.came is not Came.UNCOVERED
+        # The die that struck it may stop dead or roll far on, and a hand may hide which was which.
+        in_view = track.state is TrackState.STRUCK and way.came is not Came.UNCOVERED
+        return from_there and in_view and TIP < apart < LEAP
     nudged = apart < TIP and not way.travel  # one that was seen on its way has to lead back there
     skidded = way.came is Came.GLIDING and way.travel > SKID and way.started > track.missed - LONGEST_STEP
     return from_there or nudged or skidded
