@@ -189,6 +189,17 @@ CASES = {
         [("3", 2, FROM_THERE), ("2", 1, ROLLED)],
         "unknown unknown",
     ),
+    "either of two that came from under the hand where it lay": (
+        replace(STRUCK, state=TrackState.LIFTED),
+        [("6", 0.4, FROM_THERE), ("4", 1.7, FROM_THERE)],
+        "unknown unknown",
+    ),
+    "perhaps unread, and not the one die that rolled": (STRUCK, [("4", 3, ROLLED)], "unknown"),
+    "not sent flying by a die that came in a cut": (
+        STRUCK,
+        [("6", 2, Approach(Came.UNSEEN, 10.2, 10.2)), ("2", 5, Approach(Came.UNSEEN, 10.2, 10.2))],
+        "slid:7 unknown",
+    ),
     "knocked over, and lost": (STRUCK, [("3", 2, ROLLED), ("2", 1, ROLLED)], "unknown unknown"),
     "followed to a 3, with a 6 close by": (
         STRUCK,

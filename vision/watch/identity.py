@@ -84,10 +84,8 @@ def _followed(track: Track, found: Found, edge: float, same_face: bool) -> bool:
     """Whether the frames show this die to have come from the track's place."""
     apart, way = abs(found.place - track.place) / edge, found.approach
     from_there = way.origin is not None and abs(way.origin - track.place) < SAME_PLACE * edge
-    if not same_face:
-        # The die that struck it may stop dead or roll far on, and a hand may hide which was which.
-        in_view = track.state is TrackState.STRUCK and way.came is not Came.UNCOVERED
-        return from_there and in_view and TIP < apart < LEAP
+    if not same_face:  # another face just where this die lay is the die that struck it, and stopped dead
+        return from_there and apart > TIP
     nudged = apart < TIP and not way.travel  # one that was seen on its way has to lead back there
     skidded = way.came is Came.GLIDING and way.travel > SKID and way.started > track.missed - LONGEST_STEP
     return from_there or nudged or skidded
@@ -126,24 +124,35 @@ def identify(tracks: Sequence[Track], found: Sequence[Found], edge: float) -> li
     cut = all(each.approach.came is Came.UNSEEN for each in found)
     costs = [[cost(track, each, edge, cut=cut) for each in found] for track in tracks]
     pairs = assign(costs, DIE_GONE)
-    moved = [(tracks[i], found[j]) for i, j in pairs.items() if costs[i][j] >= 1]
-    dice = [replace(each.die, arrival=_arrival(each, moved, edge), track=0) for each in found]
+    knocked = [(tracks[i], found[j]) for i, j in pairs.items() if costs[i][j] >= 1 and not cut]
+    dice = [replace(each.die, arrival=_arrival(each, knocked, edge), track=0) for each in found]
     in_throw = any(die.arrival is Arrival.TUMBLED for die in dice)
     spare = set(range(len(found))) - set(pairs.values())
     for i, j in pairs.items():
         old, die = tracks[i].die, found[j].die
-        # The face alone settles nothing in a throw: a thrown die may show the one that was knocked over.
-        margin = TIPPED_MARGIN if in_throw and die.face == old.face else SURE_MARGIN
+        margin = _margin(tracks[i], found[j], edge) if in_throw else SURE_MARGIN
         rivals = [k for k in spare if costs[i][k] < costs[i][j] + margin and found[k].die.face != die.face]
+        # With no other new die, it may be the whole throw, and the track's die be hidden or unread.
+        sole_roll = not spare and found[j].approach.came is Came.ROLLING and costs[i][j] >= 1 + NOT_FOLLOWED
         if costs[i][j] < 1:
             steadier = replace(old, x=die.x, y=die.y) if die.doubt and not old.doubt else die
             dice[j] = replace(steadier, arrival=Arrival.UNMOVED, track=old.track)
-        elif rivals:
+        elif rivals or sole_roll:
             for k in (j, *rivals):
                 dice[k] = replace(dice[k], arrival=Arrival.UNKNOWN)
         else:
             dice[j] = replace(die, arrival=Arrival.SLID, track=old.track)
     return dice
+
+
+def _margin(track: Track, found: Found, edge: float) -> float:
+    """By how much a die that a throw moved must beat every rival, to keep the track."""
+    if found.die.face == track.die.face:
+        # The face alone settles nothing: a thrown die may show the one that it tipped over.
+        return TIPPED_MARGIN
+    # The die that struck it may have rolled far on, or a hand have hidden which was which.
+    in_view = track.state is TrackState.STRUCK and found.approach.came is not Came.UNCOVERED
+    return SURE_MARGIN if in_view and abs(found.place - track.place) < LEAP * edge else inf
 
 
 def _sent_flying(striker: Approach, track: Track, found: Found, edge: float) -> bool:
@@ -154,8 +163,8 @@ def _sent_flying(striker: Approach, track: Track, found: Found, edge: float) -> 
     return flew and _came_with(striker, way)
 
 
-def _arrival(found: Found, moved: Sequence[tuple[Track, Found]], edge: float) -> Arrival:
+def _arrival(found: Found, knocked: Sequence[tuple[Track, Found]], edge: float) -> Arrival:
     """How a new die came. One that sent another flying was thrown, though it may have stopped dead."""
-    if found.thrown or any(_sent_flying(found.approach, *each, edge) for each in moved):
+    if found.thrown or any(_sent_flying(found.approach, *each, edge) for each in knocked):
         return Arrival.TUMBLED
     return Arrival.UNKNOWN if found.approach.came is Came.UNSEEN else Arrival.PLACED
