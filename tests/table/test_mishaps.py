@@ -237,6 +237,32 @@ def test_the_die_under_a_stack_counts_as_it_lies():
     assert pub.moves == ["roll 6 5 4 1 3"]
 
 
+def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_partly_seen():
+    pub = Pub("ship")
+    pub.throw("6 5 1 2 2")
+    pub.tap(KEEP)
+    pub.pick_up()
+    pub.set_down("6")
+    pub.dice.append(pub.die("3", Arrival.PLACED))
+    pub.add("4 1")
+    assert (pub.moves[-1], pub.buttons[0]) == ("keep", "Count these")
+    pub.tap(KEEP)
+    assert pub.moves[-1] == "roll 4 1 3"
+
+
+def test_kept_dice_put_back_do_not_make_up_a_throw_whose_stack_was_lifted():
+    pub = Pub("airships")
+    pub.throw("X 4 V 1 star")
+    pub.pick_up()
+    pub.set_down("X V star")
+    pub.add("2^")
+    top = pub.dice.pop()
+    pub.dice.append(replace(pub.die("4", Arrival.PLACED), x=top.x + 9, y=top.y))
+    pub.show()
+    pub.add("V")
+    assert pub.moves[-1] == "roll 4 V"
+
+
 def test_a_cocked_die_pushed_flat_is_not_thrown():
     pub = Pub("ship")
     pub.throw("6 5 4 1 2/")

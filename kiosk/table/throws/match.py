@@ -65,7 +65,8 @@ def _which_dice(fit: Fit) -> Verdict:
         return (_knocked(fit, rolled + unrolled) if some_thrown else None) or _whole(fit, rolled)
     if faint := without(rolled, _solid(rolled)):
         return Verdict(Kind.FACE, rolled, ringed=faint[:1])
-    return _knocked(fit, rolled + unrolled) or _not_whole(fit, rolled)
+    thrown = rolled + without(unrolled, _put_back_first(fit, rolled, unrolled))
+    return _whole(fit, thrown) if fit.fitting(thrown) else _knocked(fit, thrown) or _not_whole(fit, rolled)
 
 
 def _solid(dice: Dice) -> Dice:
@@ -101,6 +102,13 @@ def _are_kept(fit: Fit, rolled: Dice, unrolled: Dice) -> bool:
         return False
     knocked = any(len(unrolled) <= fit.kept_missing(each) for each in fit.due(rolled))
     return fit.put_back(unrolled) or (knocked and fit.some_were_left())
+
+
+def _put_back_first(fit: Fit, rolled: Dice, unrolled: Dice) -> Dice:
+    """The dice that were set down before any rolled, if they look like kept ones."""
+    began = min(die.came.at for die in rolled)
+    earlier = tuple(die for die in unrolled if die.came.at < began)
+    return earlier if fit.put_back(earlier) else ()
 
 
 def _knocked(fit: Fit, dice: Dice) -> Verdict | None:
