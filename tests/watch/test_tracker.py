@@ -80,6 +80,22 @@ def test_a_knocked_die_is_followed_back_to_where_it_lay():
     assert approach.origin == old * EDGE
 
 
+def test_a_die_is_not_followed_back_to_another_that_lay_there_already():
+    first, second = ("4", HERE + 2.5), ("2", HERE)
+    hand, half_hidden = ("hand", first[1]), ("1", first[1])
+    frames = (
+        [],
+        [hand],
+        [first],
+        [second, hand],
+        [second, half_hidden],
+        [second, hand],
+        *[[first, second]] * 2,
+    )
+    ways = trace(scans(*frames), [first[1] * EDGE, second[1] * EDGE], ())
+    assert [each.came for each in ways] == [Came.UNCOVERED, Came.UNSEEN]
+
+
 def die(face, track=0):
     return Die((Guess(face, 1.0),), 0.0, 0, 0, EDGE, track=track)
 

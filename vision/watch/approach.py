@@ -60,6 +60,7 @@ class _Trail:
 
     place: complex
     first: int  # the first scan in which the die lies there
+    filled: int  # the first from which its place is always hidden, or shows something like a die
     steps: list[tuple[Scan, Blob]] = field(default_factory=list)  # latest first
     origin: complex | None = None
     leads: list[Callable[[], float]] = field(default_factory=list)  # how sure each step is; seldom needed
@@ -72,11 +73,15 @@ class _Trail:
 
 def trace(scans: Sequence[Scan], places: Sequence[complex], earlier: Sequence[Lying]) -> list[Approach]:
     """The approach of the die at each of `places` in the last scan. `earlier` are the dice read before."""
-    trails = [_Trail(place, _first_lying(scans, place)) for place in places]
+    trails = [_start_trail(scans, place) for place in places]
     scenery = [blob.place for blob in scans[-1].blobs if not _near(places, blob.place, scans[-1].edge)]
+    old_places = [each.place for each in earlier]
+    elsewhere = [trail for trail in trails if not _near(old_places, trail.place, scans[-1].edge)]
     for index in reversed(range(len(scans) - 1)):
         if moving := [trail for trail in trails if trail.first > index and not trail.ended]:
             taken = scenery + [trail.place for trail in trails if trail.first <= index]
+            # A die that was not seen to come may have lain half hidden ever since its place was last empty.
+            taken += [trail.place for trail in elsewhere if trail.ended and trail.filled <= index]
             taken += [trail.origin for trail in trails if trail.origin is not None]
             _step_back(moving, scans, index, taken, earlier)
     knocks = any(each.until < inf for each in earlier)  # then it matters which of them slid
@@ -101,6 +106,13 @@ def _first_lying(scans: Sequence[Scan], place: complex) -> int:
         elif scan.covered(place) < HELD and not scan.shows_still(place):  # a shadow changes its look alone
             break
     return first
+
+
+def _start_trail(scans: Sequence[Scan], place: complex) -> _Trail:
+    first = filled = _first_lying(scans, place)
+    while filled and (scans[filled - 1].covered(place) >= TOUCHED or scans[filled - 1].shows(place)):
+        filled -= 1
+    return _Trail(place, first, filled)
 
 
 def _stands(place: complex, scans: Sequence[Scan]) -> bool:
@@ -157,10 +169,7 @@ def _approach(trail: _Trail, scans: Sequence[Scan], rolled: Sequence[float]) -> 
         with_others = travel > HOP and any(abs(started - other) < LONGEST_STEP for other in rolled)
         if came := Came.ROLLING if with_others else _free_run(trail, free, last):
             return Approach(came, started, arrived.seconds, origin, travel)
-    start = trail.first
-    while start and (scans[start - 1].covered(trail.place) >= TOUCHED or scans[start - 1].shows(trail.place)):
-        start -= 1
-    since = scans[start : trail.first + 1]
+    since = scans[trail.filled : trail.first + 1]
     uncovered = any(scan.covered(trail.place) >= TOUCHED for scan in since) and not arrived.frame.after_gap
     return Approach(Came.UNCOVERED if uncovered else Came.UNSEEN, since[0].seconds, arrived.seconds, origin)
 
