@@ -237,17 +237,18 @@ def test_the_die_under_a_stack_counts_as_it_lies():
     assert pub.moves == ["roll 6 5 4 1 3"]
 
 
-def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_partly_seen():
+@pytest.mark.parametrize("others", [Arrival.TUMBLED, Arrival.PLACED])
+def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_not_all_seen_to_roll(others):
     pub = Pub("ship")
     pub.throw("6 5 1 2 2")
     pub.tap(KEEP)
     pub.pick_up()
     pub.set_down("6")
     pub.dice.append(pub.die("3", Arrival.PLACED))
-    pub.add("4 1")
+    pub.add("4 1", others)
     assert (pub.moves[-1], pub.buttons[0]) == ("keep", "Count these")
     pub.tap(KEEP)
-    assert pub.moves[-1] == "roll 4 1 3"
+    assert sorted(pub.moves[-1].split()) == ["1", "3", "4", "roll"]
 
 
 def test_kept_dice_put_back_do_not_make_up_a_throw_whose_stack_was_lifted():

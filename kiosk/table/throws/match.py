@@ -10,6 +10,7 @@ from itertools import combinations
 from kiosk.rules.moves import Roll
 from kiosk.table import asides
 from kiosk.table.throws import picks
+from kiosk.table.throws.account import Snapshot
 from kiosk.table.throws.evidence import Dice, apart, without
 from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
 from kiosk.table.throws.hypotheses import Hypothesis, Meaning
@@ -65,7 +66,7 @@ def _which_dice(fit: Fit) -> Verdict:
         return (_knocked(fit, rolled + unrolled) if some_thrown else None) or _whole(fit, rolled)
     if faint := without(rolled, _solid(rolled)):
         return Verdict(Kind.FACE, rolled, ringed=faint[:1])
-    thrown = rolled + without(unrolled, _put_back_first(fit, rolled, unrolled))
+    thrown = rolled + without(unrolled, _put_back_before(fit, unrolled, rolled[0].came))
     return _whole(fit, thrown) if fit.fitting(thrown) else _knocked(fit, thrown) or _not_whole(fit, rolled)
 
 
@@ -104,10 +105,9 @@ def _are_kept(fit: Fit, rolled: Dice, unrolled: Dice) -> bool:
     return fit.put_back(unrolled) or (knocked and fit.some_were_left())
 
 
-def _put_back_first(fit: Fit, rolled: Dice, unrolled: Dice) -> Dice:
-    """The dice that were set down before any rolled, if they look like kept ones."""
-    began = min(die.came.at for die in rolled)
-    earlier = tuple(die for die in unrolled if die.came.at < began)
+def _put_back_before(fit: Fit, dice: Dice, throw: Snapshot) -> Dice:
+    """Those that were set down before a throw began, if they look like kept ones."""
+    earlier = tuple(die for die in dice if die.came.at < throw.at)
     return earlier if fit.put_back(earlier) else ()
 
 
@@ -132,8 +132,9 @@ def _set_down(fit: Fit, dice: Dice) -> Verdict:
     why = Why.UNSEEN if unseen else Why.SET_DOWN
     if unseen and len(dice) > MOST_ASTRAY and fit.count(dice) <= fit.count(fit.evidence.gone):
         return Verdict(Kind.NOTHING, dice)  # the old dice, seen afresh after a gap
-    if (due := fit.due(dice)) and not fit.crowded(dice):
-        return Verdict(Kind.OFFER, dice, due, why=why, picks=(dice,))
+    for throw in (dice, without(dice, _put_back_before(fit, dice, fit.evidence.landing))):
+        if (due := fit.due(throw)) and not fit.crowded(throw):
+            return Verdict(Kind.OFFER, throw, due, why=why, picks=(throw,))
     if fit.put_back(dice):
         return Verdict(Kind.NOTHING, dice)
     return Verdict(Kind.NOTHING, dice, why=why, picks=picks.ways(fit, dice) if unseen else ())
