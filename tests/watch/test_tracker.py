@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from vision.reading import Die, Guess
+from vision.synthetic.virtual import VirtualTable, calibrated
 from vision.watch.approach import Approach, Came, Lying, trace
 from vision.watch.frame_gate import FrameGate
 from vision.watch.history import FrameHistory
@@ -280,3 +281,15 @@ def test_a_thing_that_seemed_to_move_holds_up_no_reading_once_the_tray_is_quiet(
     pause = Pause(seen[-1].frame, [], None, since=0.1, needs=0.1)
     assert not pause.has_lasted(0.6, seen, quiet=0.1)
     assert pause.has_lasted(0.6, seen, quiet=0.5)
+
+
+def test_a_die_that_changed_with_no_movement_seen_does_not_seem_to_move_for_ever():
+    camera = VirtualTable("standard", seed=1, size=(640, 360))
+    profile, gate, frames = calibrated(camera), FrameGate(), []
+    for faces in ("", "4"):
+        camera.lay(faces)
+        frames += [gate.admit(image, seconds, profile) for image, seconds in camera.frames()][-2:]
+    _, empty, *lying = frames
+    history = FrameHistory(empty)
+    history.scanner.calibrate(profile, empty)
+    assert [[blob.moving for blob in history.scan(frame).blobs] for frame in lying] == [[True], [False]]

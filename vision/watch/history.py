@@ -63,7 +63,9 @@ class FrameHistory:
 
     def _insert(self, frame: SmallFrame, near: Sequence[complex] = ()) -> None:
         index = bisect(self.scans, frame.seconds, key=lambda scan: scan.seconds)
+        earlier = self.scans[index - 1] if index else None
         before = next((each for each in reversed(self.frames) if each.seconds < frame.seconds), frame)
-        self.scans.insert(
-            index, self.scanner.scan(frame, before, self.scans[index - 1] if index else None, near)
-        )
+        # Held against the last movement alone, a die that had changed since would seem to move for ever.
+        if earlier and earlier.seconds > before.seconds:
+            before = earlier.frame
+        self.scans.insert(index, self.scanner.scan(frame, before, earlier, near))

@@ -133,7 +133,7 @@ class Scanner:
     def scan(
         self, frame: SmallFrame, before: SmallFrame, earlier: Scan | None, near: Sequence[complex]
     ) -> Scan:
-        """`before` is the last frame with movement. If there is an `earlier` scan, the detector is run only
+        """A blob that is not as it was `before` is moving. With an `earlier` scan, the detector is run only
         on what has changed since; and only `near` these places, if any are given.
         """
         floor, edge = self._floor_in(frame), self.edge
