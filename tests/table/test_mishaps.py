@@ -264,6 +264,29 @@ def test_kept_dice_put_back_do_not_make_up_a_throw_whose_stack_was_lifted():
     assert pub.moves[-1] == "roll 4 V"
 
 
+def test_the_top_of_a_stack_is_not_scored_when_lifting_it_makes_the_die_beneath_plain():
+    pub = Pub("ship")
+    pub.dice = [pub.die(word, Arrival.TUMBLED) for word in ["1", "5", "2", "2*", "3"]]
+    under, top = pub.dice[-2:]
+    pub.dice[-1] = replace(top, x=under.x, y=under.y - 25)
+    pub.show()
+    pub.dice[-2:] = [replace(pub.dice[-2], doubt=None)]
+    pub.show()
+    assert pub.moves == []
+    pub.add("4")
+    pub.tap(KEEP)
+    assert pub.moves == ["roll 1 5 2 2 4"]
+
+
+def test_a_die_that_seems_turned_is_offered_though_it_also_pushed_a_kept_one():
+    pub = Pub("airships")
+    pub.throw("V X X X b3")
+    pub.slide("b3 X", to="b2 X")
+    assert pub.buttons[0] == "Count these"
+    pub.tap(KEEP)
+    assert pub.moves[-1] == "roll b2"
+
+
 def test_a_cocked_die_pushed_flat_is_not_thrown():
     pub = Pub("ship")
     pub.throw("6 5 4 1 2/")

@@ -145,10 +145,11 @@ def _stirred(fit: Fit) -> Verdict:
     evidence = fit.evidence
     slid = tuple(die for die in evidence.beside if die.now.arrival is Arrival.SLID)
     were = {die.track: die.face for die in evidence.before.dice}
-    turned = sum(die.now.face != were.get(die.track, die.now.face) for die in slid)
-    as_new = replace(fit, evidence=replace(evidence, beside=without(evidence.beside, slid)))
-    if 2 * turned >= len(slid) and (due := as_new.due(slid)):
-        return Verdict(Kind.OFFER, slid, due, why=Why.SET_DOWN, picks=(slid,))
+    turned = tuple(die for die in slid if die.now.face != were.get(die.track, die.now.face))
+    for dice in (slid, turned):  # the others may be kept dice that were in the way
+        as_new = replace(fit, evidence=replace(evidence, beside=without(evidence.beside, dice)))
+        if 2 * len(turned) >= len(dice) and (due := as_new.due(dice)):
+            return Verdict(Kind.OFFER, dice, due, why=Why.SET_DOWN, picks=(dice,))
     return Verdict(Kind.NOTHING)
 
 
@@ -200,7 +201,9 @@ def _whole(fit: Fit, dice: Dice) -> Verdict:
 
 def _overlapping(dice: Dice) -> Dice:
     """A faint thing so near a die is that die's side, unless the throw needs it: then one is on the other."""
-    pairs = (pair for pair in combinations(dice, 2) if any(die.faint for die in pair))
+    # The lower one may come plain when the upper is lifted off.
+    faint = {die for die in dice if die.track in die.came.faint and not (die.said_face or die.said_doubt)}
+    pairs = (pair for pair in combinations(dice, 2) if faint & set(pair))
     return next((pair for pair in pairs if apart(*(die.read for die in pair)) < OVERLAP), ())
 
 
