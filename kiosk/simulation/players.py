@@ -190,7 +190,7 @@ class SimulatedPlayers:
         return mishap is None
 
     def _tip_a_kept_die(self, dice: list[str]) -> None:
-        """The throw may miss it."""
+        """Throws `dice` at the first kept die, and notes its new face if they tipped it over."""
         hit, *others = self._kept
         tipped = ("b" if hit[0] in "bs" else "") + self._luck.choice("234")
         self._camera.throw(" ".join(dice), knock=hit, knock_to=tipped)

@@ -43,6 +43,14 @@ SCENES = {
     "coin": (Kind.FACE, "ship", "6 5 4 2 1*", KEEP),
     "call": (Kind.WHICH_CALL, "airships", "3 3 1 2 star", "X 2"),
     "other call": (Kind.WHICH_CALL, "airships", "3 3 1 2 star", KEEP, "X 2 beside 3 3 star"),
+    "other call or knocked": (
+        Kind.WHICH_CALL,
+        "airships",
+        "V V 1 4 star",
+        KEEP,
+        lambda pub: pub.pick_up("1 4"),
+        "X 2 star beside V V",
+    ),
     "late": (Kind.LATE, "airships", "X 2 3 4 b4", "V 2 3 b3", ("V",)),
 }
 

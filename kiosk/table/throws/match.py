@@ -128,7 +128,7 @@ def _knocked(fit: Fit, dice: Dice) -> Verdict | None:
 
 def _set_down(fit: Fit, dice: Dice) -> Verdict:
     """Nothing was seen to roll, so the most that can happen is an offer."""
-    unseen = any(die.read.arrival is Arrival.UNKNOWN for die in dice)
+    unseen = bool(_untraced(dice))
     why = Why.UNSEEN if unseen else Why.SET_DOWN
     if unseen and len(dice) > MOST_ASTRAY and fit.count(dice) <= fit.count(fit.evidence.gone):
         return Verdict(Kind.NOTHING, dice)  # the old dice, seen afresh after a gap
@@ -141,7 +141,7 @@ def _set_down(fit: Fit, dice: Dice) -> Verdict:
 
 
 def _stirred(fit: Fit) -> Verdict:
-    """Old dice that have just been pushed about may be meant as a throw, if half of them show new faces."""
+    """Offers old dice that were just pushed about: all if half show new faces, or else those that do."""
     evidence = fit.evidence
     slid = tuple(die for die in evidence.beside if die.now.arrival is Arrival.SLID)
     were = {die.track: die.face for die in evidence.before.dice}

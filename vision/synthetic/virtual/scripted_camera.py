@@ -61,9 +61,9 @@ class ScriptedCamera:
         """Whether a die has yet to reach its rest: the mark that benchmarks time from."""
         return any(piece.moving for piece in self._world.pieces)
 
-    def shows(self, face: str) -> bool:
-        """Whether a die lies in the tray with this face up, or one for each of several faces."""
-        wanted = self._wanted(face)
+    def shows(self, faces: str) -> bool:
+        """Whether a die lies in the tray for each of these faces."""
+        wanted = self._wanted(faces)
         return len(self._world.find(wanted, all_of_them=False)) == len(wanted)
 
     def frame(self) -> tuple[Image, float]:
