@@ -51,7 +51,9 @@ def main(work: Path, out: Path, dice_photos: Path | None, seed: int, share: floa
     with ProcessPoolExecutor(2, get_context("fork")) as pool:
         list(pool.map(partial(_store, run.drawn), range(run.size("drawn"))))
         run.scout()
+        # What both networks need is made first, or both processes would write the same file.
         run.laid_out()
+        run.in_cups()
         networks = [job.result() for job in (pool.submit(run.classifier), pool.submit(run.detector))]
         list(pool.map(partial(_store, run.cases), range(run.size("cases"))))
     models = [*networks, run.decision()]
