@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from kiosk.screens.drawing.cache import SURFACES
 from kiosk.screens.screen import Screen
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.games.ship import ShipTurn
 from kiosk.table.seats import NAMES
 from kiosk.table.view import (
-    AirshipsTrip,
     ButtonView,
     CallView,
     Cue,
@@ -27,7 +28,6 @@ from kiosk.table.view import (
     Row,
     ScoringGroup,
     Seat,
-    ShipTurn,
     Slide,
     View,
 )

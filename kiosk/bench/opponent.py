@@ -5,25 +5,29 @@ from itertools import pairwise
 from random import Random
 
 from kiosk.rules import HouseRules, Keep, Sitting, Stand, State
-from kiosk.rules.house import GAMES
-from kiosk.rules.odds import prepare
-from kiosk.rules.state import Phase
-from kiosk.rules.strategy import Choice, Strategy, random_roll, stand_when_allowed, worked_out
+from kiosk.rules.games import GAMES
+from kiosk.rules.games.airships.stakes import prepare
+from kiosk.rules.planning import Choice, Strategy
+from kiosk.rules.strategy import next_move, plan, stand_when_allowed, worked_out
+from kiosk.table.games import TEXTS
 
 RULES = HouseRules(target=300)  # a short race, so that many can be played
-GOOD_TURN, GOOD_TRIP = 7, 50
+GOOD_TRIP = 50
 SHORT_GAMES = 40  # for each race: a game of one turn each is quick, and mostly luck
 
 
 def sensible(state: State) -> Choice:
     """Stands on a good score, as a practised player would: never behind, and always to win."""
-    if not state.stand_score or state.player is None:
+    score = state.stand_score
+    if score is None or state.player is None:
         return stand_when_allowed(state)
-    if state.game_rules.has_rounds:
-        enough = min(GOOD_TRIP, state.rules.target - state.scores[state.player])
+    if state.has_rounds:
+        enough = score >= min(GOOD_TRIP, state.rules.target - state.scores[state.player])
+    elif state.played:
+        enough = state.beats(score, state.best)
     else:
-        enough = state.best + 1 if state.played else GOOD_TURN
-    return Stand() if state.stand_score >= enough else Keep()
+        enough = not state.beats(TEXTS[state.game].good_score, score)
+    return Stand() if enough else Keep()
 
 
 def house_wins(game: str, rival: Strategy, games: int, random: Random, rules: HouseRules = RULES) -> float:
@@ -33,11 +37,9 @@ def house_wins(game: str, rival: Strategy, games: int, random: Random, rules: Ho
         state = Sitting.start(game, ["Ann", "House"][:: (-1) ** number], rules, "House").state
         strategy = rival
         while not state.over:
-            turn = state.turn
-            if not turn.rolls:
-                strategy = worked_out(state.game_rules.plan(state)) if state.house_to_play else rival
-            move = random_roll(state, random) if turn.phase is Phase.THROW or turn.kept else strategy(state)
-            state = Sitting(state).play(move).state
+            if not state.turn.rolls:
+                strategy = worked_out(plan(state)) if state.house_to_play else rival
+            state = Sitting(state).play(next_move(state, strategy, random)).state
         wins += state.winner == "House"
     return wins / games
 
@@ -52,7 +54,7 @@ def measure(games: int = 500, seed: int = 0) -> dict[str, float]:
     for game in GAMES:
         state = Sitting.start(game, ["House", "Ann"], house_seat="House").state
         marks = [time.thread_time()]
-        marks += (time.thread_time() for _ in state.game_rules.plan(state))
+        marks += (time.thread_time() for _ in plan(state))
         marks.append(time.thread_time())
         figures[f"{game}_plan_steps"] = len(marks) - 1
         figures[f"{game}_plan_ms"] = 1000 * (marks[-1] - marks[0])

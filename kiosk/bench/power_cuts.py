@@ -17,7 +17,8 @@ from typing import Any
 
 from kiosk.operator.bundle import decode
 from kiosk.rules import HouseRules, Sitting, State
-from kiosk.rules.house import GAMES, Game
+from kiosk.rules.games import GAMES
+from kiosk.rules.house import Game
 from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
 from kiosk.simulation.reels import FPS, ReelPlayers, Reels, draw_reels
 from kiosk.store import Store

@@ -10,7 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from kiosk.bench import first_screen
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES
 from kiosk.settings import SettingsFile
 from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
 from kiosk.simulation.reels import FPS, ReelPlayers, draw_reels

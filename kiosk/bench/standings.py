@@ -14,8 +14,7 @@ from pathlib import Path
 
 from kiosk.core.journal import Journal
 from kiosk.rules import HouseRules, Move, Next, Pass, Roll, Sitting, Stand
-from kiosk.rules.dice import faces_of
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES, faces_of
 from kiosk.store import Store, StoredNote, notes
 from kiosk.store.files import LOG
 from kiosk.table.views import league

@@ -14,7 +14,8 @@ from kiosk.cli.common import BadInput, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
 from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.rules import Refused
-from kiosk.rules.house import GAMES, Game, find_game
+from kiosk.rules.games import GAMES, find_game
+from kiosk.rules.house import Game
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players

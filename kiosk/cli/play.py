@@ -8,7 +8,7 @@ from hardware.cameras import CameraError
 from kiosk.cli.common import BadInput, complain, config_option, data_folder, data_option
 from kiosk.cli.demo import demo
 from kiosk.rules import Refused
-from kiosk.rules.house import find_game
+from kiosk.rules.games import find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.refusal import shown
 from kiosk.runtime.launch import Plan, launch

@@ -12,7 +12,7 @@ import click
 
 from kiosk.cli.common import BadInput, complain, data_option, json_option, print_json
 from kiosk.rules import HouseRules, Refused, Sitting, parse_move
-from kiosk.rules.house import find_game
+from kiosk.rules.games import find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
 from kiosk.store import Damaged, Opening, Store, StoreError

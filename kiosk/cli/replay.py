@@ -14,7 +14,7 @@ from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, scr
 from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules import HouseRules, Refused, Sitting
-from kiosk.rules.house import find_game
+from kiosk.rules.games import find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import standing
 from kiosk.runtime.playback import Playback, SlowPlayback

@@ -8,7 +8,7 @@ import click
 from kiosk.cli.common import PATH, BadInput, config_option, data_option
 from kiosk.cli.dice_sheet import FORMATS
 from kiosk.rules import HouseRules, Refused
-from kiosk.rules.house import GAMES, find_game
+from kiosk.rules.games import GAMES, find_game
 from kiosk.rules.refusal import counted
 from kiosk.settings import SettingsError, open_settings
 from kiosk.sheet.page import DPI, PAPERS

@@ -1,6 +1,5 @@
 """The games, their chips and their house rules. Pure and immutable: no clock, dice or I/O."""
 
-from kiosk.rules import games as games  # registers them
 from kiosk.rules.house import HouseRules
 from kiosk.rules.moves import (
     Bet,
@@ -24,7 +23,8 @@ from kiosk.rules.notation import parse_move
 from kiosk.rules.refusal import Refused
 from kiosk.rules.settle import payments
 from kiosk.rules.sitting import Sitting
-from kiosk.rules.state import State, Turn
+from kiosk.rules.state import State
+from kiosk.rules.turn import Turn
 
 __all__ = [
     "Bet", "Buy", "End", "HouseRules", "Join", "Keep", "Leave", "Move", "Next", "Pass", "Pay", "Refused",

@@ -1,7 +1,8 @@
-"""Side bets on an Airships trip."""
+"""Side bets on a player's next turn, in a game that takes them."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from kiosk.rules.events import BetPlaced, BetRefunded, BetSettled, Event
 from kiosk.rules.moves import Bet
@@ -12,8 +13,12 @@ from kiosk.rules.state import State
 MAX_AMOUNT = 1_000_000
 MAX_OPEN = 500
 
+InPlay = TypeVar("InPlay", bound=State)
+
 
 def place(state: State, bet: Bet, events: list[Event]) -> State:
+    if not state.takes_bets:
+        raise Refused(f"there is no buying or betting in {state.title}")
     if not state.rules.betting:
         raise Refused("the house allows no side bets")
     backer, layer, player = (seated(name, state.seats) for name in bet.people)
@@ -37,7 +42,7 @@ def place(state: State, bet: Bet, events: list[Event]) -> State:
     return replace(state, tabs=tabs, bets=(*state.bets, bet))
 
 
-def settle(state: State, reached: int, events: list[Event]) -> State:
+def settle(state: InPlay, reached: int, events: list[Event]) -> InPlay:
     """Pays out the bets on the trip that has just ended."""
     tabs = state.tabs
     for bet in state.bets:

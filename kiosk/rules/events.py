@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kiosk.rules.house import GAMES, Game
 from kiosk.rules.moves import Bet, Move, Roll
 from kiosk.rules.refusal import counted, listed
 
 TurnEnd = Literal["stood", "last roll", "roll limit", "bust", "skipped"]
-WinBy = Literal["highest", "target", "last left"]
+WinBy = Literal["best score", "target", "outright", "last left"]
+
+
+class Event:
+    """Something that a move caused. A game may have kinds of its own."""
 
 
 @dataclass(frozen=True)
-class Dealt:
-    game: Game
+class Dealt(Event):
+    title: str  # of the game
     deal: int
     first: str
     pot: int
@@ -21,11 +24,11 @@ class Dealt:
 
     def __str__(self) -> str:
         pot = f" for a pot of {self.pot}" if self.pot else ""
-        return f"Deal {self.deal}, {GAMES[self.game].title}: {self.first} starts{pot}."
+        return f"Deal {self.deal}, {self.title}: {self.first} starts{pot}."
 
 
 @dataclass(frozen=True)
-class Rolled:
+class Rolled(Event):
     player: str
     roll: Roll
 
@@ -34,25 +37,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Crewed:
-    player: str
-    cargo: int
-
-    def __str__(self) -> str:
-        return f"Ship, captain and crew, with a cargo of {self.cargo}."
-
-
-@dataclass(frozen=True)
-class AllFive:
-    player: str
-    total: int
-
-    def __str__(self) -> str:
-        return f"All five have scored: {self.player} throws them again with {self.total} at risk."
-
-
-@dataclass(frozen=True)
-class Bust:
+class Bust(Event):
     player: str
     at_stake: int
     can_buy: bool
@@ -62,7 +47,7 @@ class Bust:
 
 
 @dataclass(frozen=True)
-class Bought:
+class Bought(Event):
     player: str
     price: int
 
@@ -72,13 +57,13 @@ class Bought:
 
 
 @dataclass(frozen=True)
-class TurnEnded:
+class TurnEnded(Event):
     player: str
-    score: int
+    score: int | None
     why: TurnEnd
 
     def __str__(self) -> str:
-        score = self.score or "nothing"
+        score = "nothing" if self.score is None else self.score
         return {
             "stood": f"{self.player} stands on {score}.",
             "last roll": f"{self.player} scores {score}.",
@@ -89,16 +74,7 @@ class TurnEnded:
 
 
 @dataclass(frozen=True)
-class RollLimit:
-    player: str
-    rolls: int
-
-    def __str__(self) -> str:
-        return f"Everyone after {self.player} has only {counted(self.rolls, 'roll')}."
-
-
-@dataclass(frozen=True)
-class NewLeader:
+class NewLeader(Event):
     player: str
     score: int
 
@@ -107,7 +83,7 @@ class NewLeader:
 
 
 @dataclass(frozen=True)
-class Dropped:
+class Dropped(Event):
     player: str
 
     def __str__(self) -> str:
@@ -115,7 +91,7 @@ class Dropped:
 
 
 @dataclass(frozen=True)
-class LastRound:
+class LastRound(Event):
     player: str
 
     def __str__(self) -> str:
@@ -123,13 +99,13 @@ class LastRound:
 
 
 @dataclass(frozen=True)
-class TimeCalled:
+class TimeCalled(Event):
     def __str__(self) -> str:
         return "Time is called: this is the last round."
 
 
 @dataclass(frozen=True)
-class PlayOff:
+class PlayOff(Event):
     players: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -137,7 +113,7 @@ class PlayOff:
 
 
 @dataclass(frozen=True)
-class Tie:
+class Tie(Event):
     """`players` is empty when nobody scored, or nobody made the opening score."""
 
     players: tuple[str, ...]
@@ -149,20 +125,21 @@ class Tie:
 
 
 @dataclass(frozen=True)
-class Won:
+class Won(Event):
     player: str
     pot: int
-    score: int
+    score: int | None
     why: WinBy
 
     def __str__(self) -> str:
         pot = f" the pot of {self.pot}" if self.pot else ""
-        how = "as the last player left" if self.why == "last left" else f"with {self.score}"
+        ways = {"last left": "as the last player left", "outright": "outright"}
+        how = ways.get(self.why, f"with {self.score}")
         return f"{self.player} wins{pot} {how}."
 
 
 @dataclass(frozen=True)
-class BetPlaced:
+class BetPlaced(Event):
     bet: Bet
 
     def __str__(self) -> str:
@@ -172,7 +149,7 @@ class BetPlaced:
 
 
 @dataclass(frozen=True)
-class BetSettled:
+class BetSettled(Event):
     bet: Bet
     winner: str
 
@@ -184,7 +161,7 @@ class BetSettled:
 
 
 @dataclass(frozen=True)
-class BetRefunded:
+class BetRefunded(Event):
     bet: Bet
 
     def __str__(self) -> str:
@@ -192,7 +169,7 @@ class BetRefunded:
 
 
 @dataclass(frozen=True)
-class Joined:
+class Joined(Event):
     player: str
 
     def __str__(self) -> str:
@@ -200,7 +177,7 @@ class Joined:
 
 
 @dataclass(frozen=True)
-class Left:
+class Left(Event):
     player: str
 
     def __str__(self) -> str:
@@ -208,7 +185,7 @@ class Left:
 
 
 @dataclass(frozen=True)
-class Renamed:
+class Renamed(Event):
     old: str
     new: str
 
@@ -217,7 +194,7 @@ class Renamed:
 
 
 @dataclass(frozen=True)
-class Paid:
+class Paid(Event):
     payer: str
     payee: str
     chips: int
@@ -227,7 +204,7 @@ class Paid:
 
 
 @dataclass(frozen=True)
-class Voided:
+class Voided(Event):
     pot: int
 
     def __str__(self) -> str:
@@ -235,15 +212,8 @@ class Voided:
 
 
 @dataclass(frozen=True)
-class Undone:
+class Undone(Event):
     move: Move
 
     def __str__(self) -> str:
         return f"Taken back: {self.move}."
-
-
-Event = (
-    Dealt | Rolled | Crewed | AllFive | Bust | Bought | TurnEnded | RollLimit | NewLeader | Dropped
-    | LastRound | PlayOff | Tie | Won | BetPlaced | BetSettled | BetRefunded | Joined | Left | Voided
-    | Undone | TimeCalled | Renamed | Paid
-)  # fmt: skip

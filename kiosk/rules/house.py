@@ -1,34 +1,18 @@
-"""The games on offer and the house rules, as data that menus, settings and commands can list and check."""
+"""The house rules, as data that menus, settings and commands can list and check."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
 from kiosk.rules.refusal import Refused, listed, shown, suggestion
 
-if TYPE_CHECKING:
-    from kiosk.rules.game import GameRules
-
 Game = str  # a game's name
-GAMES: dict[Game, GameRules] = {}
 
 SWITCH = ("on", "off")
 _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
-
-
-def register(game: GameRules) -> None:
-    """Adds a game to `GAMES`, and its house rules to `RULES`."""
-    GAMES[game.name] = game
-    RULES.update({rule.name: rule for rule in game.house_rules})
-
-
-def find_game(word: str) -> Game:
-    if word.lower() not in GAMES:
-        raise Refused(f"unknown game {shown(word)}: choose {listed(GAMES, 'or')}")
-    return word.lower()
 
 
 @dataclass(frozen=True)
@@ -41,6 +25,7 @@ class Rule:
     game: Game | None  # None if it holds in every game
     choices: tuple[str, ...]
     limits: tuple[int, int] | None = None
+    default: int | bool | str = field(default="", kw_only=True)
 
     @property
     def allowed(self) -> str:
@@ -64,14 +49,15 @@ def numbers(*values: int) -> tuple[str, ...]:
     return tuple(map(str, values))
 
 
+# Those of every game. `kiosk.rules.games` adds each game's own.
 # fmt: off
 RULES = {rule.name: rule for rule in (
     Rule("ante", "Ante", "Chips that each player puts into the pot at each deal.",
-         None, numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000)),
+         None, numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000), default=5),
     Rule("stakes", "Play for chips", "Off is points only: no pot, no bets, and buys are free.",
-         None, SWITCH),
+         None, SWITCH, default=True),
     Rule("idle_minutes", "Idle minutes", "Minutes with no play after which a sitting ends.",
-         None, numbers(10, 15, 30, 60, 120), (1, 10_080)),
+         None, numbers(10, 15, 30, 60, 120), (1, 10_080), default=30),
 )}
 # fmt: on
 
@@ -91,28 +77,35 @@ def split_setting(setting: str) -> tuple[str, str]:
     return find_rule(name).name, value.strip().lower()
 
 
-@dataclass(frozen=True)
 class HouseRules:
-    """The rules in force. Each is described in `RULES`; a value outside it is refused."""
+    """The rules in force, which cannot be changed: an attribute for each of `RULES`.
 
-    ante: int = 5
-    stakes: bool = True
-    side_bets: bool = True
-    idle_minutes: int = 30
-    cargo_reroll: Literal["both", "either"] = "both"
-    roll_cap: Literal["any", "first", "off"] = "any"
-    dice: Literal["airships", "standard"] = "airships"
-    price_per_die: int = 1
-    buys_per_trip: int = 3
-    opening_score: int = 30
-    target: int = 1000
-    finish_round: bool = False
-    max_stake: int = 50
+    Any that is not given has its default. A name or a value outside `RULES` is refused.
+    """
 
-    def __post_init__(self) -> None:
+    ante: int
+    stakes: bool
+    idle_minutes: int
+
+    def __init__(self, **values: object) -> None:
+        given = {find_rule(name).name: value for name, value in values.items()}
         # Text is turned into the value it means, so that stakes="off" is never taken as true.
-        for name, rule in RULES.items():
-            object.__setattr__(self, name, rule.value(getattr(self, name)))
+        vars(self).update({name: rule.value(given.get(name, rule.default)) for name, rule in RULES.items()})
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"there is no house rule called {name}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("house rules cannot be changed in place: use `changed`")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, HouseRules) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"HouseRules({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
     @classmethod
     def parse(cls, settings: Iterable[str], base: HouseRules | None = None) -> HouseRules:
@@ -120,11 +113,11 @@ class HouseRules:
         return (base or cls()).changed(dict(map(split_setting, settings)))
 
     def changed(self, values: Mapping[str, Any]) -> HouseRules:
-        return replace(self, **{find_rule(name).name: value for name, value in values.items()})
+        return HouseRules(**vars(self) | {find_rule(name).name: value for name, value in values.items()})
 
     @property
     def betting(self) -> bool:
-        return self.stakes and self.side_bets
+        return self.stakes and bool(self.side_bets)
 
     def text(self, name: str) -> str:
         value = getattr(self, name)

@@ -22,6 +22,9 @@ class Roll:
     def due(self) -> Due:
         return Due(len(self.white), self.black is not None)
 
+    def plus(self, other: "Roll") -> "Roll":
+        return Roll(self.white + other.white, self.black or other.black)
+
     @property
     def text(self) -> str:
         black = [self.black if self.black == STAR else f"b{self.black}"] if self.black else []
@@ -33,7 +36,7 @@ class Roll:
 
 @dataclass(frozen=True)
 class Keep:
-    """Go on. `face` calls the star, or names the cargo die that stays."""
+    """Go on. `face` names the call: what the star is taken as, say."""
 
     face: str | None = None
 

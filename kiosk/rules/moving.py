@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from kiosk.rules import bets, deals, seats, settle
-from kiosk.rules.dice import faces_of
-from kiosk.rules.events import Bought, Event, Rolled, TimeCalled
+from kiosk.rules.events import Event, Rolled
+from kiosk.rules.games import GAMES
 from kiosk.rules.moves import (
     Bet,
     Buy,
@@ -24,7 +24,8 @@ from kiosk.rules.moves import (
 )
 from kiosk.rules.names import MIN_PLAYERS
 from kiosk.rules.refusal import Refused, listed
-from kiosk.rules.state import Phase, State
+from kiosk.rules.state import State
+from kiosk.rules.turn import Phase
 
 
 def apply(state: State, move: Move, events: list[Event]) -> State:
@@ -47,59 +48,33 @@ def apply(state: State, move: Move, events: list[Event]) -> State:
 
 def _in_deal(state: State, player: str, move: Move, events: list[Event]) -> State:
     match move:
-        case Time():
-            return _call_time(state, events)
         case End():
             return deals.void(state, events)
         case Skip():
-            return state.game_rules.finish(state, player, 0, "skipped", events)
-        case Buy() | Pass() | Bet():
-            return _stake(state, player, move, events)
+            return state.after_turn(player, None, "skipped", events)
+        case Bet():
+            return bets.place(state, move, events)
+        case Buy() | Pass() | Time():
+            return state.after_own_move(player, move, events)
     return _in_turn(state, player, move, events)
 
 
-def _call_time(state: State, events: list[Event]) -> State:
-    if not state.game_rules.has_rounds:
-        raise Refused(f"time cannot be called in {state.game_rules.title}, where a deal is one round")
-    if state.time_called:
-        raise Refused("time has already been called")
-    events.append(TimeCalled())
-    return replace(state, time_called=True)
-
-
-def _stake(state: State, player: str, move: Buy | Pass | Bet, events: list[Event]) -> State:
-    game = state.game_rules
-    if not game.buys_and_bets:
-        raise Refused(f"there is no buying or betting in {game.title}")
-    if isinstance(move, Bet):
-        return bets.place(state, move, events)
-    if state.turn.phase is not Phase.BUST:
-        raise Refused("no buy is on offer")
-    if isinstance(move, Buy):
-        events.append(Bought(player, state.price))
-        turn = replace(state.turn, phase=Phase.THROW, buys=state.turn.buys + 1)
-        return replace(deals.into_pot(state, player, state.price), turn=turn)
-    return game.finish(state, player, 0, "bust", events)
-
-
 def _in_turn(state: State, player: str, move: Move, events: list[Event]) -> State:
-    game = state.game_rules
     match move:
         case _ if state.turn.phase is Phase.BUST:
             raise Refused(f"{player} must first buy or pass")
         case Roll():
             _check_dice(state, player, move)
             events.append(Rolled(player, move))
-            call = next((call for call in state.turn.open_calls if call.due == move.due), None)
-            return game.roll(state, player, move, call, events)
+            return state.after_roll(player, move, state.turn.call_for(move.due), events)
         case _ if state.turn.phase is Phase.THROW:
             raise Refused(f"{player} must first throw {state.turn.due}")
         case Keep(face):
             return _keep(state, face)
         case Stand():
             if state.stand_score is None:
-                raise Refused(game.why_not_stand(state))
-            return game.finish(state, player, state.stand_score, "stood", events)
+                raise Refused(state.why_not_stand())
+            return state.after_turn(player, state.stand_score, "stood", events)
     raise Refused(f"{move} is not a move here")
 
 
@@ -111,18 +86,18 @@ def _next(state: State, move: Next, events: list[Event]) -> State:
     rules = state.rules.changed(dict(move.changes)) if move.changes else state.rules
     if state.house_seat and rules.stakes:
         raise Refused("the house plays for points only")
-    return deals.deal(replace(state, game=move.game or state.game, rules=rules), events)
+    return deals.deal(GAMES[move.game or state.game].of(replace(state, rules=rules)), events)
 
 
 def _check_dice(state: State, player: str, roll: Roll) -> None:
-    title = state.game_rules.title
+    title = state.title
     if roll.black is not None:
-        if not state.game_rules.dice.black:
+        if not state.dice.black:
             raise Refused(f"{title} has no black die")
-        if roll.black not in faces_of(state.game, black=True):
+        if roll.black not in state.black_faces:
             raise Refused(f"the black die has no {roll.black}")
     for face in roll.white:
-        if face not in faces_of(state.game):
+        if face not in state.white_faces:
             raise Refused(f"the dice of {title} have no {face}")
     if roll.due not in state.dues:
         raise Refused(f"{player} must throw {', or '.join(map(str, state.dues))}, not {roll.due}")
@@ -131,7 +106,5 @@ def _check_dice(state: State, player: str, roll: Roll) -> None:
 def _keep(state: State, face: str | None) -> State:
     faces = [call.face for call in state.turn.calls if call.face]
     if face is not None and face not in faces:
-        raise Refused(
-            f"keep {listed(faces, 'or')}, not {face}" if faces else state.game_rules.why_no_call(state)
-        )
+        raise Refused(f"keep {listed(faces, 'or')}, not {face}" if faces else state.why_no_call())
     return replace(state, turn=replace(state.turn, kept=True, called=face))

@@ -3,7 +3,8 @@
 import re
 
 from kiosk.rules.dice import ORDINARY, STAR
-from kiosk.rules.house import find_game, split_setting
+from kiosk.rules.games import find_game
+from kiosk.rules.house import split_setting
 from kiosk.rules.moves import (
     Bet,
     Buy,

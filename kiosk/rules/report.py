@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from kiosk.rules.refusal import counted
 from kiosk.rules.settle import payments
 from kiosk.rules.sitting import Sitting
-from kiosk.rules.state import Phase, State
+from kiosk.rules.state import State
 
 
 def answer(sitting: Sitting, error: str | None = None) -> dict[str, object]:
@@ -15,7 +15,7 @@ def answer(sitting: Sitting, error: str | None = None) -> dict[str, object]:
         "ok": error is None,
         "error": error,
         "player": state.player,
-        "scores": dict(state.scores),
+        "scores": state.scoreboard,
         "tabs": dict(state.tabs),
         "pot": state.pot,
         "out": list(state.out),
@@ -30,7 +30,7 @@ def answer(sitting: Sitting, error: str | None = None) -> dict[str, object]:
 
 def standing(state: State) -> str:
     """One line: the scores, the chips and what may be done now."""
-    parts = [f"Scores: {_each(state.scores)}."]
+    parts = [f"Scores: {_each(state.scoreboard)}."]
     if state.rules.stakes or any(state.tabs.values()):
         parts.append(f"Tabs: {_each(state.tabs)}.")
     if state.pot:
@@ -40,15 +40,15 @@ def standing(state: State) -> str:
     return " ".join([*parts, _choices(state)])
 
 
-def _each(numbers: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} {number}" for name, number in numbers.items())
+def _each(numbers: Mapping[str, int | None]) -> str:
+    return ", ".join(f"{name} {'none' if number is None else number}" for name, number in numbers.items())
 
 
 def _choices(state: State) -> str:
     if state.over:
         return "Type next to deal again."
-    if state.turn.phase is Phase.BUST:
-        price = f" for {counted(state.price, 'chip')}" if state.price else ""
+    if offer := state.buy_offer:
+        price = f" for {counted(offer.price, 'chip')}" if offer.price else ""
         return f"{state.player}: buy{price}, or pass."
-    stand = f"stand on {state.stand_score}, or " if state.stand_score else ""
+    stand = f"stand on {state.stand_score}, or " if state.stand_score is not None else ""
     return f"{state.player}: {stand}roll {', or '.join(map(str, state.dues))}."

@@ -37,8 +37,7 @@ def leave(state: State, text: str, events: list[Event]) -> State:
         return state
     if len(state.order) == 1:
         return deals.win(state, state.order[0], "last left", events)
-    # Outlasting the dropped is not enough for somebody who has yet to make the opening score.
-    if len(state.still_in) == 1 and (not state.opening or state.still_in[0] in state.played):
+    if len(state.still_in) == 1 and state.wins_by_outlasting(state.still_in[0]):
         return deals.win(state, state.still_in[0], "last left", events)
     return deals.move_on(state, events) if name == state.player else state
 

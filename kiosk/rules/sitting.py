@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from kiosk.rules import deals
 from kiosk.rules.events import Event, Undone
-from kiosk.rules.house import GAMES, Game, HouseRules, find_game
+from kiosk.rules.games import GAMES, find_game
+from kiosk.rules.house import Game, HouseRules
 from kiosk.rules.moves import Aside, Buy, End, Keep, Move, Next, Pass, Skip, Stand, Undo
 from kiosk.rules.moving import apply
 from kiosk.rules.names import clean_players, seated
 from kiosk.rules.notation import parse_move
 from kiosk.rules.refusal import Refused
-from kiosk.rules.state import State, Turn
-from kiosk.rules.tally import Tally
+from kiosk.rules.shared_state import SharedState
+from kiosk.rules.state import State
 
 # Bounded so that memory stays flat however long the evening. The store can go further back.
 UNDO_DEPTH = 200
@@ -53,12 +54,12 @@ class Sitting:
         `house_seat` names the player whom the table plays itself. That sitting is for points only.
         """
         chosen, seats = find_game(game), clean_players(players)
-        empty = State(chosen, rules or HouseRules(), seats, Tally(), Turn(GAMES[chosen].dice))
+        empty = SharedState(rules=rules or HouseRules(), seats=seats)
         if house_seat is not None:
-            for_points = replace(empty.rules, stakes=False)
+            for_points = empty.rules.changed({"stakes": False})
             empty = replace(empty, rules=for_points, house_seat=seated(house_seat, seats))
         events: list[Event] = []
-        state = deals.deal(empty, events)
+        state = deals.deal(GAMES[chosen].of(empty), events)
         return cls(state, events=tuple(events))
 
     def play(self, move: Move | str) -> Sitting:

@@ -1,162 +1,136 @@
-"""Where a sitting stands: the seats, the chips, the deal and the turn."""
+"""A moment in a sitting, and what a game has to say about it. Each game is a subclass of `State`."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import ClassVar, NamedTuple, Self
 
-from kiosk.rules.dice import Due
-from kiosk.rules.house import GAMES, Game, HouseRules
-from kiosk.rules.moves import Bet, Roll
-from kiosk.rules.scoring import Call
-from kiosk.rules.tally import Tally
-
-if TYPE_CHECKING:
-    from kiosk.rules.game import GameRules
-
-MAX_ROLLS = 3
-NOTHING = Tally()
+from kiosk.rules.dice import ORDINARY, Due
+from kiosk.rules.events import Event, TurnEnd
+from kiosk.rules.house import Game, Rule
+from kiosk.rules.moves import Buy, Keep, Pass, Roll, Stand, Time
+from kiosk.rules.refusal import Refused
+from kiosk.rules.shared_state import SharedState
+from kiosk.rules.turn import Call, LegalThrow, Meaning, Phase, Turn
 
 
-class Phase(StrEnum):
-    THROW = "throw"  # at the start of a turn, or after a buy
-    CHOOSE = "choose"  # after a roll that allows going on
-    BUST = "bust"  # a buy is on offer
+class BuyOffer(NamedTuple):
+    """What it costs to throw the dice of a bust again, and how many such buys the turn has left."""
+
+    price: int
+    buys_left: int
 
 
-@dataclass(frozen=True)
-class Turn:
-    """One player's turn. `aside`, `black_aside` and `total` leave out the last roll.
+@dataclass(frozen=True, kw_only=True)
+class State(SharedState, ABC):
+    """A game in play. Any fields that a subclass adds start from their defaults at each deal.
 
-    That roll counts only once the player stands or throws on, since until then the call may change.
-    A game leaves the fields that it has no use for at their defaults.
+    A method that makes a move gives the state after it, and adds what the move caused to `events`.
     """
 
-    due: Due
-    phase: Phase = Phase.THROW
-    rolls: int = 0
-    roll: Roll | None = None
-    aside: tuple[str, ...] = ()
-    calls: tuple[Call, ...] = ()
-    kept: bool = False
-    called: str | None = None
-    # Ship
-    held: int = 0
-    cargo: tuple[str, ...] = ()
-    # Airships
-    black_aside: str | None = None
-    total: int = 0
-    buys: int = 0
+    game: ClassVar[Game]  # as typed in commands, and as stored
+    title: ClassVar[str]
+    dice: ClassVar[Due]  # all of them, which every turn starts with
+    white_faces: ClassVar[tuple[str, ...]] = ORDINARY  # in the order of the ordinary faces for them
+    black_faces: ClassVar[tuple[str, ...]] = ()
+    house_rules: ClassVar[tuple[Rule, ...]] = ()
+    turn_type: ClassVar[type[Turn]] = Turn
+    starts_at_zero: ClassVar[bool] = True  # if not, a player has no score until a turn gives one
+    takes_bets: ClassVar[bool] = False
+    has_rounds: ClassVar[bool] = False
+    best_turn_is_a_record: ClassVar[bool] = False
+    dice_make_the_call: ClassVar[bool] = False  # whether the dice thrown next show which call was meant
 
-    @property
-    def open_calls(self) -> tuple[Call, ...]:
-        """The calls that the next roll may follow, best first."""
-        return tuple(call for call in self.calls if self.called in (None, call.face))
-
-    @property
-    def call(self) -> Call | None:
-        return next(iter(self.open_calls), None)
-
-    @property
-    def distinct_calls(self) -> tuple[Call, ...]:
-        """One call for each different outcome."""
-        outcomes: dict[object, Call] = {}
-        for call in self.calls:
-            outcomes.setdefault((call.points, call.due, call.keeps), call)
-        return tuple(outcomes.values())
-
-
-@dataclass(frozen=True)
-class State:
-    """A moment in a sitting. Tabs, pot and the stakes of open bets always add up to zero."""
-
-    game: Game
-    rules: HouseRules
-    seats: tuple[str, ...]
-    tabs: Tally
     turn: Turn
-    deal: int = 0
-    # The next deal starts one seat before this one. A place, not a name, as its player may leave.
-    first_seat: int = 0
-    first: str = ""
-    order: tuple[str, ...] = ()
-    player: str | None = None
-    winner: str | None = None
-    scores: Tally = NOTHING
-    out: tuple[str, ...] = ()
-    round: int = 1
-    played: tuple[str, ...] = ()
-    roll_limit: int = MAX_ROLLS
-    # Who paid what into the pot, for a void deal; and the antes so far of one player, for a newcomer.
-    paid: Tally = NOTHING
-    anted: int = 0
-    carried: int = 0
-    bets: tuple[Bet, ...] = ()
-    time_called: bool = False  # the round in progress is this deal's last, but for a play-off
-    settled: Tally = NOTHING  # what `pay` has added to each tab
-    house_seat: str | None = None  # the player whom the table plays itself
+
+    @classmethod
+    def of(cls, shared: SharedState) -> Self:
+        """This game at the same table, with nothing of its own under way."""
+        kept = {field.name: getattr(shared, field.name) for field in fields(SharedState)}
+        return cls(**kept, turn=cls.new_turn())
+
+    @classmethod
+    def new_turn(cls) -> Turn:
+        return cls.turn_type(cls.dice)
 
     @property
-    def game_rules(self) -> "GameRules":
-        return GAMES[self.game]
+    def on_ordinary_dice(self) -> bool:
+        """False if the table has the game's own dice, which bear its faces."""
+        return True
+
+    # Moves
+
+    @abstractmethod
+    def after_roll(self, player: str, dice: Roll, call: Call | None, events: list[Event]) -> "State":
+        """The roll is known to have the dice due. `call` is how it takes any roll before it."""
+
+    @abstractmethod
+    def after_turn(self, player: str, points: int | None, why: TurnEnd, events: list[Event]) -> "State":
+        """Ends the turn with this score, or with none."""
+
+    def after_own_move(self, player: str, move: Buy | Pass | Time, events: list[Event]) -> "State":
+        """Makes a move that only some games have."""
+        if isinstance(move, Time):
+            raise Refused(f"time cannot be called in {self.title}, where a deal is one round")
+        raise Refused(f"there is no buying or betting in {self.title}")
+
+    def after_round(self, events: list[Event]) -> "State | None":
+        """Everybody still in has had a turn. None has the deal decided on the scores as they stand."""
+        return None
 
     @property
-    def over(self) -> bool:
-        """Whether the deal has been won or ended, and the next not yet dealt."""
-        return self.player is None
+    @abstractmethod
+    def standing_call(self) -> Call | None:
+        """How standing would take the last roll, or None if it is not a roll to stand on."""
 
     @property
-    def house_to_play(self) -> bool:
-        return self.player is not None and self.player == self.house_seat
+    def stand_score(self) -> int | None:
+        """What standing would score, or None if the player may not stand."""
+        call = self.standing_call
+        return self.turn.total + call.points if call else None
 
     @property
-    def pot(self) -> int:
-        return sum(self.paid.values())
+    def buy_offer(self) -> BuyOffer | None:
+        return None
+
+    def why_not_stand(self) -> str:
+        return f"{self.player} has nothing to stand on"
+
+    def why_no_call(self) -> str:
+        return "there is nothing to call"
+
+    # Who ranks above whom
 
     @property
-    def held(self) -> int:
-        """The chips staked on open side bets."""
-        return sum(bet.stake + bet.lay for bet in self.bets)
+    def scoreboard(self) -> dict[str, int | None]:
+        """The score of everybody in this deal, with None for those who have none."""
+        dealt_in = () if self.starts_at_zero else (name for name in self.seats if name in self.order)
+        return {**dict.fromkeys(dealt_in), **self.scores}
 
-    @property
-    def winnings(self) -> Tally:
-        """Each tab as it would stand if nobody had paid anybody."""
-        return Tally({name: tab - self.settled.get(name, 0) for name, tab in self.tabs.items()})
+    def rank(self, score: int) -> int | None:
+        """A higher rank beats a lower one. None is for a score that cannot win."""
+        return score or None
 
-    @property
-    def waiting(self) -> tuple[str, ...]:
-        return tuple(name for name in self.seats if name not in self.order)
-
-    @property
-    def still_in(self) -> tuple[str, ...]:
-        return tuple(name for name in self.order if name not in self.out)
-
-    @property
-    def best(self) -> int:
-        return max((self.scores[name] for name in self.still_in), default=0)
+    def beats(self, score: int, other: int | None) -> bool:
+        """Whether `score` can win, and ranks above `other`."""
+        own, rival = self.rank(score), None if other is None else self.rank(other)
+        return own is not None and (rival is None or own > rival)
 
     @property
     def leaders(self) -> tuple[str, ...]:
-        best = self.best
-        return tuple(name for name in self.still_in if best and self.scores[name] == best)
+        ranks = {name: self.rank(self.scores[name]) for name in self.still_in if name in self.scores}
+        top = max((rank for rank in ranks.values() if rank is not None), default=None)
+        return tuple(name for name, rank in ranks.items() if rank is not None and rank == top)
 
     @property
-    def opening(self) -> int:
-        """The points that this trip must bank to stay in the game."""
-        return self.game_rules.opening(self)
+    def best(self) -> int | None:
+        """The leading score, if anybody leads."""
+        return next((self.scores[name] for name in self.leaders), None)
 
-    @property
-    def rolls_left(self) -> int:
-        return self.game_rules.rolls_left(self)
+    def wins_by_outlasting(self, player: str) -> bool:
+        """Whether this player has won once all the others have left or been dropped."""
+        return True
 
-    @property
-    def buys_left(self) -> int:
-        return self.game_rules.buys_left(self)
-
-    @property
-    def price(self) -> int:
-        """What the buy on offer costs."""
-        on_sale = self.turn.phase is Phase.BUST and self.rules.stakes
-        return self.rules.price_per_die * self.turn.due.count if on_sale else 0
+    # What the next throw may mean
 
     @property
     def dues(self) -> tuple[Due, ...]:
@@ -166,8 +140,35 @@ class State:
         return tuple(dict.fromkeys(call.due for call in self.turn.open_calls))
 
     @property
-    def stand_score(self) -> int | None:
-        """What standing would score, or None if the player may not stand."""
-        totals = (self.turn.total + call.points for call in self.turn.calls if not call.all_five)
-        best = max(totals, default=0)
-        return best if best and best >= self.opening else None
+    def chosen_call(self) -> Call | None:
+        """The call that a `keep` has settled."""
+        turn = self.turn
+        return turn.call if turn.called or (turn.kept and not self.dice_make_the_call) else None
+
+    def kept_with(self, call: Call | None) -> Roll:
+        """All the dice that are not thrown if the player goes on with this call."""
+        return self.turn.aside.plus(call.keeps) if call else self.turn.aside
+
+    def call_weight(self, call: Call) -> float:
+        """How likely a player is to go on with this call, where the obvious one has 1."""
+        return 1.0
+
+    def throws(self) -> list[LegalThrow]:
+        """The player's own come first, the best call leading. The next player's, if any, is last."""
+        if self.turn.phase is Phase.THROW:
+            return [LegalThrow(Meaning.THROW_ON, self.turn.due, kept=self.turn.aside)]
+        own = sorted(map(self._throw_on, self.turn.distinct_calls), key=lambda throw: not throw.plain)
+        if self.stand_score is None:
+            return own
+        return [*own, LegalThrow(Meaning.NEXT_PLAYER, self.dice, (Stand(),))]
+
+    def _throw_on(self, call: Call) -> LegalThrow:
+        chosen, kept = self.chosen_call, self.kept_with(call)
+        if chosen is None:
+            naming = (Keep(call.face),) if call.face and not self.dice_make_the_call else ()
+            return LegalThrow(Meaning.THROW_ON, call.due, naming, call, kept, self.call_weight(call))
+        if (call.points, call.keeps) == (chosen.points, chosen.keeps):
+            return LegalThrow(Meaning.THROW_ON, call.due, (), chosen, kept)
+        return LegalThrow(
+            Meaning.OTHER_CALL, call.due, (Keep(call.face),), call, kept, self.call_weight(call)
+        )

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from hardware.health import Health
 from kiosk.app import Kiosk
-from kiosk.rules import HouseRules, odds
+from kiosk.rules import HouseRules
+from kiosk.rules.games.airships import stakes
 from kiosk.table.view import Tone
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ class Housekeeping:
     def tick(self, kiosk: Kiosk) -> None:
         if kiosk.settings.rules != self._rules:
             self._rules = kiosk.settings.rules
-            self._worker.submit(odds.prepare, self._rules)
+            self._worker.submit(stakes.prepare, self._rules)
         self._check_health(kiosk)
         offset = self._date() - kiosk.now
         if self._offset is not None and abs(offset - self._offset) > CLOCK_JUMP:

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from kiosk.app import Kiosk
-from kiosk.rules.state import Phase
 from kiosk.table.buttons.gestures import GUARD
 from kiosk.table.buttons.inputs import Button
 from kiosk.table.games import TEXTS
@@ -33,12 +32,13 @@ def choose_button(kiosk: Kiosk, luck: random.Random) -> Button | None:
         if not kiosk.table.next_throw:
             return Button.STAND if view.stand.lit else Button.KEEP
         return Button.KEEP if view.keep.lit and luck.random() < 0.5 else None
-    if state.turn.phase is Phase.BUST:
-        return Button.KEEP if state.turn.total >= good / 2 and not state.turn.buys else Button.STAND
-    if state.stand_score and state.stand_score >= good:
+    if offer := state.buy_offer:
+        first_buy = offer.buys_left == state.rules.buys_per_trip
+        return Button.KEEP if first_buy and state.turn.total >= good / 2 else Button.STAND
+    if state.stand_score is not None and not state.beats(good, state.stand_score):
         return Button.STAND
     # Naming the star's call first spares the question of which was meant.
-    return Button.KEEP if len(state.turn.distinct_calls) > 1 and not state.turn.called else None
+    return Button.KEEP if state.turn.keep_chooses and not state.turn.called else None
 
 
 class Players:

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from kiosk.rules import HouseRules, Sitting
-from kiosk.rules.dice import Due, faces_of
-from kiosk.rules.house import GAMES
+from kiosk.rules.dice import Due
+from kiosk.rules.games import GAMES, faces_of
 from kiosk.rules.moves import Buy, Keep, Move, Next, Pass, Roll, Stand
-from kiosk.rules.scoring import Call
-from kiosk.rules.state import Phase
+from kiosk.rules.turn import Call, Phase
 from kiosk.simulation import habits
 from kiosk.simulation.answers import answer
 from kiosk.simulation.table_rig import Scored, TableRig
@@ -127,7 +126,8 @@ class SimulatedPlayers:
         self._call = TEXTS[state.game].call(call)
         # Of two calls that leave the same dice to throw, the kiosk takes the higher unless it is told.
         hidden = any(other.due == call.due and other.points > call.points for other in state.turn.calls)
-        if hidden or luck.random() < way.presses_keep:
+        only_the_dice_tell = len(state.dues) > 1 and not state.turn.keep_chooses
+        if hidden or (luck.random() < way.presses_keep and not only_the_dice_tell):
             for _ in range(state.turn.distinct_calls.index(call) + 1):
                 self._rig.tap(Button.KEEP)
         self._play(Keep(call.face), None)

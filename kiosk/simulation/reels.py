@@ -8,8 +8,9 @@ import cv2
 
 from kiosk.operator.bundle import decode
 from kiosk.rules import Sitting
-from kiosk.rules.dice import Due, faces_of
-from kiosk.rules.house import GAMES, Game
+from kiosk.rules.dice import Due
+from kiosk.rules.games import GAMES, faces_of
+from kiosk.rules.house import Game
 from kiosk.rules.moves import Roll
 from kiosk.runtime.players import choose_button
 from kiosk.simulation.kiosk_rig import KioskRig, small_table

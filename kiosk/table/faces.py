@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple, cast
 
-from kiosk.rules.dice import ORDINARY, STAR, Due, faces_of, game_face, ordinary_face
+from kiosk.rules.dice import ORDINARY, STAR, Due
+from kiosk.rules.games import faces_of, game_face, ordinary_face
 from kiosk.rules.moves import Roll
-from kiosk.rules.scoring import Call
 from kiosk.rules.state import State
+from kiosk.rules.turn import Call
 from kiosk.table.view import DieView
 from vision.dice_sets import STANDARD, DiceSet
 from vision.reading import Die, Face
@@ -31,23 +32,22 @@ class Token(NamedTuple):
 
 def dice_set(state: State) -> DiceSet:
     """The dice that the reader should expect. A game's own dice go by its name."""
-    game = state.game_rules
-    if game.on_ordinary_dice(state.rules):
+    if state.on_ordinary_dice:
         return STANDARD
-    white, black = (cast(tuple[Face, ...], faces) for faces in (game.white_faces, game.black_faces))
-    return DiceSet(game.name, white, black)
+    white, black = (cast(tuple[Face, ...], faces) for faces in (state.white_faces, state.black_faces))
+    return DiceSet(state.game, white, black)
 
 
 def translate(face: str, black: bool, state: State) -> str | None:
     """What a face that was read stands for, or None if that die has no such face in this game."""
-    if state.game_rules.on_ordinary_dice(state.rules):
+    if state.on_ordinary_dice:
         return game_face(state.game, face, black) if face in ORDINARY else None
     return face if face in faces_of(state.game, black) else None
 
 
 def on_the_table(die: Token, state: State) -> Token:
     """A die of the game, as the one in the tray shows it."""
-    ordinary = state.game_rules.on_ordinary_dice(state.rules)
+    ordinary = state.on_ordinary_dice
     return die._replace(face=ordinary_face(state.game, die.face)) if ordinary else die
 
 
@@ -63,7 +63,7 @@ def in_order(read: Iterable[str], black: bool, state: State) -> tuple[str, ...]:
 
 
 def is_black(die: Die, state: State) -> bool:
-    return state.game_rules.dice.black and die.colour == "black"
+    return state.dice.black and die.colour == "black"
 
 
 def token(die: Die, state: State) -> Token:
@@ -81,12 +81,12 @@ def roll_of(dice: Iterable[Token]) -> Roll:
 
 
 def set_aside(state: State) -> list[Token]:
-    return tokens(Roll(state.turn.aside, state.turn.black_aside))
+    return tokens(state.turn.aside)
 
 
 def kept_with(call: Call | None, state: State) -> list[Token]:
     """All the dice that are not thrown if the player goes on with this call."""
-    return tokens(state.game_rules.kept_with(call, state)) if call else set_aside(state)
+    return tokens(state.kept_with(call))
 
 
 def notation(dice: Iterable[Token]) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from typing import Any, NamedTuple, Self
 
-from kiosk.rules.house import RULES, find_game
+from kiosk.rules.games import find_game
+from kiosk.rules.house import RULES
 from kiosk.rules.names import clean_name
 from kiosk.table.options import Lineup
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from random import Random
 
 from kiosk.rules import Move, Sitting, State, Turn
-from kiosk.rules.state import Phase
-from kiosk.rules.strategy import Planning, Strategy, random_roll
+from kiosk.rules.planning import Planning, Strategy
+from kiosk.rules.strategy import must_throw, next_move, plan, random_roll
 from kiosk.table.ledger import Ledger
 from kiosk.table.views import recap
 
@@ -49,9 +49,9 @@ class Opponent:
         return True
 
     def _plan(self, state: State) -> None:
-        position = replace(state, turn=Turn(state.game_rules.dice))
+        position = replace(state, turn=state.new_turn())
         if position != self._planned_for:
-            self._planned_for, self._planning, self._strategy = position, state.game_rules.plan(state), None
+            self._planned_for, self._planning, self._strategy = position, plan(state), None
         if self._planning and not self._strategy:
             try:
                 next(self._planning)
@@ -59,9 +59,9 @@ class Opponent:
                 self._strategy = done.value
 
     def _move(self, state: State) -> Move | None:
-        if state.turn.phase is Phase.THROW or state.turn.kept:
-            return random_roll(state, self._random)
-        return self._strategy(state) if self._strategy else None
+        if self._strategy:
+            return next_move(state, self._strategy, self._random)
+        return random_roll(state, self._random) if must_throw(state) else None
 
 
 def _pause(sitting: Sitting) -> float:
@@ -69,4 +69,4 @@ def _pause(sitting: Sitting) -> float:
     if not turn.rolls:
         ending = recap.deal_ending(sitting)
         return AFTER_A_DEAL if ending and not ending.after.over else AFTER_A_TURN
-    return AFTER_A_CHOICE if turn.kept or turn.phase is Phase.THROW else AFTER_A_ROLL
+    return AFTER_A_CHOICE if must_throw(sitting.state) else AFTER_A_ROLL

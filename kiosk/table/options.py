@@ -5,7 +5,8 @@ from itertools import chain, count
 from typing import Self
 
 from kiosk.rules import State
-from kiosk.rules.house import GAMES, RULES, Game, HouseRules
+from kiosk.rules.games import GAMES
+from kiosk.rules.house import RULES, Game, HouseRules
 from kiosk.rules.names import find_name
 
 HOUSE = "House"
@@ -63,8 +64,8 @@ class Lineup:
     def rules(self, options: Options) -> HouseRules:
         usual = options.rules
         ante = self.ante if self.ante is not None and self.ante in options.antes else usual.ante
-        return replace(
-            usual, ante=ante, target=self.target or usual.target, stakes=usual.stakes and not self.house
+        return usual.changed(
+            {"ante": ante, "target": self.target or usual.target, "stakes": usual.stakes and not self.house}
         )
 
     def uses_cup(self, options: Options) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from kiosk.rules import State
-from kiosk.rules.dice import faces_of
+from kiosk.rules.games import faces_of
 from kiosk.table import faces
 from kiosk.table.faces import Token
 from kiosk.table.history import History, LoggedThrow
@@ -44,7 +44,7 @@ def _recalled(throw: LoggedThrow, state: State) -> RecentThrow:
 
 def _read_die(die: Mapping[str, Any], state: State) -> ReadDie:
     """A face that today's game lacks, as after a change of game, is shown as it was read."""
-    black = state.game_rules.dice.black and die["colour"] == "black"
+    black = state.dice.black and die["colour"] == "black"
     ranked = faces.in_order((face for face, _ in die["guesses"]), black, state)
     face = faces.translate(die["face"], black, state) or die["face"]
     return ReadDie(Token(face, black), ranked, max((float(sure) for _, sure in die["guesses"]), default=0.0))

@@ -117,30 +117,10 @@ class Seat:
 
     name: str
     colour: int
-    score: int = 0
+    score: int | None = 0  # None for no score, in a game where 0 is one
     tab: int | None = None  # None in points-only play
     status: Literal["waiting", "playing", "done", "out", "joining", "winner"] = "waiting"
     leading: bool = False
-
-
-@dataclass(frozen=True)
-class ShipTurn:
-    aboard: int = 0  # 0 to 3: ship, captain, crew
-    cargo: int | None = None
-    rolls_left: int = 3
-    roll_limit: int = 3
-    to_beat: int | None = None
-    leader: str | None = None
-
-
-@dataclass(frozen=True)
-class AirshipsTrip:
-    total: int = 0
-    target: int = 1000
-    opening: int | None = None  # what this trip must bank, in the opening round
-    buys_left: int = 0
-    last_round: bool = False
-    to_beat: int | None = None  # in the last round, the best score of the other players
 
 
 @dataclass(frozen=True)
@@ -167,7 +147,7 @@ class Play:
 
     game: str
     seats: tuple[Seat, ...]
-    turn: Hashable  # the game's own, such as a ShipTurn
+    turn: Hashable  # the game's own, from its module in `kiosk.table.games`
     player: str | None = None  # None once there is a winner
     winner: str | None = None
     pot: int | None = None  # None in points-only play; after a win, what the winner took

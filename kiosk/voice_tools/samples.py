@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from kiosk.rules import Sitting
-from kiosk.rules.dice import faces_of
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES, faces_of
 from kiosk.rules.moves import Buy, Move, Pass, Roll, Stand
 from kiosk.screens.voice.script import NAMES_WITH_CLIPS, clips_for, number_words
 from kiosk.table.seats import COLOURS
@@ -46,7 +45,7 @@ def _random_move(sitting: Sitting, chance: random.Random) -> Move:
     state = sitting.state
     if not state.dues:
         return Buy() if chance.random() < 0.5 else Pass()
-    if state.stand_score and chance.random() < 0.4:
+    if state.stand_score is not None and chance.random() < 0.4:
         return Stand()
     due = state.dues[0]
     white = tuple(chance.choices(faces_of(state.game), k=due.white))

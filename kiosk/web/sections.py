@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from kiosk.league import League
 from kiosk.rules import End, HouseRules, Sitting, State, payments
-from kiosk.rules.house import GAMES, Game
-from kiosk.rules.odds import bet_offers
+from kiosk.rules.games import GAMES
+from kiosk.rules.games.airships.stakes import bet_offers
+from kiosk.rules.house import Game
 from kiosk.rules.report import answer
 from kiosk.table.games import TEXTS
 from kiosk.table.games.texts import percent
@@ -75,7 +76,7 @@ def pub_section(name: str, notice: str, league: League) -> Json:
 def _game(play: Play, state: State, news: Iterable[str]) -> Json:
     texts = TEXTS[state.game]
     return {
-        "title": state.game_rules.title,
+        "title": state.title,
         "deal": state.deal,
         "player": play.player,
         "winner": play.winner,
@@ -112,7 +113,7 @@ def _tabs(table: Table) -> Json | None:
 
 
 def _betting(phones: Phones, state: State) -> Json | None:
-    if not (state.game_rules.buys_and_bets and state.rules.betting):
+    if not (state.takes_bets and state.rules.betting):
         return None
     hints = phones.table.options.hints
     return {

@@ -5,7 +5,8 @@ from PIL import ImageOps
 
 from kiosk.cli.main import main
 from kiosk.rules import HouseRules
-from kiosk.rules.house import GAMES, RULES
+from kiosk.rules.games import GAMES
+from kiosk.rules.house import RULES
 from kiosk.sheet.page import MARGIN, pixels
 from kiosk.sheet.rules_card import card_sections, draw_card
 

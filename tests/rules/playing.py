@@ -3,8 +3,8 @@
 import pytest
 
 from kiosk.rules import HouseRules, Refused, Sitting
-from kiosk.rules.dice import faces_of
-from kiosk.rules.house import GAMES, RULES
+from kiosk.rules.games import GAMES, faces_of
+from kiosk.rules.house import RULES
 from kiosk.rules.moves import Bet, End, Join, Leave, Next, Pay, Rename, Roll, Skip, Time, Undo
 
 BUST = "roll 1 2 3 4 b2"

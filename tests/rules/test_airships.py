@@ -4,8 +4,10 @@ from itertools import product
 
 import pytest
 
-from kiosk.rules.dice import Due, game_face, ordinary_face
-from kiosk.rules.events import AllFive, Bust, Dropped, LastRound, PlayOff, Tie, Won
+from kiosk.rules.dice import Due
+from kiosk.rules.events import Bust, Dropped, LastRound, PlayOff, Tie, Won
+from kiosk.rules.games import game_face, ordinary_face
+from kiosk.rules.games.airships.events import AllFive
 from kiosk.rules.moves import Buy, End, Pass, Roll, Skip, Undo
 from tests.rules.playing import BANK_30, BANK_100, BUST, caused, play, refused, start
 
@@ -90,7 +92,7 @@ def test_a_lone_star_must_score_so_all_five_are_thrown(game):
 
 def test_groups_count_within_one_roll(game):
     game = play(game, "roll X X 1 2 b3; roll X 1 b2")
-    assert (game.state.stand_score, game.state.turn.aside) == (30, ("X", "X"))
+    assert (game.state.stand_score, game.state.turn.aside) == (30, Roll(("X", "X")))
     assert caused(play(game, "undo; undo; roll 2 2 2 1 b3; roll 2 b2"), Bust) == [Bust("Ann", 2, True)]
 
 
@@ -136,7 +138,7 @@ def test_buying_pays_for_each_die_and_the_player_must_throw():
 
 
 def test_a_bust_on_the_forced_five_costs_five(game):
-    assert play(game, "roll X X X V bV", BUST).state.price == 5
+    assert play(game, "roll X X X V bV", BUST).state.buy_offer.price == 5
 
 
 @pytest.mark.parametrize("buys", [0, 1, 3, 99])

@@ -12,7 +12,7 @@ def test_time_makes_the_round_in_progress_the_last():
     game = play(start("airships", "Ann Bo Cy"), BANK_30, BANK_30, BANK_30, BANK_30, "time", BANK_100)
     assert (game.state.player, game.state.winner) == ("Cy", None)
     game = game.play(BUST)
-    assert caused(game, Won) == [Won("Bo", 15, 130, "highest")]
+    assert caused(game, Won) == [Won("Bo", 15, 130, "best score")]
     assert not game.play("next").state.time_called
 
 

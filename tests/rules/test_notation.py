@@ -1,5 +1,3 @@
-from dataclasses import fields
-
 import pytest
 
 from kiosk.rules import HouseRules, Refused, parse_move
@@ -51,16 +49,17 @@ def test_a_bad_line_says_what_is_wrong(line, because):
 
 
 def test_every_house_rule_is_described_and_its_choices_are_allowed():
-    assert sorted(RULES) == sorted(field.name for field in fields(HouseRules))
     for name, rule in RULES.items():
         assert HouseRules().text(name) in rule.choices
         assert [HouseRules(**{name: choice}).text(name) for choice in rule.choices] == list(rule.choices)
 
 
-def test_house_rules_keep_the_order_in_which_programs_may_pass_them():
-    released = "ante stakes side_bets idle_minutes cargo_reroll roll_cap dice price_per_die buys_per_trip"
-    released += " opening_score target finish_round max_stake"
-    assert " ".join(field.name for field in fields(HouseRules)).startswith(released)
+def test_house_rules_are_values_that_cannot_be_changed_or_misspelt():
+    assert {HouseRules(ante=2), HouseRules().changed({"ante": "2"})} == {HouseRules(ante=2)} != {HouseRules()}
+    with pytest.raises(AttributeError):
+        HouseRules().ante = 2
+    with pytest.raises(Refused, match="did you mean ante"):
+        HouseRules(anty=2)
 
 
 def test_house_rules_as_people_type_them():

@@ -6,10 +6,10 @@ import pytest
 
 from kiosk.rules import HouseRules, Refused
 from kiosk.rules.dice import Due
-from kiosk.rules.games.airships.odds import bust_fraction, mean_trip, opening_chance
+from kiosk.rules.games.airships.odds import bust_fraction, mean_trip, opening_chance, reach_chance
+from kiosk.rules.games.airships.stakes import bet_offers, fair_stakes
 from kiosk.rules.games.ship.odds import beat_chance, crew_fraction
 from kiosk.rules.moves import Roll
-from kiosk.rules.odds import bet_offers, fair_stakes, reach_chance
 from tests.rules.playing import play, start
 
 

@@ -1,7 +1,6 @@
 from collections import Counter
 from contextlib import suppress
 from random import Random
-from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -9,7 +8,8 @@ from hypothesis import strategies as st
 
 from kiosk.rules import Refused, Sitting, parse_move, payments
 from kiosk.rules.events import Event
-from kiosk.rules.house import GAMES, RULES
+from kiosk.rules.games import GAMES
+from kiosk.rules.house import RULES
 from kiosk.rules.moves import Join, Pay, Undo
 from kiosk.rules.report import standing
 from kiosk.rules.settle import owed_by, payments_for
@@ -50,7 +50,7 @@ def test_random_play_meets_every_event_and_can_say_each():
         assert all(str(event).endswith(".") for event in sitting.events)
         seen.update(map(type, sitting.events))
     # A play-off is too rare to wait for, and has its own test.
-    assert {kind.__name__ for kind in set(get_args(Event)) - seen} <= {"PlayOff"}
+    assert {kind.__name__ for kind in set(Event.__subclasses__()) - seen} <= {"PlayOff"}
 
 
 def test_anybody_can_settle_at_any_point_and_chips_still_sum_to_zero():

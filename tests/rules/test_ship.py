@@ -1,6 +1,7 @@
 import pytest
 
-from kiosk.rules.events import Crewed, Dealt, NewLeader, RollLimit, Tie, TurnEnded, Won
+from kiosk.rules.events import Dealt, NewLeader, Tie, TurnEnded, Won
+from kiosk.rules.games.ship.events import Crewed, RollLimit
 from kiosk.rules.moves import End, Keep, Skip, Stand, Undo
 from tests.rules.playing import caused, play, refused, start
 
@@ -80,7 +81,7 @@ def test_standing_early_limits_those_who_follow(roll_cap, limits):
 def test_the_limit_ends_a_turn_by_itself_and_lasts_one_deal():
     game = play(start("ship"), "roll 6 5 4 1 1; stand; roll 6 5 4 1 2")
     assert caused(game, TurnEnded) == [TurnEnded("Bo", 3, "roll limit")]
-    assert caused(game, Won) == [Won("Bo", 10, 3, "highest")]
+    assert caused(game, Won) == [Won("Bo", 10, 3, "best score")]
     assert play(game, "next").state.roll_limit == 3
 
 
@@ -93,7 +94,7 @@ def test_the_winner_takes_the_pot_and_the_scores_stay_up():
 
 def test_after_a_tie_everybody_antes_and_the_start_moves_right():
     game = play(start("ship", "Ann Bo Cy"), "roll 6 5 4 2 2; stand; roll 6 5 4 1 3; roll 1 1 1 1 1")
-    assert game.events[-2:] == (Tie(("Ann", "Bo"), 15), Dealt("ship", 2, "Cy", 30, 15))
+    assert game.events[-2:] == (Tie(("Ann", "Bo"), 15), Dealt("Ship, Captain, and Crew", 2, "Cy", 30, 15))
     assert game.state.order == ("Cy", "Ann", "Bo")
     assert game.state.tabs == {"Ann": -10, "Bo": -10, "Cy": -10}
     assert set(game.state.scores.values()) == {0}

@@ -9,20 +9,21 @@ from random import Random
 import pytest
 
 from kiosk.bench.opponent import house_wins
-from kiosk.rules import Buy, HouseRules, Keep, Roll, Sitting, Stand, Turn
+from kiosk.rules import Buy, HouseRules, Keep, Roll, Sitting, Stand
 from kiosk.rules.dice import throws
-from kiosk.rules.games.airships.scoring import BLACK, WHITE, airships_calls
+from kiosk.rules.games import GAMES
+from kiosk.rules.games.airships.rules import Trip
+from kiosk.rules.games.airships.scoring import BLACK, WHITE, airships_calls, all_five
 from kiosk.rules.games.ship.odds import crew_fraction
 from kiosk.rules.games.ship.strategy import first_player_wins
-from kiosk.rules.house import GAMES
-from kiosk.rules.state import Phase
-from kiosk.rules.strategy import stand_when_allowed, worked_out
+from kiosk.rules.strategy import plan, stand_when_allowed, worked_out
+from kiosk.rules.turn import Phase
 from tests.rules.playing import BANK_100, BUST, NAMES, any_rules, evening, play, start
 
 
 def choice(sitting):
     state = sitting.state
-    return worked_out(state.game_rules.plan(state))(state)
+    return worked_out(plan(state))(state)
 
 
 @pytest.mark.parametrize(
@@ -104,20 +105,20 @@ def test_airships_heeds_the_state_of_the_game():
 
 def test_the_house_makes_the_opening_as_often_as_best_play_can():
     state = play(start("airships", buys_per_trip=0), BUST).state  # Bo has only to bank 30
-    strategy = worked_out(state.game_rules.plan(state))
+    strategy = worked_out(plan(state))
 
     @cache
     def chance(total, due, fives_left):
         found = 0
         for (white, ways), black in product(throws(WHITE, due.white), BLACK if due.black else [None]):
             if calls := airships_calls(Roll(white, black)):
-                now = replace(state, turn=Turn(due, Phase.CHOOSE, calls=calls, total=total))
+                now = replace(state, turn=Trip(due, Phase.CHOOSE, calls=calls, total=total))
                 move = strategy(now)
                 if move == Stand():
                     found += ways
                     continue
                 call = next(call for call in calls if call.face == move.face)
-                if (left := fives_left - call.all_five) >= 0:
+                if (left := fives_left - all_five(call)) >= 0:
                     found += ways * chance(min(30, total + call.points), call.due, left)
         return found / 6**due.count
 

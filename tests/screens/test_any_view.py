@@ -4,6 +4,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kiosk.table import view as v
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.games.ship import ShipTurn
 from tests.screens.looking import drawn
 
 WORDS = st.sampled_from(["", "Ann", "Bo", "a fairly long line of words " * 4])
@@ -36,8 +38,8 @@ SEATS = some(st.builds(v.Seat, WORDS, NUMBERS, NUMBERS, maybe(NUMBERS), STATUSES
 GAMES = st.sampled_from(["ship", "airships"])
 STEPS = st.tuples(NUMBERS, NUMBERS)
 TURNS = {
-    "ship": st.builds(v.ShipTurn, st.integers(0, 3), maybe(NUMBERS), NUMBERS, NUMBERS, maybe(NUMBERS)),
-    "airships": st.builds(v.AirshipsTrip, NUMBERS, NUMBERS, maybe(NUMBERS), NUMBERS),
+    "ship": st.builds(ShipTurn, st.integers(0, 3), maybe(NUMBERS), NUMBERS, NUMBERS, maybe(NUMBERS)),
+    "airships": st.builds(AirshipsTrip, NUMBERS, NUMBERS, maybe(NUMBERS), NUMBERS),
 }
 PLAYED = st.shared(GAMES, key="played")
 BODIES = st.one_of(

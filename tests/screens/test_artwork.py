@@ -8,8 +8,10 @@ import pytest
 
 from kiosk.screens.drawing.theme import RING
 from kiosk.screens.parts import dice, tokens
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.games.ship import ShipTurn
 from kiosk.table.seats import COLOURS
-from kiosk.table.view import AirshipsTrip, Mark, Picture, ShipTurn, Tone
+from kiosk.table.view import Mark, Picture, Tone
 from tests.screens import views
 from tests.screens.looking import drawn, pixels
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.games.ship import ShipTurn
 from kiosk.table.seats import NAMES
 from kiosk.table.view import (
-    AirshipsTrip,
     Banner,
     ButtonView,
     Cue,
@@ -21,7 +22,6 @@ from kiosk.table.view import (
     Row,
     Seat,
     Settle,
-    ShipTurn,
     Slide,
     Span,
     Tone,

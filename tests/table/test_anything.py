@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.rules import Sitting
-from kiosk.rules.dice import faces_of
+from kiosk.rules.games import faces_of
 from kiosk.rules.moves import Roll
 from kiosk.table import faces
 from kiosk.table.buttons.inputs import Key, Touch

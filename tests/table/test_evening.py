@@ -1,7 +1,7 @@
 """A whole evening, with dice and two buttons alone."""
 
 from kiosk.rules import Sitting
-from kiosk.rules.odds import bet_offers
+from kiosk.rules.games.airships.stakes import bet_offers
 from kiosk.table.view import Idle
 from tests.table.harness import KEEP, STAND, Pub
 

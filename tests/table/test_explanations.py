@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kiosk.rules import HouseRules, Roll, Sitting
-from kiosk.rules.dice import faces_of
+from kiosk.rules.games import faces_of
 from kiosk.rules.moves import End, Undo
 from kiosk.table.view import CallView, Row, Tone
 from kiosk.table.views import recap

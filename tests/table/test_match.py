@@ -11,12 +11,13 @@ from itertools import count
 import pytest
 
 from kiosk.rules import HouseRules, Sitting
+from kiosk.rules.turn import Meaning
 from kiosk.table import faces
 from kiosk.table.throws import next_reading
 from kiosk.table.throws.account import Counted, Denied, GivenUp, Picking, SaidFace, Snapshots
 from kiosk.table.throws.evidence import evidence_of
 from kiosk.table.throws.fit import Fit, ScoredThrow
-from kiosk.table.throws.hypotheses import Meaning, hypotheses
+from kiosk.table.throws.hypotheses import hypotheses
 from kiosk.table.throws.match import match
 from kiosk.table.throws.verdict import Kind, Why
 from vision.reading import Arrival, Die, Doubt, Guess, Reading

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kiosk.rules.odds import bet_offers
+from kiosk.rules.games.airships.stakes import bet_offers
 from kiosk.table.buttons.inputs import Key
 from kiosk.table.view import Entry, PaymentView, Play
 from tests.table.harness import KEEP, STAND, Pub

@@ -112,7 +112,7 @@ def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():
 def test_new_house_rules_wait_for_the_next_deal():
     pub = Pub("ship")
     options = pub.table.options
-    pub.table.options = replace(options, rules=replace(options.rules, ante=2))
+    pub.table.options = replace(options, rules=options.rules.changed({"ante": 2}))
     pub.menu("End game")
     assert pub.state.pot == 10
     pub.wait(4)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.games.ship import ShipTurn
 from kiosk.table.next_throw import NextThrow
-from kiosk.table.view import AirshipsTrip, Cue, Row, ShipTurn
+from kiosk.table.view import Cue, Row
 from tests.table.harness import KEEP, STAND, Pub
 from vision.reading import Tray
 

@@ -10,7 +10,8 @@ from kiosk.screens.drawing.theme import CREAM, GOLD, INK, NIGHT, Colour, mix, se
 from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import tokens
 from kiosk.screens.parts.sky import SEA, draw_sea
-from kiosk.table.view import AirshipsTrip, Play, Row, Seat
+from kiosk.table.games.airships import AirshipsTrip
+from kiosk.table.view import Play, Row, Seat
 
 _CLOUDS = ((0.3, 0.2, 70), (0.72, 0.48, 96), (0.42, 0.82, 58))  # across, down, width
 _LINE = (78, 122, 142)
@@ -75,7 +76,7 @@ def _front_runners(flying: list[Seat], player: str | None, lanes: int) -> list[S
     """As many as have a lane each, in seat order: the player, the best scores, then those who throw next."""
     turn = next((at for at, seat in enumerate(flying) if seat.name == player), 0)
     ranked = sorted(
-        range(len(flying)), key=lambda at: (at != turn, -flying[at].score, (at - turn) % len(flying))
+        range(len(flying)), key=lambda at: (at != turn, -(flying[at].score or 0), (at - turn) % len(flying))
     )
     return [flying[at] for at in sorted(ranked[:lanes])]
 
@@ -97,7 +98,8 @@ def _draw_airship(canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, pla
 
     colour = seat_colour(seat.colour)
     length = lane.h * svg.aspect("airship")
-    nose = reach(canvas.glide(("score", seat.name), seat.score))
+    score = seat.score or 0
+    nose = reach(canvas.glide(("score", seat.name), score))
     axis = lane.y + lane.h * 0.36
     ship = Box(nose - length, lane.y, length, lane.h)
     if lane.h >= _LETTERED and ship.x > lane.x:
@@ -105,7 +107,7 @@ def _draw_airship(canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, pla
     ahead = nose
     if playing and trip.total:
         # Where the trip would take it, if it were banked.
-        ahead = reach(seat.score + canvas.glide("trip", trip.total))
+        ahead = reach(score + canvas.glide("trip", trip.total))
         canvas.art("airship", ship.moved(ahead - nose, 0), colour, alpha=90)
         canvas.plate(around(ahead, axis, 6), flat(GOLD))
     canvas.art("airship", ship, colour)

@@ -10,7 +10,8 @@ from kiosk.screens.drawing.theme import CREAM, GOLD, MIST, ON_DARK, SLATE, Colou
 from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import dice, tokens
 from kiosk.screens.parts.sky import SEA, draw_sea
-from kiosk.table.view import DieView, Play, Row, ShipTurn, Tone
+from kiosk.table.games.ship import ShipTurn
+from kiosk.table.view import DieView, Play, Row, Tone
 
 _WANTED = (("6", "Ship"), ("5", "Captain"), ("4", "Crew"))
 _ABOARD = ("captain", "crew", "cargo")

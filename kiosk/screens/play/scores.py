@@ -122,7 +122,7 @@ def _score(play: Play, seat: Seat) -> str:
     if seat.status == "joining":
         return "next"
     to_come = seat.status in ("waiting", "playing") and not seat.score and not play.result
-    return ART[play.game].score_to_come if to_come else str(seat.score)
+    return ART[play.game].score_to_come if to_come or seat.score is None else str(seat.score)
 
 
 def _draw_seat(canvas: Canvas, seat: Seat, score: str, sizes: _Sizes, box: Box) -> None:

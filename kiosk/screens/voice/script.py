@@ -6,6 +6,7 @@ A clip is known by its text. One that ends a sentence ends in "." or "!"; any ot
 import re
 from pathlib import Path
 
+from kiosk.table.games import TEXTS
 from kiosk.table.seats import NAMES as COLOUR_NAMES
 from kiosk.table.speech.phrases import Phrase, PhraseKind
 
@@ -22,6 +23,9 @@ _COMMON_NAMES = (
 )
 NAMES_WITH_CLIPS = (*COLOUR_NAMES, *_COMMON_NAMES.split())
 _NAMES = {name.casefold(): name for name in NAMES_WITH_CLIPS}
+SAYINGS = [
+    words for texts in TEXTS.values() for words in (*texts.reworded.values(), *texts.exclaimed.values())
+]
 _SHORT_TO_BEAT = range(1, 13)  # "Nine to beat." is one clip; higher numbers need the longer sentence
 _FIXED = {
     PhraseKind.LEAD: "That's the score to beat.",
@@ -55,6 +59,8 @@ def sentence(phrase: Phrase) -> str:
     """The words of a phrase. A winner whose name has no clip is called by the colour of their seat."""
     number = number_words(phrase.number)
     match phrase.kind:
+        case PhraseKind.SAYING:
+            return phrase.words
         case PhraseKind.POINTS:
             return f"{number} {'point' if phrase.number == 1 else 'points'}."
         case PhraseKind.TOTAL:
@@ -78,6 +84,7 @@ def _recordings() -> dict[str, str]:
     numbers = [*range(1, 100), *range(100, 1001, 100)]
     whole = [
         *(Phrase(kind) for kind in _FIXED),
+        *(Phrase(PhraseKind.SAYING, words=words) for words in SAYINGS),
         *(Phrase(PhraseKind.POINTS, number) for number in numbers),
         *(Phrase(PhraseKind.TO_BEAT, number) for number in _SHORT_TO_BEAT),
         *(Phrase(PhraseKind.WINNER, name=name) for name in _NAMES),

@@ -89,7 +89,7 @@ def _decided_chips(state: State) -> dict[str, int]:
 
 def _add_record(db: sqlite3.Connection, move: CountedMove, event: Event, by_hand: bool) -> None:
     before = move.before
-    if isinstance(event, TurnEnded) and event.score and before.game_rules.best_turn_is_a_record:
+    if isinstance(event, TurnEnded) and event.score and before.best_turn_is_a_record:
         _add_unless_by_hand(db, move, BEST_TRIP, event.player, event.score)
     elif isinstance(event, Won) and event.pot and not by_hand:
         _add_unless_by_hand(db, move, BIGGEST_POT, event.player, event.pot)

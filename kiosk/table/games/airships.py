@@ -1,25 +1,39 @@
 """Airships at the table."""
 
 from collections import Counter
+from dataclasses import dataclass
+from typing import ClassVar
 
-from kiosk.rules import HouseRules, Roll, State
+from kiosk.rules import HouseRules, Roll
 from kiosk.rules.dice import STAR
+from kiosk.rules.games.airships.events import AllFive
+from kiosk.rules.games.airships.odds import bust_chance
 from kiosk.rules.games.airships.rules import Airships
 from kiosk.rules.games.airships.scoring import POINTS, airships_calls
-from kiosk.rules.odds import bust_chance
 from kiosk.rules.refusal import counted
-from kiosk.rules.scoring import Call
+from kiosk.rules.turn import Call
 from kiosk.table import faces
 from kiosk.table.games.texts import GameTexts, percent
-from kiosk.table.view import AirshipsTrip, CallView, DieView, Row, ScoringGroup, Slide
+from kiosk.table.view import CallView, Cue, DieView, Row, ScoringGroup, Slide
 
 _FEWEST_ALIKE = 3
 
 
-class AirshipsTexts(GameTexts):
+@dataclass(frozen=True)
+class AirshipsTrip:
+    total: int = 0
+    target: int = 1000
+    opening: int | None = None  # what this trip must bank, in the opening round
+    buys_left: int = 0
+    last_round: bool = False
+    to_beat: int | None = None  # in the last round, the best score of the other players
+
+
+class AirshipsTexts(GameTexts[Airships]):
     demo_rolls = ("X X X 2 b3", "X V 2 3 b4", "X 2 b3", "3 b2", "X bX", "X X X V b2")
     good_score = 35
     one_turn_each = False
+    moments: ClassVar = {AllFive: (Cue.ALL_FIVE, "All five!")}
 
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
         example = (DieView("X", scoring=True, note="10"), DieView("V", scoring=True, note="5"))
@@ -52,25 +66,25 @@ class AirshipsTexts(GameTexts):
             "Call it with KEEP, or just throw the dice that are left."
         )
         return (
-            Slide(Airships.title, (aim,), example + rest, game=Airships.name),
-            Slide("What scores in one roll", ordinary, rows=table, game=Airships.name),
-            Slide("The star is wild", (wild,), star, game=Airships.name),
-            Slide("Push your luck", tuple(risks), game=Airships.name),
+            Slide(Airships.title, (aim,), example + rest, game=Airships.game),
+            Slide("What scores in one roll", ordinary, rows=table, game=Airships.game),
+            Slide("The star is wild", (wild,), star, game=Airships.game),
+            Slide("Push your luck", tuple(risks), game=Airships.game),
         )
 
-    def turn(self, state: State) -> AirshipsTrip:
+    def turn(self, state: Airships) -> AirshipsTrip:
         total, last = self.turn_points(state, state.turn.call), self.is_last_turn(state)
         rivals = max((state.scores[name] for name in state.still_in if name != state.player), default=0)
         to_beat = rivals if last and rivals else None
         return AirshipsTrip(total, state.rules.target, state.opening or None, state.buys_left, last, to_beat)
 
-    def turn_points(self, state: State, call: Call | None) -> int:
+    def turn_points(self, state: Airships, call: Call | None) -> int:
         return state.turn.total + (call.points if call else 0)
 
-    def is_last_turn(self, state: State) -> bool:
-        return state.time_called or state.best >= state.rules.target
+    def is_last_turn(self, state: Airships) -> bool:
+        return state.last_round
 
-    def last_roll(self, roll: Roll, before: State, call: Call | None) -> tuple[DieView, ...]:
+    def last_roll(self, roll: Roll, before: Airships, call: Call | None) -> tuple[DieView, ...]:
         scoring = faces.tokens(call.keeps) if call else []
         counts_as = {
             die: call.face if call and call.face and die.face == STAR else die.face for die in scoring
@@ -88,19 +102,19 @@ class AirshipsTexts(GameTexts):
                 dice.append(die.drawn())
         return tuple(sorted(dice, key=_best_group_first))
 
-    def outcome(self, score: int, at_stake: int) -> Row:
-        return Row("lost", str(at_stake)) if at_stake and not score else Row("banked", str(score))
+    def outcome(self, score: int | None, at_stake: int) -> Row:
+        return Row("lost", str(at_stake)) if at_stake and not score else Row("banked", str(score or 0))
 
-    def lacking(self, roll: Roll, before: State, ended_for: str | None) -> str:
+    def lacking(self, roll: Roll, before: Airships, ended_for: str | None) -> str:
         if airships_calls(roll):
             return ""
-        taken = next((call for call in before.turn.open_calls if call.due == roll.due), None)
+        taken = before.turn.call_for(roll.due)
         thrown = [die.face for die in faces.tokens(roll)]
         if set(thrown) & {die.face for die in faces.kept_with(taken, before)}:
             return "No V, no X, and three alike must come in one roll."
         return "No V, no X and no three alike." if len(thrown) >= _FEWEST_ALIKE else "No V and no X."
 
-    def calls(self, state: State) -> tuple[CallView, ...]:
+    def calls(self, state: Airships) -> tuple[CallView, ...]:
         calls, shown = state.turn.distinct_calls, state.turn.call
         if shown is None or len(calls) < 2:
             return ()
@@ -114,11 +128,11 @@ class AirshipsTexts(GameTexts):
             for call in calls
         )
 
-    def hints(self, state: State) -> tuple[Row, ...]:
+    def hints(self, state: Airships) -> tuple[Row, ...]:
         call = state.turn.call
         return (Row("Bust risk", percent(bust_chance(call.due if call else state.turn.due))),)
 
-    def facts(self, state: State) -> tuple[Row, ...]:
+    def facts(self, state: Airships) -> tuple[Row, ...]:
         trip = self.turn(state)
         figures = {
             "Trip": trip.total,
@@ -128,16 +142,25 @@ class AirshipsTexts(GameTexts):
         }
         return tuple(Row(label, str(figure)) for label, figure in figures.items() if figure is not None)
 
-    def goal(self, state: State) -> int:
-        return state.rules.target
+    def goal(self, state: Airships) -> int:
+        return int(state.rules.target)
 
     def call(self, call: Call) -> str:
         points = counted(call.points, "point")
         return f"Star as {call.face} ({points})" if call.keeps.black else f"Rethrow the star ({points})"
 
-    def open_call(self, state: State) -> str:
+    def open_call(self, state: Airships) -> str:
         best = state.turn.calls[0]
         return f"{self.call(best)}: throw {faces.due_words(best.due)}. KEEP has other calls."
+
+    def forced_throw(self, state: Airships) -> tuple[str, str] | None:
+        if not state.all_five_scored:
+            return None
+        at_risk = self.turn_points(state, state.turn.call)
+        return f"All five score! {state.player} throws all five again", f"{at_risk} points are at risk."
+
+    def why_throw_on(self, state: Airships) -> str:
+        return f"The first trip must bank {state.opening}." if state.opening else ""
 
 
 def _best_group_first(die: DieView) -> tuple[int, str, bool, str]:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from kiosk.rules.games.airships.stakes import AMOUNTS, Offer, bet_offers, fair_stakes
 from kiosk.rules.moves import Bet
-from kiosk.rules.odds import AMOUNTS, Offer, bet_offers, fair_stakes
 from kiosk.rules.refusal import counted
 from kiosk.rules.state import State
 from kiosk.table.context import Context
@@ -16,7 +16,7 @@ from kiosk.table.view import Item, Page
 
 def trips(state: State) -> list[str]:
     """Whose next trip can be bet on, the soonest first."""
-    if not state.game_rules.buys_and_bets or not state.rules.betting or state.player is None:
+    if not state.takes_bets or not state.rules.betting or state.player is None:
         return []
     at = state.still_in.index(state.player)
     order = [*state.still_in[at:], *state.still_in[:at]]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from kiosk.rules import Sitting
-from kiosk.rules.dice import ORDINARY, faces_of
+from kiosk.rules.dice import ORDINARY
+from kiosk.rules.games import faces_of
 from kiosk.rules.moves import Aside, Move, Roll, Undo
 from kiosk.rules.refusal import sentence
 from kiosk.rules.sitting import Step
@@ -180,7 +181,7 @@ def _type_die(context: Context, hypothesis: Hypothesis, dice: list[Token]) -> No
         return
     black = len(dice) == due.white
     blanks = [Token("?", index == due.white) for index in range(len(dice) + 1, due.count)]
-    ordinary = state.game_rules.on_ordinary_dice(state.rules)
+    ordinary = state.on_ordinary_dice
     choices = [
         MenuChoice(
             Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),

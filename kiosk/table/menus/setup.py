@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.rules import Refused
-from kiosk.rules.house import GAMES, Game
+from kiosk.rules.games import GAMES
+from kiosk.rules.house import Game
 from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, TABLE_FULL, find_name
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context

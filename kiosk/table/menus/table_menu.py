@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kiosk.rules import Refused
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES
 from kiosk.rules.moves import End, Time
 from kiosk.table.context import Context
 from kiosk.table.log import Note

@@ -1,6 +1,6 @@
 """The prompt while the house plays: what it has and what it does. Neither button does anything."""
 
-from kiosk.rules.state import Phase
+from kiosk.rules.turn import Phase
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.prompts import outlook, turn
@@ -23,7 +23,9 @@ def prompt(context: Context) -> Prompt:
         return Prompt(f"{name} buys the dice back", HANDS_OFF)
     assert now.call is not None
     if now.kept:
-        call = f"{TEXTS[state.game].call(now.call)}." if len(now.distinct_calls) > 1 else ""
+        call = f"{TEXTS[state.game].call(now.call)}." if now.keep_chooses else ""
         return Prompt(f"{name} throws {turn.due_now(state)}", call)
-    points = now.total + now.call.points
-    return Prompt(f"{name} has {points}" if points else f"{name} has no score yet", why_nothing)
+    taken = state.standing_call or now.call
+    points = now.total + taken.points
+    scores = state.rank(points) is not None
+    return Prompt(f"{name} has {points}" if scores else f"{name} has no score yet", why_nothing)

@@ -1,9 +1,8 @@
 """What a choice would lead to, and why a turn ended, in words. A choice is tried on a copy of the state."""
 
 from kiosk.rules import Sitting, State
-from kiosk.rules.events import BetSettled, Dropped, RollLimit, Tie, TurnEnded, Won
+from kiosk.rules.events import BetSettled, Dropped, Tie, TurnEnded, Won
 from kiosk.rules.moves import Pass, Stand
-from kiosk.rules.refusal import counted
 from kiosk.table.games import TEXTS
 from kiosk.table.views import recap
 from kiosk.table.views.result import pot_words, tie_words
@@ -20,10 +19,7 @@ def of_standing(state: State) -> str:
     if behind := _behind(state, state.stand_score or 0):
         rival, lead = behind
         return f"Standing cannot win: {rival} has {state.best}." if lead else f"Standing ties with {rival}."
-    for event in Sitting(state).play(Stand()).events:
-        if isinstance(event, RollLimit) and event.rolls < state.roll_limit:
-            return f"Standing limits the rest to {counted(event.rolls, 'roll')}."
-    return ""
+    return TEXTS[state.game].effect_of_standing(state)
 
 
 def of_passing(state: State) -> str:
@@ -33,7 +29,7 @@ def of_passing(state: State) -> str:
         return f"Passing puts {state.player} out" + (f", and {winner} wins." if winner else ".")
     if winner == state.player:
         return "Passing still wins."
-    rival, lead = _behind(state, 0) or ("", 0)
+    rival, lead = _behind(state, 0) or ("", False)
     return f"Passing puts {state.player} out: {rival} has {state.best}." if lead else ""
 
 
@@ -75,8 +71,10 @@ def why_nothing(sitting: Sitting) -> str:
     return TEXTS[last.before.game].lacking(last.roll, last.before, last.player if turn.ending else None)
 
 
-def _behind(state: State, points: int) -> tuple[str, int] | None:
-    """In a player's last turn, a rival whom these points would not pass, and the lead left to them."""
+def _behind(state: State, points: int) -> tuple[str, bool] | None:
+    """In a player's last turn, a rival whom these points would not pass, and whether they would lead."""
     rival = next((name for name in state.leaders if name != state.player), None)
-    lead = state.best - state.scores[state.player or ""] - points
-    return (rival, lead) if rival and lead >= 0 and TEXTS[state.game].is_last_turn(state) else None
+    score = state.scores.get(state.player or "", 0) + points
+    if rival is None or state.beats(score, state.best) or not TEXTS[state.game].is_last_turn(state):
+        return None
+    return rival, score != state.best

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.rules.moves import Keep, Pass
+from kiosk.rules.turn import Meaning
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
@@ -15,7 +16,7 @@ from kiosk.table.prompts.turn import price_words
 from kiosk.table.prompts.unscored import Reply, Unscored
 from kiosk.table.throws.account import Denied, GivenUp, SaidColour, SaidDoubt, SaidFace
 from kiosk.table.throws.evidence import Dice, TrackedDie, without
-from kiosk.table.throws.hypotheses import Hypothesis, Meaning
+from kiosk.table.throws.hypotheses import Hypothesis, Late
 from kiosk.table.throws.match import match
 from kiosk.table.throws.verdict import Kind, Why
 from vision.reading import Doubt
@@ -181,7 +182,7 @@ def _as_called(unscored: Unscored) -> Reply:
 
 def _late(unscored: Unscored) -> Prompt:
     (hypothesis,), count = unscored.verdict.fits, len(unscored.verdict.dice)
-    no = Reply("No: the last roll stands", partial(unscored.pending.add, Denied(Meaning.LATE_DICE)))
+    no = Reply("No: the last roll stands", partial(unscored.pending.add, Denied(Late.DICE)))
     if hypothesis.meaning is Meaning.NEXT_PLAYER:
         detail = f"If so, all {count} dice are one throw, which takes back the last roll."
         return replace(_handover(unscored, hypothesis, no), detail=detail)

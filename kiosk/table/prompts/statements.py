@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from kiosk.rules.turn import Meaning
 from kiosk.table import faces
 from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Prompt, sentences
 from kiosk.table.prompts.unscored import Reply, Unscored
 from kiosk.table.throws.account import Picking, SaidDoubt
-from kiosk.table.throws.hypotheses import Meaning
 from kiosk.table.throws.verdict import Kind, Why
 from vision.reading import Doubt
 

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from functools import partial
 
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
-from kiosk.rules.refusal import counted
-from kiosk.rules.scoring import Call
-from kiosk.rules.state import Phase, State
+from kiosk.rules.refusal import counted, listed
+from kiosk.rules.state import State
+from kiosk.rules.turn import Call, Meaning, Phase
 from kiosk.table.context import Context
 from kiosk.table.faces import dice_words, due_words
 from kiosk.table.games import TEXTS
@@ -14,16 +14,14 @@ from kiosk.table.log import Note
 from kiosk.table.menus import corrections
 from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt, sentences
-from kiosk.table.throws.hypotheses import Meaning, chosen_call
 from kiosk.table.view import Cue, Tone
-from kiosk.table.views.recap import standing_call
 
 
 def in_turn(context: Context) -> Prompt:
     sitting = context.ledger.current
     state = sitting.state
-    if state.turn.phase is Phase.BUST:
-        stake = f"{state.turn.total} points are at stake. {counted(state.buys_left, 'buy')} left this trip."
+    if offer := state.buy_offer:
+        stake = f"{state.turn.total} points are at stake. {counted(offer.buys_left, 'buy')} left this trip."
         return Prompt(
             f"{state.player} busts! Buy the dice back?",
             sentences(outlook.of_passing(state), outlook.why_nothing(sitting), stake),
@@ -39,15 +37,16 @@ def in_turn(context: Context) -> Prompt:
 
 
 def price_words(state: State) -> str:
-    return f" for {counted(state.price, 'chip')}" if state.price else ""
+    offer = state.buy_offer
+    return f" for {counted(offer.price, 'chip')}" if offer and offer.price else ""
 
 
 def due_now(state: State) -> str:
     """The dice that the player may throw, in words."""
-    call = chosen_call(state)
+    call = state.chosen_call
     dues = [call.due] if call else sorted(state.dues or [state.turn.due], reverse=True)
-    counts = list(dict.fromkeys(str(due.count) for due in dues))
-    return due_words(dues[0]) if len(dues) == 1 else f"{' or '.join(counts)} dice"
+    counts = dict.fromkeys(str(due.count) for due in dues)
+    return due_words(dues[0]) if len(dues) == 1 else f"{listed(counts, 'or')} dice"
 
 
 def _before_roll(context: Context, typing: Answer | None) -> Prompt:
@@ -66,18 +65,16 @@ def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     state = context.ledger.state
     turn, player, score = state.turn, state.player, state.stand_score
     keep, throw, detail = _going_on(context, typing)
-    if all(call.all_five for call in turn.calls):
-        at_risk = f"{turn.total + (turn.call.points if turn.call else 0)} points are at risk."
-        return Prompt(f"All five score! {player} throws all five again", at_risk, Tone.WARNING, keep)
+    if forced := TEXTS[state.game].forced_throw(state):
+        return Prompt(*forced, Tone.WARNING, keep)
     if score is None:
-        needed = f"The first trip must bank {state.opening}." if state.opening else ""
-        why = needed or outlook.why_nothing(context.ledger.current)
+        why = TEXTS[state.game].why_throw_on(state) or outlook.why_nothing(context.ledger.current)
         return Prompt(f"{player}: {throw}", sentences(why, detail), keep=keep)
     stand, wins = _answer(context, f"Stand on {score}", Stand()), outlook.standing_wins(state)
     headline = f"{player}: {throw}"
     if not turn.kept:
         headline = f"{player}: stand on {score}{' to win' * wins}, or {throw}"
-    taken, chosen = standing_call(state), chosen_call(state)
+    taken, chosen = state.standing_call, state.chosen_call
     if taken and chosen and taken.points != chosen.points:
         detail += f" Standing takes it as {taken.face}."
     detail = sentences(outlook.of_standing(state), detail)
@@ -88,20 +85,22 @@ def _going_on(context: Context, typing: Answer | None) -> tuple[Answer | None, s
     """What KEEP does after a roll, the throw to come in words, and a line about the call or the roll."""
     state, texts = context.ledger.state, TEXTS[context.ledger.state.game]
     throw = f"throw {due_now(state)}"
-    if len(state.turn.distinct_calls) > 1:
+    if state.turn.keep_chooses:
         following = _next_call(state)
         keep = _answer(context, texts.call(following), Keep(following.face))
-        if chosen := chosen_call(state):
+        if chosen := state.chosen_call:
             return keep, throw, f"{texts.call(chosen)}. Tap KEEP to change."
         return keep, "throw on", texts.open_call(state)
+    if len(state.dues) > 1:  # the number of dice thrown is the choice
+        return typing, "throw on", texts.open_call(state)
     if state.turn.kept or typing:
         return typing, throw, context.announcer.news
-    label = "Keep and go on" if state.stand_score else "Keep (or just throw)"
+    label = "Keep and go on" if state.stand_score is not None else "Keep (or just throw)"
     return _answer(context, label, Keep()), throw, context.announcer.news
 
 
 def _next_call(state: State) -> Call:
-    calls, chosen = state.turn.distinct_calls, chosen_call(state)
+    calls, chosen = state.turn.distinct_calls, state.chosen_call
     if chosen is None:
         return calls[0]
     at = [(call.points, call.keeps) for call in calls].index((chosen.points, chosen.keeps))
@@ -109,7 +108,7 @@ def _next_call(state: State) -> Call:
 
 
 def _meaning(state: State, name: str) -> Hashable:
-    return name, state.deal, state.round, state.player, state.turn.rolls, state.turn.buys
+    return name, state.deal, state.round, state.player, state.turn.rolls, state.turn.phase
 
 
 def _answer(context: Context, label: str, move: Move) -> Answer:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
 from kiosk.rules.refusal import capitalised
+from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.speech.phrases import Phrase
 from kiosk.table.view import Banner, Cue, Moment, Tone
@@ -14,7 +15,8 @@ NOTICE_SECONDS = 4.0
 LONGEST_NEWS = 110
 
 _BY_HAND = {"counted": "Counted by hand", "typed": "Typed in", "fixed": "Fixed", "undone": "Undone"}
-_IN_THE_HEADLINE = (said.Rolled, said.Undone, said.AllFive, said.Bust)
+_GAME_MOMENTS = {kind: moment for texts in TEXTS.values() for kind, moment in texts.moments.items()}
+_IN_THE_HEADLINE = (said.Rolled, said.Undone, said.Bust)
 
 
 class Announcer:
@@ -58,7 +60,7 @@ class Announcer:
             return
         self.news = in_words(events)
         for event in _worth_telling(events):
-            if moment := _turn_moment(event) or _deal_moment(event):
+            if moment := _GAME_MOMENTS.get(type(event)) or _turn_moment(event) or _deal_moment(event):
                 self.cue(*moment, getattr(event, "player", None))
 
     def _add(self, cue: Cue, text: str, player: str | None, phrases: tuple[Phrase, ...]) -> None:
@@ -76,7 +78,7 @@ def in_words(events: Sequence[Event]) -> str:
 
 def _worth_telling(events: Sequence[Event]) -> list[Event]:
     won = any(isinstance(event, said.Won) for event in events)
-    return [event for event in events if not (won and isinstance(event, said.NewLeader | said.Crewed))]
+    return [event for event in events if not (won and isinstance(event, (said.NewLeader, *_GAME_MOMENTS)))]
 
 
 def _turn_moment(event: Event) -> tuple[Cue, str] | None:
@@ -84,15 +86,11 @@ def _turn_moment(event: Event) -> tuple[Cue, str] | None:
     match event:
         case said.Rolled():
             return Cue.ROLL, ""
-        case said.Crewed():
-            return Cue.CREW, "All aboard!"
-        case said.AllFive():
-            return Cue.ALL_FIVE, "All five!"
         case said.Bust(player):
             return Cue.BUST, f"{player} busts"
         case said.TurnEnded(player, why="roll limit"):
             return Cue.TURN, f"{player} is at the roll limit"
-        case said.TurnEnded(score=score) if score:
+        case said.TurnEnded(score=score) if score is not None:
             return Cue.BANK, ""
     return None
 

@@ -65,15 +65,23 @@ def _winning_phrases(state: State, final: State, colours: Mapping[str, int]) -> 
 
 
 def _phrases(step: Sitting, winning: Mapping[str, Phrase]) -> Iterator[Phrase]:
-    before = step.past[-1].before
+    reworded = TEXTS[step.state.game].reworded
+    for phrase in _usual_phrases(step, winning):
+        yield Phrase(PhraseKind.SAYING, words=reworded[phrase]) if phrase in reworded else phrase
+
+
+def _usual_phrases(step: Sitting, winning: Mapping[str, Phrase]) -> Iterator[Phrase]:
+    before, texts = step.past[-1].before, TEXTS[step.state.game]
     for event in step.events:
+        if words := texts.exclaimed.get(type(event)):
+            yield Phrase(PhraseKind.SAYING, words=words)
         yield from _of_turn(event, before)
     kinds = {type(event) for event in step.events}
     deal_goes_on = not kinds & {events.Won, events.Tie}
     if events.TurnEnded in kinds and deal_goes_on:
         if events.NewLeader in kinds:
             yield Phrase(PhraseKind.LEAD)
-        elif step.state.best and TEXTS[step.state.game].is_last_turn(step.state):
+        elif step.state.best is not None and texts.is_last_turn(step.state):
             yield Phrase(PhraseKind.TO_BEAT, step.state.best)
     for event in step.events:
         yield from _of_deal(event, winning)
@@ -83,9 +91,9 @@ def _of_turn(event: events.Event, before: State) -> Iterator[Phrase]:
     match event:
         case events.Bust():
             yield Phrase(PhraseKind.BUST)
-        case events.TurnEnded(player, score) if score:
+        case events.TurnEnded(player, int(score)):
             yield Phrase(PhraseKind.POINTS, score)
-            if banked := before.scores[player]:
+            if banked := before.scores.get(player):
                 yield Phrase(PhraseKind.TOTAL, banked + score)
         case events.TurnEnded(why=why) if why not in ("bust", "skipped"):
             yield Phrase(PhraseKind.NO_SCORE)

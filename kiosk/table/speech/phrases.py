@@ -18,6 +18,7 @@ class PhraseKind(Enum):
     WINNER = auto()
     HOUSE_WINS = auto()
     CORRECTION = auto()  # what follows replaces an earlier call
+    SAYING = auto()  # a game's own `words`
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,4 @@ class Phrase:
     number: int = 0
     name: str = ""
     colour: int = 0
+    words: str = ""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-from kiosk.table.throws.hypotheses import Meaning
+from kiosk.table.throws.hypotheses import Deniable
 from vision.reading import Arrival, Die, Doubt, Reading
 
 MOST_COINS = 2  # more faint things than this, arriving together, are dice that are hard to see
@@ -76,7 +76,7 @@ class GivenUp:
 class Denied:
     """The players say that the dice now in question do not mean this."""
 
-    meaning: Meaning
+    meaning: Deniable
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from kiosk.table.throws.account import (
     SaidFace,
     Snapshot,
 )
-from kiosk.table.throws.hypotheses import Meaning
+from kiosk.table.throws.hypotheses import Deniable
 from vision.reading import Arrival, Die, Doubt
 
 UNDERNEATH = 1.2  # die edges: the lower die of a stack lies this near the upper one
@@ -63,7 +63,7 @@ class ThrowEvidence:
     gone: Dice = ()  # those that had lain there in the reading before, as they showed
     dropped: Dice = ()  # unscored dice that have been given up
     sortings: tuple[frozenset[int], ...] = ()  # the tracks in each reading since the last roll with no throw
-    denied: frozenset[Meaning] = frozenset()
+    denied: frozenset[Deniable] = frozenset()
     picking: bool = False
     before: Snapshot = field(default_factory=Snapshot)  # the reading before `landing`
 

@@ -11,7 +11,7 @@ from kiosk.rules.state import State
 from kiosk.table import asides, faces
 from kiosk.table.faces import Token
 from kiosk.table.throws.evidence import Dice, ThrowEvidence, TrackedDie, apart, without
-from kiosk.table.throws.hypotheses import Hypothesis, Meaning, hypotheses
+from kiosk.table.throws.hypotheses import Hypothesis, Late, hypotheses
 from vision.reading import Arrival, Doubt
 
 MOST_ASTRAY = 2  # dice of one throw that may be on the floor
@@ -67,7 +67,7 @@ class Fit:
         return Counter(self.tokens(dice))
 
     def colour_in_doubt(self, die: TrackedDie) -> bool:
-        if not self.state.game_rules.dice.black or die.said_black is not None:
+        if not self.state.dice.black or die.said_black is not None:
             return False
         read = die.read
         impossible = faces.translate(read.face, read.colour == "black", self.state) is None
@@ -102,7 +102,7 @@ class Fit:
         """Whether the tray holds more dice than the game has."""
         others = without((*self.evidence.beside, *self.evidence.dice), dice)
         lying = sum(die.track in self.evidence.landing.tracks and not die.faint for die in others)
-        return len(dice) + lying > self.state.game_rules.dice.count
+        return len(dice) + lying > self.state.dice.count
 
     def as_late(self, dice: Dice) -> "Fit | None":
         """The roll last scored and these dice as one throw, if they landed among it and it is untouched."""
@@ -112,7 +112,7 @@ class Fit:
             return None
         wait = LATE_SECONDS if len(dice) <= MOST_ASTRAY else LET_GO_SECONDS
         lifted = without(scored.dice, evidence.beside)
-        if lifted or evidence.landing.at - scored.at > wait or Meaning.LATE_DICE in evidence.denied:
+        if lifted or evidence.landing.at - scored.at > wait or Late.DICE in evidence.denied:
             return None
         whole = replace(evidence, dice=scored.dice + dice, beside=without(evidence.beside, scored.dice))
         return Fit(replace(whole, gone=(), dropped=()), sitting.play(Undo()))
@@ -148,7 +148,7 @@ class Fit:
     def kept_missing(self, hypothesis: Hypothesis) -> int:
         """How many kept dice left their places as the throw landed, and so may be among the new dice."""
         evidence = self.evidence
-        kept = self.state.game_rules.dice.count - hypothesis.due.count
+        kept = self.state.dice.count - hypothesis.due.count
         lifted = self.count(die for die in self.last_roll if die in evidence.gone)
         to_throw = (lifted - hypothesis.keeps).total()
         if any(die.read.arrival is Arrival.UNKNOWN for die in evidence.dice):

@@ -8,12 +8,13 @@ from dataclasses import replace
 from itertools import combinations
 
 from kiosk.rules.moves import Roll
+from kiosk.rules.turn import Meaning
 from kiosk.table import asides
 from kiosk.table.throws import picks
 from kiosk.table.throws.account import Snapshot
 from kiosk.table.throws.evidence import Dice, apart, without
 from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
-from kiosk.table.throws.hypotheses import Hypothesis, Meaning
+from kiosk.table.throws.hypotheses import Hypothesis
 from kiosk.table.throws.verdict import Kind, Verdict, Why
 from vision.reading import Arrival, Doubt
 
@@ -161,7 +162,7 @@ def _not_whole(fit: Fit, dice: Dice) -> Verdict:
     if own:
         likeliest = min(own, key=lambda each: (not fit.picked_up(each), each.due.count))
         ringed = tuple(die for die in dice if die.cocked)
-        if likeliest.due == fit.state.game_rules.dice:
+        if likeliest.due == fit.state.dice:
             ringed += fit.evidence.beside
         return Verdict(Kind.SHORT, dice, (likeliest,), ringed, Why.STRAY if _stray(fit, dice) else None, ways)
     lying = tuple(die for die in dice if die.lying)
@@ -254,7 +255,7 @@ def _which_call(fit: Fit, dice: Dice, plain: Fits) -> Verdict:
     likely = fit.due(dice) or tuple(each for each in plain if fit.picked_up(each, swapping=True))
     if not likely and not all(die.counted for die in dice):
         return Verdict(Kind.OFFER, dice, plain, why=Why.NOT_PICKED_UP, picks=(dice,))
-    likely = (likely or plain)[: 1 if fit.state.game_rules.dice_make_the_call else None]
+    likely = (likely or plain)[: 1 if fit.state.dice_make_the_call else None]
     rivals = tuple(each for each in fit.with_room(dice) if _rivals(fit, each, likely[0]))
     open_calls = likely + rivals[:1]
     # The rival keeps fewer dice, and those may only have been the first of several to be lifted.

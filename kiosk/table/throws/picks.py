@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import combinations
 
+from kiosk.rules.turn import Meaning
 from kiosk.table.faces import Token
 from kiosk.table.throws.evidence import Dice, without
 from kiosk.table.throws.fit import Fit
-from kiosk.table.throws.hypotheses import Hypothesis, Meaning
+from kiosk.table.throws.hypotheses import Hypothesis
 from vision.reading import Arrival
 
 MOST_TO_PICK_FROM = 10  # both sets of dice

@@ -38,7 +38,8 @@ def turn_dice(turn: LastTurn, state: State) -> TurnDice:
         count = min(die.roll for die in kept + dice) - 1
         label = "earlier" if count < 1 else "roll 1" if count == 1 else f"rolls 1–{count}"
         earlier = Row(label, f"+{gathered}")
-    outcome = None if turn.score is None else texts.outcome(turn.score, at_stake + _points(dice))
+    ended = turn.ended
+    outcome = texts.outcome(ended.score, at_stake + _points(dice)) if ended else None
     return TurnDice(kept, dice, earlier, outcome)
 
 

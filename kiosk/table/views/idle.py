@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kiosk.league import League
-from kiosk.rules.house import GAMES
+from kiosk.rules.games import GAMES
 from kiosk.table.context import Context
 from kiosk.table.options import Options
 from kiosk.table.view import Idle, QrCode, Slide

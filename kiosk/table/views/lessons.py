@@ -4,10 +4,11 @@ from kiosk.rules.house import Game, HouseRules
 from kiosk.table.games import TEXTS
 from kiosk.table.view import DieView, Slide
 
+_HOW_MANY = {2: "Two games", 3: "Three games", 4: "Four games", 5: "Five games"}
 WELCOME = Slide(
     "Play dice here",
     (
-        "Two games, for up to 20 players or one against the house. "
+        f"{_HOW_MANY[len(TEXTS)]}, for up to 20 players or one against the house. "
         "You throw real dice, and the camera keeps the score.",
     ),
     (*map(DieView, "654X"), DieView("star", black=True)),

@@ -44,7 +44,7 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
             for b in state.bets
         ),
         listed=ledger.listed,
-        dice_count=state.game_rules.dice.count,
+        dice_count=state.dice.count,
         earlier=shown.earlier,
         outcome=shown.outcome,
         calls=texts.calls(state) if prompt.dice is None else (),
@@ -56,7 +56,10 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
 
 def _seat(state: State, name: str, colour: int) -> Seat:
     tab = state.tabs[name] if state.rules.stakes else None
-    seat = Seat(name, colour, state.scores.get(name, 0), tab, leading=name in state.leaders)
+    leading = name == state.winner if state.winner else name in state.leaders
+    seat = Seat(
+        name, colour, state.scores.get(name, 0 if state.starts_at_zero else None), tab, leading=leading
+    )
     if name in (state.winner, state.player):
         return replace(seat, status="winner" if state.winner else "playing")
     if name in state.out or name in state.waiting:
@@ -71,7 +74,7 @@ def _dice(sitting: Sitting, prompt: Prompt) -> tuple[TurnDice, str | None]:
         return TurnDice(), None
     shown = turn_dice(turn, state) if turn else TurnDice()
     if prompt.dice is not None:
-        going_on = len(prompt.dice) < state.game_rules.dice.count
+        going_on = len(prompt.dice) < state.dice.count
         kept = among(shown.kept + shown.dice, faces.kept_with(state.turn.call if going_on else None, state))
         return TurnDice(tuple(replace(die, roll=0) for die in kept), prompt.dice), state.player
     owner = turn.rolls[-1].player if turn else None

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from kiosk.rules import Roll, Sitting, State
 from kiosk.rules.events import Event, TurnEnded
 from kiosk.rules.moves import Leave, Move, Next, Stand
-from kiosk.rules.scoring import Call
+from kiosk.rules.turn import Call
 from kiosk.table.seats import present_names
 
 Happening = TypeVar("Happening")
@@ -51,9 +51,9 @@ class Change(NamedTuple):
         """How this move took the roll before it."""
         turn = self.before.turn
         if isinstance(self.move, Roll):
-            return next((call for call in turn.open_calls if call.due == self.move.due), None)
+            return turn.call_for(self.move.due)
         if isinstance(self.move, Stand):
-            return standing_call(self.before)
+            return self.before.standing_call
         return turn.call
 
     def event(self, kind: type[Happening]) -> Happening | None:
@@ -67,15 +67,9 @@ class LastTurn(NamedTuple):
     ending: Change | None
 
     @property
-    def score(self) -> int | None:
+    def ended(self) -> TurnEnded | None:
         """None while the turn goes on, or if it was cut short by somebody leaving."""
-        ended = self.ending and self.ending.event(TurnEnded)
-        return ended.score if ended else None
-
-
-def standing_call(state: State) -> Call | None:
-    """The call that standing takes, whichever one was chosen."""
-    return next((call for call in state.turn.calls if not call.all_five), None)
+        return self.ending.event(TurnEnded) if self.ending else None
 
 
 def changes(sitting: Sitting) -> Iterator[Change]:

@@ -21,10 +21,12 @@ def deal_result(sitting: Sitting) -> tuple[Result, Change] | None:
         back = (Row("Pot paid back", str(voided.pot)),) if voided.pot else ()
         return (Result("Nobody wins", back), ending) if state.over else None
     if won := ending.event(Won):
-        title = f"{ending.names[won.player]} won" + f" with {won.score}" * bool(won.score)
+        scored = won.score is not None and ending.before.rank(won.score) is not None
+        how = " outright" if won.why == "outright" else f" with {won.score}" if scored else ""
+        title = f"{ending.names[won.player]} won{how}"
     else:
-        best = max(final_scores(ending).values())
-        title = tie_words(ending) + f" on {best}" * bool(best)
+        best = _final_state(ending).best
+        title = tie_words(ending) + ("" if best is None else f" on {best}")
     # As it was dealt, since somebody may have left since.
     dealt = next(change.after for change in recap.changes(sitting) if change.before.deal != state.deal)
     return Result(title, _new_pot(dealt)), ending
@@ -33,7 +35,8 @@ def deal_result(sitting: Sitting) -> tuple[Result, Change] | None:
 def tie_words(ending: Change) -> str:
     tie = ending.event(Tie)
     if not (tie and tie.players):
-        return "Everyone is out" if ending.before.opening else "Nobody scored"
+        dropped = ending.event(Dropped)
+        return "Everyone is out" if dropped or ending.before.out else "Nobody scored"
     names = [ending.names[name] for name in tie.players]
     return f"{listed(names) if len(names) <= _MOST_NAMED else counted(len(names), 'player')} tie"
 
@@ -47,23 +50,29 @@ def pot_words(ending: Change) -> str:
     return f"The pot: {dealt.carried} carried + {_antes(dealt)}{newcomers} = {dealt.pot}."
 
 
-def final_scores(ending: Change) -> dict[str, int]:
-    """Of the deal that this move ended, by present name."""
-    ended, scores = ending.event(TurnEnded), ending.before.scores
-    scores = scores.plus(ended.player, ended.score) if ended else scores
-    return {ending.names[name]: scores[name] for name in ending.before.order if name in ending.after.seats}
+def _final_state(ending: Change) -> State:
+    """The deal that this move ended, with its last turn scored and without anybody who left by that move."""
+    before, ended = ending.before, ending.event(TurnEnded)
+    scores = (
+        before.scores.plus(ended.player, ended.score) if ended and ended.score is not None else before.scores
+    )
+    return replace(
+        before, scores=scores, order=tuple(name for name in before.order if name in ending.after.seats)
+    )
 
 
 def as_it_ended(seats: tuple[Seat, ...], ending: Change) -> tuple[Seat, ...]:
     """The seats with the scores of the deal that this move ended. Tabs and the turn are the present ones."""
-    scores, dropped = final_scores(ending), ending.event(Dropped)
+    final, dropped, won = _final_state(ending), ending.event(Dropped), ending.event(Won)
+    scores = {ending.names[name]: final.scores.get(name) for name in final.order}
     out = {ending.names[name] for name in (*ending.before.out, *([dropped.player] if dropped else []))}
-    best = 0 if ending.event(Voided) else max(scores.values(), default=0)
+    leaders = (won.player,) if won else () if ending.event(Voided) else final.leaders
+    leading = {ending.names[name] for name in leaders}
 
     def ended(seat: Seat) -> Seat:
         if seat.name not in scores:
             return seat
-        seat = replace(seat, score=scores[seat.name], leading=0 < best == scores[seat.name])
+        seat = replace(seat, score=scores[seat.name], leading=seat.name in leading)
         return (
             seat if seat.status == "playing" else replace(seat, status="out" if seat.name in out else "done")
         )

@@ -131,7 +131,7 @@ function seatRow(seat, goal) {
     token(seat),
     el("bdi.name", seat.name),
     seat.leading && el("i.crown"),
-    word ? el("span.status", word) : el("b.score", seat.score),
+    word ? el("span.status", word) : el("b.score", seat.score === null ? "–" : seat.score),
     seat.tab !== null && chipsOf(seat.tab)
   );
   return coloured(row, seat);

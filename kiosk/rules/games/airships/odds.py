@@ -33,6 +33,10 @@ def bust_fraction(due: Due) -> Fraction:
     return Fraction(_outcomes(due)[frozenset()], 6**due.count)
 
 
+def bust_chance(due: Due) -> float:
+    return float(bust_fraction(due))
+
+
 class OutcomeTable:
     """Every scoring outcome of every throw, as arrays, so that one step of a table is a few numpy calls."""
 

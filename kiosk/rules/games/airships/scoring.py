@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kiosk.rules.dice import STAR, Due
 from kiosk.rules.moves import Roll
-from kiosk.rules.scoring import Call
+from kiosk.rules.turn import Call
 
 FIVE = Due(4, black=True)
 WHITE = ("1", "2", "3", "4", "V", "X")
@@ -40,3 +40,8 @@ def _airships_call(roll: Roll, face: str | None) -> Call:
     )
     left = Due(len(roll.white) - len(keeps.white), keeps.black != roll.black)
     return Call(face, sum(points.values()), keeps, left if left.count else FIVE)
+
+
+def all_five(call: Call) -> bool:
+    """Whether every die has scored, so that all must be thrown again."""
+    return call.due == FIVE

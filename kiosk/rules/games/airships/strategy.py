@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kiosk.rules.games.airships.odds import DUES, Floats, outcome_table, trip_chances
+from kiosk.rules.games.airships.rules import Airships
 from kiosk.rules.games.airships.scoring import POINTS
 from kiosk.rules.moves import Buy, Keep, Stand
-from kiosk.rules.state import Phase, State
-from kiosk.rules.strategy import Choice, Planning
+from kiosk.rules.planning import Choice, Planning
+from kiosk.rules.turn import Phase
 
 Points = NDArray[np.int64]
 
@@ -26,10 +27,10 @@ _BEST_ROLL = max(POINTS["X"])
 _PER_POINT = 1e-9  # so that a game as good as won or lost is still played for points
 
 
-def plan(state: State) -> Planning:
+def plan(state: Airships) -> Planning:
     """Works out the trip of the player who is to throw."""
     assert state.player is not None
-    goal = max(state.rules.target, state.best + 1) - state.scores[state.player]
+    goal = max(state.rules.target, (state.best or 0) + 1) - state.scores[state.player]
     # Where the round is played out, a margin over the goal still has its worth.
     horizon = max(state.opening, min(HORIZON, goal + state.rules.finish_round * HORIZON // 5))
     worth = yield from _worth_of_banking(state, horizon + _BEST_ROLL)
@@ -40,7 +41,7 @@ def plan(state: State) -> Planning:
     return partial(_choose, worth, values)
 
 
-def _choose(worth: Floats, values: Floats, state: State) -> Choice:
+def _choose(worth: Floats, values: Floats, state: Airships) -> Choice:
     turn, last = state.turn, len(worth) - 1
     if turn.phase is Phase.BUST:
         return Buy()
@@ -64,7 +65,7 @@ def _solve(worth: Floats, horizon: int, buys: int) -> Generator[None, None, Floa
     return values
 
 
-def _worth_of_banking(state: State, length: int) -> Generator[None, None, Floats]:
+def _worth_of_banking(state: Airships, length: int) -> Generator[None, None, Floats]:
     """The chance of winning after banking each number of points below `length`."""
     assert state.player is not None
     target = state.rules.target
@@ -72,8 +73,7 @@ def _worth_of_banking(state: State, length: int) -> Generator[None, None, Floats
     rivals = {name: state.scores[name] for name in state.still_in if name != state.player}
     if not rivals:
         return np.ones(length)
-    last_round = state.time_called or state.best >= target
-    if not last_round and target - totals[0] > HORIZON:
+    if not state.last_round and target - totals[0] > HORIZON:
         return np.asarray((1 + totals / target) / 2)
     banking = yield from _banking_chances(state.rules.buys_per_trip, min(target, HORIZON))
     holding = np.ones(length)  # the chance of leading when this round ends
@@ -85,7 +85,7 @@ def _worth_of_banking(state: State, length: int) -> Generator[None, None, Floats
             holding *= 1 - (_at(banking, lead) + _at(banking, lead + 1)) / 2
     racing = (
         holding
-        if last_round
+        if state.last_round
         else (yield from _race(banking, target - totals, target - np.array([*rivals.values()])))
     )
     return np.where(totals < target, racing, holding if state.rules.finish_round else 1.0)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cache
 
 from kiosk.rules.dice import ORDINARY, throws
+from kiosk.rules.games.ship.rules import Ship
 from kiosk.rules.games.ship.scoring import CREW, FIVE, crew_gained
-from kiosk.rules.state import State
 
 Cargo = tuple[str, ...]
 
@@ -52,9 +52,9 @@ def crew_fraction(rolls: int) -> Fraction:
     return _beats(0, 0, (), rolls, False)
 
 
-def beat_chance(state: State) -> float:
+def beat_chance(state: Ship) -> float:
     """The best chance that the player now throwing ends above the leading cargo."""
     if state.over:
         return 0.0
-    either = state.rules.cargo_reroll == "either"
-    return float(_beats(state.best, state.turn.held, state.turn.cargo, state.rolls_left, either))
+    turn = state.turn
+    return float(_beats(state.best or 0, turn.held, turn.cargo, state.rolls_left, state.may_keep_either))

@@ -2,7 +2,7 @@
 
 from kiosk.rules.dice import Due
 from kiosk.rules.moves import Roll
-from kiosk.rules.scoring import Call
+from kiosk.rules.turn import Call
 
 FIVE = Due(5)
 CREW = ("6", "5", "4")

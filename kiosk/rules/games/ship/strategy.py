@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kiosk.rules.games.ship.odds import throw_outcomes
+from kiosk.rules.games.ship.rules import MAX_ROLLS, Ship
 from kiosk.rules.games.ship.scoring import CREW
 from kiosk.rules.moves import Keep, Stand
-from kiosk.rules.state import MAX_ROLLS, State
-from kiosk.rules.strategy import Choice, Planning
+from kiosk.rules.planning import Choice, Planning
 
 Floats = NDArray[np.float64]
 
@@ -25,21 +25,21 @@ _SCORE_AT = np.array([0] * len(CREW) + [sum(cargo) for cargo in _CARGOES])
 _REPLAYS = 12  # of a tie, after which its worth has settled to within 1e-9
 
 
-def plan(state: State) -> Planning:
+def plan(state: Ship) -> Planning:
     """Works out the turn of the player who is to throw."""
     for held in range(len(CREW) + 1):
         _throwing(held)
         yield
-    first_player_wins(_either(state), state.rules.roll_cap != "off")
+    first_player_wins(state.may_keep_either, state.rules.roll_cap != "off")
     yield
     return partial(_choose, _worth_of_scores(state))
 
 
-def _choose(worth: Floats, state: State) -> Choice:
+def _choose(worth: Floats, state: Ship) -> Choice:
     turn = state.turn
     if not turn.cargo:
         return Keep()
-    later = _values(worth, state.roll_limit, _either(state))[turn.rolls + 1]
+    later = _values(worth, state.roll_limit, state.may_keep_either)[turn.rolls + 1]
     choices: dict[Choice, float] = {
         Stand(): worth[turn.rolls, sum(map(int, turn.cargo))],
         Keep(): float(_throwing(len(CREW)) @ later),
@@ -59,19 +59,15 @@ def first_player_wins(either: bool, capped: bool) -> float:
     return chance
 
 
-def _either(state: State) -> bool:
-    return state.rules.cargo_reroll == "either"
-
-
-def _worth_of_scores(state: State) -> Floats:
+def _worth_of_scores(state: Ship) -> Floats:
     followers, cap = len(state.order) - len(state.played) - 1, state.rules.roll_cap
     first = state.player == state.first
     tie = 1 / len(state.seats)
     if len(state.seats) == 2:  # the other of the two starts the replay
-        starting = first_player_wins(_either(state), cap != "off")
+        starting = first_player_wins(state.may_keep_either, cap != "off")
         tie = 1 - starting if first else starting
     capped = cap == "any" or (cap == "first" and first)
-    return _worth(state.best, followers, tie, state.roll_limit, _either(state), capped)
+    return _worth(state.best or 0, followers, tie, state.roll_limit, state.may_keep_either, capped)
 
 
 def _worth(best: int, followers: int, tie: float, limit: int, either: bool, capped: bool) -> Floats:

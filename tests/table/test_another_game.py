@@ -2,11 +2,10 @@
 
 import pytest
 
-from kiosk.rules import Sitting, deals
+from kiosk.rules import Sitting, State, deals
 from kiosk.rules.dice import Due
 from kiosk.rules.events import TurnEnded
-from kiosk.rules.game import GameRules
-from kiosk.rules.house import GAMES, register
+from kiosk.rules.games import GAMES
 from kiosk.screens.games import ART
 from kiosk.screens.games.art import GameArt
 from kiosk.simulation.table_rig import TableRig
@@ -18,23 +17,24 @@ from tests.table.harness import STAND, Pub
 from vision.synthetic.virtual import VirtualTable
 
 
-class Sum(GameRules):
-    name, title, dice = "sum", "Highest Sum", Due(3)
+class Sum(State):
+    game, title, dice = "sum", "Highest Sum", Due(3)
+    standing_call = None
 
-    def roll(self, state, player, dice, call, events):
-        return self.finish(state, player, sum(map(int, dice.white)), "last roll", events)
+    def after_roll(self, player, dice, call, events):
+        return self.after_turn(player, sum(map(int, dice.white)), "last roll", events)
 
-    def finish(self, state, player, points, why, events):
+    def after_turn(self, player, points, why, events):
         events.append(TurnEnded(player, points, why))
-        return deals.move_on(deals.score(state, player, points, events), events)
+        return deals.move_on(deals.score(self, player, points, events), events)
 
 
 class SumTexts(GameTexts):
     def slides(self, rules):
-        return (Slide(Sum.title, ("Throw three dice, once.",), game=Sum.name),)
+        return (Slide(Sum.title, ("Throw three dice, once.",), game=Sum.game),)
 
     def turn(self, state):
-        return state.best
+        return state.best or 0
 
 
 class SumArt(GameArt):
@@ -56,12 +56,10 @@ class SumArt(GameArt):
 
 
 @pytest.fixture(autouse=True)
-def third_game(monkeypatch):
-    monkeypatch.setitem(TEXTS, Sum.name, SumTexts())
-    monkeypatch.setitem(ART, Sum.name, SumArt())
-    register(Sum())
-    yield
-    del GAMES[Sum.name]
+def another_game(monkeypatch):
+    monkeypatch.setitem(TEXTS, Sum.game, SumTexts())
+    monkeypatch.setitem(ART, Sum.game, SumArt())
+    monkeypatch.setitem(GAMES, Sum.game, Sum)
 
 
 def words_on(view):

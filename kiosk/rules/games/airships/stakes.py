@@ -4,11 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from kiosk.rules.dice import Due
-from kiosk.rules.games.airships.odds import bust_fraction, opening_chance, reach_chance
+from kiosk.rules.games.airships.odds import opening_chance, reach_chance
 from kiosk.rules.house import HouseRules
-
-__all__ = ["Offer", "bet_offers", "bust_chance", "fair_stakes", "prepare", "reach_chance"]
 
 AMOUNTS = (30, 50, 100, 200)
 # Small stakes are worth a little unfairness. An offer worse than the second figure is not made.
@@ -36,10 +33,6 @@ def prepare(rules: HouseRules) -> None:
     opening_chance(1, rules.buys_per_trip)  # the house opponent starts from this table
 
 
-def bust_chance(due: Due) -> float:
-    return float(bust_fraction(due))
-
-
 def fair_stakes(amount: int, rules: HouseRules) -> Offer:
     """The smallest stakes that are fair, counting the buys allowed; or the fairest within the limit."""
     chance = reach_chance(amount, rules.buys_per_trip)
@@ -49,7 +42,8 @@ def fair_stakes(amount: int, rules: HouseRules) -> Offer:
     # Rounding the larger stake costs at most half a chip, so a fair pair comes within these.
     for small in range(1, min(rules.max_stake, round(1 / _FAIR_EDGE)) + 1):
         large = min(round(small * ratio), rules.max_stake)
-        offer = Offer(amount, *((small, large) if chance < 0.5 else (large, small)), chance)
+        stake, lay = (small, large) if chance < 0.5 else (large, small)
+        offer = Offer(amount, stake, lay, chance)
         if offer.edge <= _FAIR_EDGE:
             return offer
         offers.append(offer)
