@@ -2,11 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VM_TOOLS := dosfstools e2fsprogs fdisk git mmdebstrap mtools python3-pip qemu-system-x86 qemu-utils tesseract-ocr
+ARM_TOOLS := mmdebstrap qemu-user-static
 
-.PHONY: play test test-vm lint screenshots models voice check-voice
+.PHONY: play card test test-vm test-arm lint screenshots models voice check-voice
 
 play: $(BIN)/dice-kiosk
 	$(BIN)/dice-kiosk play
+
+# BOOT is the boot partition of a card that Raspberry Pi Imager has just written.
+card: $(BIN)/dice-kiosk
+	$(BIN)/dice-kiosk card "$(or $(BOOT),$(error give the card's drive, as in: make card BOOT=/Volumes/bootfs))"
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto
@@ -16,6 +21,12 @@ test-vm: .venv/has-test
 	dpkg --status $(VM_TOOLS) >/dev/null 2>&1 || { apt-get update && apt-get install -y --no-install-recommends $(VM_TOOLS); }
 	tests/vm/build_image.sh build/vm
 	$(BIN)/pytest --exitfirst --verbose --tb=short tests/vm/check_installed_kiosk.py
+
+# The reader on Debian 13's arm64 packages, against this machine's. Needs Debian 12 on x86-64, and root.
+test-arm: .venv/has-test
+	dpkg --status $(ARM_TOOLS) >/dev/null 2>&1 || { apt-get update && apt-get install -y --no-install-recommends $(ARM_TOOLS); }
+	tests/vm/build_arm_root.sh build/arm
+	$(BIN)/pytest --exitfirst --verbose --tb=short tests/vm/check_arm64.py
 
 # mypy needs PyTorch to check the training code.
 lint: .venv/has-lint .venv/has-train

@@ -9,17 +9,22 @@ PROGRAM=/opt/$NAME
 DATA=/var/lib/$NAME
 COMMAND=/usr/local/bin/$NAME
 STICK_HELPER=/usr/local/libexec/$NAME-stick
-UNITS=("$NAME".service "$NAME"-power-off.{path,service} "$NAME"-stick{.socket,@.service})
+SCREEN_HELPER=/usr/local/libexec/$NAME-screen-mode
+UNITS=("$NAME"{,-screen-mode}.service "$NAME"-power-off.{path,service} "$NAME"-stick{.socket,@.service})
 JOURNAL_SETTINGS=/etc/systemd/journald.conf.d/$NAME.conf
 BOARD_WATCHDOG=/etc/systemd/system.conf.d/$NAME.conf
+WIFI_SETTINGS=/etc/NetworkManager/conf.d/$NAME.conf
+# NetworkManager reads this folder and never writes to it, so a power cut cannot empty what is there.
+SPARE_WIFI=/usr/lib/NetworkManager/system-connections/$NAME
 KERNEL_LINE=/boot/firmware/cmdline.txt
 # Notes of what was changed outside our own files, for the uninstaller to put back.
 CHANGED=$PROGRAM/changed
+NETWORK_TRIES=12
 
 # All from apt: pip's pygame cannot draw without a desktop, and pip's numpy breaks picamera2.
 PACKAGES=(
     python3-opencv python3-numpy python3-pygame python3-gpiozero
-    python3-click python3-tomlkit python3-platformdirs python3-pil
+    python3-click python3-tomlkit python3-platformdirs python3-pil python3-yaml
     python3-charset-normalizer python3-regex
     python3-aiohttp python3-segno python3-ifaddr
     fontconfig fonts-noto-core fonts-wqy-microhei fonts-noto-color-emoji
@@ -27,13 +32,15 @@ PACKAGES=(
     libegl1 libegl-mesa0 libgles2 libgl1 libgl1-mesa-dri v4l-utils alsa-utils
 )
 PI_PACKAGES=(python3-lgpio python3-picamera2)
+APT=(apt-get -o DPkg::Lock::Timeout=300 install -y --no-install-recommends)
 
 usage() {
     cat <<END
-Usage: sudo systemd/install.sh [--board-watchdog]    install, or upgrade and keep the data
-       sudo systemd/install.sh --uninstall [--purge]  remove; --purge deletes the data too
+Usage: sudo systemd/install.sh [--board-watchdog] [--no-start]  install, or upgrade and keep the data
+       sudo systemd/install.sh --uninstall [--purge]            remove; --purge deletes the data too
 
 --board-watchdog restarts the whole Pi if its kernel hangs. Trixie does this already.
+--no-start leaves the kiosk stopped until the next boot.
 END
 }
 
@@ -52,9 +59,25 @@ check_machine() {
     fi
 }
 
+# By its package archive, which is there while an image is still being built. /etc/rpi-issue is written last.
+is_pi_os() {
+    grep -rqs '^[^#]*archive\.raspberrypi\.' /etc/apt/sources.list /etc/apt/sources.list.d ||
+        grep -qs "^Raspberry Pi" /proc/device-tree/model
+}
+
+# Just after boot, Wi-Fi may be late, and apt refuses its lists until the clock has been set.
+update_package_lists() {
+    local tries=1
+    until apt-get -qq update --error-on=any; do
+        ((tries++ < NETWORK_TRIES)) || refuse "the package servers cannot be reached. Plug in a network cable, or check the Wi-Fi's name, password and country"
+        say "Waiting for the network ($tries of $NETWORK_TRIES)"
+        sleep 10
+    done
+}
+
 install_packages() {
     local package missing=() wanted=("${PACKAGES[@]}")
-    if [[ -e /etc/rpi-issue ]] || grep -qs "^Raspberry Pi" /proc/device-tree/model; then
+    if is_pi_os; then
         wanted+=("${PI_PACKAGES[@]}")
     else
         say "Not a Raspberry Pi: leaving out ${PI_PACKAGES[*]}"
@@ -64,8 +87,11 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0 # so an upgrade needs no network
     say "Installing ${#missing[@]} packages and what they need (about 1 GB the first time)"
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -y --no-install-recommends "${missing[@]}"
+    update_package_lists
+    export DEBIAN_FRONTEND=noninteractive
+    dpkg --configure --pending || true # after a power cut. --fix-broken mends what this cannot
+    "${APT[@]}" --fix-broken
+    "${APT[@]}" --reinstall "${missing[@]}"
 }
 
 add_user() {
@@ -116,10 +142,25 @@ edit_kernel_line() {
     mv "$KERNEL_LINE.new" "$KERNEL_LINE"
 }
 
+# On Trixie, netplan makes the Wi-Fi's profiles afresh at each boot, from files that a power cut can empty.
+# Each gets a spare copy, which NetworkManager tries last.
+set_up_wifi() {
+    local profile spare
+    [[ -d /etc/NetworkManager ]] || return 0
+    install -D -m 0644 "$SOURCE/systemd/wifi.conf" "$WIFI_SETTINGS"
+    for profile in /run/NetworkManager/system-connections/netplan-*.nmconnection; do
+        grep -qsx type=wifi "$profile" || continue
+        spare=$SPARE_WIFI-$(basename "$profile")
+        sed -e '/^\[connection\]/,/^$/{/^uuid=/d; /^autoconnect-priority=/d; s/^id=/autoconnect-priority=-100\nid=spare /}' "$profile" |
+            install -D -m 0600 /dev/stdin "$spare"
+    done
+}
+
 set_up_system() {
     local unit
     install -D -m 0755 "$SOURCE/systemd/$NAME.sh" "$COMMAND"
     install -D -m 0755 "$SOURCE/systemd/stick.sh" "$STICK_HELPER"
+    install -D -m 0755 "$SOURCE/systemd/screen-mode.sh" "$SCREEN_HELPER"
     for unit in "${UNITS[@]}"; do install -m 0644 "$SOURCE/systemd/$unit" /etc/systemd/system; done
     install -D -m 0644 "$SOURCE/systemd/journald.conf" "$JOURNAL_SETTINGS"
     mkdir -p "$CHANGED"
@@ -131,12 +172,14 @@ set_up_system() {
         touch "$CHANGED/kernel-line"
         edit_kernel_line '1s/[[:space:]]*$/ consoleblank=0/'
     fi
+    "$SCREEN_HELPER" "$KERNEL_LINE" /sys/class/drm
+    set_up_wifi
     if [[ -L /etc/systemd/system/display-manager.service && $(systemctl get-default) == graphical.target ]]; then
         say "A desktop would hold the screen, so this machine will now boot without it: reboot afterwards"
         touch "$CHANGED/desktop"
         systemctl --quiet set-default multi-user.target
     fi
-    systemctl --quiet enable "$NAME"
+    systemctl --quiet enable "$NAME" "$NAME-screen-mode"
     sync
 }
 
@@ -156,7 +199,7 @@ install_kiosk() {
         systemctl restart systemd-journald
         journalctl --flush # from RAM to the card
         # Last, and not waited for: the kiosk takes the console that this script may be running on.
-        systemctl start --no-block "$NAME"
+        if $start; then systemctl start --no-block "$NAME"; fi
     fi
 }
 
@@ -166,10 +209,15 @@ uninstall_kiosk() {
         if booted; then systemctl stop "$NAME" "$NAME-*"; fi
         systemctl --quiet disable "$NAME"
     fi
+    if [[ -e $SCREEN_HELPER ]]; then
+        systemctl --quiet disable "$NAME-screen-mode"
+        if grep -qs ':1920x1080@60' "$KERNEL_LINE"; then edit_kernel_line 's/ video=HDMI-A-[0-9]:1920x1080@60\b//g'; fi
+    fi
     if [[ -e $CHANGED/kernel-line ]]; then edit_kernel_line 's/ consoleblank=0//'; fi
     if [[ -e $CHANGED/desktop ]]; then systemctl --quiet set-default graphical.target; fi
     for unit in "${UNITS[@]}"; do rm -f "/etc/systemd/system/$unit"; done
-    rm -rf "$PROGRAM" "$COMMAND" "$STICK_HELPER" "$JOURNAL_SETTINGS" "$BOARD_WATCHDOG" "/run/$NAME"
+    rm -rf "$PROGRAM" "$COMMAND" "$STICK_HELPER" "$SCREEN_HELPER" "$JOURNAL_SETTINGS" "$BOARD_WATCHDOG" "/run/$NAME"
+    rm -f "$WIFI_SETTINGS" "$SPARE_WIFI"-*.nmconnection
     if booted; then
         systemctl daemon-reload
         systemctl start --no-block getty@tty1
@@ -184,12 +232,13 @@ uninstall_kiosk() {
     fi
 }
 
-uninstall=false purge=false board_watchdog=false
+uninstall=false purge=false board_watchdog=false start=true
 for option in "$@"; do
     case $option in
     --uninstall) uninstall=true ;;
     --purge) purge=true ;;
     --board-watchdog) board_watchdog=true ;;
+    --no-start) start=false ;;
     -h | --help) usage && exit ;;
     *) refuse "unknown option '$option'; see --help" ;;
     esac

@@ -19,6 +19,7 @@ COMMANDS = (
     "calibrate",
     "odds",
     "doctor",
+    "card",
     "export",
     "standings",
     "backup",

@@ -80,7 +80,7 @@ def test_the_journal_is_kept_on_the_card_though_raspberry_pi_os_keeps_it_in_ram(
 def test_the_installer_takes_every_dependency_from_apt():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {re.match(r"[\w-]+", line)[0] for line in listed} - {"pytest"}
-    debian = {"opencv-python-headless": "opencv", "pillow": "pil"}
+    debian = {"opencv-python-headless": "opencv", "pillow": "pil", "pyyaml": "yaml"}
     packages = re.search(r"^PACKAGES=\((.*?)\)", INSTALLER, re.M | re.S)[1].split()
     assert {f"python3-{debian.get(name, name)}" for name in names} <= set(packages)
 
@@ -119,3 +119,39 @@ def test_the_kiosk_is_stopped_for_a_command_that_needs_its_devices_or_its_log(to
     tool("systemctl", f'case "$*" in *is-active*) {answer} ;; *) echo "$1" ;; esac')
     said = run("/bin/sh", FOLDER / "dice-kiosk.sh", command).stdout.split()
     assert said == (["stop", "ran", "start"] if paused else ["ran"])
+
+
+@pytest.mark.parametrize(
+    ("width", "before", "after"),
+    [
+        (3840, "", " video=HDMI-A-2:1920x1080@60"),
+        (3840, " video=HDMI-A-2:1920x1080@60", " video=HDMI-A-2:1920x1080@60"),
+        (3840, " video=HDMI-A-2:1280x720M@60D", " video=HDMI-A-2:1280x720M@60D"),
+        (800, " video=HDMI-A-2:1920x1080@60 quiet", " quiet"),
+        (800, " video=HDMI-A-2:1920x1080@60D", " video=HDMI-A-2:1920x1080@60D"),
+        (1920, "", ""),
+        (None, " video=HDMI-A-2:1920x1080@60", " video=HDMI-A-2:1920x1080@60"),  # it is switched off
+    ],
+)
+def test_only_a_4k_television_is_asked_for_1080p(tmp_path, width, before, after):
+    (socket := tmp_path / "card1-HDMI-A-2").mkdir()
+    (socket / "edid").write_bytes(bytes(56) + bytes([width & 255, 0, width >> 8 << 4]) if width else b"")
+    (line := tmp_path / "cmdline.txt").write_text(f"root=/dev/sda2{before}\n")
+    assert run("bash", FOLDER / "screen-mode.sh", line, tmp_path).returncode == 0
+    assert line.read_text() == f"root=/dev/sda2{after}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_pi"),
+    [
+        ("deb http://archive.raspberrypi.com/debian/ bookworm main", True),
+        ("Types: deb\nURIs: http://archive.raspberrypi.com/debian/", True),
+        ("# deb http://archive.raspberrypi.com/debian/ bookworm main", False),
+    ],
+)
+def test_pi_os_is_known_by_its_archive_while_its_image_is_being_built(tmp_path, source, is_pi):
+    (tmp_path / "sources.list.d").mkdir()
+    (tmp_path / "sources.list.d" / "raspi.sources").write_text(source)
+    check = re.search(r"^is_pi_os\(\) \{.*?^\}", INSTALLER, re.M | re.S)[0]
+    check = check.replace("/etc/apt", str(tmp_path)).replace("/proc", str(tmp_path))
+    assert (run("bash", "-c", f"{check}; is_pi_os").returncode == 0) == is_pi

@@ -22,6 +22,7 @@ modprobe gpio-sim
 mountpoint -q /sys/kernel/config || mount -t configfs none /sys/kernel/config
 for label in gpio-brcmstb pinctrl-rp1; do
     chip=/sys/kernel/config/gpio-sim/$label
+    [[ ! -d $chip ]] || continue # it is run again after an uninstall, for the unit's change alone
     mkdir -p "$chip/bank"
     echo 54 >"$chip/bank/num_lines"
     echo "$label" >"$chip/bank/label"

@@ -1,4 +1,4 @@
-"""`make test-vm`: one table's life, from its install to its removal, on a real kernel's devices.
+"""`make test-vm`: one table's life, from a fresh card to its removal, on a real kernel's devices.
 
 Each test goes on from where the one before it stopped. The file's name keeps it out of `make test`.
 """
@@ -12,12 +12,14 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from tests.hardware.imager import write_card
 from tests.vm.installed_table import DATA, KEEP, ROOT, STAND, InstalledTable
 from tests.vm.machine import Machine
 from tests.vm.usb_stick import UsbStick
 
 IMAGE = ROOT / "build" / "vm"
-INSTALLER = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/var/cache/wheels /mnt/project/systemd/install.sh"
+INSTALLER, LAST_INSTALLER = (f"/mnt/{copy}/systemd/install.sh" for copy in ("project", "release"))
+FIRST_BOOT = "dice-kiosk-first-boot"
 ANTE = 43  # so that the pot is a number that nothing else on the screen could be
 POT = str(2 * ANTE)
 BLUE_TO_THROW, BLUE_TO_DECIDE = ("Blue: throw all five", POT), ("Blue's turn", "Stand on 7", POT)
@@ -26,10 +28,12 @@ CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
 
 
 @pytest.fixture(scope="module")
-def machine():
+def machine(tmp_path_factory):
     """Its last screenshot, console and journal are left in build/vm/run."""
     shutil.rmtree(IMAGE / "run", ignore_errors=True)
-    machine = Machine(IMAGE, IMAGE / "run")
+    boot = write_card(tmp_path_factory.mktemp("card") / "bootfs")
+    dice_kiosk("card", boot)
+    machine = Machine(IMAGE, IMAGE / "run", boot)
     try:
         machine.boot()
         yield machine
@@ -53,17 +57,43 @@ def dice_kiosk(*arguments, moves=""):
     return subprocess.check_output([*program, *arguments], input=moves, cwd=ROOT, text=True)
 
 
+def start_ship_for_two(table):
+    table.until_it_says("New game")
+    table.press(STAND)
+    table.until_it_says("How many players")
+    table.choose("2 players")
+    table.until_it_says("Which game")
+    table.choose("Ship")
+    table.until_it_says("Red: throw all five dice", POT)
+
+
 def assert_no_crash(table):
     assert table.service("NRestarts") == "0"
     assert "Traceback" not in table.machine.run("journalctl --boot --unit=dice-kiosk --output=cat")
 
 
-def test_the_installer_leaves_an_unprivileged_kiosk_running(machine, table):
+def test_a_first_boot_with_no_network_says_so_and_keeps_imagers_settings(machine, table):
+    machine.until(lambda: "Waiting for the network" in table.console(), 120, every=3)
+    assert "Installing the dice table" in table.console()
+    machine.until(lambda: "Switch off and on to try again" in table.console(), 200, every=10)
+    assert "NOT INSTALLED YET the package servers cannot be reached" in table.console()
+    table.until_it_says("try again")
+    assert "cannot be reached" in machine.run("cat /boot/firmware/dice-kiosk/install.log")
+    assert machine.run("id landlord >/dev/null && cat /var/lib/imager-was-obeyed /etc/hostname") == "red-lion"
+
+
+def test_the_next_boot_installs_an_unprivileged_kiosk_and_starts_it(machine, table):
     table.add_calibration()
     machine.run(f"printf '[rules]\\nante = {ANTE}\\n' >{DATA}/settings.toml")
+    machine.run("printf '[global]\\nno-index = true\\nfind-links = /var/cache/wheels\\n' >/etc/pip.conf")
+    # cloud-init has done its part, and is slow to emulate.
+    machine.run("mv /srv/unreachable /srv/mirror && touch /etc/cloud/cloud-init.disabled && sync")
+    machine.cut_power()
+    machine.boot()
     table.take_pin(STAND)
-    assert "Installed" in machine.run(INSTALLER)
-    machine.until(lambda: table.service("ActiveState") == "active")
+    machine.until(lambda: table.service("ActiveState") == "active", 200, every=3)
+    assert "Setting up python3-ifaddr" in machine.run("cat /boot/firmware/dice-kiosk/install.log")
+    assert machine.attempt(f"systemctl is-enabled {FIRST_BOOT}")[1] == "not-found"
     status = machine.run(f"cat /proc/{table.service('MainPID')}/status")
     assert f"Uid:\t{machine.run('id -u dice-kiosk')}\t" in status
     assert "CapEff:\t0000000000000000" in status
@@ -78,13 +108,7 @@ def test_busy_pins_and_a_late_camera_are_taken_up(machine, table):
 
 
 def test_a_game_is_started_with_the_buttons(table):
-    table.until_it_says("New game")
-    table.press(STAND)
-    table.until_it_says("How many players")
-    table.choose("2 players")
-    table.until_it_says("Which game")
-    table.choose("Ship")
-    table.until_it_says("Red: throw all five dice", POT)
+    start_ship_for_two(table)
     assert table.lamps() == set()
 
 
@@ -145,6 +169,7 @@ def test_a_backup_saved_on_a_usb_stick_restores_to_the_same_game(machine, table,
 
 
 def test_the_same_turn_and_pot_come_back_after_a_power_cut(machine, table):
+    machine.run("truncate --size=0 /etc/netplan/*.yaml && sync")  # as a power cut has been seen to do
     table.tray.throw("6 5 4 3 4")
     table.show_camera()
     table.until_it_says(*BLUE_TO_DECIDE)
@@ -160,6 +185,16 @@ def test_the_same_turn_and_pot_come_back_after_a_power_cut(machine, table):
 
 def test_the_journal_outlived_the_power_cut(machine):
     assert "another program is using" in machine.run("journalctl --boot=-1 --unit=dice-kiosk")
+
+
+def test_the_wifi_outlived_it_too_and_saves_no_power(machine):
+    machine.until(lambda: machine.attempt("nmcli general")[0] == 0)
+    names = machine.run("nmcli --get-values NAME connection").splitlines()
+    (name,) = [name for name in names if "Red Lion" in name]
+    wanted = "802-11-wireless.ssid,802-11-wireless-security.psk"
+    kept = machine.run(f"nmcli --show-secrets --get-values {wanted} connection show '{name}'")
+    assert kept.splitlines() == ["Red Lion", "last orders"]
+    assert "wifi.powersave=2" in machine.run("NetworkManager --print-config")
 
 
 def test_no_port_is_open_until_phones_are_turned_on_and_then_the_game_is_served(machine, table):
@@ -193,7 +228,7 @@ def test_the_operator_shuts_the_machine_down(machine, table):
 
 def test_removal_keeps_the_data_unless_it_is_purged(machine):
     def left_behind():
-        places = "/etc /opt /usr/local /var/lib"
+        places = "/etc /opt /usr/local /usr/lib/NetworkManager /var/lib"
         return machine.run(f"find {places} -xdev -maxdepth 4 -name '*dice-kiosk*'").split()
 
     machine.run("rm -r /etc/systemd/system/dice-kiosk.service.d")  # board.sh's
@@ -201,3 +236,28 @@ def test_removal_keeps_the_data_unless_it_is_purged(machine):
     assert left_behind() == [DATA]
     machine.run(f"{INSTALLER} --uninstall --purge && ! id dice-kiosk")
     assert left_behind() == []
+
+
+def test_an_upgrade_from_the_last_release_keeps_a_game_in_progress(machine, table):
+    table.add_last_release()
+    machine.run("systemctl restart board && systemctl daemon-reload")
+    table.add_calibration()
+    machine.run(f"printf '[rules]\\nante = {ANTE}\\n' >{DATA}/settings.toml")
+    table.tray.pick_up()
+    table.plug_in_camera()
+    table.show_camera()
+    assert "Installed" in machine.run(LAST_INSTALLER)
+    assert "0.1.0" in machine.run("dice-kiosk --version")
+    start_ship_for_two(table)
+    table.tray.throw("6 5 4 1 2")
+    table.show_camera()
+    table.until_it_says("Red's turn", "Stand on 3", POT)
+
+    assert "Installed" in machine.run(INSTALLER)
+    assert "0.1.0" not in machine.run("dice-kiosk --version")
+    machine.until(lambda: table.service("StatusText") == "Running")
+    machine.run("sleep 3")  # time for the dice that still lie there to be scored again, wrongly
+    table.until_it_says("Red's turn", "Stand on 3", POT)
+    table.press(STAND)
+    table.until_it_says(*BLUE_TO_THROW)
+    assert_no_crash(table)

@@ -52,10 +52,17 @@ class InstalledTable:
         )
         self._film("still")
 
+    def add_last_release(self):
+        """Puts the last release's files in /mnt/release."""
+        commit, folder = (ROOT / "tests/vm/last-release").read_text().strip(), self.machine.shared / "release"
+        folder.mkdir()
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+
     def add_calibration(self):
         """Calibrating by the buttons is slow under emulation, so the profile is made outside."""
-        (self.machine.shared / "calibration").mkdir()
-        Profiles(self.machine.shared / "calibration").adopt(calibrated(self.tray))
+        if not (folder := self.machine.shared / "calibration").exists():
+            Profiles(folder).adopt(calibrated(self.tray))
         self.machine.run(f"mkdir -p {DATA} && cp /mnt/calibration/* {DATA}")
 
     def plug_in_camera(self):
@@ -104,6 +111,10 @@ class InstalledTable:
         self.machine.until(lambda: not (self._camera / "next").exists())
 
     # What comes out
+
+    def console(self):
+        """The text on the first console, which is what the screen shows until the kiosk starts."""
+        return " ".join(self.machine.run("cat /dev/vcs1").split())
 
     def says(self):
         return screen_text.all_text(self.machine.screenshot())

@@ -14,17 +14,20 @@ SCREEN = (800, 480)
 HOST_PATIENCE = 3600  # real seconds for any one answer; only a hung machine uses them up
 # The last three switch off hardening that is slow to emulate.
 KERNEL_LINE = "root=/dev/vda console=ttyS0 quiet norandmaps mitigations=off init_on_alloc=0"
+BOOT_KILOBYTES = 128 * 1024
 END_OF_OUTPUT = "--exit status "
 
 
 class Machine:
     """`image` is the folder that build_image.sh filled, and is never written to. `folder` holds all the rest.
 
+    The files in `boot` become its boot partition.
+
     The machine's clock counts its instructions, and stands still between commands. So the kiosk meets its
     real time limits on any host, however slow or busy, and no menu times out while the test reads it.
     """
 
-    def __init__(self, image, folder):
+    def __init__(self, image, folder, boot):
         self.image, self.folder = image, folder
         self.shared = folder / "shared"  # is /mnt in the machine
         self.shared.mkdir(parents=True)
@@ -32,6 +35,8 @@ class Machine:
         self._power = ExitStack()
         overlay = ["qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", image / "disk.img"]
         subprocess.run([*overlay, folder / "card.qcow2"], check=True)
+        subprocess.check_output(["mkfs.vfat", "-C", "-n", "bootfs", folder / "boot.img", str(BOOT_KILOBYTES)])
+        subprocess.run(["mcopy", "-s", "-i", folder / "boot.img", *boot.iterdir(), "::"], check=True)
 
     def boot(self):
         """Returns once the shell answers, which may be before the other services have started."""
@@ -65,11 +70,11 @@ class Machine:
         self.order("stop")
         return int(line.removeprefix(END_OF_OUTPUT)), "".join(lines).strip()
 
-    def until(self, condition, seconds=30):
-        """Runs until `condition()` is true, and gives its value. `seconds` are the machine's own."""
+    def until(self, condition, seconds=30, every=0.5):
+        """Runs until `condition()` is true, and gives its value. The times are the machine's own."""
         deadline = self._uptime_after(0) + seconds
         while not (value := condition()):
-            if self._uptime_after(0.5) > deadline:
+            if self._uptime_after(every) > deadline:
                 raise TimeoutError(f"still waiting after {seconds} s: see the logs in {self.folder}")
         return value
 
@@ -129,7 +134,7 @@ class Machine:
         # With "-cpu max", pygame's set_mode crashes. With shift=0, an instruction takes a nanosecond.
         options = f"""
             -nodefaults -display none -nic none -machine q35 -cpu Nehalem -smp 1 -m 2G -icount shift=0
-            -drive file=card.qcow2,if=virtio -device virtio-rng-pci
+            -drive file=card.qcow2,if=virtio -drive file=boot.img,format=raw,if=virtio -device virtio-rng-pci
             -virtfs local,path=shared,mount_tag=shared,security_model=none
             -device virtio-gpu-pci,xres={SCREEN[0]},yres={SCREEN[1]}
             -device qemu-xhci -audiodev wav,id=speaker,path=speaker.wav -device usb-audio,audiodev=speaker
