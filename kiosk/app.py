@@ -8,6 +8,7 @@ from math import inf
 from kiosk.core.exposure import Exposure
 from kiosk.core.journal import LAST_FAULT, Journal
 from kiosk.core.notices import Notices
+from kiosk.core.play_first import PlayFirst
 from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
@@ -60,6 +61,7 @@ class Kiosk:
         self.notices = Notices(self._record_fault)
         self.notices.tick(now)
         self.fps: float | None = None
+        self.play_first: PlayFirst | None = None  # given to a desktop with a live camera
         self.holding_back = False  # the stored game is kept off the table, to see whether it causes crashes
         self._gestures = Gestures()
         self._exposure = Exposure(self.services)
@@ -91,7 +93,8 @@ class Kiosk:
     @property
     def orders(self) -> Orders:
         profile, resting = self.services.profiles.current, self.operator is not None
-        return Orders(self.table.dice_set, profile, resting, self._restarts, self._exposure.changes)
+        learnt = learning.learner.profile if (learning := self._learning) else None
+        return Orders(self.table.dice_set, profile, resting, self._restarts, self._exposure.changes, learnt)
 
     def start(self, game: str, players: Sequence[str]) -> None:
         self.table.start(game, players, self.now)
@@ -163,6 +166,8 @@ class Kiosk:
                 self.table.see(report.reading, self.now, pictures.add(report.jpeg) if report.jpeg else None)
             pictures.keep_only(self.table.pictures)
         self.table.watch(report.tray, self.now)
+        if learning := self._learning:
+            learning.see(report, self.table.dice_set)
 
     def handle(self, event: Input | KeyTurned, now: float) -> None:
         self._advance(now)
@@ -190,6 +195,8 @@ class Kiosk:
         report = self._seen
         quiet = report.tray in (Tray.EMPTY, Tray.STILL) and not report.reading and not self._front
         self._exposure.tick(self.now, wanted=report.wants_exposure, dark=report.dark, quiet=quiet)
+        if learning := self._learning:
+            learning.tick(self.notices, self.now, report.tray, self._live, self.table.dice_set)
         self._keep_up()
         self._report()
 
@@ -206,6 +213,10 @@ class Kiosk:
         if key == LIVE:
             return self._live
         return operator.picture(key) if (operator := self.operator) else self.journal.pictures.image(key)
+
+    @property
+    def _learning(self) -> PlayFirst | None:
+        return None if self.services.profiles.current else self.play_first
 
     @property
     def _asking_for_pin(self) -> bool:
@@ -273,7 +284,7 @@ class Kiosk:
         notices.set("settings", services.settings.problem, Tone.WARNING)
         notices.set("profile", services.profiles.problem, Tone.WARNING)
         notices.set("held back", HELD_BACK if self.holding_back else None, Tone.WARNING)
-        uncalibrated = services.camera and not services.profiles.current and not self._front
+        uncalibrated = services.camera and not (services.profiles.current or self.play_first or self._front)
         notices.set("calibration", UNCALIBRATED if uncalibrated else None, Tone.PLAIN)
         trouble = (
             "the log has lost track of this sitting: settle up, and start another" if journal.adrift else None

@@ -32,7 +32,8 @@ class Frame:
 
 
 class CameraDevice(Protocol):
-    live: bool  # a sensor, whose noise makes every frame differ from the last
+    live: bool  # it gives frames at its own pace
+    noisy: bool  # a sensor's noise makes every frame differ from the last
 
     def read(self) -> Frame | None:
         """Waits for the next frame. None is the end of a recording."""

@@ -32,7 +32,7 @@ class Shot:
 
     shape: tuple[int, ...]
     seconds: float
-    repeated: bool  # a live camera gave exactly the frame before
+    repeated: bool  # a noisy camera gave exactly the frame before
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ def _stream(
             seconds, image = time.monotonic(), _fit(frame.image)
             _view(slot, image.shape)[:] = image
             rows = image[::8].tobytes()
-            pipe.send(Shot(image.shape, seconds, camera.live and rows == before))
+            pipe.send(Shot(image.shape, seconds, camera.noisy and rows == before))
             empty, before = False, rows
 
 

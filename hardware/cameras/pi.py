@@ -93,7 +93,7 @@ def _shows(metadata: Info, controls: Controls) -> bool:
 class PiCamera:
     """The `position`th ribbon camera, counting from 0."""
 
-    live = True
+    live = noisy = True
 
     def __init__(self, position: int = 0) -> None:
         picamera2 = _load_picamera2()

@@ -1,4 +1,4 @@
-"""A USB webcam, through OpenCV's V4L2 backend."""
+"""A webcam on Linux, through OpenCV's V4L2 backend."""
 
 import itertools
 import os
@@ -15,6 +15,7 @@ from hardware.cameras.base import FPS, CameraAbsent, CameraError, Controls, Fram
 from hardware.cameras.controls import LONGEST_EXPOSURE_US, flicker_free, mains_frequency, number
 from hardware.stderr import stderr_discarded
 
+DEVICES = Path("/dev")
 BY_ID = Path("/dev/v4l/by-id")  # on a Pi, /dev/video0 is seldom the webcam
 SIZE = (1280, 720)
 SETTLE_FRAMES = 45
@@ -30,6 +31,22 @@ HELD = {
 
 def usb_devices() -> list[Path]:
     return sorted(BY_ID.glob("*-video-index0"))
+
+
+def usb_device(position: int) -> Path:
+    """The `position`th webcam, counting from 0. It is looked up afresh, as replugging renumbers it."""
+    if position >= len(devices := usb_devices()):
+        raise CameraAbsent("No USB camera found. Check that it is plugged in.")
+    return devices[position].resolve()
+
+
+def numbered_device(number: int) -> Path:
+    """The camera that OpenCV knows by this number. A webcam takes two, and only the first gives pictures."""
+    if (device := DEVICES / f"video{number}").exists():
+        return device
+    others = [path.resolve().name.removeprefix("video") for path in usb_devices()]
+    advice = f"Try camera {' or '.join(others)}." if others else "Check that it is plugged in."
+    raise CameraAbsent(f"There is no camera {number}. {advice}")
 
 
 def usb_model(device: Path) -> str:
@@ -60,15 +77,10 @@ def _as_sharp(held: Image, automatic: Image) -> bool:
 
 
 class UsbCamera:
-    """The `position`th webcam, counting from 0. It is looked up afresh, as replugging renumbers it."""
+    live = noisy = True
 
-    live = True
-
-    def __init__(self, position: int = 0) -> None:
-        devices = usb_devices()
-        if position >= len(devices):
-            raise CameraAbsent("No USB camera found. Check that it is plugged in.")
-        self._device = devices[position].resolve()
+    def __init__(self, device: Path) -> None:
+        self._device = device
         if not os.access(self._device, os.R_OK | os.W_OK):
             raise CameraError("The USB camera is barred to this user, who must join the 'video' group.")
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")  # a stall blocks for 10 s otherwise

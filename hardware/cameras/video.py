@@ -23,7 +23,7 @@ class VideoFile:
             ...
     """
 
-    live = False
+    live = noisy = False
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)

@@ -18,7 +18,7 @@ from vision.teach import from_folder
     help="Learn from DIR/throws/, or from DIR/empty.jpg and DIR/teach/.",
 )
 @click.option("--out", type=PATH, metavar="P", help="Where --from saves the profile.")
-@click.option("--camera", metavar="virtual|pi|usb[:N]|VIDEO", help="The camera to calibrate.")
+@click.option("--camera", metavar="N|URL|virtual|pi|usb[:N]|VIDEO", help="The camera to calibrate.")
 @data_option
 @config_option
 def calibrate(

@@ -1,6 +1,7 @@
 """Options and output that the commands share."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -28,7 +29,8 @@ def data_folder(given: Path | None) -> Path:
 
 
 def complain(message: str) -> None:
-    """One line on standard error, whatever the message holds."""
+    """One line on standard error, whatever the message holds. A URL's login and query are left out."""
+    message = re.sub(r"(?<=://).*[@?]\S*", "…", message)
     click.echo(f"dice-kiosk: {click.format_filename(' '.join(message.split()))}", err=True)
 
 

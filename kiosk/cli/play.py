@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from hardware.cameras import CameraError
+from hardware.stream_address import AddressError
 from kiosk.cli.common import BadInput, complain, config_option, data_folder, data_option
 from kiosk.cli.demo import demo
 from kiosk.rules import Refused
@@ -18,11 +19,11 @@ from kiosk.settings import SettingsError, open_settings
 from kiosk.store import StoreError
 from kiosk.web.address import Address
 
-REFUSALS = (Refused, SettingsError, CameraError, StoreError)
+REFUSALS = (Refused, SettingsError, CameraError, AddressError, StoreError)
 
 
 @click.command()
-@click.option("--camera", metavar="NAME", help="virtual, auto, pi, usb, usb:N or a video file.")
+@click.option("--camera", metavar="NAME", help="A number, a URL, virtual, auto, pi, usb or a video.")
 @click.option("--game", metavar="G", help="Deal ship or airships at once.")
 @click.option("--players", metavar="A,B", help="2 to 20 names, clockwise. The first starts.")
 @data_option
@@ -42,7 +43,8 @@ def play(
 ) -> None:
     """Run the kiosk, and resume a game that was interrupted.
 
-    With no camera set, it is the virtual table: Space throws, K is KEEP, S is STAND and F2 is operator mode.
+    With no camera set, it offers those that it finds, and the virtual table, where Space throws.
+    K is KEEP, S is STAND and F2 is operator mode.
     """
     try:
         chosen = find_game(game) if game is not None else None

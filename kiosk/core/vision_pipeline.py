@@ -17,7 +17,7 @@ import cv2
 
 from kiosk.store.notes import MAX_PICTURE_BYTES
 from kiosk.table.view import Point
-from vision.calibration.upkeep import Notice, Upkeep
+from vision.calibration.upkeep import NO_TRAY, Notice, Upkeep
 from vision.dice_sets import STANDARD
 from vision.profile import Profile
 from vision.reader import Reader
@@ -46,6 +46,7 @@ class Orders:
     resting: bool = False
     restarts: int = 0  # forget the dice that are being followed
     exposures: int = 0  # the camera has measured the light afresh
+    learnt: Profile | None = None  # stands in for `profile`, and may come or go with no die forgotten
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class TrayReport:
     notice: str | None = None
     wants_exposure: bool = False
     outline: tuple[Point, ...] = ()  # of the tray
+    lost: bool = False  # the learnt profile no longer fits the picture
     failure: str | None = None
     seconds: float = field(default=-inf, compare=False)  # the frame's own time
     late: float = field(default=0.0, compare=False)  # seconds from its frame until the main loop got it
@@ -154,6 +156,7 @@ class _Worker:
         self._watcher = Watcher(Reader())
         self._jpegs = _Jpegs()
         self._upkeep: Upkeep | None = None
+        self._learnt: Profile | None = None
         self._exposures = 0
         self._slowest = 0.0  # milliseconds spent on one frame since the last reading
         self._failed: tuple[TrayReport, float] | None = None
@@ -188,6 +191,11 @@ class _Worker:
         if run is not self._run:
             self._upkeep = Upkeep(run.profile) if run.profile else None
             self._run, self._watcher = run, Watcher(Reader(orders.dice, run.profile), self._jpegs.begin)
+            self._learnt = None
+        at_rest = self._watcher.tray in (Tray.EMPTY, Tray.STILL)
+        if orders.learnt is not self._learnt and not run.profile and (at_rest or not orders.learnt):
+            self._learnt, self._upkeep = orders.learnt, Upkeep(orders.learnt) if orders.learnt else None
+            self._watcher.reader = Reader(orders.dice, orders.learnt)
         if orders.dice != self._watcher.reader.dice:
             self._watcher.reader = Reader(orders.dice, self._watcher.reader.profile)
         if self._upkeep and orders.exposures != self._exposures:
@@ -200,7 +208,10 @@ class _Worker:
         took = max(self._slowest, 1000 * (time.perf_counter() - started))
         self._slowest = took if watcher.tray is Tray.MOVING else 0.0
         news = reading and any(die.arrival is not Arrival.UNMOVED for die in reading.dice)
-        notice = upkeep.notice if upkeep else None
+        notice, lost = upkeep.notice if upkeep else None, False
+        if self._learnt:  # nobody calibrated this table, so nobody is told to put it back as it was
+            lost = notice in (Notice.LOST, Notice.CUT_OFF) or bool(reading and reading.problem == NO_TRAY)
+            notice, upkeep = None, None
         return TrayReport(
             watcher.tray,
             reading,
@@ -209,6 +220,7 @@ class _Worker:
             notice.value if notice else None,
             bool(upkeep and upkeep.wants_exposure),
             _outline(upkeep.profile) if upkeep else (),
+            lost,
         )
 
 

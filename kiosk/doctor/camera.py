@@ -1,6 +1,6 @@
 """Runs the camera for a moment, in the same killable process as the kiosk does."""
 
-from hardware.cameras import CameraFeed, CameraState, CameraStatus, Controls, Frame, is_device
+from hardware.cameras import CameraFeed, CameraState, CameraStatus, Controls, Frame, is_live
 from hardware.gpio import is_raspberry_pi
 from kiosk.doctor.finding import Finding, fail, from_message, ok, skip, warn
 from kiosk.settings import Settings
@@ -21,7 +21,7 @@ def check(settings: Settings, controls: Controls) -> Finding:
         frames, status = sample(feed)
     if status.state == CameraState.ABSENT and not settings.camera and not is_raspberry_pi():
         return from_message("warn", status.message, "Plug in a USB camera, or play on the virtual table.")
-    if status.state == CameraState.ABSENT and not is_device(name):
+    if status.state == CameraState.ABSENT and not is_live(name):
         return fail(status.message, "Correct `camera` in the settings.")
     return judge(frames, status)
 

@@ -7,22 +7,32 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hardware.cameras import CameraFeed, VideoFile, is_device
+from hardware.cameras import (
+    CameraFeed,
+    CameraInfo,
+    VideoFile,
+    is_device,
+    is_live,
+    list_cameras,
+)
 from hardware.gpio import header_factory, is_raspberry_pi
 from hardware.health import read_health
 from hardware.panel import Panel, Pins
 from hardware.service import Notifier, can_power_off, power_off
 from hardware.stick import Stick
+from hardware.stream_address import StreamAddress, is_stream
 from kiosk.app import Kiosk
 from kiosk.core.journal import Journal
+from kiosk.core.play_first import PlayFirst
 from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.operator import Profiles
 from kiosk.rules.house import Game
+from kiosk.runtime.camera_choice import ask_for_camera
 from kiosk.runtime.cameras import Feed, VirtualFeed, VisionThreads
 from kiosk.runtime.crash_guard import CrashGuard
 from kiosk.runtime.housekeeping import Housekeeping
@@ -76,6 +86,12 @@ def launch(plan: Plan, display: Display | None = None) -> None:
     """
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     with ExitStack() as parts:
+        if cameras := _cameras_to_offer(plan, display):
+            display = parts.enter_context(closing(display or Display("window")))
+            display.open()
+            if not (camera := ask_for_camera(display, cameras)):
+                return
+            plan = replace(plan, camera=camera)
         loop = build(plan, parts, Devices(display))
         for number in (signal.SIGTERM, signal.SIGINT):
             parts.callback(signal.signal, number, signal.getsignal(number))
@@ -126,9 +142,18 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     _deal(plan, kiosk)
     if plan.installed and not plan.camera and plan.settings.settings.camera == VIRTUAL:
         kiosk.notices.tell("virtual", "An installed kiosk has no virtual table: using the camera.")
-    if plan.calibrate or (is_device(camera) and not profiles.current):
+    if plan.calibrate or (plan.installed and is_live(camera) and not profiles.current):
         kiosk.open_operator(calibrate=True)
+    if is_live(camera) and not plan.installed:
+        kiosk.play_first = PlayFirst(plan.folder, devices.worker or _worker(parts, "learning"))
     return loop
+
+
+def _cameras_to_offer(plan: Plan, display: Display | None) -> list[CameraInfo]:
+    """Empty if there is nothing to ask. A command that names a game or its players starts at once."""
+    settled = plan.installed or plan.camera or plan.settings.settings.camera or plan.game or plan.players
+    found = [] if settled or (display and display.mode == "headless") else list_cameras()
+    return found and [*found, CameraInfo(VIRTUAL, "The virtual table, with no camera")]
 
 
 def _camera(plan: Plan) -> str:
@@ -139,6 +164,8 @@ def _camera(plan: Plan) -> str:
         return "auto" if plan.installed else VIRTUAL
     if is_device(name):
         return name.lower()
+    if is_stream(name):
+        return StreamAddress.parse(name).url
     if plan.camera or not plan.installed:
         VideoFile(name).close()
     return name
@@ -148,7 +175,7 @@ def _profiles(camera: str, folder: Path) -> Profiles:
     """Only a calibration through a real camera may take the place of the real table's."""
     if camera == VIRTUAL:
         return Profiles(folder / VIRTUAL)
-    return Profiles(folder) if is_device(camera) else Profiles.for_recording(folder)
+    return Profiles(folder) if is_live(camera) else Profiles.for_recording(folder)
 
 
 def _worker(parts: ExitStack, name: str) -> Executor:
@@ -165,7 +192,7 @@ def _vision(camera: str, kiosk: Kiosk, events: Events, given: Feed | None) -> Vi
         return VisionThreads(VirtualFeed(table), VisionPipeline(partial(calibrated, table)), events.put)
     profile = kiosk.services.profiles.current
     feed = CameraFeed(camera, dict(profile.camera) if profile else {"mains_hz": kiosk.settings.mains_hz})
-    if is_device(camera):
+    if is_live(camera):
         kiosk.services.camera, kiosk.services.camera_name = feed, camera
     return VisionThreads(feed, VisionPipeline(), events.put)
 

@@ -8,6 +8,7 @@ from ipaddress import IPv4Address
 from typing import Any, Literal
 from unicodedata import category
 
+from hardware.stream_address import AddressError, StreamAddress, is_stream
 from kiosk.rules.house import RULES, HouseRules, Rule, numbers
 from kiosk.rules.refusal import Refused, listed, shown, suggestion
 
@@ -141,12 +142,18 @@ def _pin(given: object) -> str:
 
 def _camera(given: object) -> str:
     name = str(given).strip()
-    if re.fullmatch(r"|auto|virtual|(pi|usb)(:[0-9]{1,2})?", name.lower()):
+    if re.fullmatch(r"|auto|virtual|(pi|usb)(:[0-9]{1,2})?|[0-9]{1,2}", name.lower()):
         return name.lower()
+    if is_stream(name):
+        try:
+            return StreamAddress.parse(name).url
+        except AddressError as error:
+            raise SettingsError(f"camera: {error}") from None
     if isinstance(given, str) and name.isprintable() and re.search(r"\.\w+$", name):
         return name
     hint = suggestion(name, CAMERAS) or " (did you mean auto?)"
-    raise SettingsError(f"camera must be {', '.join(CAMERAS)} or a video file, not {shown(given)}{hint}")
+    kinds = f"{', '.join(CAMERAS)}, a number, a stream's address or a video file"
+    raise SettingsError(f"camera must be {kinds}, not {shown(given)}{hint}")
 
 
 def _sound_device(given: object) -> str:
@@ -201,7 +208,7 @@ OPTIONS: dict[str, Option] = {
     "pin": Option("operator", "PIN", "Opens operator mode from the table menu. Empty asks for none.",
                   f"{PIN_DIGITS} digits in quotes", _pin),
     "camera": Option("camera", "Camera", "Left empty: auto on an installed kiosk, otherwise virtual.",
-                     "auto, pi, pi:N, usb, usb:N, virtual or a video file", _camera),
+                     "auto, pi, pi:N, usb, usb:N, virtual, a number, a URL or a video file", _camera),
     "mains_hz": _choice("camera", "mains_hz", "Mains frequency",
                         "Hertz: 60 in North America, 50 in most other places.", "50 60"),
     "phones": _choice("web", "phones", "Phones and television",

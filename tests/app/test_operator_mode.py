@@ -80,13 +80,14 @@ def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
     assert pub.state.pot == 4
 
 
-def test_only_a_real_camera_with_no_profile_starts_in_calibration(tmp_path, folder):
+def test_only_an_installed_kiosk_with_no_profile_starts_in_calibration(tmp_path, folder):
     def calibrates(plan):
         with ExitStack() as parts:
             return build(plan, parts, Devices(Display("headless"))).kiosk.operator is not None
 
-    assert calibrates(plan_for(tmp_path / "new"))
-    assert not calibrates(plan_for(folder))
+    assert calibrates(plan_for(tmp_path / "new", installed=True))
+    assert not calibrates(plan_for(tmp_path / "new"))
+    assert not calibrates(plan_for(folder, installed=True))
     assert not calibrates(Plan(tmp_path / "new", SettingsFile()))
     assert calibrates(Plan(tmp_path / "new", SettingsFile(), calibrate=True))
 

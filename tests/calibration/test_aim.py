@@ -5,6 +5,7 @@ import pytest
 from vision.calibration.aim import Advice, blur, judge
 from vision.calibration.outline import find_tray
 from vision.calibration.stillness import Stillness
+from vision.reading import Die
 from vision.synthetic import Camera, Look, Pose, Stage, dice_set
 from vision.synthetic.film import add_noise, expose
 
@@ -55,6 +56,7 @@ def test_a_black_tray_is_not_darkness_nor_a_white_one_glare(floor):
 def test_a_bare_table_has_no_tray():
     image = picture(shape=None)
     assert judge([image], find_tray(image)) == [Advice.NO_TRAY]
+    assert judge([image], None, [Die((), 0, 100, 100, 40)]) == [Advice.NO_TRAY]  # dice on a bare table
 
 
 @pytest.mark.parametrize("name", ["table-a", "table-b", "table-c"])

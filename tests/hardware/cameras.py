@@ -46,7 +46,7 @@ class Scripted:
 class ScriptedCamera:
     """Blue counts the frames, green shows the exposure held (0 for automatic), and red is a ramp."""
 
-    live = True
+    live = noisy = True
 
     def __init__(self, script):
         self.script, self.count, self.exposure = script, itertools.count(), 0

@@ -12,6 +12,7 @@ def no_real_devices(tmp_path, monkeypatch):
     """The tests find only the devices that they make, even on a machine that has some."""
     (tmp_path / "dev" / "by-id").mkdir(parents=True)
     monkeypatch.setattr(usb, "BY_ID", tmp_path / "dev" / "by-id")
+    monkeypatch.setattr(usb, "DEVICES", tmp_path / "dev")
     monkeypatch.setattr(gpio, "DEVICES", tmp_path / "dev")
     monkeypatch.setattr(connectors, "DRM", tmp_path / "drm")
     monkeypatch.setattr(sound, "CARDS", tmp_path / "asound")

@@ -46,7 +46,7 @@ def on_disk(landlord):
         ("set_glare", (1.0,), Advice.GLARE),
         ("set_blur", (0.15,), Advice.BLURRED),
         ("set_zoom", (0.6,), Advice.SMALL),
-        ("set_zoom", (1.5,), Advice.CUT_OFF),
+        ("set_zoom", (1.5,), Advice.NO_TRAY),  # so close that none of the rim shows
         ("shift_camera", (0.3, 0), Advice.CUT_OFF),
     ],
 )
@@ -55,6 +55,21 @@ def test_each_poor_set_up_gets_its_own_advice(landlord, verb, amount, advice):
     getattr(landlord.table, verb)(*amount)
     landlord.wait(1.2)
     assert landlord.page.text == (advice,)
+
+
+@pytest.mark.parametrize(("which", "rule"), [("Ordinary dice", "standard"), ("Airships dice", "airships")])
+def test_the_dice_that_were_taught_are_the_ones_that_airships_is_played_with(landlord, which, rule):
+    landlord.services.settings.change("dice", {"standard": "airships", "airships": "standard"}[rule])
+    landlord.wait(1)
+    landlord.reach_the_throws(which)
+    while landlord.page.title != "Calibrated":
+        assert landlord.now < 120, landlord.words
+        if landlord.page.title == "Is this right?":
+            landlord.choose("Yes, that is right")
+        elif not landlord.table.busy:
+            landlord.oblige()
+        landlord.wait(1.5)
+    assert landlord.services.settings.settings.rules.dice == rule
 
 
 def test_the_advice_goes_when_the_light_is_switched_on(landlord):

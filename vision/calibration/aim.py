@@ -29,7 +29,7 @@ class Advice(StrEnum):
     FLICKER = "The light flickers: try the other mains setting, or another lamp."
     SMALL = "The dice look too small: bring the camera closer."
     CUT_OFF = "Part of the tray is cut off: turn or raise the camera until all of it shows."
-    NO_TRAY = "No tray in sight: point the camera at it, from high enough to see its rim."
+    NO_TRAY = "No tray in sight. A bare table will do; if there is a tray, show the camera all of its rim."
 
 
 def judge(frames: Sequence[Image], tray: FoundTray | None, dice: Sequence[Die] = ()) -> list[Advice]:
@@ -45,9 +45,9 @@ def judge(frames: Sequence[Image], tray: FoundTray | None, dice: Sequence[Die] =
         Advice.FLICKER: flicker(frames) > FLICKER_DEPTH,
         Advice.GLARE: tray is not None and not washed_out and _glare(floor) > GLARE_SHARE,
         Advice.BLURRED: not dark and blur(image) > max(1.9, SOFTEST * (size or USUAL_DIE * image.shape[0])),
-        Advice.CUT_OFF: tray.cut_off if tray else bool(dice),  # dice and no rim: the floor fills the picture
+        Advice.CUT_OFF: tray is not None and tray.cut_off,
         Advice.SMALL: size is not None and size < SMALLEST_DIE,
-        Advice.NO_TRAY: not (tray or dice or dark),
+        Advice.NO_TRAY: not (tray or dark),
     }
     return [advice for advice, applies in checks.items() if applies]
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from hardware.cameras import CameraInfo
+from hardware.stream_address import is_stream
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.survey import Survey
 from kiosk.operator.calibration.tray import EmptyTray, Lock
@@ -57,10 +58,9 @@ class Aim(CalibrationStep):
         go_on = Choice("Go on", self._go_on, "anyway" if found and found.advice else "")
         choices = [] if self.desk.blind else [go_on]
         if self.services.camera:
-            label = "not found" if self._place is None else self._cameras[self._place].label
             mains = stepper(self, "mains_hz", " Hz")
             choices += [
-                Choice("Camera", self._next_camera, label),
+                Choice("Camera", self._next_camera, self._label),
                 replace(mains, action=partial(self._change_mains, mains)),
             ]
         return [*choices, *restore_on_new_card(self.desk), self.way_out]
@@ -75,6 +75,13 @@ class Aim(CalibrationStep):
         name = self.services.camera_name
         places = (n for n, it in enumerate(self._cameras) if name == "auto" or it.name in (name, f"{name}:0"))
         return next(places, None)
+
+    @property
+    def _label(self) -> str:
+        name = self.services.camera_name
+        if self._place is not None:
+            return self._cameras[self._place].label
+        return "A stream" if is_stream(name) else f"Camera {name}" if name.isdecimal() else "not found"
 
     def _next_camera(self) -> None:
         if self._cameras:

@@ -46,7 +46,8 @@ class WhichDice(CalibrationStep):
 
 
 def _faces_text(dice: DiceSet) -> str:
-    return f"The faces are {', '.join(dice.faces[:-1])} and {dice.faces[-1]}."
+    also = "" if dice.black else " With one dark die among them, they play every game."
+    return f"The faces are {', '.join(dice.faces[:-1])} and {dice.faces[-1]}.{also}"
 
 
 @dataclass

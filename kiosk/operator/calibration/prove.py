@@ -11,7 +11,7 @@ from kiosk.operator.screen import Choice, Desk, Job, marks, points
 from kiosk.rules.refusal import sentence
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.calibration.upkeep import POOR_SIGHT
-from vision.dice_sets import NAMED_SETS, DiceSet
+from vision.dice_sets import AIRSHIPS, NAMED_SETS, STANDARD, DiceSet
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.reading import DICE, Die, Doubt, Reading
@@ -114,6 +114,8 @@ class Prove(CalibrationStep):
             self._right += 1
             return
         put_in_force(self.services, self._profile)
+        if AIRSHIPS in self._sets or AIRSHIPS not in self._profile.sets:
+            self.services.settings.change("dice", str(AIRSHIPS if AIRSHIPS in self._sets else STANDARD))
         self.desk.sound(Cue.WIN)
         kept = [dice for dice in NAMED_SETS if dice in self._profile.sets and dice not in self._sets]
         self.desk.swap(Passed(self.desk, self.draft, kept))

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import cycle
 
-from hardware.cameras import Controls
+from hardware.cameras import Controls, is_device
 from kiosk.operator.calibration.dice import WhichDice
 from kiosk.operator.calibration.draft import CAMERA_NAME, STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.survey import Findings, examine
@@ -44,7 +44,9 @@ class Lock(CalibrationStep):
 
     def tick(self) -> None:
         if (controls := self._job.result()) is not None:
-            self.draft.controls = {**controls, CAMERA_NAME: self.services.camera_name}
+            # A profile goes into bug reports, and a stream's address may hold a password.
+            name = self.services.camera_name
+            self.draft.controls = {**controls, CAMERA_NAME: name if is_device(name) else ""}
             self.desk.swap(EmptyTray(self.desk, self.draft))
 
     def page(self) -> Page:
