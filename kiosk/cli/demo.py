@@ -14,7 +14,7 @@ from kiosk.cli.common import BadInput, json_option
 from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
 from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.rules import Refused
-from kiosk.rules.games import GAMES, find_game
+from kiosk.rules.games import GAME_CHOICES, find_game
 from kiosk.rules.house import Game
 from kiosk.runtime.outputs import Outputs
 from kiosk.runtime.playback import Playback
@@ -36,7 +36,7 @@ LONGEST = 300.0  # seconds of table time
 
 
 @click.command()
-@click.option("--game", default="ship", metavar="G", help=f"{' or '.join(GAMES)}.", show_default=True)
+@click.option("--game", default="ship", metavar="G", help=f"{GAME_CHOICES}.", show_default=True)
 @screenshot_option
 @json_option
 def demo(game: str, png: Path | None, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from hardware.stream_address import AddressError
 from kiosk.cli.common import BadInput, complain, config_option, data_folder, data_option
 from kiosk.cli.demo import demo
 from kiosk.rules import Refused
-from kiosk.rules.games import find_game
+from kiosk.rules.games import GAME_CHOICES, find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.refusal import shown
 from kiosk.runtime.launch import Plan, launch
@@ -24,7 +24,7 @@ REFUSALS = (Refused, SettingsError, CameraError, AddressError, StoreError)
 
 @click.command()
 @click.option("--camera", metavar="NAME", help="A number, a URL, virtual, auto, pi, usb or a video.")
-@click.option("--game", metavar="G", help="Deal ship or airships at once.")
+@click.option("--game", metavar="G", help=f"Deal {GAME_CHOICES} at once.")
 @click.option("--players", metavar="A,B", help="2 to 20 names, clockwise. The first starts.")
 @data_option
 @config_option

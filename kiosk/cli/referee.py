@@ -12,7 +12,7 @@ import click
 
 from kiosk.cli.common import BadInput, complain, data_option, json_option, print_json
 from kiosk.rules import HouseRules, Refused, Sitting, parse_move
-from kiosk.rules.games import find_game
+from kiosk.rules.games import GAME_CHOICES, find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
 from kiosk.store import Damaged, Opening, Store, StoreError
@@ -38,7 +38,7 @@ def referee(
     new: bool,
     as_json: bool,
 ) -> None:
-    """Referee GAME (ship or airships) from moves on standard input.
+    """Referee GAME, such as ship, from moves on standard input.
 
     Moves are one to a line: roll 6 5 4 1 2, keep, stand, buy, pass, bet, next, join, leave, rename, skip,
     time, pay, end, undo.
@@ -59,7 +59,7 @@ def referee(
         elif chosen and seats:
             opening = Opening(chosen, seats, rules)
         else:
-            raise Refused("name the players: --players A,B" if chosen else "name the game: ship or airships")
+            raise Refused("name the players: --players A,B" if chosen else f"name the game: {GAME_CHOICES}")
         with Store(data) as store:
             try:
                 _referee(store, _take_up(store, opening, resume=not exported, new=new), lines, as_json)

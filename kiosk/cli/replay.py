@@ -14,7 +14,7 @@ from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, scr
 from kiosk.core.journal import Journal
 from kiosk.operator import Profiles
 from kiosk.rules import HouseRules, Refused, Sitting
-from kiosk.rules.games import find_game
+from kiosk.rules.games import GAME_CHOICES, find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import standing
 from kiosk.runtime.playback import Playback, SlowPlayback
@@ -32,7 +32,7 @@ SLOWEST = 1000
 
 @click.command()
 @click.argument("video", type=PATH)
-@click.option("--game", required=True, metavar="G", help="ship or airships.")
+@click.option("--game", required=True, metavar="G", help=f"{GAME_CHOICES}.")
 @click.option("--players", required=True, metavar="A,B", help="2 to 20 names, clockwise. The first starts.")
 @click.option("--presses", type=PATH, metavar="FILE", help="Taps, one to a line, such as: 212 stand.")
 @click.option("--profile", type=PATH, metavar="P", help="A table profile from `calibrate`.")

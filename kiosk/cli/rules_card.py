@@ -8,7 +8,7 @@ import click
 from kiosk.cli.common import PATH, BadInput, config_option, data_option
 from kiosk.cli.dice_sheet import FORMATS
 from kiosk.rules import HouseRules, Refused
-from kiosk.rules.games import GAMES, find_game
+from kiosk.rules.games import GAME_CHOICES, GAMES, find_game
 from kiosk.rules.refusal import counted
 from kiosk.settings import SettingsError, open_settings
 from kiosk.sheet.page import DPI, PAPERS
@@ -16,7 +16,7 @@ from kiosk.sheet.rules_card import draw_card
 
 
 @click.command("rules-card")
-@click.option("--game", metavar="G", help=f"Only this game: {' or '.join(GAMES)}.")
+@click.option("--game", metavar="G", help=f"Only this game: {GAME_CHOICES}.")
 @click.option("--rule", "changes", multiple=True, metavar="NAME=VALUE", help="Set a house rule on the card.")
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True

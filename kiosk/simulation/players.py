@@ -33,6 +33,7 @@ def words(roll: Roll) -> list[str]:
 class SimulatedPlayers:
     def __init__(self, rig: TableRig, game: str, luck: random.Random) -> None:
         self._rig, self._camera, self._luck = rig, rig.camera, luck
+        self.game = game
         names = NAMES[: luck.randint(2, 4)]
         self._habits = {name: habits.Habits.anyone(luck) for name in names}
         rig.start(game, names)
@@ -222,8 +223,9 @@ class SimulatedPlayers:
             self._rig.tap(button)
 
 
-def players_for(seed: int) -> SimulatedPlayers:
+def players_for(seed: int, game: str | None = None) -> SimulatedPlayers:
     """The games and trays take turns. One sitting in five is filmed at 30 frames a second, the rest at 15."""
     camera = VirtualTable(seed=seed, tray=_TRAYS[seed % 3], size=SIZE, fps=15 if (seed + 1) % 5 else 30)
     rig = TableRig(camera, Options(rules=HouseRules(target=300)))
-    return SimulatedPlayers(rig, list(GAMES)[seed % len(GAMES)], random.Random(seed))
+    in_turn = list(GAMES)[(seed + seed // len(_TRAYS)) % len(GAMES)]  # so that each game meets each tray
+    return SimulatedPlayers(rig, game or in_turn, random.Random(seed))

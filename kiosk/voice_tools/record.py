@@ -19,6 +19,8 @@ from kiosk.screens.voice.script import FOLDER, RECORDINGS, clip_path, ends_sente
 from vision.types import Array
 
 REPOSITORY, MODEL = "rhasspy/piper-voices", "en/en_GB/cori/high/en_GB-cori-high.onnx"
+# The licence is known to hold for this revision. A voice may be trained again on other recordings.
+REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 # Slower than the voice reads a book, and with less variation, so that clips from different sentences match.
 DELIVERY = SynthesisConfig(length_scale=1.12, noise_scale=0.5, noise_w_scale=0.3)
 LOUDNESS, PEAK = 0.16, 0.9  # the RMS of speech and the highest sample, of full scale
@@ -34,8 +36,8 @@ PRONUNCIATIONS = {
 
 def load_voice() -> PiperVoice:
     """Downloads the voice, and makes it repeatable and able to say where each word starts."""
-    config = json.loads(Path(hf_hub_download(REPOSITORY, f"{MODEL}.json")).read_text())
-    model = onnx.load(hf_hub_download(REPOSITORY, MODEL))
+    config = json.loads(Path(hf_hub_download(REPOSITORY, f"{MODEL}.json", revision=REVISION)).read_text())
+    model = onnx.load(hf_hub_download(REPOSITORY, MODEL, revision=REVISION))
     add_alignment_output(model)
     _fix_noise(model.graph)
     options = onnxruntime.SessionOptions()

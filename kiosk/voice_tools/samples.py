@@ -8,7 +8,7 @@ from itertools import cycle
 from kiosk.rules import Sitting
 from kiosk.rules.games import GAMES, faces_of
 from kiosk.rules.moves import Buy, Move, Pass, Roll, Stand
-from kiosk.screens.voice.script import NAMES_WITH_CLIPS, clips_for, number_words
+from kiosk.screens.voice.script import NAMES_WITH_CLIPS, SAYINGS, clips_for, number_words
 from kiosk.table.seats import COLOURS
 from kiosk.table.speech.caller import Caller
 from kiosk.table.speech.phrases import Phrase, PhraseKind
@@ -61,7 +61,8 @@ def calls_with_every_clip(seed: int) -> list[Phrases]:
         *(Phrase(kind, number) for kind in numbered for number in numbers),
         *(Phrase(PhraseKind.WINNER, name=name) for name in NAMES_WITH_CLIPS),
         *(Phrase(PhraseKind.WINNER, colour=colour) for colour in range(len(COLOURS))),
-        *(Phrase(kind) for kind in PhraseKind if kind not in numbered),
+        *(Phrase(PhraseKind.SAYING, words=words) for words in SAYINGS),
+        *(Phrase(kind) for kind in PhraseKind if kind not in (*numbered, PhraseKind.SAYING)),
     ]
     used: set[str] = set()
     needed = []

@@ -14,6 +14,7 @@ from random import Random
 import pytest
 
 from kiosk.cli.main import main
+from kiosk.rules.games import GAMES
 from kiosk.rules.house import RULES
 from tests.rules.playing import evening, start
 
@@ -114,7 +115,7 @@ def test_a_move_is_answered_at_once_and_survives_a_kill(run, tmp_path):
 def test_an_export_replays_to_the_same_lines_across_games_and_rules(run, tmp_path):
     moves = "\n".join(str(step.move) for step in evening(start("ship", ante=2), Random(3), 600))
     played = answers(run(*SHIP, "--rule", "ante=2", "--data", tmp_path, moves=moves))
-    assert {line["game"] for line in played} == {"ship", "airships"}
+    assert {line["game"] for line in played} == set(GAMES)
     exported = run("export", "--data", tmp_path).stdout
     assert answers(run("referee", "--json", moves=exported)) == played
     assert answers(run(*SHIP, moves=exported)) == played

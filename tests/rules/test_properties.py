@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 from random import Random
 
 import pytest
@@ -45,12 +46,16 @@ def test_chips_sum_to_zero_and_undo_is_exact_under_every_house_rule(name, choice
 
 def test_random_play_meets_every_event_and_can_say_each():
     seen = set()
-    for sitting in evening(start("airships", "Ann Bo Cy"), Random(1), 4000):
+    evenings = (
+        evening(start("airships", "Ann Bo Cy", finish_round=True, target=40), Random(seed), 500)
+        for seed in range(8)
+    )
+    for sitting in chain(*evenings):
         assert standing(sitting.state).endswith(".")
         assert all(str(event).endswith(".") for event in sitting.events)
         seen.update(map(type, sitting.events))
-    # A play-off is too rare to wait for, and has its own test.
-    assert {kind.__name__ for kind in set(Event.__subclasses__()) - seen} <= {"PlayOff"}
+    # These are too rare to wait for, and have their own tests.
+    assert {kind.__name__ for kind in set(Event.__subclasses__()) - seen} <= {"PlayOff", "ShotTheMoon"}
 
 
 def test_anybody_can_settle_at_any_point_and_chips_still_sum_to_zero():

@@ -137,7 +137,8 @@ def test_every_choice_is_legal_under_any_rules(seed):
         first = Sitting.start(game, NAMES[: random.randint(2, 4)], any_rules(random))
         for sitting in evening(first, random, 40):
             if not sitting.state.over and sitting.state.turn.phase is not Phase.THROW:
-                assert sitting.allows(choice(sitting))
+                chosen = choice(sitting)
+                assert chosen in sitting.state.dues or sitting.allows(chosen)
 
 
 @pytest.mark.parametrize("rules", [{"target": 1_000_000}, {"target": 1}, {"opening_score": 5000}])

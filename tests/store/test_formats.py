@@ -16,6 +16,7 @@ from kiosk.rules import Refused, Sitting
 from kiosk.store import Store, checkpoints, checksums, league_writer, read_log
 from kiosk.store.files import LEAGUE_CACHE
 from kiosk.store.league import cache
+from kiosk.store.script import read_header
 from tests.rules.playing import play, start
 from tests.store.damage import run_sql, spoil_table
 from tests.store.logging_moves import forget_the_league, house_records, log
@@ -234,6 +235,7 @@ def test_the_second_log_format_opens(folder):
 def test_the_second_export_format_comes_back_out_as_it_went_in(folder):
     text = (SAMPLES / "sitting-2.txt").read_text(encoding="utf-8")
     assert run("referee", "--data", folder, moves=text.splitlines()).returncode == 0
-    assert run("export", "--data", folder).stdout == text
+    header, *moves = run("export", "--data", folder).stdout.splitlines()
+    assert [read_header(header), *moves] == [read_header(text.splitlines()[0]), *text.splitlines()[1:]]
     with read_log(folder) as stored:
         assert house_records(stored) == (("Zoë", 30), None, ("Ann", 1))

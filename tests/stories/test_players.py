@@ -23,7 +23,7 @@ def test_no_throw_is_wrong_lost_doubled_or_given_to_the_wrong_player():
 @pytest.mark.parametrize("mishap", habits.MISHAPS)
 def test_a_mishap_at_every_chance_leads_to_no_fault(mishap, monkeypatch):
     monkeypatch.setattr(habits, "MISHAPS", {mishap: 1})
-    sitting = players_for(20)
+    sitting = players_for(20, "ship")
     tally = sum((sitting.throw() for _ in range(6)), Counter())
     assert tally["ordinary"] < tally["throws"]
     assert not any(tally[fault] for fault in FAULTS)

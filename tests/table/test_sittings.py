@@ -8,6 +8,7 @@ import pytest
 
 from kiosk.league import BEST_TRIP, League, Record
 from kiosk.rules import Refused
+from kiosk.rules.games import GAMES
 from kiosk.table.history import NoHistory
 from kiosk.table.table import Table
 from kiosk.table.view import Idle, PaymentView, Play, Row
@@ -92,7 +93,7 @@ def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
     assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
 
 
-def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():
+def test_the_idle_show_teaches_each_game_shows_the_records_and_dims():
     pub = Pub()
     trip = Record(BEST_TRIP, "Ann", 560, date(2025, 3, 7), 1)
     history = NoHistory()
@@ -102,7 +103,7 @@ def test_the_idle_show_teaches_both_games_shows_the_records_and_dims():
     for _ in range(pub.body.step[1]):
         slides.append(pub.body.slide)
         pub.wait(10)
-    assert {slide.game for slide in slides} == {"ship", "airships", None}
+    assert {slide.game for slide in slides} == {*GAMES, None}
     assert slides[-1].rows == (Row("Best trip", "Ann, 560"),)
     assert not pub.body.dimmed
     pub.wait(300)

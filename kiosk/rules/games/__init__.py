@@ -16,12 +16,13 @@ from kiosk.rules.state import State
 
 _IN_ORDER: tuple[type[State], ...] = (Ship, Airships)
 GAMES: dict[Game, type[State]] = {kind.game: kind for kind in _IN_ORDER}
+GAME_CHOICES = listed(GAMES, "or")
 RULES.update({rule.name: rule for kind in _IN_ORDER for rule in kind.house_rules})
 
 
 def find_game(word: str) -> Game:
     if word.lower() not in GAMES:
-        raise Refused(f"unknown game {shown(word)}: choose {listed(GAMES, 'or')}")
+        raise Refused(f"unknown game {shown(word)}: choose {GAME_CHOICES}")
     return word.lower()
 
 

@@ -121,7 +121,8 @@ def _draw_worth(canvas: Canvas, play: Play, box: Box) -> None:
     label, number = box.cut_top(22)
     canvas.text(title, label, 18, BRASS, Face.SERIF, "centre")
     figure = "–" if points is None else str(points)
-    canvas.text(figure, number, 56, GOLD if points else SLATE, Face.SERIF, "centre")
+    thrown = points is not None and bool(play.dice) and play.dice_owner == play.player
+    canvas.text(figure, number, 56, GOLD if points or thrown else SLATE, Face.SERIF, "centre")
 
 
 def _draw_outcome(canvas: Canvas, player: str, outcome: Row, box: Box) -> None:
