@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from kiosk.table import view as v
 from kiosk.table.games.airships import AirshipsTrip
 from kiosk.table.games.ship import ShipTurn
+from kiosk.table.games.threes import ThreesTurn
 from tests.screens.looking import drawn
 
 WORDS = st.sampled_from(["", "Ann", "Bo", "a fairly long line of words " * 4])
@@ -34,12 +35,13 @@ ROW = st.builds(v.Row, WORDS, WORDS, TONES, maybe(NUMBERS), st.just(()) | some(W
 ROWS = some(ROW, 12)
 ITEMS = some(st.builds(v.Item, WORDS, WORDS, DICE, maybe(NUMBERS)), 30)
 STATUSES = st.sampled_from(["waiting", "playing", "done", "out", "joining", "winner"])
-SEATS = some(st.builds(v.Seat, WORDS, NUMBERS, NUMBERS, maybe(NUMBERS), STATUSES, FLAGS), 25)
-GAMES = st.sampled_from(["ship", "airships"])
+SEATS = some(st.builds(v.Seat, WORDS, NUMBERS, maybe(NUMBERS), maybe(NUMBERS), STATUSES, FLAGS), 25)
+GAMES = st.sampled_from(["ship", "airships", "threes"])
 STEPS = st.tuples(NUMBERS, NUMBERS)
 TURNS = {
     "ship": st.builds(ShipTurn, st.integers(0, 3), maybe(NUMBERS), NUMBERS, NUMBERS, maybe(NUMBERS)),
     "airships": st.builds(AirshipsTrip, NUMBERS, NUMBERS, maybe(NUMBERS), NUMBERS),
+    "threes": st.builds(ThreesTurn, maybe(NUMBERS), NUMBERS, maybe(NUMBERS), FLAGS),
 }
 PLAYED = st.shared(GAMES, key="played")
 BODIES = st.one_of(

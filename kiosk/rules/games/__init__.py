@@ -10,11 +10,12 @@ from typing import Literal
 from kiosk.rules.dice import ORDINARY
 from kiosk.rules.games.airships.rules import Airships
 from kiosk.rules.games.ship.rules import Ship
+from kiosk.rules.games.threes.rules import Threes
 from kiosk.rules.house import RULES, Game
 from kiosk.rules.refusal import Refused, listed, shown
 from kiosk.rules.state import State
 
-_IN_ORDER: tuple[type[State], ...] = (Ship, Airships)
+_IN_ORDER: tuple[type[State], ...] = (Ship, Airships, Threes)
 GAMES: dict[Game, type[State]] = {kind.game: kind for kind in _IN_ORDER}
 GAME_CHOICES = listed(GAMES, "or")
 RULES.update({rule.name: rule for kind in _IN_ORDER for rule in kind.house_rules})

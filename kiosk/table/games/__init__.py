@@ -5,5 +5,6 @@ from typing import Any
 from kiosk.table.games.airships import AirshipsTexts
 from kiosk.table.games.ship import ShipTexts
 from kiosk.table.games.texts import GameTexts
+from kiosk.table.games.threes import ThreesTexts
 
-TEXTS: dict[str, GameTexts[Any]] = {"ship": ShipTexts(), "airships": AirshipsTexts()}
+TEXTS: dict[str, GameTexts[Any]] = {"ship": ShipTexts(), "airships": AirshipsTexts(), "threes": ThreesTexts()}
