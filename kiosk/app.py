@@ -1,6 +1,7 @@
 """The whole kiosk with no threads, devices or clock: reports, presses and the time in, a view out."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
@@ -9,6 +10,7 @@ from kiosk.core.exposure import Exposure
 from kiosk.core.journal import LAST_FAULT, Journal
 from kiosk.core.notices import Notices
 from kiosk.core.play_first import PlayFirst
+from kiosk.core.throw_films import ThrowFilms
 from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
@@ -61,6 +63,7 @@ class Kiosk:
         self.notices = Notices(self._record_fault)
         self.notices.tick(now)
         self.fps: float | None = None
+        self.films: ThrowFilms | None = None  # see `keep_films`
         self.play_first: PlayFirst | None = None  # given to a desktop with a live camera
         self.holding_back = False  # the stored game is kept off the table, to see whether it causes crashes
         self._gestures = Gestures()
@@ -94,7 +97,13 @@ class Kiosk:
     def orders(self) -> Orders:
         profile, resting = self.services.profiles.current, self.operator is not None
         learnt = learning.learner.profile if (learning := self._learning) else None
-        return Orders(self.table.dice_set, profile, resting, self._restarts, self._exposure.changes, learnt)
+        counts, reel = (self._restarts, self._exposure.changes), self.films.reel if self.films else None
+        return Orders(self.table.dice_set, profile, resting, *counts, learnt, reel)
+
+    def keep_films(self, filming: Executor, writing: Executor) -> None:
+        """Films every throw from now on, with these workers."""
+        self.films = ThrowFilms(filming, writing, self.journal.folder)
+        self.services.film_of = self.films.find
 
     def start(self, game: str, players: Sequence[str]) -> None:
         self.table.start(game, players, self.now)
@@ -135,6 +144,8 @@ class Kiosk:
     def close(self) -> None:
         if operator := self.operator:
             operator.close()
+        if self.films:
+            self.films.close()
         self.journal.close()
 
     # What comes in
@@ -161,10 +172,13 @@ class Kiosk:
         if report.failure:
             self.notices.record("reader", report.failure)
         if report.reading:
-            pictures = self.journal.pictures
+            pictures, before = self.journal.pictures, self.table.sitting
+            key = pictures.add(report.jpeg) if report.jpeg else None
             with self._gestures.backdating(report.late, scored_plainly(self.table)):
-                self.table.see(report.reading, self.now, pictures.add(report.jpeg) if report.jpeg else None)
+                self.table.see(report.reading, self.now, key)
             pictures.keep_only(self.table.pictures)
+            if self.films:
+                self.films.take(report, key, before, self.table, self.now)
         self.table.watch(report.tray, self.now)
         if learning := self._learning:
             learning.see(report, self.table.dice_set)
@@ -197,6 +211,8 @@ class Kiosk:
         self._exposure.tick(self.now, wanted=report.wants_exposure, dark=report.dark, quiet=quiet)
         if learning := self._learning:
             learning.tick(self.notices, self.now, report.tray, self._live, self.table.dice_set)
+        if self.films:
+            self.films.tick(self.table, self.now)
         self._keep_up()
         self._report()
 

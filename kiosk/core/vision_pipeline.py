@@ -15,6 +15,7 @@ from math import inf
 
 import cv2
 
+from kiosk.films import FilmReel
 from kiosk.store.notes import MAX_PICTURE_BYTES
 from kiosk.table.view import Point
 from vision.calibration.upkeep import NO_TRAY, Notice, Upkeep
@@ -47,6 +48,7 @@ class Orders:
     restarts: int = 0  # forget the dice that are being followed
     exposures: int = 0  # the camera has measured the light afresh
     learnt: Profile | None = None  # stands in for `profile`, and may come or go with no die forgotten
+    reel: FilmReel | None = None  # is given every frame that is admitted
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ class VisionPipeline:
         self._bytes_in += job.size
         self._jobs.append(job)
         self.newest = seconds
+        if orders.reel and not orders.resting:
+            orders.reel.add(image, seconds)
         return True
 
     def work(self) -> TrayReport:
@@ -201,6 +205,8 @@ class _Worker:
         if self._upkeep and orders.exposures != self._exposures:
             self._upkeep.exposure_changed()
         self._exposures = orders.exposures
+        if orders.reel:
+            orders.reel.profile = self._watcher.reader.profile
 
     def _follow(self, frame: SmallFrame) -> TrayReport:
         watcher, upkeep, started = self._watcher, self._upkeep, time.perf_counter()

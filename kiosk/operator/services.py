@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from hardware.cameras import CameraInfo, Controls, list_cameras
 from hardware.health import Health, read_health
 from hardware.stick import Stick
+from kiosk.films import FilmedThrow
 from kiosk.operator.profiles import Profiles
 from kiosk.settings import SettingsFile
 from kiosk.store import Store
@@ -62,6 +63,7 @@ class Services:
     camera: CameraControl | None = None  # None where there is nothing to lock or choose
     camera_name: str = "auto"
     vitals: Callable[[], Vitals] = Vitals
+    film_of: Callable[[bytes], FilmedThrow | None] = lambda jpeg: None  # by its picture. Slow
     power_off: Callable[[], None] | None = None
     stick: Stick | None = None
     phones_forced: bool = False  # by --web, whatever the settings say

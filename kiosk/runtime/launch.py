@@ -117,9 +117,14 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
     outputs = parts.enter_context(closing(Outputs(display, Sounds(), panel)))
     profiles = _profiles(camera, plan.folder)
+    # These two outlive the kiosk, and finish their jobs, since closing it writes the films that are due.
+    filming, writing = (
+        devices.worker or parts.enter_context(ThreadPoolExecutor(1, job)) for job in ("film", "save")
+    )
     kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, devices.clock())))
     if journal.trouble and not plan.installed:
         raise StoreError(journal.trouble)
+    kiosk.keep_films(filming, writing)
     kiosk.services.worker = devices.worker or _worker(parts, "operator")
     kiosk.services.power_off = power_off if can_power_off() else None
     vision = parts.enter_context(closing(_vision(camera, kiosk, events, devices.feed)))

@@ -46,7 +46,7 @@ def test_a_version_1_bundle_opens(capsys):
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
-        ({"bundle.json": '{"version": 2}'}, "version 2 is newer"),
+        ({"bundle.json": '{"version": 3}'}, "version 3 is newer"),
         ({"bundle.json": "[]"}, "not a saved throw"),
         ({"notes.txt": ""}, "not a saved throw"),
         ({"bundle.json": '{"version": 1, "dice": "poker"}'}, "unknown set of dice"),

@@ -90,12 +90,15 @@ class ThrowScreen(OperatorScreen):
         return choices
 
     def _bundle(self) -> StickFile:
-        bundle = pack_bundle(self._note, self._jpeg, self.services.profiles.current)
+        film = self.services.film_of(self._jpeg)
+        bundle = pack_bundle(self._note, self._jpeg, self.services.profiles.current, film)
         return StickFile(bundle, ("Open it on a computer to see the picture, throw.jpg.",))
 
     def _toggle(self) -> None:
         self._bare = not self._bare
 
     def _save(self, folder: Path) -> None:
-        profile = self.services.profiles.current
-        self._saving.start(lambda: save_bundle(folder / FOLDER, self._note, self._jpeg, profile))
+        note, jpeg, profile = self._note, self._jpeg, self.services.profiles.current
+        self._saving.start(
+            lambda: save_bundle(folder / FOLDER, note, jpeg, profile, self.services.film_of(jpeg))
+        )
