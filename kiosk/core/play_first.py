@@ -119,27 +119,29 @@ def _unless_worse(profile: Profile, shot: ThrowShot) -> Profile | None:
 
 
 class CameraTips:
-    """Looks at the picture when the tray has come to rest, and shows the tip that would help, if any."""
+    """Shows the tip that would help, if any. It looks at the light often, and at the dice after they move."""
 
     def __init__(self, worker: Executor) -> None:
         self._worker = worker
         self._job: Future[Tip | None] | None = None
-        self._due = self._hard_to_read = True
+        self._moved = self._hard_to_read = True
         self._looked = self._told = -inf
         self._tip: Tip | None = None
 
     def see(self, report: TrayReport) -> None:
         if report.reading:
-            self._due, self._hard_to_read = True, not report.reading.sure
+            self._hard_to_read = not report.reading.sure
 
     def tick(self, notices: Notices, now: float, tray: Tray, image: Image | None, dice: str) -> None:
         if self._job and self._job.done():
             job, self._job = self._job, None
             self._show(notices, None if job.exception() else job.result(), now)
-        wanted = (self._due or self._tip is Tip.LIGHT) and now - self._looked >= LOOK_EVERY
-        if wanted and not self._job and image is not None and tray in (Tray.EMPTY, Tray.STILL):
-            self._due, self._looked = False, now
-            self._job = self._worker.submit(tip_for, image, dice)
+        at_rest = tray in (Tray.EMPTY, Tray.STILL)
+        self._moved |= not at_rest
+        if not self._job and image is not None and now - self._looked >= LOOK_EVERY:
+            at_dice = self._moved and at_rest
+            self._moved, self._looked = not at_rest, now
+            self._job = self._worker.submit(tip_for, image, dice if at_dice else None)
 
     def _show(self, notices: Notices, tip: Tip | None, now: float) -> None:
         """A table that reads well all the same hears each tip once."""

@@ -20,15 +20,18 @@ from vision.reading import Arrival
 log = logging.getLogger(__name__)
 
 HANDLED = {Arrival.UNMOVED, Arrival.SLID, Arrival.PLACED}  # what led up to a throw belongs in its film
-MOST_BYTES = 32_000_000
+MOST_BYTES = 16_000_000
 LULL = 2.0  # seconds with no reading before a film is written, so that the card is free for a late die's move
 
 
 @dataclass(eq=False)
 class _Take:
+    """One picture of a throw, with the throw's film."""
+
     key: str  # of the throw's picture
     jpeg: bytes
     dice: str
+    start: float  # on the camera's clock
     film: Future[Film]
     before: Sitting
     cup: bool
@@ -65,14 +68,16 @@ class ThrowFilms:
         moves, asking = moves_between(before, table.sitting), table.asking is not None
         arrivals = {die.arrival for die in report.reading.dice}
         thrown = Arrival.TUMBLED in arrivals
-        if self._asking and moves and self._takes:
-            self._takes[-1].disputed = False  # the throw was only unfinished
-        if before and not before.state.over and key and report.jpeg and (moves or asking or thrown):
+        # A late die or a clearer look goes on with a throw, which the log may know by any of its pictures.
+        earlier = [take for take in self._takes if take.before is before and take.start == self._start]
+        pictures = [(take.key, take.jpeg) for take in earlier if take.key in table.pictures]
+        if key and report.jpeg:
+            pictures.append((key, report.jpeg))
+        if before and not before.state.over and pictures and (moves or thrown or (asking and key)):
             film, profile = self.reel.cut(self._start, report.seconds), self.reel.profile
-            self._takes.append(
-                _Take(key, report.jpeg, table.dice_set, film, before, table.cup, profile, moves, asking)
-            )
-            self._takes[-1].disputed = asking
+            facts = table.dice_set, self._start, film, before, table.cup, profile, moves, asking
+            self._takes = deque(take for take in self._takes if take not in earlier)
+            self._takes += (_Take(name, jpeg, *facts, disputed=asking) for name, jpeg in pictures)
         self._read, self._read_at = report.seconds, now
         if not asking and (moves or self._asking or not arrivals or arrivals - HANDLED):
             self._start = report.seconds
@@ -118,7 +123,10 @@ class ThrowFilms:
         for take in self._takes:
             if take.size is None and take.film.done():
                 take.size = take.film.result().size
-        while len(self._takes) > THROWS_SHOWN or sum(take.size or 0 for take in self._takes) > MOST_BYTES:
+        while self._takes:
+            sizes = {take.film: take.size or 0 for take in self._takes}  # the takes of one throw share a film
+            if len(sizes) <= THROWS_SHOWN and sum(sizes.values()) <= MOST_BYTES:
+                return
             self._save(self._takes.popleft())
 
     def _save(self, take: _Take) -> None:

@@ -12,14 +12,14 @@ from kiosk.films.film import Crop, Film, FilmFrame
 from vision.profile import Profile
 from vision.types import Image
 
-MOST_BYTES, MOST_FRAMES = 12_000_000, 1800
-MOST_WAITING = 12  # frames not yet compressed. Past that the film misses some, and the score never waits
+MOST_BYTES, MOST_FRAMES = 8_000_000, 1800
+MOST_WAITING = 8  # frames not yet compressed. Past that the film misses some, and the score never waits
 MOST_PIXELS = 1280 * 960  # a larger crop is halved
-QUALITY = 85
-MARGIN = 3.0  # die edges round the tray's floor: its rim, and a hand on its way in
+QUALITY = 80
+MARGIN = 1.5  # die edges round the tray's floor: its rim, and a hand on its way in
 BLOCK = 16  # pixels. A crop on this grid is compressed in the webcam's own blocks, which loses least
 SAMPLE_STEP, CHANGE = 4, 28  # pixels between those that are compared, and grey levels
-LINGER = 0.6  # seconds for which every frame is kept after a change, since dice rock on unseen
+LINGER = 0.35  # seconds for which every frame is kept after a change, since dice rock on unseen
 LONGEST_STILL = 2.0  # seconds: the rest of a still stretch is cut out
 
 

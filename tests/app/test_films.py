@@ -84,6 +84,13 @@ def test_a_throw_that_was_asked_about_is_written_with_no_name_and_asks_again(pub
     assert (moves, "not scored" in said) == ([], True)
 
 
+def test_a_throw_that_came_in_two_parts_is_one_film(pub, folder, capsys):
+    throw(pub, "6 5 4 1")
+    pub.tray.throw("2")
+    pub.watch(linger=1)
+    assert replayed(capsys, save_last_throw(pub, folder)) == ([["1", "2", "4", "5", "6"]], "")
+
+
 def test_an_undone_throw_is_written_and_joins_its_bundle_after_a_restart(pub, switch_on, folder, capsys):
     throw(pub, "6 5 4 1 2")
     pub.open_menu()

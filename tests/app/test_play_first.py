@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import cv2
 import pytest
+from numpy.random import default_rng
 
 from hardware.cameras import CameraInfo, VideoFile
 from kiosk.cli.main import main
@@ -27,6 +28,9 @@ from tests.app.pub import KEEP, STAND, Pub, faces
 from tests.hardware.streams import STALL, Mjpeg, jpeg, serving
 from vision.calibration.tips import Tip, tip_for
 from vision.calibration.trial import gain
+from vision.dice_sets import STANDARD
+from vision.synthetic import Camera, Look, Stage, dice_set
+from vision.synthetic.trials import teaching_shot
 from vision.synthetic.virtual import VirtualTable, calibrated
 
 SHIP = ["--game", "ship", "--players", "Ann,Bo"]
@@ -167,8 +171,10 @@ def test_a_profile_that_hides_a_die_is_worse_than_none():
 
 def test_the_dark_is_mentioned_until_the_light_is_on(laptop):
     pub = laptop(small_table())
+    throw(pub, 1)
+    pub.watch(linger=play_first.LOOK_EVERY)
     pub.tray.set_light(0.1)
-    pub.watch(linger=2)
+    pub.watch(linger=play_first.LOOK_EVERY + 1)
     assert Tip.LIGHT in pub.says
     pub.tray.set_light(1)
     pub.watch(linger=play_first.LOOK_EVERY + 1)
@@ -184,6 +190,12 @@ def test_small_dice_get_their_tip_and_a_good_view_none():
         tip_for(cv2.resize(image, None, fx=0.65, fy=0.65, interpolation=cv2.INTER_AREA), "standard")
         is Tip.CLOSER
     )
+
+
+@pytest.mark.parametrize(("slant", "tip"), [(10, None), (45, Tip.ABOVE)])
+def test_a_slanting_camera_gets_its_tip(slant, tip):
+    shot = teaching_shot(default_rng(0), Stage(Look(), Camera(slant=slant)), dice_set(STANDARD), "4")
+    assert tip_for(shot, STANDARD) is tip
 
 
 class Window(display.Display):

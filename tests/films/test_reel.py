@@ -28,7 +28,7 @@ def filmed(places, profile=None):
 def test_frames_are_cropped_to_the_tray_and_come_back_in_their_place():
     tray = np.array([(250, 140), (380, 140), (380, 200), (250, 200)], float)
     film = filmed(range(0, 50, 5), Profile(BACKDROP, tray, 20)).cut(-inf, inf).result()
-    assert {frame.crop for frame in film.frames} == {(176, 80, 264, 180)}
+    assert {frame.crop for frame in film.frames} == {(208, 96, 202, 134)}
     for number, (image, seconds) in enumerate(film.pictures(BACKDROP)):
         assert seconds == pytest.approx(number / 30)
         assert np.abs(image.astype(int) - picture(5 * number)).max() < 30

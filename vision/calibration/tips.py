@@ -21,10 +21,12 @@ class Tip(StrEnum):
     ABOVE = "Point the camera more from above."
 
 
-def tip_for(image: Image, dice: str) -> Tip | None:
-    """The change that would help most, if any would."""
+def tip_for(image: Image, dice: str | None) -> Tip | None:
+    """The change that would help most, if any would. With no set of `dice`, it judges only the light."""
     if too_dark(image):
         return Tip.LIGHT
+    if dice is None:
+        return None
     reading, candidates, _ = read_picture(Pyramid(image), as_dice_set(dice))
     seen = [one for die, one in zip(reading.dice, candidates, strict=True) if die.doubt is not Doubt.FAINT]
     if len(seen) < FEWEST_DICE:
