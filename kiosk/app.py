@@ -195,6 +195,8 @@ class Kiosk:
     def tick(self, now: float) -> None:
         self._advance(now)
         self.journal.tick(self.now)
+        if self._rewinds != self.journal.rewinds:
+            self.resume()  # the table shows moves that the log has lost
         if self.table.sitting:
             self.holding_back = False  # another game has been started
         elif not self.holding_back:
@@ -249,7 +251,7 @@ class Kiosk:
 
     def _new_table(self) -> Table:
         journal = self.journal
-        self._kept_up_with, self._renamed = (), journal.store.renamed
+        self._kept_up_with, self._renamed, self._rewinds = (), journal.store.renamed, journal.rewinds
         table = Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
         table.memory = self._remembered = RememberedLineup.from_json(journal.recall(LINEUP))
         return table
@@ -257,7 +259,9 @@ class Kiosk:
     def _take_up(self) -> None:
         journal = self.journal
         if journal.sitting:
-            self.table.resume(journal.sitting, self.now, journal.listed(), journal.recall(CUP))
+            self.table.resume(
+                journal.sitting, self.now, journal.history.listed(journal.sitting), journal.recall(CUP)
+            )
 
     def _follow_key(self) -> None:
         if self._key.on != self._key_on and self.now - self._key.at >= KEY_STEADY:
@@ -302,10 +306,7 @@ class Kiosk:
         notices.set("held back", HELD_BACK if self.holding_back else None, Tone.WARNING)
         uncalibrated = services.camera and not (services.profiles.current or self.play_first or self._front)
         notices.set("calibration", UNCALIBRATED if uncalibrated else None, Tone.PLAIN)
-        trouble = (
-            "the log has lost track of this sitting: settle up, and start another" if journal.adrift else None
-        )
-        trouble = journal.trouble or trouble
+        trouble = journal.trouble
         notices.set("disk", trouble and f"Moves are not being saved. {sentence(trouble)}")
         notices.set("log", journal.news, Tone.WARNING)
 

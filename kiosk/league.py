@@ -1,7 +1,7 @@
 """The league as plain data: the store gives it, and the table, the operator and the commands show it."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BEST_TRIP, BIGGEST_POT = "trip", "pot"
 RECORD_TITLES = {BEST_TRIP: "Best trip", BIGGEST_POT: "Biggest pot"}
@@ -52,6 +52,25 @@ class Figures(NamedTuple):
     bests: tuple[Record, ...]
 
 
+class UnpaidTabs(NamedTuple):
+    """A sitting that ended before its players had settled up. `tabs` are by name, and sum to zero."""
+
+    sitting: int
+    evening: date
+    tabs: tuple[tuple[str, int], ...]
+
+
+class Memo(NamedTuple):
+    """Something beside the sittings that the log keeps for good, such as a step of a competition.
+
+    `players` are as they are called now, so `data` must point to them by place and hold no name itself.
+    """
+
+    players: tuple[str, ...]
+    data: dict[str, Any]
+    evening: date
+
+
 class League(NamedTuple):
     """Standings are best first, and so is each top ten."""
 
@@ -63,3 +82,6 @@ class League(NamedTuple):
     all_standings: tuple[Standing, ...] = ()
     top_tens: tuple[tuple[Record, ...], ...] = ()  # one for each kind that has a record
     most_wins: Standing | None = None  # since the records were last reset
+    game_standings: tuple[
+        tuple[str, tuple[Standing, ...]], ...
+    ] = ()  # by game: of `season`, or else all time

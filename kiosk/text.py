@@ -1,16 +1,17 @@
 """Reads text as people really save it: in UTF-8, UTF-16 or Windows-1252, with any line ends."""
 
 import codecs
+import logging
 import re
 from collections.abc import Iterator
 from io import BufferedIOBase
-from math import inf
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-# In order of preference. Left to rank them itself, the library takes some short UTF-8 for Windows-1252.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be")  # the last two only with a byte-order mark
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `TextError` says it
 
 
 class TextError(ValueError):
@@ -19,12 +20,12 @@ class TextError(ValueError):
 
 def decode(raw: bytes) -> str:
     """The text, with plain line ends. Raises `TextError` if it is in none of the encodings."""
-    raw = raw.removeprefix(codecs.BOM_UTF8)  # lines in Windows-1252 may have been added after it
-    matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    if not matches:
+    if raw in _EMPTY:
+        return ""
+    found = UnicodeDammit(raw, user_encodings=_ENCODINGS[:2])
+    if found.contains_replacement_characters or found.original_encoding not in _ENCODINGS:
         raise TextError("not text in UTF-8, UTF-16 or Windows-1252")
-    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding.replace("ascii", "utf_8")))
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    return str(found.unicode_markup).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -25,7 +25,7 @@ NETWORK_TRIES=12
 PACKAGES=(
     python3-opencv python3-numpy python3-pygame python3-gpiozero
     python3-click python3-tomlkit python3-platformdirs python3-pil python3-yaml
-    python3-charset-normalizer python3-regex
+    python3-bs4 python3-regex
     python3-aiohttp python3-segno python3-ifaddr
     fontconfig fonts-noto-core fonts-wqy-microhei fonts-noto-color-emoji
     python3-venv python3-setuptools python3-wheel

@@ -1,7 +1,10 @@
-"""The backup's format: a zip of the table's files, with a manifest that gives its version."""
+"""The backup's format: a zip of the table's files, with a manifest that gives its version.
 
-import io
+The log may be of any size, so it is never held in memory.
+"""
+
 import json
+import shutil
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -11,10 +14,10 @@ from pathlib import Path
 from kiosk.rules.refusal import listed
 from kiosk.settings import SettingsError
 from kiosk.settings import file as settings_file
-from kiosk.store import StoreError
-from kiosk.store.files import LOG
-from kiosk.store.reader import log_from_bytes
+from kiosk.store import StoreError, read_log
+from kiosk.store.files import LOG, is_empty
 from vision import profile
+from vision.files import replacing
 from vision.types import VisionError
 
 FORMAT = "dice-kiosk backup"
@@ -23,14 +26,8 @@ MANIFEST = "backup.json"
 SETTINGS = settings_file.NAME
 PROFILE = "profile"
 PROFILES = (PROFILE, "profile.previous", "virtual/profile", "video/profile")
-# Every name that a backup may hold, with its limit in bytes. No other is ever unpacked.
-LIMITS = {
-    MANIFEST: 10_000,
-    LOG: 250_000_000,
-    SETTINGS: settings_file.LARGEST,
-    **dict.fromkeys(PROFILES, profile.MAX_BYTES),
-}
-LARGEST = 300_000_000  # bytes, packed or unpacked: it is all held in memory
+# Every name that a backup may hold beside the log, with its limit in bytes. No other is ever unpacked.
+LIMITS = {MANIFEST: 10_000, SETTINGS: settings_file.LARGEST, **dict.fromkeys(PROFILES, profile.MAX_BYTES)}
 # What zipfile and json raise, between them, for a spoilt file.
 _SPOILT = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, RuntimeError)
 
@@ -41,9 +38,9 @@ class BackupError(Exception):
 
 @dataclass(frozen=True)
 class Backup:
-    """`parts` are the table's files, by name. `made_at` is in seconds since 1970, by the table's clock."""
+    """`parts` name the table's files. `made_at` is in seconds since 1970, by the table's clock."""
 
-    parts: Mapping[str, bytes]
+    parts: tuple[str, ...]
     made_at: int
     sittings: int
     moves: int
@@ -56,31 +53,38 @@ class Backup:
         held += ["the calibration"] * (PROFILE in self.parts) + ["the settings"] * (SETTINGS in self.parts)
         return listed(held)
 
-    def to_bytes(self) -> bytes:
-        _check_sizes({name: len(content) for name, content in self.parts.items()})
-        manifest = {"format": FORMAT, "version": VERSION, "made_at": self.made_at, "parts": list(self.parts)}
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-            for name, content in self.parts.items():
-                archive.writestr(name, content)
-        return packed.getvalue()
+
+def pack(path: Path, backup: Backup, log: Path, others: Mapping[str, bytes]) -> None:
+    """Writes the zip whole or not at all. Raises `OSError`."""
+    manifest = {"format": FORMAT, "version": VERSION, "made_at": backup.made_at, "parts": backup.parts}
+    with (
+        replacing(path) as partial,
+        zipfile.ZipFile(
+            partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        archive.write(log, LOG)
+        for name, content in others.items():
+            archive.writestr(name, content)
 
 
-def open_backup(path: Path) -> Backup:
-    """Reads the file and checks every part of it. Raises `BackupError`, or `OSError` if it cannot be read."""
+def unpack(path: Path, target: Path) -> Backup:
+    """Writes the table's files to an empty folder, and checks each. Raises `BackupError` or `OSError`."""
     try:
-        if path.stat().st_size > LARGEST:
-            raise BackupError(f"it is larger than the limit of {LARGEST // 10**6} MB")
+        path.stat()
         if not path.is_file():
             raise BackupError("it is not a file")
-        parts, made_at = _unpack(path.read_bytes())
-        for name in parts.keys() - {LOG}:
-            check_part(name, parts[name])
-        with log_from_bytes(parts[LOG], "its log") as log:
+        parts, made_at = _extract(path, target)
+        for name in set(parts) - {LOG}:
+            check_part(name, (target / name).read_bytes())
+        with read_log(target) as log:
+            if log.notices or is_empty(target / LOG):
+                raise BackupError("its log is damaged")
             audit = log.audit()
     except (BackupError, StoreError) as error:
-        raise BackupError(f"{path.name} cannot be restored: {error}") from None
+        cause = str(error).replace(str(target / LOG), "its log")
+        raise BackupError(f"{path.name} cannot be restored: {cause}") from None
     return Backup(parts, made_at, audit["sittings"], audit["moves"])
 
 
@@ -104,36 +108,32 @@ def check_part(name: str, content: bytes) -> None:
         raise BackupError(str(error)) from None
 
 
-def _unpack(packed: bytes) -> tuple[dict[str, bytes], int]:
+def _extract(path: Path, target: Path) -> tuple[tuple[str, ...], int]:
     try:
-        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-            manifest = json.loads(_read_parts(archive, [MANIFEST])[MANIFEST])
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(_entry(archive, MANIFEST, target)))
             if manifest["format"] != FORMAT or not 0 <= manifest["made_at"] < 2**33:
                 raise ValueError
             if (version := manifest["version"]) > VERSION:
                 raise BackupError(f"it is from a newer dice-kiosk (format {version}, not {VERSION}): upgrade")
             if LOG not in manifest["parts"] or MANIFEST in manifest["parts"]:
                 raise ValueError
-            return _read_parts(archive, manifest["parts"]), int(manifest["made_at"])
+            entries = {name: _entry(archive, name, target) for name in manifest["parts"]}
+            for name, entry in entries.items():
+                with archive.open(entry) as part, replacing(target / name) as new, new.open("wb") as file:
+                    shutil.copyfileobj(part, file)  # to its end, where its checksum is checked
+            return tuple(entries), int(manifest["made_at"])
     except _SPOILT:
         raise BackupError("it is damaged, or is not a dice-kiosk backup") from None
 
 
-def _read_parts(archive: zipfile.ZipFile, names: list[str]) -> dict[str, bytes]:
-    entries = {name: archive.getinfo(name) for name in names}
-    _check_sizes({name: entry.file_size for name, entry in entries.items()})
-    parts = {}
-    for name, entry in entries.items():
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError  # zipfile unpacks the other methods with no bound
-        with archive.open(entry) as part:
-            parts[name] = part.read(entry.file_size + 1)  # to its end, where its checksum is checked
-    return parts
-
-
-def _check_sizes(sizes: Mapping[str, int]) -> None:
-    for name, size in sizes.items():
-        if size > LIMITS[name]:
-            raise BackupError(f"{name} is larger than the limit of {LIMITS[name]:,} bytes")
-    if sum(sizes.values()) > LARGEST:
-        raise BackupError(f"its parts come to more than the limit of {LARGEST // 10**6} MB")
+def _entry(archive: zipfile.ZipFile, name: str, target: Path) -> zipfile.ZipInfo:
+    """zipfile unpacks no more than the size that an entry claims, so a part is refused by that."""
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.header_offset < 0:
+        raise ValueError  # zipfile unpacks the other methods with no bound
+    if name == LOG and entry.file_size > shutil.disk_usage(target).free:
+        raise BackupError(f"its log takes {entry.file_size / 1e6:,.0f} MB, which the disk has no room for")
+    if name != LOG and entry.file_size > LIMITS[name]:
+        raise BackupError(f"{name} is larger than the limit of {LIMITS[name]:,} bytes")
+    return entry

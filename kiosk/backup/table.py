@@ -1,10 +1,22 @@
 """From a table's files to a backup, and back."""
 
+import errno
 import time
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from kiosk.backup.archive import LIMITS, PROFILE, PROFILES, SETTINGS, Backup, BackupError, check_part
+from kiosk.backup.archive import (
+    LIMITS,
+    PROFILE,
+    PROFILES,
+    SETTINGS,
+    Backup,
+    BackupError,
+    check_part,
+    pack,
+    unpack,
+)
 from kiosk.settings.document import template
 from kiosk.settings.file import good_copy
 from kiosk.store import StoreError, read_log, staging
@@ -12,27 +24,35 @@ from kiosk.store.files import LOG
 from vision.files import write_atomically
 
 
-def gather(folder: Path, settings: Path | None, warn: Callable[[str], None]) -> Backup:
-    """The table in this data folder, with this settings file. It changes nothing, and a kiosk may be playing.
+def write_backup(out: Path, folder: Path, settings: Path | None, warn: Callable[[str], None]) -> Backup:
+    """Saves the table in this data folder, with this settings file. A kiosk may be playing.
 
-    For a damaged file it takes what the kiosk would run on, and tells `warn`. Raises `BackupError`.
+    For a damaged file it takes what the kiosk would run on, and tells `warn`. The log is first copied to
+    a scratch folder beside `out`. Raises `BackupError`, or `OSError` if `out` cannot be written.
     """
-    try:
-        with read_log(folder) as log:
-            if log.notices:
-                warn(" ".join(log.notices))
-            parts, audit = {LOG: log.to_bytes()}, log.audit()
-    except StoreError as error:
-        raise BackupError(str(error)) from None
-    sources = {name: [folder / name, folder / f"{name}.backup"] for name in PROFILES}
-    if settings and settings.exists():
+    sources = {
+        name: [folder / name, folder / f"{name}.backup"] for name in PROFILES if (folder / name).exists()
+    }
+    parts = {}
+    if settings and (settings.exists() or good_copy(settings).exists()):
         sources[SETTINGS] = [settings, good_copy(settings)]
     else:
         parts[SETTINGS] = template().encode()
     for name, paths in sources.items():
-        if paths[0].exists() and (content := _first_sound(name, paths, warn)) is not None:
+        if (content := _first_sound(name, paths, warn)) is not None:
             parts[name] = content
-    return Backup(parts, int(time.time()), audit["sittings"], audit["moves"])
+    with TemporaryDirectory(".partial", ".", out.parent) as scratch:
+        try:
+            with read_log(folder) as log:
+                if log.notices:
+                    warn(" ".join(log.notices))
+                log.copy_to(Path(scratch, LOG))
+                audit = log.audit()
+        except StoreError as error:
+            raise BackupError(str(error).replace(scratch, str(out.parent))) from None
+        backup = Backup((LOG, *parts), int(time.time()), audit["sittings"], audit["moves"])
+        pack(out, backup, Path(scratch, LOG), parts)
+    return backup
 
 
 def _first_sound(name: str, paths: list[Path], warn: Callable[[str], None]) -> bytes | None:
@@ -50,20 +70,40 @@ def _first_sound(name: str, paths: list[Path], warn: Callable[[str], None]) -> b
     return None
 
 
-def stage_restore(backup: Backup, folder: Path, settings: Path | None) -> None:
-    """Commits a restore, which `kiosk.store.staging.finish` or the next start puts in place.
+def prepare_restore(path: Path, folder: Path) -> Backup:
+    """Unpacks and checks a backup, for `commit_restore` or `kiosk.store.staging.discard`.
 
-    The caller holds the folder's lock. Raises `BackupError`, having changed nothing.
+    The caller holds the folder's lock. Raises `BackupError` or `OSError`, leaving nothing behind.
     """
-    new = {name: content for name, content in backup.parts.items() if name != SETTINGS}
-    new |= {f"{name}.backup": new[name] for name in new if Path(name).name == PROFILE}
     try:
-        if settings and SETTINGS in backup.parts:
-            staging.stage(folder, new, {SETTINGS: settings.read_bytes()} if settings.exists() else {})
-            _replace_settings(settings, backup.parts[SETTINGS], folder)
-        else:
-            staging.stage(folder, new, {})
+        new = staging.prepare(folder)
+        backup = unpack(path, new)
+        for name in backup.parts:
+            if Path(name).name == PROFILE:
+                write_atomically(new / f"{name}.backup", (new / name).read_bytes())
+    except (BackupError, OSError) as error:
+        staging.discard(folder)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EROFS):
+            raise BackupError(f"{folder} cannot take the backup: {error.strerror}") from None
+        raise
+    return backup
+
+
+def commit_restore(folder: Path, settings: Path | None) -> None:
+    """Commits what was prepared, which `kiosk.store.staging.finish` or the next start puts in place.
+
+    Raises `BackupError`, having changed nothing.
+    """
+    try:
+        unpacked = staging.prepared(folder) / SETTINGS
+        content = unpacked.read_bytes() if settings and unpacked.exists() else None
+        unpacked.unlink(missing_ok=True)
+        replaced = settings and content is not None and settings.exists()
+        staging.commit(folder, {SETTINGS: settings.read_bytes()} if settings and replaced else {})
+        if settings and content is not None:
+            _replace_settings(settings, content, folder)
     except OSError as error:
+        staging.cancel(folder)
         raise BackupError(f"{folder} cannot take the backup: {error.strerror}") from None
 
 

@@ -16,6 +16,7 @@ from kiosk.core.journal import Journal
 from kiosk.rules import HouseRules, Move, Next, Pass, Roll, Sitting, Stand
 from kiosk.rules.games import GAMES, faces_of
 from kiosk.store import Store, StoredNote, notes
+from kiosk.store.dates import Calendar
 from kiosk.store.files import LOG
 from kiosk.table.views import league
 
@@ -28,7 +29,7 @@ COMMAND = "import sys; from kiosk.cli.main import main; sys.exit(main())"
 
 
 def measure(sittings: int = 1000) -> dict[str, float]:
-    """The log also holds as many notes and pictures as it ever keeps, since the command copies all of it."""
+    """The log also holds as many notes and pictures as it ever keeps."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _fill(folder, sittings, random.Random(0))
@@ -64,7 +65,7 @@ def _cpu_ms(work: Callable[[], object]) -> float:
 def _fill(folder: Path, sittings: int, luck: random.Random) -> None:
     names, games = [f"Regular {number}" for number in range(REGULARS)], cycle(GAMES)
     number = 0
-    with Store(folder, lambda: 1.7e9 + 24 * 3600 * (number // SITTINGS_A_NIGHT)) as store:
+    with Store(folder, Calendar(lambda: 1.7e9 + 24 * 3600 * (number // SITTINGS_A_NIGHT))) as store:
         for number in range(sittings):
             if number % SITTINGS_A_NIGHT == 0:
                 store.start_night()
@@ -74,7 +75,7 @@ def _fill(folder: Path, sittings: int, luck: random.Random) -> None:
             store.begin(sitting := Sitting.start(next(games), players, HouseRules(target=300)))
             steps = list(_play(sitting, luck))
             noted = (sittings - number) * MOVES <= notes.MAX_NOTES
-            store.append(steps, _notes(luck, pictures=number == sittings - 1) if noted else ())
+            store.append(steps, list(_notes(luck, pictures=number == sittings - 1)) if noted else ())
             store.finish()
 
 

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import click
 
-from kiosk.backup import BackupError, gather
+from kiosk.backup import BackupError, write_backup
 from kiosk.backup.archive import PROFILES
 from kiosk.cli.common import PATH, BadInput, complain, config_option, data_folder, data_option
 from kiosk.settings.file import settings_path
 from kiosk.store import files
-from vision.files import write_atomically
 
 
 @click.command()
@@ -24,9 +23,10 @@ def backup(out: Path, data: Path | None, config: Path | None) -> None:
             raise BadInput(f"{config}: no such settings file")
         if not files.has_log(folder) and not any((folder / name).exists() for name in PROFILES):
             raise BadInput(f"there is no log or calibration in {folder}")
-        _check_target(out, [settings, *(folder / name for name in (*files.ALL, *PROFILES))])
-        made = gather(folder, settings, complain)
-        write_atomically(out.resolve(), made.to_bytes())
+        _check_target(
+            out, [settings, *folder.glob("log.*"), *(folder / name for name in (*files.BACKUPS, *PROFILES))]
+        )
+        made = write_backup(out.resolve(), folder, settings, complain)
     except BackupError as error:
         raise BadInput(f"no backup was made: {error}") from error
     except OSError as error:

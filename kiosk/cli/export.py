@@ -42,7 +42,7 @@ def export(data: Path | None, number: int | None, as_csv: bool, every: bool, as_
             elif as_csv:
                 lines = tabs_as_csv(store, sorted(sittings) if every else sittings[:1], complain).splitlines()
             else:
-                lines = script.lines(Opening.from_json(sittings[0].opening), list(store.moves(sittings[0])))
+                lines = script.lines(Opening.from_json(sittings[0].opening), store.moves(sittings[0]))
             for line in lines:
                 click.echo(line.encode())  # UTF-8 whatever the terminal's, as this is a file format
     except (Refused, StoreError) as error:
@@ -55,5 +55,5 @@ def _summary(log: LogReader, stored: Stored) -> str:
         began = f"{opening.game:<8}  {', '.join(log.players(stored))}"
     except (Refused, StoreError) as error:
         began = str(error)
-    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.at))
+    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.first.at))
     return f"{stored.number:>4}  {date}  {stored.ended or 'open':<9}  {began}"

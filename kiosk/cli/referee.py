@@ -114,7 +114,7 @@ def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool
 def _back_up(store: Store) -> None:
     try:
         try:
-            store.count_all()  # of a log from an earlier release
+            store.catch_up()
             store.backup()
         except Damaged:
             store.open()  # now, while the moves are still in memory

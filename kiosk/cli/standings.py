@@ -8,6 +8,7 @@ import click
 from kiosk.cli.common import BadInput, complain, data_folder, data_option, json_option, print_json
 from kiosk.league import RECORD_TITLES
 from kiosk.rules import Refused
+from kiosk.rules.games import find_game
 from kiosk.rules.names import find_name
 from kiosk.store import LogReader, StoreError, read_log
 from kiosk.store.files import has_log
@@ -16,6 +17,7 @@ Line = dict[str, str | int]
 
 _NUMBER = click.IntRange(0, 10**9)
 _LATEST = 0
+_WORTH_SAYING = 5_000  # moves that have yet to be summarised
 
 
 @click.command()
@@ -30,6 +32,7 @@ _LATEST = 0
     metavar="[N]",
     help="Only the latest season, or season N.",
 )
+@click.option("--game", metavar="GAME", help="Only the deals of this game.")
 @click.option("--player", metavar="NAME", help="Only this player's lines.")
 @click.option("--records", is_flag=True, help="Print the top tens instead.")
 @click.option("--nights", is_flag=True, help="Print the games played on each night instead.")
@@ -39,6 +42,7 @@ def standings(
     tonight: bool,
     night: int | None,
     season: int | None,
+    game: str | None,
     player: str | None,
     records: bool,
     nights: bool,
@@ -49,6 +53,8 @@ def standings(
         raise BadInput("choose one of --tonight, --night, --season, --records and --nights")
     if nights and player is not None:
         raise BadInput("--player does not go with --nights")
+    if (records or nights) and game is not None:
+        raise BadInput("--game does not go with --records or --nights")
     folder = data_folder(data)
     if not has_log(folder):
         raise BadInput(f"there is no log in {folder}")
@@ -56,11 +62,13 @@ def standings(
         with read_log(folder, quick=True) as log:
             if log.notices:
                 complain(" ".join(log.notices))
-            log.count_all_cached(lambda moves: complain(f"counting {moves:,} earlier moves first"))
+            if log.moves_behind >= _WORTH_SAYING:
+                complain(f"counting {log.moves_behind:,} earlier moves first")
+            log.catch_up()
             if records or nights:
                 lines = _records(log) if records else _nights(log)
             else:
-                lines = _standings(log, tonight, night, season)
+                lines = _standings(log, tonight, night, season, None if game is None else find_game(game))
             if player is not None:
                 lines = _of_player(log, player, lines)
     except (Refused, StoreError) as error:
@@ -74,17 +82,21 @@ def standings(
         complain("there is nothing to list yet")
 
 
-def _standings(log: LogReader, tonight: bool, night: int | None, season: int | None) -> list[Line]:
-    if night is not None and night not in (each.number for each in log.nights()):
+def _standings(
+    log: LogReader, tonight: bool, night: int | None, season: int | None, game: str | None
+) -> list[Line]:
+    if night is not None and night not in (each.number for each in log.league.nights()):
         raise Refused(f"there is no night {night}: --nights lists them")
     if season is not None:
-        numbers = [each.number for each in log.seasons()]
+        numbers = [each.number for each in log.league.seasons()]
         if not numbers:
             raise Refused("no season has been started: the operator's menu starts one")
         if season not in (_LATEST, *numbers):
             raise Refused(f"there is no season {season}: the latest is {numbers[0]}")
         season = season or numbers[0]
-    found = log.league().night_standings if tonight else log.standings(night=night, season=season)
+    found = log.league.standings(
+        night=log.league.latest_night if tonight else night, season=season, game=game
+    )
     return [standing._asdict() for standing in found]
 
 
@@ -92,19 +104,19 @@ def _records(log: LogReader) -> list[Line]:
     return [
         {"record": kind, "place": place, "player": it.player, "value": it.value, "date": str(it.night)}
         for kind in RECORD_TITLES
-        for place, it in enumerate(log.top_ten(kind), 1)
+        for place, it in enumerate(log.league.top_ten(kind), 1)
     ]
 
 
 def _nights(log: LogReader) -> list[Line]:
     return [
         {"night": night.number, "date": str(night.evening), "games": night.games, "players": night.players}
-        for night in reversed(log.nights())
+        for night in reversed(log.league.nights())
     ]
 
 
 def _of_player(log: LogReader, name: str, lines: list[Line]) -> list[Line]:
-    player = find_name(name, (standing.player for standing in log.standings()))
+    player = find_name(name, (standing.player for standing in log.league.players()))
     if player is None:
         raise Refused(f"nobody called {name} has played")
     return [line for line in lines if line["player"] == player]

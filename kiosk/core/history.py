@@ -7,22 +7,21 @@ from typing import Any, TypeVar
 
 from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.league import RECORD_TITLES, Figures, League
-from kiosk.rules import Refused, Roll, parse_move
+from kiosk.rules import Refused, Roll, Sitting, parse_move
 from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS
 from kiosk.store import Store, StoreError
 from kiosk.store.league.regulars import Company, likeliest_companies, likeliest_players
 from kiosk.store.throws import StoredThrow
 from kiosk.table.history import LoggedThrow
-from kiosk.table.ledger import THROWS_SHOWN
-from kiosk.table.log import Note
-from kiosk.table.seats import NAMES
+from kiosk.table.ledger import MOST_LISTED, THROWS_SHOWN
+from kiosk.table.log import LISTED, Note
+from kiosk.table.views.recap import first_deal_shown
 
 T = TypeVar("T")
 
 COMPANIES = 5
 REFRESH = 10.0  # seconds between looks at whether the night has ended, or more of an old log is counted
 MOST_ANSWERS = 100
-_READY_MADE = {name.casefold() for name in NAMES}
 
 
 class StoredHistory:
@@ -47,17 +46,27 @@ class StoredHistory:
         return self._answer("companies", likeliest, [])
 
     def league(self) -> League:
-        return self._answer("league", self._store.league, League())
+        return self._answer(
+            "league", lambda: self._store.league.overview(self._store.night_has_ended is False), League()
+        )
 
     def figures(self, player: str) -> Figures | None:
         with suppress(StoreError):
-            return self._store.figures(player)
+            return self._store.league.figures(player)
         return None
 
     def throws(self) -> Sequence[LoggedThrow]:
         with suppress(StoreError, Refused):
-            return list(map(self._logged, self._store.throws(THROWS_SHOWN, this_sitting=True)))
+            return list(map(self._logged, self._store.throws(THROWS_SHOWN, self._store.sitting_number or 0)))
         return []
+
+    def listed(self, sitting: Sitting) -> list[str]:
+        """What was done by hand in the deals that the table still shows, oldest first."""
+        notes, since = [], (self._store.sitting_number or 0, first_deal_shown(sitting))
+        with suppress(StoreError):
+            for kind in LISTED:
+                notes += self._store.notes(MOST_LISTED, kind, since)
+        return [note.text for note in sorted(notes, key=lambda note: note.id)]
 
     def note_records(self) -> None:
         """Call it after each commit of moves."""
@@ -65,6 +74,7 @@ class StoredHistory:
             f"{RECORD_TITLES[record.kind]}: {record.player}, {record.value:,}"
             for record in self._store.records_just_set
         ]
+        self._store.records_just_set = []
 
     def take_announcement(self) -> str:
         """The records that have been broken since the last call, in words."""
@@ -76,7 +86,7 @@ class StoredHistory:
             return
         self._looked_at = now
         with suppress(StoreError):
-            goes_on, self._behind = self._store.night_goes_on, self._store.is_behind
+            goes_on, self._behind = self._store.night_has_ended is False, self._store.is_behind
             if goes_on != self._night_goes_on or self._revision != self._store.revision:
                 self._night_goes_on, self._revision, self._answers = goes_on, self._store.revision, {}
 
@@ -94,11 +104,7 @@ class StoredHistory:
         return answer
 
     def _past(self) -> list[Company]:
-        def named() -> list[Company]:
-            companies = self._store.companies()
-            return [tuple(name for name in each if name.casefold() not in _READY_MADE) for each in companies]
-
-        return self._answer("past", named, [])
+        return self._answer("past", lambda: self._store.league.companies(), [])
 
     def _logged(self, throw: StoredThrow) -> LoggedThrow:
         read, roll = throw.read, parse_move(throw.roll or "")

@@ -20,7 +20,7 @@ from kiosk.films.packing import INDEX, film_from_parts, film_parts
 from kiosk.store import Logged
 from vision.calibration.baseline import fit
 from vision.dice_sets import NAMED_SETS, STANDARD
-from vision.files import write_atomically
+from vision.files import sync_folder, write_atomically
 from vision.pictures import load_picture
 from vision.profile import Profile
 from vision.types import Image, VisionError
@@ -124,6 +124,10 @@ def delete_bundles_naming(data: Path, names: Iterable[str]) -> None:
         if not keep:
             with suppress(OSError):
                 path.unlink()
+    for path in (data / FOLDER).glob(".*.partial"):  # left by a power cut
+        path.unlink()
+    if (data / FOLDER).is_dir():
+        sync_folder(data / FOLDER)
 
 
 def is_bundle(path: Path) -> bool:

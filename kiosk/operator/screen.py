@@ -132,12 +132,20 @@ class OperatorScreen:
 
 
 class Confirm(OperatorScreen):
-    """A question whose safe answer comes first."""
+    """A question whose safe answer comes first. `otherwise` is called if it closes with no yes."""
 
-    def __init__(self, desk: Desk, question: str, text: str, yes: str, action: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        question: str,
+        text: str,
+        yes: str,
+        action: Callable[[], object],
+        otherwise: Callable[[], object] | None = None,
+    ) -> None:
         super().__init__(desk)
         self._page = Page(question, (text,), Tone.WARNING)
-        self._yes, self._action = yes, action
+        self._yes, self._action, self._otherwise = yes, action, otherwise
 
     def page(self) -> Page:
         return self._page
@@ -145,7 +153,12 @@ class Confirm(OperatorScreen):
     def choices(self) -> list[Choice]:
         return [Choice("No, go back", self.back), Choice(self._yes, self._agree)]
 
+    def leave(self) -> None:
+        if self._otherwise:
+            self._otherwise()
+
     def _agree(self) -> None:
+        self._otherwise = None
         self.desk.close()
         self._action()
 

@@ -1,20 +1,22 @@
 """The kiosk's files on a USB stick. Every call mounts and releases the stick, so it may take seconds."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
 from hardware.stick import Stick
-from kiosk.backup import Backup, open_backup
+from kiosk.backup import Backup, prepare_restore
 from kiosk.backup.archive import is_backup
-from vision.files import write_atomically
 
 MOST_FILES = 2000  # in the stick's top folder, that are looked at
 MOST_BACKUPS = 20  # that are offered
 
 
-def save(stick: Stick, kind: str, suffix: str, content: bytes) -> str:
-    """Writes `dice-kiosk-KIND-0001.SUFFIX`, or the next number, and gives that name.
+def save(stick: Stick, kind: str, suffix: str, write: Callable[[Path], tuple[str, ...]]) -> tuple[str, ...]:
+    """Has `write` make `dice-kiosk-KIND-0001.SUFFIX`, or the next number.
+
+    Gives sentences for the screen: that name, and then whatever `write` gave.
 
     Files are numbered rather than dated, because a Pi with no network does not know the date.
     """
@@ -22,8 +24,7 @@ def save(stick: Stick, kind: str, suffix: str, content: bytes) -> str:
     with stick.mounted() as top:
         used = [int(found[1]) for path in top.iterdir() if (found := pattern.fullmatch(path.name))]
         name = f"dice-kiosk-{kind}-{max(used, default=0) + 1:04}.{suffix}"
-        write_atomically(top / name, content)
-    return name
+        return f"Saved as {name}.", *write(top / name)
 
 
 def list_backups(stick: Stick) -> list[str]:
@@ -33,9 +34,10 @@ def list_backups(stick: Stick) -> list[str]:
     return sorted(found, reverse=True)[:MOST_BACKUPS]
 
 
-def read_backup(stick: Stick, name: str) -> Backup:
+def unpack_backup(stick: Stick, name: str, folder: Path) -> Backup:
+    """As `prepare_restore`, so that the stick can be pulled out before the operator agrees."""
     with stick.mounted() as top:
-        return open_backup(top / name)
+        return prepare_restore(top / name, folder)
 
 
 def _may_be_backup(path: Path) -> bool:

@@ -20,6 +20,7 @@ from hardware.cameras import (
     is_live,
     list_cameras,
 )
+from hardware.clock import has_battery, is_synchronised
 from hardware.gpio import header_factory, is_raspberry_pi
 from hardware.health import read_health
 from hardware.panel import Panel, Pins
@@ -44,11 +45,11 @@ from kiosk.screens.display import Display
 from kiosk.screens.sounds import Sounds
 from kiosk.settings import SettingsError, SettingsFile
 from kiosk.store import Opening, StoreError
+from kiosk.store.dates import DateSource
 from kiosk.table.seats import COLOURS
 from kiosk.web.address import Address
 from vision.synthetic.virtual import VirtualTable, calibrated
 
-CLOCK_IS_SET = Path("/run/systemd/timesync/synchronized")  # made by systemd-timesyncd
 VIRTUAL = "virtual"
 VIRTUAL_SIZE = (960, 540)
 DEFAULT_PLAYERS = tuple(name for name, _ in COLOURS[:2])
@@ -110,7 +111,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
             raise StoreError(f"{plan.folder} is not a folder")
         display.open()
     background = devices.worker or _worker(parts, "housekeeping")
-    journal = Journal(plan.folder, background, lambda: plan.installed and not CLOCK_IS_SET.exists())
+    journal = Journal(plan.folder, background, partial(_date_source, plan))
     parts.callback(journal.close)
     events = Events()
     pins = devices.pins or (header_factory if plan.installed or is_raspberry_pi() else None)
@@ -161,6 +162,12 @@ def _cameras_to_offer(plan: Plan, display: Display | None) -> list[CameraInfo]:
     return found and [*found, CameraInfo(VIRTUAL, "The virtual table, with no camera")]
 
 
+def _date_source(plan: Plan) -> DateSource:
+    if not plan.installed or is_synchronised():
+        return DateSource.SYSTEM
+    return DateSource.BATTERY if has_battery() else DateSource.NONE
+
+
 def _camera(plan: Plan) -> str:
     name = plan.camera or plan.settings.settings.camera or VIRTUAL
     if name.lower() == VIRTUAL:
@@ -207,7 +214,8 @@ def _deal(plan: Plan, kiosk: Kiosk) -> None:
     if not (plan.game or plan.players) or kiosk.holding_back:
         return
     if sitting := kiosk.table.sitting:
-        for opening in filter(None, (Opening.of(sitting.state), kiosk.journal.began_as())):
+        began = Opening.from_json(next(kiosk.journal.store.sittings()).opening)
+        for opening in (Opening.of(sitting.state), began):
             if opening.same_as(
                 Opening(plan.game or opening.game, plan.players or opening.players, opening.rules)
             ):

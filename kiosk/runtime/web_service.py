@@ -116,7 +116,7 @@ class WebService:
         if kept.sitting is None and not kept.people:
             waited = kiosk.now - self._seated[1]
             return bool(kept.seats) and not table.sitting and waited >= 60 * kiosk.settings.rules.idle_minutes
-        log_knows = not (journal.trouble or journal.adrift or kiosk.holding_back)
+        log_knows = not (journal.trouble or kiosk.holding_back)
         return log_knows and (not table.sitting or kept.sitting not in (None, journal.store.sitting_number))
 
     def _offer_at_the_table(self, kiosk: Kiosk, phones: Phones, link: ServerLink) -> None:

@@ -17,6 +17,8 @@ from kiosk.settings.schema import (
     plain,
 )
 
+_QUOTED = re.compile(r"""(?P<value>not )?(?<!\w)(?P<quote>['"])(\\.|.)*?(?P=quote)""")
+
 
 class NotToml(SettingsError):
     """The text is broken, rather than merely saying something that is not allowed."""
@@ -40,7 +42,17 @@ def template() -> str:
 
 
 def parse(text: str) -> Settings:
-    return from_tables(_document(text).unwrap())
+    """Raises `SettingsError`, with a message that may be shown to the whole pub."""
+    try:
+        return from_tables(_document(text).unwrap())
+    except SettingsError as error:
+        raise type(error)(_QUOTED.sub(_without_pin, str(error))) from None
+
+
+def _without_pin(quoted: re.Match[str]) -> str:
+    """A slip may run the PIN into a key, a heading or another value. Only a wrong value keeps its digits."""
+    is_plain_value = quoted["value"] and "pin" not in quoted[0].lower()
+    return quoted[0] if is_plain_value else re.sub(r"\d", "#", quoted[0])
 
 
 def edited(text: str, name: str, value: Value) -> str:
@@ -75,9 +87,11 @@ def _document(text: str) -> tomlkit.TOMLDocument:
 def _explained(text: str, error: ParseError) -> str:
     """Names the slips that people make by hand. The line itself is not shown: it may hold the PIN."""
     line = "".join(text.split("\n")[error.line - 1 : error.line])
-    setting = re.match(r"\s*([\w-]{1,40})\s*=\s*([^#]*)", line)
-    if not setting or "exists" in str(error):
+    setting = re.match(r"\s*([A-Za-z_-]{1,40})\s*=\s*([^#]*)", line)
+    if "exists" in str(error):
         return f"not valid TOML: {error}"
+    if not setting:
+        return f"line {error.line}: write a setting as name = value, or a section as [name]"
     name, value = setting[1], setting[2].strip()
     if "\\" in value:
         return f"line {error.line}: write the value of {name} in single quotes, since it has a backslash"

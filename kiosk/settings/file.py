@@ -20,7 +20,7 @@ def settings_path(config: Path | None, data: Path | None = None) -> Path:
     """The file named by `--config`; else the one in the `--data` folder, if any; else the user's own."""
     if config:
         return config
-    if data and os.path.exists(data / NAME):  # noqa: PTH110 - never raises
+    if data and _is_known(data / NAME):
         return data / NAME
     return platformdirs.user_config_path("dice-kiosk") / NAME
 
@@ -29,7 +29,7 @@ def open_settings(
     config: Path | None, data: Path | None = None, *, installed: bool = False
 ) -> "SettingsFile":
     """Opens `settings_path`. Only an installed kiosk may name a file that does not exist yet."""
-    if config and not installed and not os.path.exists(config):  # noqa: PTH110
+    if config and not installed and not os.path.exists(config):  # noqa: PTH110 - never raises
         raise SettingsError(f"{config}: no such settings file")
     return SettingsFile(settings_path(config, data), installed=installed)
 
@@ -46,7 +46,7 @@ class SettingsFile:
     """Holds the settings in force. With no path they live in memory alone.
 
     A bad file raises SettingsError, except on an `installed` kiosk, where nobody would see it:
-    there the last good settings run, and `problem` says why, for the screen.
+    there the last good settings run, and `problem` says why, for the screen. So they do if the file has gone.
     """
 
     def __init__(self, path: Path | None = None, *, installed: bool = False) -> None:
@@ -60,10 +60,13 @@ class SettingsFile:
             return
         try:
             found = self._load(path)
+            if not found and _is_known(path):
+                self._fall_back(path, SettingsError("the file was missing"), replace=installed)
+                return
         except SettingsError as error:
             if not installed:
                 raise SettingsError(f"{path}: {error}") from None
-            self._fall_back(path, error)
+            self._fall_back(path, error, replace=isinstance(error, NotToml))
         else:
             if installed:
                 with contextlib.suppress(
@@ -112,14 +115,14 @@ class SettingsFile:
         except OSError as error:
             self.problem = f"The settings cannot be saved ({error.strerror}). Changes last until a restart."
 
-    def _fall_back(self, path: Path, error: SettingsError) -> None:
+    def _fall_back(self, path: Path, error: SettingsError, *, replace: bool) -> None:
+        """A mere slip stays where it is, to be put right. What cannot be read at all is to `replace`."""
         running = "The standard settings"
         with contextlib.suppress(SettingsError):
             text = _read(good_copy(path))
             self.settings, self._text, running = parse(text), text, "The last good settings"
-        # A mere slip stays where it is, to be put right. What cannot be read at all is replaced.
-        if isinstance(error, NotToml):
-            self._save(path, set_aside=True)
+        if replace:
+            self._save(path, set_aside=os.path.lexists(path))
         self.problem = f"{path.name}: {error}. {running} are in use."
 
     def _keep_good_copy(self, path: Path) -> None:
@@ -127,6 +130,11 @@ class SettingsFile:
             if _read(good_copy(path)) == self._text:
                 return
         _write(good_copy(path), self._text)
+
+
+def _is_known(path: Path) -> bool:
+    """Whether there are settings here, if only in their last good copy."""
+    return any(map(os.path.exists, (path, good_copy(path))))
 
 
 def _read(path: Path) -> str:

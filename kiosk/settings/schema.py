@@ -205,7 +205,7 @@ OPTIONS: dict[str, Option] = {
     "caller": _choice("sound", "caller", "Caller", "Whether a voice calls the scores.", "on off"),
     "sound_device": Option("sound", "Speaker", "The ALSA output. Empty: a USB speaker, else the screen.",
                            'a name such as "sysdefault:CARD=Device"', _sound_device),
-    "pin": Option("operator", "PIN", "Opens operator mode from the table menu. Empty asks for none.",
+    "pin": Option("operator", "PIN", "Opens operator mode. Without one, only the key and F2 do.",
                   f"{PIN_DIGITS} digits in quotes", _pin),
     "camera": Option("camera", "Camera", "Left empty: auto on an installed kiosk, otherwise virtual.",
                      "auto, pi, pi:N, usb, usb:N, virtual, a number, a URL or a video file", _camera),

@@ -1,8 +1,11 @@
 """Trouble with the disk, in words for the screen."""
 
 import errno
+import logging
 import shutil
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 # SQLite reports some writes to a full disk as plain I/O errors.
@@ -19,6 +22,17 @@ class Damaged(StoreError):
 
 class InUse(StoreError):
     """Another program is writing to this data folder."""
+
+
+@contextmanager
+def unless_disk_fails() -> Iterator[None]:
+    """For work that can be left: a disk with no room for it may still take the next move."""
+    try:
+        yield
+    except Damaged:
+        raise
+    except StoreError as error:
+        logging.getLogger(__name__).warning("something that can wait was not stored: %s", error)
 
 
 def is_damage(error: Exception) -> bool:

@@ -1,4 +1,4 @@
-"""The log's files: their names, and opening, checking, copying and moving them."""
+"""The log's files: their names, and opening, checking, copying and deleting them."""
 
 import shutil
 import sqlite3
@@ -8,24 +8,25 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kiosk.store import checksums, progress, schema
+from kiosk.store import entries, schema
 from kiosk.store.errors import Damaged, is_damage
 from vision.files import replacing, sync_folder
 
 LOG = "log.db"
 WAL = f"{LOG}-wal"
 BACKUPS = ("log.backup.db", "log.older-backup.db")
-SUSPECT = "log.suspect"
-LEAGUE_CACHE = "log.league-cache.json"
+REBUILT = "log.rebuilt.db"  # checked, and about to take the log's place
+SUSPECT = "log.suspect"  # asks for a full check at the next opening
+ERASING = "log.erasing"  # an erased name may still be in other files
 _SIDE_FILES = ("-wal", "-shm", "-journal")
-ALL = (*(f"{LOG}{ending}" for ending in _SIDE_FILES), LOG, *BACKUPS, SUSPECT, LEAGUE_CACHE, progress.NAME)
 _TO_WRITE = ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 4194304", "secure_delete = ON")
+_FIRST_READ = "SELECT count(*) FROM sqlite_master"  # SQLite opens its files only then
 _BUSY_SECONDS = 2.0
 _HEADER_BYTES = 100
 
 
 def has_log(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in (LOG, *BACKUPS))
+    return any((folder / name).is_file() for name in (LOG, REBUILT, *BACKUPS))
 
 
 def is_empty(path: Path) -> bool:
@@ -34,73 +35,70 @@ def is_empty(path: Path) -> bool:
 
 
 def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
-    """Opens a database, in memory for None. `options` is the query of an SQLite URI."""
-    name = f"{path.absolute().as_uri()}?{options}" if path else ":memory:"
+    """Opens a database. For None it is a temporary one, which is in memory for as long as it is small.
+
+    `options` is the query of an SQLite URI.
+    """
+    name = f"{path.absolute().as_uri()}?{options}" if path else ""
     # The store may be made on one thread and then used, always one call at a time, on another.
     db = sqlite3.connect(name, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
     db.text_factory = lambda raw: raw.decode(errors="replace")
     return db
 
 
-def connect_to_write(folder: Path | None) -> sqlite3.Connection:
-    """Opens the log in today's format, or makes an empty one. Each commit is on the disk when it returns."""
-    with ExitStack() as on_error:
-        db = on_error.enter_context(closing(connect(folder and folder / LOG)))
-        for pragma in _TO_WRITE:
-            db.execute(f"PRAGMA {pragma}")
-        schema.bring_up_to_date(db)
-        on_error.pop_all()
-    return db
+def connect_to_write(folder: Path) -> sqlite3.Connection:
+    """Each commit is on the disk when it returns, at the cost of one sync."""
+    pragmas = "".join(f"PRAGMA {pragma};" for pragma in _TO_WRITE)
+    return _connect_and_run(folder / LOG, "", pragmas + _FIRST_READ)
 
 
-def connect_to_nothing() -> sqlite3.Connection:
-    """An empty log that refuses writes."""
-    db = connect_to_write(None)
-    db.execute("PRAGMA query_only = ON")
+def connect_to_empty_log() -> sqlite3.Connection:
+    db = connect(None)
+    schema.create(db)
     return db
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One steady view of a log or backup, which changes no file and works on a full or read-only disk."""
-    # With no write-ahead log nobody is writing, and any mode but this would make one.
-    has_wal = Path(f"{path}-wal").exists()
-    if db := _connect_beside_wal(path) if has_wal else _connect_to_read(path, "immutable=1"):
-        with closing(db):
-            yield db
-    else:
-        with TemporaryDirectory() as scratch:
+    # `writable_schema` lets SQLite read what is left of a file that is cut short.
+    begin = f"PRAGMA writable_schema = ON; BEGIN; {_FIRST_READ}"
+    # With no write-ahead log nobody is writing, and any mode but `immutable` would make one.
+    ways = ("mode=ro", "mode=ro&readonly_shm=1") if Path(f"{path}-wal").exists() else ("mode=ro&immutable=1",)
+    with ExitStack() as opened:
+        for options in ways:
+            try:
+                db = _connect_and_run(path, options, begin)
+                break
+            except sqlite3.Error as error:
+                if is_damage(error) or len(ways) == 1:
+                    raise
+        else:  # SQLite can neither make its `-shm` file there, nor do without writing to it
+            scratch = Path(opened.enter_context(TemporaryDirectory()), LOG)
             for ending in ("", "-wal"):
-                shutil.copyfile(f"{path}{ending}", Path(scratch, LOG + ending))
-            with closing(_connect_to_read(Path(scratch, LOG), "mode=ro")) as db:
-                yield db
+                shutil.copyfile(f"{path}{ending}", f"{scratch}{ending}")
+            db = _connect_and_run(scratch, "mode=ro", begin)
+        yield opened.enter_context(closing(db))
 
 
-def _connect_beside_wal(path: Path) -> sqlite3.Connection | None:
-    """None if SQLite can neither make its `-shm` file there, nor do without writing to it."""
-    for options in ("mode=ro", "mode=ro&readonly_shm=1"):
-        try:
-            return _connect_to_read(path, options)
-        except sqlite3.Error as error:
-            if is_damage(error):
-                raise
-    return None
-
-
-def _connect_to_read(path: Path, options: str) -> sqlite3.Connection:
+def _connect_and_run(path: Path, options: str, script: str) -> sqlite3.Connection:
     with ExitStack() as on_error:
         db = on_error.enter_context(closing(connect(path, options)))
-        db.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+        db.executescript(script)
         on_error.pop_all()
     return db
 
 
-def verify(db: sqlite3.Connection, name: object) -> None:
-    """Checks every page, index and move. Raises `Damaged`, or `StoreError` for a later format."""
-    schema.check(db, name)
+def check_pages(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise Damaged("the log is damaged")
-    checksums.verify(db)
+
+
+def verify(db: sqlite3.Connection) -> None:
+    """Checks every page, index and entry of a log in today's format. Raises `Damaged`."""
+    schema.check(db, "the log")
+    check_pages(db)
+    entries.verify(db)
 
 
 def identity(folder: Path) -> list[int | None]:
@@ -108,59 +106,61 @@ def identity(folder: Path) -> list[int | None]:
     return [path.stat().st_ino if path.exists() else None for path in (folder / LOG, folder / WAL)]
 
 
-def suspect(folder: Path) -> None:
-    """Asks for a full check when the log is next opened."""
-    with suppress(OSError):
-        (folder / SUSPECT).touch()
-
-
-def name_for_damaged(folder: Path) -> str:
-    names = (f"log.damaged-{number}.db" for number in count(1))
+def unused_name(folder: Path, word: str) -> str:
+    names = (f"log.{word}-{number}.db" for number in count(1))
     return next(name for name in names if not any(folder.glob(f"{name}*")))
 
 
-def set_aside(path: Path) -> None:
-    """Renames a log or backup, with its side files, to `name_for_damaged`."""
-    kept = name_for_damaged(path.parent)
+def set_aside(path: Path, word: str = "damaged") -> None:
+    """Renames a log or backup, with its side files, to `unused_name`."""
+    kept = unused_name(path.parent, word)
     for ending in (*_SIDE_FILES, ""):
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(path.with_name(kept + ending))
 
 
 @contextmanager
-def copying_to(path: Path, keep_old: Callable[[], object]) -> Iterator[sqlite3.Connection]:
-    """An empty database that takes the place of `path`, as `vision.files.replacing` has it."""
-    with replacing(path, keep_old) as partial, closing(connect(partial)) as db:
-        # No side files: one left by a power cut would be applied to the next copy.
-        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY")
+def creating(path: Path) -> Iterator[sqlite3.Connection]:
+    """A new database with no side files, since one left by a power cut would be applied to the next."""
+    with closing(
+        _connect_and_run(path, "", "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF")
+    ) as db:
+        db.execute("PRAGMA journal_mode = MEMORY")
         yield db
+        db.execute("PRAGMA journal_mode = MEMORY")  # a copy has taken on the mode of its source
 
 
-def copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
-    source.backup(target)
-    target.execute("PRAGMA journal_mode = MEMORY")  # the copy has taken on the source's mode
+@contextmanager
+def checked_copy(path: Path, keep_old: Callable[[], object] | None = None) -> Iterator[sqlite3.Connection]:
+    """An empty database to fill. It takes the place of `path` only if it then passes `verify`."""
+    with replacing(path, keep_old) as partial, creating(partial) as db:
+        yield db
+        verify(db)
 
 
 def back_up(folder: Path) -> None:
-    """Copies the log, and keeps the copy only if it is sound."""
+    """Copies the log over the older backup. If a player has been erased, every other copy is then deleted."""
     newer, older = (folder / name for name in BACKUPS)
     if not (folder / LOG).exists():
         raise Damaged("the log has gone")
     try:
-        with copying_to(newer, lambda: newer.exists() and newer.replace(older)) as target:
-            with reading(folder / LOG) as source:
-                copy(source, target)
-            verify(target, folder / LOG)
+        with (
+            checked_copy(newer, lambda: newer.exists() and newer.replace(older)) as target,
+            reading(folder / LOG) as source,
+        ):
+            source.backup(target)
     except Exception as error:
         if is_damage(error):
             raise Damaged(f"the log in {folder} is damaged") from error
         raise
+    if (folder / ERASING).exists():
+        _delete_other_copies(folder)
 
 
-def delete_copies(folder: Path) -> None:
-    """Deletes every copy of the log that the kiosk has kept: its backups, and damaged or replaced logs."""
-    for path in (*folder.glob("log.damaged-*"), *folder.glob("replaced-*/log.*"), *folder.glob(".log.*")):
-        path.unlink()
-    for name in (*BACKUPS, LEAGUE_CACHE):
-        (folder / name).unlink(missing_ok=True)
-    sync_folder(folder)
+def _delete_other_copies(folder: Path) -> None:
+    for pattern in (BACKUPS[1], "log.damaged-*", "log.before-upgrade-*", "replaced-*/log.*", ".*.partial"):
+        for path in list(folder.glob(pattern)):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    for holder in (*folder.glob("replaced-*/"), folder):
+        sync_folder(holder)
+    (folder / ERASING).unlink()

@@ -12,7 +12,8 @@ class FolderLock:
     """Makes the folder and holds it, until `close` or the end of the process. Raises `InUse` or `OSError`.
 
     The lock is on the folder itself, so it needs no room on the disk. Windows has no such lock.
-    A restore that was left waiting is put in place before the holder sees any file.
+    A restore that was left waiting is put in place before the holder sees any file, and one that was cut
+    short is deleted.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -21,6 +22,7 @@ class FolderLock:
         try:
             self._lock(folder)
             staging.finish(folder)
+            staging.discard(folder)
         except BaseException:
             self.close()
             raise

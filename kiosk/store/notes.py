@@ -1,12 +1,12 @@
-"""What lay behind the moves: readings, questions and pictures. Only the latest are kept."""
+"""What is kept beside the log: the latest readings, questions and pictures, counts, and small values."""
 
 import json
 import sqlite3
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from kiosk.store import audits
+from kiosk.store.errors import Damaged, StoreError
 
 MAX_NOTES = 20_000
 MAX_TEXT = 500
@@ -53,7 +53,7 @@ def add(
         ),
     )
     number = added.lastrowid or 0
-    audits.count(db, f"notes.{note.kind}")
+    count(db, f"notes.{note.kind}")
     for table, column in (("notes", "id"), ("pictures", "note")):
         db.execute(f"DELETE FROM {table} WHERE {column} <= ?", (number - MAX_NOTES,))
     if note.picture and len(note.picture) <= MAX_PICTURE_BYTES:
@@ -63,13 +63,23 @@ def add(
     return number
 
 
+def dropping_pictures_if_full(write: Callable[[list[StoredNote]], object], notes: list[StoredNote]) -> None:
+    """Has `write` store these. A nearly full disk may still have room for all but their pictures."""
+    try:
+        write(notes)
+    except StoreError as error:
+        if isinstance(error, Damaged) or not any(note.picture for note in notes):
+            raise
+        write([replace(note, picture=None) for note in notes])
+
+
 def latest(
     db: sqlite3.Connection, limit: int, kind: str | None, deal: tuple[int, int] | None
 ) -> list[Logged]:
     tests: list[str] = ["1"]
     values: list[object] = []
     if kind:
-        tests.append("kind = ?")
+        tests.append("notes.kind = ?")
         values.append(kind)
     if deal:
         # A note of a later deal is one whose undo led back to this.
@@ -84,8 +94,8 @@ def find(db: sqlite3.Connection, number: int) -> Logged:
 
 def _select(db: sqlite3.Connection, tests: list[str], values: list[object], limit: int) -> list[Logged]:
     rows = db.execute(
-        "SELECT notes.id, kind, notes.text, detail, moves.text, notes.at, pictures.note FROM notes"
-        " LEFT JOIN moves ON moves.id = move LEFT JOIN pictures ON pictures.note = notes.id"
+        "SELECT notes.id, notes.kind, notes.text, detail, log.text, notes.at, pictures.note FROM notes"
+        " LEFT JOIN log ON log.id = move LEFT JOIN pictures ON pictures.note = notes.id"
         f" WHERE {' AND '.join(tests)} ORDER BY notes.id DESC LIMIT ?",
         (*values, limit),
     )
@@ -98,6 +108,19 @@ def _select(db: sqlite3.Connection, tests: list[str], values: list[object], limi
 def picture(db: sqlite3.Connection, note: int) -> bytes | None:
     row = db.execute("SELECT jpeg FROM pictures WHERE note = ?", (note,)).fetchone()
     return row[0] if row else None
+
+
+def count(db: sqlite3.Connection, name: str, by: int = 1) -> None:
+    db.execute("INSERT INTO counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2", (name, by))
+
+
+def remember(db: sqlite3.Connection, key: str, value: Any) -> None:
+    db.execute("REPLACE INTO memory VALUES (?, ?)", (key, json.dumps(value)))
+
+
+def recall(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
+    row = db.execute("SELECT value FROM memory WHERE key = ?", (key,)).fetchone()
+    return from_json(row[0], default) if row else default
 
 
 def to_json(detail: Mapping[str, Any]) -> str:

@@ -1,32 +1,45 @@
 """Everything that can be asked of the log without changing it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
-from kiosk.league import Figures, League, Night, Record, Season, Standing
-from kiosk.rules import Refused, Sitting
-from kiosk.store import audits, files, log, notes, recovery
-from kiosk.store.errors import StoreError, explain
-from kiosk.store.league import cache, counting, regulars, seats, standings
-from kiosk.store.league.regulars import Company
-from kiosk.store.log import Played, Stored
+from kiosk.rules import Refused
+from kiosk.rules.sitting import UNDO_DEPTH
+from kiosk.store import entries, files, notes, recovery, replay, throws
+from kiosk.store.contents import Contents, Stored
+from kiosk.store.entries import Entry
+from kiosk.store.errors import Damaged, StoreError, explain
+from kiosk.store.league.standings import LeagueTables
+from kiosk.store.league.summary import Summary
+from kiosk.store.notes import Logged
+from kiosk.store.opening import Opening
+from kiosk.store.replay import Checkpoint, Replay
+from kiosk.store.throws import StoredThrow
 
-_COUNTED_AT_ONCE = 10_000  # moves, which are held in memory
+_SEATING = ("join ", "leave ", "rename ")
+_SECOND_ROLLS = ("notes.fixed", "notes.late")  # each is one more roll for the same throw
 
 
 class LogReader:
     """Questions about one open log. Every failure is a `StoreError`.
 
     `notices` gathers sentences for the operator, such as that moves were lost.
+    `revision` rises whenever the league may have changed.
     """
 
-    def __init__(self, folder: Path | None, db: sqlite3.Connection) -> None:
+    def __init__(self, folder: Path | None) -> None:
         self.folder = folder.absolute() if folder else None
         self.notices: list[str] = []
-        self._db = db
+        self.revision = 0
+        self._opened = ExitStack()
+        self._league: tuple[int, LeagueTables] | None = None  # with the revision that it is good for
+        self._catching_up: Iterator[None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -35,37 +48,58 @@ class LogReader:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        self._opened.close()
 
     def sittings(self) -> Iterator[Stored]:
         """The most recently played first."""
-        with self._guarded():
-            yield from log.sittings(self._db)
+        return iter(list(self._contents.sittings.values())[::-1])
 
     def find(self, number: int) -> Stored:
-        for stored in self.sittings():
-            if stored.number == number:
-                return stored
-        raise StoreError(f"there is no sitting {number} in the log")
+        if number not in self._contents.sittings:
+            raise StoreError(f"there is no sitting {number} in the log")
+        return self._contents.sittings[number]
 
-    def moves(self, stored: Stored) -> Iterator[Played]:
+    def moves(self, stored: Stored) -> Iterator[Entry]:
         """Every move of the sitting as it was played, undos included."""
         with self._guarded():
-            yield from log.moves(self._db, stored.number)
+            yield from entries.moves(self._db, stored.first)
 
-    def replay(self, stored: Stored) -> Sitting:
+    def replay(self, stored: Stored) -> Replay:
+        """Raises `Refused` for a sitting that the rules do not allow."""
         with self._guarded():
-            try:
-                return log.replay(self._db, stored).sitting
-            except (Refused, TypeError) as error:
-                raise StoreError(f"sitting {stored.number} cannot be replayed: {error}") from error
+            return deque(replay.replays(self._db, stored, self._contents.periods, UNDO_DEPTH), 1)[0]
+
+    def tabs(self, stored: Stored) -> dict[str, int]:
+        """A deal that was left unfinished when its sitting ended is void."""
+        if stored.number not in self._summaries:
+            with self._guarded():
+                deque(self._summarise(stored), 0)
+        summary = self._summaries[stored.number]
+        if summary.problem:
+            raise StoreError(f"sitting {stored.number} cannot be replayed: {summary.problem}")
+        return {seat.name: seat.tab - (0 if stored.ended else seat.staked) for seat in summary.seats}
 
     def players(self, stored: Stored) -> list[str]:
         """Everybody who sat down in the sitting, in that order, by the names that they last had in it."""
+        sitting = Opening.from_json(stored.opening).start()
+        if stored.number in self._summaries:
+            return [seat.name for seat in self._summaries[stored.number].seats]
         with self._guarded():
-            return (
-                log.players(self._db, stored) if self.is_behind else list(seats.ids(self._db, stored.number))
-            )
+            for move in replay.standing_moves(self._db, stored):
+                sitting = sitting.play(move.text) if move.text.startswith(_SEATING) else sitting
+        return list(sitting.state.tabs)
+
+    def notes(
+        self, limit: int = 20, kind: str | None = None, since: tuple[int, int] | None = None
+    ) -> list[Logged]:
+        """The latest, newest first: all, or those of one sitting from one deal on, each given by number."""
+        with self._guarded():
+            return notes.latest(self._db, limit, kind, since)
+
+    def throws(self, limit: int, sitting: int | None = None) -> list[StoredThrow]:
+        """The latest, oldest first, of one sitting or of all."""
+        with self._guarded():
+            return throws.latest(self._db, limit, sitting)
 
     def picture(self, note: int) -> bytes | None:
         with self._guarded():
@@ -74,84 +108,85 @@ class LogReader:
     def audit(self) -> dict[str, int]:
         """Counts of sittings, games won, moves, throws, undos, and "notes.KIND" for each kind of note."""
         with self._guarded():
-            return audits.read(self._db)
+            counts = {"throws": 0, "undos": 0} | dict(self._db.execute("SELECT name, count FROM counts"))
+        counts["throws"] -= sum(counts.get(name, 0) for name in _SECOND_ROLLS)
+        games = sum(line.wins for summary in self._summaries.values() for line in summary.figures)
+        return counts | {
+            "sittings": len(self._contents.sittings),
+            "games": games,
+            "moves": self._contents.extent.moves,
+        }
 
     def recall(self, key: str, default: Any = None) -> Any:
         with self._guarded():
-            row = self._db.execute("SELECT value FROM memory WHERE key = ?", (key,)).fetchone()
-        return notes.from_json(row[0], default) if row else default
+            return notes.recall(self._db, key, default)
 
-    def to_bytes(self) -> bytes:
-        """The whole log as one SQLite file."""
-        with self._guarded():
-            return self._db.serialize()
+    def copy_to(self, path: Path) -> None:
+        """Writes the whole log as one new SQLite file, a few pages at a time."""
+        try:
+            with files.creating(path) as copy:
+                self._db.backup(copy)
+        except sqlite3.Error as error:
+            raise explain(error, path.parent) from error
 
-    # The league. While the log `is_behind`, these leave out the moves that have yet to be counted
+    # The league
+
+    @property
+    def league(self) -> LeagueTables:
+        """While the log `is_behind`, it leaves out the sittings that have yet to be summarised."""
+        if not self._league or self._league[0] != self.revision:
+            self._league = self.revision, LeagueTables(self._contents, self._summaries, self._played_before)
+        return self._league[1]
 
     @property
     def is_behind(self) -> bool:
+        return len(self._summaries) < len(self._contents.sittings)
+
+    @property
+    def moves_behind(self) -> int:
+        return sum(stored.last.step for stored in self.sittings() if stored.number not in self._summaries)
+
+    def catch_up(self, moves: int | None = None) -> None:
+        """Summarises the sittings that lack a summary, the latest first: all, or for so many more moves."""
+        steps, self._catching_up = self._catching_up or self._summarise_all(), None
         with self._guarded():
-            return counting.is_behind(self._db)
+            deque(islice(steps, moves), 0)
+        self._catching_up = steps if self.is_behind else None
 
-    def league(self) -> League:
+    def _summarise_all(self) -> Iterator[None]:
+        for stored in self.sittings():
+            if stored.number not in self._summaries:
+                yield from self._summarise(stored)
+
+    def _summarise(self, stored: Stored) -> Iterator[None]:
+        """Yields before each move. What can be replayed of a sitting counts, even if the rest cannot."""
+        summary, checkpoints = Summary(), tuple[Checkpoint, ...]()
+        try:
+            for step in replay.replays(self._db, stored, self._contents.periods):
+                summary, checkpoints = step.summary, step.checkpoints
+                yield
+        except Refused as refused:
+            summary = summary._replace(problem=str(refused))
+        self._keep(stored, summary, checkpoints)
+
+    def _keep(self, stored: Stored, summary: Summary, checkpoints: tuple[Checkpoint, ...]) -> None:
+        self._summaries[stored.number] = summary
+        self.revision += 1
+
+    def _played_before(self, entry: float = inf) -> int:
+        """The date of the last play before the entry with this id. `end` may have come the morning after."""
+        where = f"id < ? AND kind = '{entries.MOVE}' AND text != '{entries.END}' ORDER BY id DESC LIMIT 1"
         with self._guarded():
-            return standings.league(self._db)
+            return max(
+                (it.at for it in entries.select(self._db, where, min(entry, self._contents.last_id + 1))),
+                default=0,
+            )
 
-    def standings(self, *, night: int | None = None, season: int | None = None) -> tuple[Standing, ...]:
-        """Best first, over the night or the season with this number, or else over all sittings."""
-        with self._guarded():
-            if night is not None:
-                return standings.standings(self._db, standings.of_night(self._db, night))
-            if season is not None:
-                return standings.standings(self._db, standings.of_season(self._db, season))
-            return standings.standings(self._db, standings.Stretch())
-
-    def nights(self) -> list[Night]:
-        """The latest first."""
-        with self._guarded():
-            return standings.nights(self._db)
-
-    def seasons(self) -> list[Season]:
-        """The latest first."""
-        with self._guarded():
-            return standings.seasons(self._db)
-
-    def top_ten(self, kind: str) -> tuple[Record, ...]:
-        with self._guarded():
-            return standings.top_ten(self._db, kind)
-
-    def figures(self, player: str) -> Figures | None:
-        with self._guarded():
-            return standings.figures_of(self._db, player)
-
-    def companies(self) -> list[Company]:
-        """The players of every sitting, the latest sitting first."""
-        with self._guarded():
-            return regulars.companies(self._db)
-
-    def count_all(self) -> None:
-        """Brings the league up to date, however long that takes."""
-        with self._guarded(), self._db as db:
-            db.execute("BEGIN")
-            replayed = None
-            while counting.is_behind(db):
-                replayed = counting.count(db, _COUNTED_AT_ONCE, replayed)
-
-    def count_all_cached(self, announce: Callable[[int], None]) -> None:
-        """`count_all` for a copy from `read_log`, which would otherwise be counted anew each time.
-
-        `announce` is told the number of moves before a long count, which is then kept beside the log.
-        """
-        assert self.folder
-        with self._guarded():
-            if counting.moves_behind(self._db) >= cache.WORTH_KEEPING:
-                cache.load(self._db, self.folder)
-            behind = counting.moves_behind(self._db)
-            if is_long := behind >= cache.WORTH_KEEPING:
-                announce(behind)
-            self.count_all()
-            if is_long:
-                cache.save(self._db, self.folder)
+    def _load(self, db: sqlite3.Connection) -> None:
+        self._db, self._contents = db, Contents.read(db)
+        self._summaries = replay.load_summaries(db, self._contents.sittings)
+        self._catching_up = None
+        self.revision += 1
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -162,29 +197,18 @@ class LogReader:
 
 
 def read_log(folder: Path, *, quick: bool = False) -> LogReader:
-    """A copy in memory of the log as it stands, or of what the next start would recover from a damaged one.
+    """The log as it stands, or what the next start would make of one that is damaged or of an old format.
 
     It takes no lock and changes no file, so a kiosk may be playing, and the disk full or read-only.
-    If `quick`, the pages and checksums of a large log are not checked.
+    If `quick`, a large log is not read through, and only what is used of it is checked.
     """
+    reader = LogReader(folder)
     try:
-        db, notices = recovery.read(folder, quick=quick)
-    except (sqlite3.Error, OSError) as error:
+        with ExitStack() as opened:
+            db, reader.notices = recovery.read(folder, opened, quick=quick)
+            reader._load(db)
+            reader._opened = opened.pop_all()
+    except (sqlite3.Error, OSError, Damaged) as error:
         cause = getattr(error, "strerror", None) or error
         raise StoreError(f"the log in {folder} cannot be read: {cause}") from error
-    reader = LogReader(folder, db)
-    reader.notices += notices
     return reader
-
-
-def log_from_bytes(content: bytes, name: str) -> LogReader:
-    """Checks and opens what `to_bytes` gave. `name` says in messages where it came from."""
-    db = files.connect(None)
-    try:
-        # Bytes 18 and 19 may ask for a write-ahead log, which a database in memory cannot have.
-        db.deserialize(b"".join((content[:18], b"\1\1", memoryview(content)[20:])))
-        files.verify(db, name)
-    except (sqlite3.Error, UnicodeDecodeError) as error:
-        db.close()
-        raise StoreError(f"{name} is damaged") from error
-    return LogReader(None, db)

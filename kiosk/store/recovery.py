@@ -1,159 +1,161 @@
-"""Finds out whether the log is whole, and rebuilds it from the fullest sound copy if it is not."""
+"""Finds out whether the log is whole and in today's format, and rebuilds it if it is not.
+
+A repair and an upgrade are the same thing: a new file is filled from every copy that there is, is checked,
+and only then takes the log's place. Nothing is deleted.
+"""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from kiosk.store import files, progress, schema
-from kiosk.store.errors import StoreError, is_damage
-from kiosk.store.files import BACKUPS, LOG, SUSPECT, WAL
-from kiosk.store.progress import Expected, Progress
-from kiosk.store.salvage import salvage
+from kiosk.store import entries, files, old_formats, receipt, schema
+from kiosk.store.contents import Contents, Extent
+from kiosk.store.copies import copy_table, readable_rows, unless_spoilt
+from kiosk.store.entries import Entry
+from kiosk.store.errors import StoreError
+from kiosk.store.files import BACKUPS, ERASING, LOG, REBUILT, SUSPECT, WAL
+from kiosk.store.receipt import Receipt
+from vision.files import sync_folder
 
-# Reading a larger log from an SD card would hold up the first screen. It is checked at each backup.
-CHECK_AT_START_BYTES = 24 << 20
+# Checking a larger log would hold up the first screen. It is checked at each backup.
+CHECK_AT_START_BYTES, CHECK_AT_START_ENTRIES = 24 << 20, 50_000
+NEW, OLD = "new", "old"
 MISSING, DAMAGED, BEHIND = "missing", "damaged", "behind its backup"
 
-Check = Callable[[sqlite3.Connection, Path], None]
+
+def expected_in(folder: Path) -> Receipt | None:
+    return receipt.read(folder) or old_formats.progress(folder)
 
 
-class Rebuilt(NamedTuple):
-    """`source` is the name of the copy that was used, if any. `salvaged` counts the moves added to it."""
+def repair(folder: Path, expected: Receipt | None, recent: Sequence[Entry], *, check: bool) -> list[str]:
+    """Leaves a sound log in the folder, and gives sentences on what was wrong.
 
-    source: str | None
-    salvaged: int
-    damaged_backups: list[Path]
-
-
-def repair(folder: Path, expected: Expected | None, *, just_checked: bool) -> list[str]:
-    """Leaves a sound log in the folder, or none if it is new, and gives sentences on what was done.
-
-    Nothing is moved until the new log has been written, and nothing is deleted.
-    `just_checked` spares the screen a full check at every try of a disk that stays full.
+    `recent` are entries that are still in memory. Unless `check`, only a suspect log is read through.
     """
-    log = folder / LOG
-    thorough = (folder / SUSPECT).exists() or (_is_small(log) and not just_checked)
-    said = []
-    if fault := _fault(folder, expected, thorough):
-        kept = f", and is kept as {files.name_for_damaged(folder)}" if log.exists() else ""
-        with files.copying_to(log, lambda: files.set_aside(log)) as db:
-            rebuilt = _rebuild(folder, db)
-        for backup in rebuilt.damaged_backups:
-            files.set_aside(backup)
-        said = [f"The log was {fault}{kept}.", *_how(rebuilt, expected)]
+    _put_in_place(folder)
+    fault, said = _fault(folder, folder / LOG, expected, small_ones=check), []
+    if fault:
+        with files.checked_copy(folder / REBUILT) as db:
+            fault = _rebuild(folder, db, fault, recent)
+        word = "before-upgrade" if fault == OLD else "damaged"
+        if fault not in (NEW, OLD):
+            kept = f", and is kept as {files.unused_name(folder, word)}" if (folder / LOG).exists() else ""
+            said = [f"The log was {fault}{kept}. It was rebuilt from all that could be read."]
+            said += [] if expected else ["Later moves may have been lost."]
+        _put_in_place(folder, word)
+        for backup in (folder / name for name in BACKUPS):
+            if backup.exists() and not _is_sound(backup):
+                files.set_aside(backup)
+        if fault != NEW:
+            with suppress(OSError, sqlite3.Error):  # the next backup tries again
+                files.back_up(folder)
     (folder / SUSPECT).unlink(missing_ok=True)
-    return said if said or expected else progress.spoilt(folder)
+    return said
 
 
-def read(folder: Path, *, quick: bool) -> tuple[sqlite3.Connection, list[str]]:
-    """A copy in memory of what `repair` would leave, and sentences on what is wrong. No file changes.
+def read(folder: Path, opened: ExitStack, *, quick: bool) -> tuple[sqlite3.Connection, list[str]]:
+    """The log, or a temporary copy of what `repair` would leave, and sentences on what is wrong.
 
-    If `quick`, a large log is checked no more closely than at a start.
+    No file changes. If `quick`, a large log is checked no more closely than at a start.
     """
-    check = (
-        files.verify if not quick or _is_small(folder / LOG) or (folder / SUSPECT).exists() else schema.check
-    )
-    expected = progress.read(folder)  # first, since another program may be adding to the log
-    with ExitStack() as on_error:
-        db = on_error.enter_context(closing(files.connect(None)))
-        said = []
-        if fault := _fault(folder, expected, thorough=False) or _copy_whole(folder / LOG, db, check):
-            _rebuild(folder, db)
+    expected = expected_in(folder)  # first, since another program may be adding to the log
+    path = folder / (REBUILT if (folder / REBUILT).exists() else LOG)
+    said = []
+    if fault := _fault(folder, path, expected, small_ones=True, large_ones=not quick):
+        db = opened.enter_context(closing(files.connect(None)))
+        if (fault := _rebuild(folder, db, fault, ())) not in (NEW, OLD):
             said = [f"The log is {fault}, so this is what can be recovered. Nothing was changed."]
-        schema.bring_up_to_date(db)
-        if expected:
-            said += progress.losses(expected.stored, Progress.of(db), expected.unsaved)
-        else:
-            said += ["Later moves may have been lost."] if fault else progress.spoilt(folder)
-        on_error.pop_all()
+            said += [] if expected else ["Later moves may have been lost."]
+    else:
+        db = opened.enter_context(files.reading(path))
+    if expected:
+        said += expected.losses(Contents.read(db).extent) + expected.unsaved_play()
     return db, said
 
 
-def _fault(folder: Path, expected: Expected | None, thorough: bool) -> str | None:
-    log, backups = folder / LOG, [folder / name for name in BACKUPS]
-    used = any(backup.exists() for backup in backups) or (expected and any(expected.stored))
-    if not log.exists():
-        return MISSING if used or _has_wal(folder) else None
+def _put_in_place(folder: Path, word: str = "damaged") -> None:
+    """Safe to repeat after a power cut."""
+    if (folder / REBUILT).exists():
+        files.set_aside(folder / LOG, word)
+        sync_folder(folder)
+        (folder / REBUILT).rename(folder / LOG)
+        sync_folder(folder)
+        old_formats.delete_leftovers(folder)
+
+
+def _fault(
+    folder: Path, log: Path, expected: Receipt | None, *, small_ones: bool, large_ones: bool = False
+) -> str | None:
+    """Why the log must be rebuilt, if it must. The last two arguments say which logs are read through."""
+    stored = expected.stored if expected else Extent()
     if files.is_empty(log):
-        return DAMAGED if used or _has_wal(folder) or log.stat().st_size else None
+        traces = (path for path in (log, folder / WAL, *(folder / it for it in BACKUPS)) if path.exists())
+        if not any(stored) and not any(path.stat().st_size for path in traces):
+            return NEW
+        return DAMAGED if log.exists() else MISSING
     # The backups are looked at first, since another program may be making a new one.
-    claimed = {backup: _examine(backup, schema.check) for backup in backups}
-    found = _examine(log, files.verify if thorough else schema.check)
-    if found is None:
-        return DAMAGED if used or not _is_blank(log) else None
-    if any(claim and claim > found and _examine(path, files.verify) for path, claim in claimed.items()):
-        return BEHIND
-    # Its write-ahead log stops short. Opening it to write would destroy the rest.
-    return DAMAGED if expected and found.lacks(expected.stored) and _has_wal(folder) else None
+    backed_up = max(_last_id(folder / name) for name in BACKUPS)
+    with unless_spoilt(), files.reading(log) as db:
+        schema.check(db, log)
+        if schema.version(db) != schema.VERSION:
+            return BEHIND if backed_up else OLD
+        found = Contents.read(db)
+        small = log.stat().st_size <= CHECK_AT_START_BYTES and found.last_id <= CHECK_AT_START_ENTRIES
+        if large_ones or (small_ones and small) or (folder / SUSPECT).exists():
+            files.verify(db)
+        if found.last_id < backed_up:
+            return BEHIND
+        return DAMAGED if Receipt(stored).losses(found.extent) else None
+    return DAMAGED
 
 
-def _is_small(log: Path) -> bool:
-    return log.exists() and log.stat().st_size <= CHECK_AT_START_BYTES
+def _last_id(backup: Path) -> int:
+    """0 unless it has a sound last entry. A backup stops no start."""
+    with suppress(sqlite3.Error, StoreError, UnicodeDecodeError), files.reading(backup) as db:
+        return max((entry.id for entry in entries.select(db, "1 ORDER BY id DESC LIMIT 1")), default=0)
+    return 0
 
 
-def _has_wal(folder: Path) -> bool:
-    return (folder / WAL).exists() and (folder / WAL).stat().st_size > 0
-
-
-def _is_blank(log: Path) -> bool:
-    """As a log is if the power was cut while it was being made."""
-    with suppress(sqlite3.Error, UnicodeDecodeError), files.reading(log) as db:
-        return schema.is_blank(db)
+def _is_sound(backup: Path) -> bool:
+    with unless_spoilt(), files.reading(backup) as db:
+        files.check_pages(db) if schema.version(db) in schema.OLD_VERSIONS else files.verify(db)
+        return True
     return False
 
 
-def _examine(path: Path, check: Check) -> Progress | None:
-    """How far a log or backup has got. None if it is absent, or fails the check."""
-    if files.is_empty(path):
-        return None
-    try:
-        with files.reading(path) as db:
-            check(db, path)
-            return Progress.of(db)
-    except (sqlite3.Error, StoreError, UnicodeDecodeError) as error:
-        if is_damage(error) or (path.name != LOG and check is schema.check):  # a backup stops no start
-            return None
-        raise
+def _rebuild(folder: Path, db: sqlite3.Connection, fault: str, recent: Sequence[Entry]) -> str:
+    """Fills a blank database. Gives the fault, which may be worse than it seemed."""
+    with ExitStack() as opened, db:
+        db.execute("BEGIN")
+        schema.create(db)
+        copies = []
+        for path in (folder / name for name in (LOG, *BACKUPS)):
+            if not files.is_empty(path):
+                with unless_spoilt():
+                    copies.append(opened.enter_context(files.reading(path)))
+        old = [copy for copy in copies if schema.version(copy) in schema.OLD_VERSIONS]
+        entries.add(db, recent)
+        for copy in copies:
+            rows = filter(entries.is_sound, readable_rows(copy, "log", f"{entries.COLUMNS}, crc"))
+            db.executemany("INSERT OR IGNORE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        if old and not entries.last_id(db):
+            return fault if old_formats.convert(old, db) or fault != OLD else DAMAGED
+        _cut_at_gaps(db)
+        current = [copy for copy in copies if copy not in old]
+        # While an erasure is unfinished, the backups' notes and summaries still have the name.
+        trusted = current[:1] if (folder / ERASING).exists() else current
+        for table in ("summaries", "notes", "pictures", "counts", "memory"):
+            copy_table(trusted, db, table)
+        db.execute("UPDATE notes SET move = NULL WHERE move NOT IN (SELECT id FROM log)")
+    return fault
 
 
-def _copy_whole(log: Path, db: sqlite3.Connection, check: Check) -> str | None:
-    """Copies the log if there is one. Gives `DAMAGED` unless the copy passes the check."""
-    if not log.exists() or _is_blank(log):
-        return None
-    try:
-        with files.reading(log) as source:
-            files.copy(source, db)
-        check(db, log)
-    except (sqlite3.Error, StoreError, UnicodeDecodeError) as error:
-        if is_damage(error):
-            return DAMAGED
-        raise
-    return None
-
-
-def _rebuild(folder: Path, db: sqlite3.Connection) -> Rebuilt:
-    """Fills `db` from the fullest sound copy, and adds whatever later moves the log still proves."""
-    found = {name: _examine(folder / name, files.verify) for name in (LOG, *BACKUPS)}
-    sound = {name: counts for name, counts in found.items() if counts}
-    fullest = max(sound, key=sound.__getitem__, default=None)
-    with files.reading(folder / fullest) if fullest else closing(files.connect_to_write(None)) as source:
-        files.copy(source, db)
-    schema.bring_up_to_date(db)
-    salvaged = salvage(folder / LOG, db) if LOG not in sound else 0
-    damaged = [folder / name for name in BACKUPS if name not in sound and (folder / name).exists()]
-    return Rebuilt(fullest, salvaged, damaged)
-
-
-def _how(rebuilt: Rebuilt, expected: Expected | None) -> list[str]:
-    if rebuilt.source == LOG:
-        return []
-    said = [
-        "The last backup was restored."
-        if rebuilt.source
-        else "There was no good backup, so a new log was started."
-    ]
-    if rebuilt.salvaged:
-        said.append(f"{progress.count_moves(rebuilt.salvaged)} rescued from the damaged log.")
-    return said if expected else [*said, "Later moves may have been lost."]
+def _cut_at_gaps(db: sqlite3.Connection) -> None:
+    """Leaves out what follows a lost step of a sitting, since it would replay to other chips."""
+    whole: dict[int, int] = {}  # by sitting, how many steps it has without a gap
+    query = f"SELECT sitting, step FROM log WHERE kind IN {(entries.OPEN, entries.MOVE)} ORDER BY id"
+    for sitting, step in db.execute(query):
+        if step == whole.setdefault(sitting, 0):
+            whole[sitting] += 1
+    db.executemany("DELETE FROM log WHERE sitting = ? AND step >= ?", whole.items())

@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from kiosk.store import files
 from vision.files import sync_folder, write_atomically
 
 STAGED = "restoring"
@@ -18,32 +17,39 @@ _UNCOMMITTED = ".restoring.partial"
 _NEW, _OLD = "new", "old"
 
 
-def stage(folder: Path, new: Mapping[str, bytes], kept: Mapping[str, bytes]) -> None:
-    """Commits the `new` files, by path within the folder. `kept` are saved among the files they replace.
+def prepare(folder: Path) -> Path:
+    """An empty folder for the new files, laid out as the data folder is."""
+    discard(folder)
+    prepared(folder).mkdir(parents=True)
+    return prepared(folder)
 
-    Raises `OSError`, having changed nothing.
-    """
+
+def prepared(folder: Path) -> Path:
+    return folder / _UNCOMMITTED / _NEW
+
+
+def commit(folder: Path, kept: Mapping[str, bytes]) -> None:
+    """Commits what was prepared. `kept` are saved among the files that it replaces. Raises `OSError`."""
     partial = folder / _UNCOMMITTED
-    shutil.rmtree(partial, ignore_errors=True)
-    try:
-        (partial / _OLD).mkdir(parents=True)
-        for part, contents in ((_NEW, new), (_OLD, kept)):
-            for name, content in contents.items():
-                write_atomically(partial / part / name, content)
-        sync_folder(partial)
-        partial.rename(folder / STAGED)
-        sync_folder(folder)
-    except OSError:
-        cancel(folder)
-        raise
+    (partial / _OLD).mkdir()
+    for name, content in kept.items():
+        write_atomically(partial / _OLD / name, content)
+    sync_folder(partial)
+    partial.rename(folder / STAGED)
+    sync_folder(folder)
+
+
+def discard(folder: Path) -> None:
+    """Deletes what was prepared and never committed."""
+    shutil.rmtree(folder / _UNCOMMITTED, ignore_errors=True)
 
 
 def cancel(folder: Path) -> None:
-    """Takes back `stage`, before `finish` has begun."""
+    """Takes back `commit`, before `finish` has begun."""
     with suppress(FileNotFoundError):
         (folder / STAGED).rename(folder / _UNCOMMITTED)
         sync_folder(folder)
-    shutil.rmtree(folder / _UNCOMMITTED, ignore_errors=True)
+    discard(folder)
 
 
 def finish(folder: Path) -> Path | None:
@@ -52,7 +58,8 @@ def finish(folder: Path) -> Path | None:
     if not staged.is_dir():
         return None
     names = [path.relative_to(staged / _NEW) for path in (staged / _NEW).rglob("*") if path.is_file()]
-    kept = _keep_old(folder, [*map(Path, files.ALL), *names]) if (staged / _OLD).exists() else None
+    logs = [Path(path.name) for path in folder.glob("log.*")]
+    kept = _keep_old(folder, [*logs, *names]) if (staged / _OLD).exists() else None
     _move(names, staged / _NEW, folder)
     shutil.rmtree(staged)
     sync_folder(folder)

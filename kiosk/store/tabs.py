@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 
+from kiosk.store.contents import Stored
 from kiosk.store.errors import StoreError
-from kiosk.store.log import Stored
 from kiosk.store.reader import LogReader
 
 
@@ -14,7 +14,7 @@ def tabs_as_csv(log: LogReader, sittings: Sequence[Stored], warn: Callable[[str]
     rows: list[tuple[object, ...]] = [("sitting", "player", "tab")]
     for stored in sittings:
         try:
-            tabs = log.replay(stored).state.tabs
+            tabs = log.tabs(stored)
         except StoreError as error:
             if len(sittings) == 1:
                 raise

@@ -1,61 +1,69 @@
-"""The log opened for writing: its lock, its repair, its transactions and its backups."""
+"""The log opened for writing: its lock, its repair, its commits and its backups."""
 
-import json
 import sqlite3
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from kiosk.store import files, progress, recovery
-from kiosk.store.backlog import Backlog
-from kiosk.store.errors import Damaged, StoreError
+from kiosk.store import entries, files, notes, receipt, recovery, replay
+from kiosk.store.contents import Stored
+from kiosk.store.dates import Calendar, DateSource
+from kiosk.store.entries import Entry
+from kiosk.store.errors import Damaged, StoreError, unless_disk_fails
+from kiosk.store.league.summary import Summary
 from kiosk.store.lock import FolderLock
-from kiosk.store.log import Place
-from kiosk.store.progress import Expected, Progress
 from kiosk.store.reader import LogReader
+from kiosk.store.receipt import Receipt
+
+RECENT = 2_000  # entries held in memory for a repair: many backups' worth
+SUMMARISED_AT_OPENING = 2_000  # moves, each refereed again while the first screen waits
+_OFFSET = "date offset"  # in the `memory` table
 
 
 class LogWriter(LogReader):
     """The log in `folder`, or in memory for None. From `open` until `close`, it has the folder to itself.
 
     Before `open`, and after one that failed, it reads as an empty log and refuses writes.
-    Only `backup` may be called while another thread is using it. `clock` gives seconds since 1970.
+    Only `backup` may be called while another thread is using it.
     """
 
-    def __init__(self, folder: Path | None, clock: Callable[[], float] = time.time) -> None:
-        super().__init__(folder, files.connect_to_nothing())
-        self.clock = clock
-        self._backlog = Backlog()
+    def __init__(self, folder: Path | None, calendar: Calendar | None = None) -> None:
+        super().__init__(folder)
+        self.calendar = calendar or Calendar()
+        self.written = 0  # entries of sittings, since the start
         self._lock: FolderLock | None = None
         self._backing_up = threading.Lock()
-        self._place: Place | None = None  # the end of the sitting in play
-        self._progress: Progress | None = None  # at the last commit
-        self._identity: list[int | None] = []
-        self._retrying = False  # whether the last `open` checked the log, and then failed
+        self._receipt: Receipt | None = None  # as it was last written
+        self._recent: deque[Entry] = deque(maxlen=RECENT)  # the last that were committed
+        self._unsaved_before = 0  # moves that an earlier run left unsaved, until that has been said
+        self._checked = False  # whether the log has been read through since it last seemed damaged
+        self._shut()
 
-    def open(self, remember: Mapping[str, Any] | None = None) -> None:
-        """Opens the log afresh, repairs or migrates it, and writes whatever play it has missed.
-
-        `remember` is written first, as a quick test of the disk.
-        """
+    def open(self, then: Callable[[], None] | None = None) -> None:
+        """Opens the log afresh, repairing or upgrading it. Whatever `then` writes is one commit."""
+        played = self.calendar.played
         self._shut()
         try:
             with self._guarded():
-                expected = self._connect()
-                if remember:
-                    with self._transaction():
-                        self._remember(remember)
-                self._write_backlog(expected)
+                self._connect()
                 self._after_opening()
+                if then:
+                    with self._transaction():
+                        then()
+                    self._committed(self._last_entries())
+                    self.count_unsaved(0)
         except StoreError:
+            self.calendar.played = played
             self._shut()
             raise
-        self._retrying = False
 
     def close(self) -> None:
+        if self.is_erasing:
+            with suppress(StoreError):  # the next start tries again
+                self.backup()
         super().close()
         if self._lock:
             self._lock.close()
@@ -66,78 +74,135 @@ class LogWriter(LogReader):
         """Whether it holds the folder's lock, which it does even if the log then failed to open."""
         return self._lock is not None
 
-    def remember(self, key: str, value: Any) -> None:
-        """Keeps a small value that JSON can hold, for `recall`."""
-        with self._transaction():
-            self._remember({key: value})
+    @property
+    def is_erasing(self) -> bool:
+        """Whether an erased name is waiting for the next backup to take it out of the other files."""
+        return self.locked and self.folder is not None and (self.folder / files.ERASING).exists()
 
     def backup(self) -> None:
         if self.folder:
             with self._backing_up, self._guarded():
                 files.back_up(self.folder)
 
-    def _after_opening(self) -> None:
-        """The last step of `open`, for a subclass."""
+    def remember(self, key: str, value: Any) -> None:
+        """Keeps a small value that JSON can hold, for `recall`."""
+        with self._transaction() as db:
+            notes.remember(db, key, value)
+
+    def set_date(self, at: int) -> None:
+        """The time is now `at`, in seconds since 1970. The machine's own clock is left alone."""
+        self.calendar.set(at)
+        self.remember(_OFFSET, self.calendar.offset)
+        self.revision += 1
+
+    def count_unsaved(self, moves: int) -> None:
+        """The log lacks so many moves that have been played. If that lasts, the next start says so."""
+        if self._lock or not self.folder:
+            self._write_receipt((self._receipt or Receipt())._replace(unsaved=self._unsaved_before + moves))
+
+    # Opening
 
     def _shut(self) -> None:
-        self._db.close()
-        self._db, self._place, self._identity = files.connect_to_nothing(), None, []
+        self._opened.close()
+        db = self._opened.enter_context(closing(files.connect_to_empty_log()))
+        db.execute("PRAGMA query_only = ON")
+        self._identity: list[int | None] = []
+        self._load(db)
 
-    def _connect(self) -> Expected | None:
-        """Gives what the log ought to hold, if that is known."""
-        expected = None
-        if self.folder:
-            self._lock = self._lock or FolderLock(self.folder)
-            expected = Expected(self._progress) if self._progress else progress.read(self.folder)
-            said = recovery.repair(self.folder, expected, just_checked=self._retrying)
-            self.notices += [sentence for sentence in said if sentence not in self.notices]
-            self._retrying = True
-        self._db.close()
-        self._db = files.connect_to_write(self.folder)
-        self._identity = files.identity(self.folder) if self.folder else []
-        return expected
+    def _connect(self) -> None:
+        if not self.folder:
+            self._db.execute("PRAGMA query_only = OFF")
+            return
+        if not self._lock:
+            self._lock, self._receipt = FolderLock(self.folder), recovery.expected_in(self.folder)
+            self._unsaved_before = self._receipt.unsaved if self._receipt else 0
+        expected = self._receipt or Receipt()
+        said = recovery.repair(self.folder, self._receipt, self._recent, check=not self._checked)
+        self.notices += [sentence for sentence in said if sentence not in self.notices]
+        self._checked = True
+        self._opened.close()
+        db = self._db = self._opened.enter_context(closing(files.connect_to_write(self.folder)))
+        self._identity = files.identity(self.folder)
+        if self._recent and entries.last_id(db) > (last := self._recent[-1].id):
+            with (
+                self._transaction()
+            ):  # a commit that reported a failure reached the disk. Nobody was shown it
+                db.execute("DELETE FROM notes WHERE move > ?", (last,))
+                db.execute("DELETE FROM log WHERE id > ?", (last,))
+        self._load(db)
+        self.notices += (
+            expected.losses(self._contents.extent) + Receipt(unsaved=self._unsaved_before).unsaved_play()
+        )
+        self._recent = deque(self._last_entries(), RECENT)
+        self._write_receipt(Receipt(self._contents.extent, expected.unsaved - self._unsaved_before))
+        self._unsaved_before = 0
 
-    def _write_backlog(self, expected: Expected | None) -> None:
-        found, lost = Progress.of(self._db), 0
-        if backlog := self._backlog:
-            with self._transaction() as db:
-                places = backlog.rewrite(db)
-                found = Progress.of(db)
-                backlog.write_unsaved(db, places)
-            lost = backlog.committed(self._db, places)
-            if backlog.current and not backlog.current.broken:
-                self._place = places[backlog.current]
-        stored, unsaved = expected or Expected(found)
-        self.notices += progress.losses(stored, found, unsaved + lost)
-        self._keep_progress(Progress.of(self._db))
+    def _after_opening(self) -> None:
+        with unless_disk_fails():
+            if self.calendar.source() is DateSource.SYSTEM and self.recall(_OFFSET):
+                self.remember(_OFFSET, 0)  # the clock that it corrected has been set
+            self.calendar.offset = self.calendar.offset or self.recall(_OFFSET, 0)
+            if self.is_erasing:
+                self._wipe_unused_space()
+                self.backup()
+        self.catch_up(SUMMARISED_AT_OPENING)
 
-    def _keep_progress(self, reached: Progress | None) -> None:
-        self._progress = reached
-        if self.folder and reached:
-            progress.write(self.folder, Expected(reached, self._backlog.unsaved))
+    def _last_entries(self) -> list[Entry]:
+        return entries.select(self._db, f"1 ORDER BY id DESC LIMIT {RECENT}")[::-1]
 
-    def _now(self) -> int:
-        return int(self.clock())
+    def _wipe_unused_space(self) -> None:
+        """Deleted rows are overwritten, but a page that was once rearranged may still hold stray bytes."""
+        with self._guarded():
+            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _remember(self, values: Mapping[str, Any]) -> None:
-        for key, value in values.items():
-            self._db.execute("REPLACE INTO memory VALUES (?, ?)", (key, json.dumps(value)))
+    # Writing
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that begins or ends a sitting."""
+    def _logging(self, *drafts: Entry) -> Iterator[list[Entry]]:
+        """Gives these their ids and the date, and commits them with whatever the block writes."""
+        at, numbered = self.calendar.now().at, enumerate(drafts, self._contents.last_id + 1)
+        logged = [draft._replace(id=number, at=at) for number, draft in numbered]
         with self._transaction() as db:
-            yield db
-            reached = Progress.of(db)
-        self._keep_progress(reached)
+            entries.add(db, logged)
+            yield logged
+        for entry in logged:
+            self._contents.take(entry)
+            self.written += bool(entry.sitting)
+        if not self._db.in_transaction:
+            self._committed(logged)
+
+    def _log(self, kind: str, text: str = "", sitting: int = 0) -> None:
+        with self._logging(Entry(sitting=sitting, kind=kind, text=text)):
+            self.revision += 1
+
+    def _committed(self, logged: Sequence[Entry]) -> None:
+        known = self._recent[-1].id if self._recent else 0
+        self._recent += [entry for entry in logged if entry.id > known]
+        self._write_receipt(Receipt(self._contents.extent, self._receipt.unsaved if self._receipt else 0))
+
+    def _write_receipt(self, new: Receipt) -> None:
+        if self.folder:
+            receipt.write(self.folder, new, self._receipt)
+        self._receipt = new
+
+    def _keep(self, stored: Stored, summary: Summary, checkpoints: tuple[replay.Checkpoint, ...]) -> None:
+        super()._keep(stored, summary, checkpoints)
+        # After a failure SQLite may have rolled back all of a transaction that this is only part of.
+        with nullcontext() if self._db.in_transaction else unless_disk_fails(), self._transaction() as db:
+            replay.save(db, stored.last, summary, () if stored.ended else checkpoints)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._guarded(), self._db as db:
+        """Within another, it is part of that one."""
+        with self._guarded():
+            if self._db.in_transaction:
+                yield self._db
+                return
             if self.folder and self._identity and files.identity(self.folder) != self._identity:
                 raise Damaged(f"the log in {self.folder} has been moved or deleted")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+            with self._db as db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -145,7 +210,8 @@ class LogWriter(LogReader):
             with super()._guarded():
                 yield
         except Damaged:
-            self._retrying = False
-            if self.folder:
-                files.suspect(self.folder)
+            if self.folder and self._lock:
+                with suppress(OSError):
+                    (self.folder / files.SUSPECT).touch()
+            self._checked = False
             raise

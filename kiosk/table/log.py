@@ -7,7 +7,7 @@ from typing import Protocol
 from kiosk.rules import Sitting
 
 # Notes of these kinds stay on the screen until the deal ends. The others are "throw" and "question".
-LISTED = ("counted", "ignored", "typed", "fixed", "undone", "skipped")
+LISTED = ("counted", "ignored", "typed", "fixed", "late", "undone", "skipped")
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def disk(monkeypatch):
     connect = sqlite3.connect
 
     def on_that_disk(path, *others, **options):
-        return connect(path, *others, **options, factory=sqlite3.Connection if path == ":memory:" else Disk)
+        return connect(path, *others, **options, factory=Disk if path else sqlite3.Connection)
 
     monkeypatch.setattr(sqlite3, "connect", on_that_disk)
     return Disk

@@ -9,6 +9,7 @@ from kiosk.app import Kiosk
 from kiosk.core.journal import Journal
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.settings import SettingsFile
+from kiosk.store.dates import DateSource
 from kiosk.table.buttons.inputs import Edge, Typed
 from tests.table.harness import Pub
 from vision.reading import Arrival, Reading, Tray
@@ -25,7 +26,7 @@ class KioskPub(Pub):
     def switch_on(self):
         if self.kiosk:
             self.kiosk.close()
-        journal = Journal(self.folder, date_is_doubtful=lambda: True)
+        journal = Journal(self.folder, date_source=lambda: DateSource.NONE)
         self.kiosk = Kiosk(SettingsFile(self.folder / "settings.toml"), journal, now=self.now)
         self.kiosk.resume()
         self.dice = []

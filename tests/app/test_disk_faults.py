@@ -10,8 +10,7 @@ from kiosk.core.throw_pictures import ThrowPictures
 from kiosk.rules import Sitting
 from kiosk.settings import open_settings
 from kiosk.simulation.kiosk_rig import KioskRig, plan_for
-from kiosk.store import StoreError, backlog, notes
-from kiosk.store.reader import log_from_bytes
+from kiosk.store import StoreError, notes, read_log, writer
 from kiosk.table.log import Note
 from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
@@ -120,7 +119,7 @@ def test_a_corrupt_log_is_set_aside_and_its_backup_resumed(pub, folder, switch_o
     pub.close()
     (folder / "log.db").write_bytes(b"rubbish" * 999)
     pub = switch_on(installed=True)
-    assert "The last backup was restored" in pub.says
+    assert "It was rebuilt" in pub.says
     assert pub.state == before
     assert (folder / "log.damaged-1.db").read_bytes() == b"rubbish" * 999
 
@@ -158,27 +157,27 @@ def test_a_log_that_is_damaged_in_play_loses_no_move(disk, folder, moves):
         pragma(store, "shrink_memory")
         play(journal, 3)
         assert "lost" not in " ".join(journal.store.notices)
-        assert (journal.trouble, journal.adrift) == (None, False)
+        assert (journal.trouble, journal.rewinds) == (None, 0)
         assert logged(folder) == journal.sitting.state
     assert (folder / "log.damaged-1.db").exists()
-    with log_from_bytes((folder / "log.backup.db").read_bytes(), "the backup") as backup:
-        assert backup.audit()["moves"] > moves
+    (folder / "log.db").unlink()
+    with read_log(folder) as backup:
+        assert backup.audit()["moves"] >= moves
 
 
-def test_a_log_that_is_too_far_behind_is_never_resumed(disk, folder, monkeypatch):
-    monkeypatch.setattr(backlog, "UNSAVED_MOVES", 200)
-    with closing(Journal(folder)) as journal:
-        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
-        disk.fault, journal.unsaved = sqlite3.SQLITE_FULL, True
-        play(journal, 252)
-        disk.fault = None
-        journal.tick(1000)
-        assert journal.news == "52 moves were played unsaved, and not stored."
-        play(journal, 5)
-        assert (journal.adrift, logged(folder)) == (True, None)
-        journal.finish("settled")
-        journal.begin(Sitting.start("ship", ("Cy", "Di")))
-        assert (journal.adrift, logged(folder).seats) == (False, ("Cy", "Di"))
+def test_a_table_whose_moves_are_lost_for_good_goes_back_to_what_the_log_has(switch_on, folder, monkeypatch):
+    monkeypatch.setattr(writer, "RECENT", 1)
+    pub = switch_on(game="ship", players=("Ann", "Bo"))
+    pub.roll("6 5 4 1 2")
+    backed_up, journal = pub.state, pub.kiosk.journal
+    pub.press(STAND)
+    pub.roll("6 3 3 1 2")
+    pragma(journal.store, "wal_checkpoint(TRUNCATE)")
+    (folder / "log.db").unlink()
+    journal.note(Note("ignored", "6 6"))
+    pub.wait(0.2)
+    assert "2 moves were lost" in pub.says
+    assert pub.state == backed_up == logged(folder)
 
 
 def test_a_corrupt_profile_is_set_aside_and_its_backup_reads_the_dice(folder, switch_on):

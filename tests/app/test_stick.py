@@ -8,13 +8,12 @@ from concurrent.futures import Executor, Future
 
 import pytest
 
-from kiosk.backup import archive, open_backup
 from kiosk.operator.bundle import open_bundle
 from kiosk.screens.controls import Command
 from kiosk.settings import open_settings
 from kiosk.table.view import Play
 from tests.app.pub import STAND
-from tests.backup.test_commands import SAMPLE
+from tests.backup.test_commands import SAMPLE, unpacked
 from tests.store.shell import contents
 
 if sys.platform == "win32":
@@ -152,12 +151,12 @@ def test_a_bad_backup_on_the_stick_is_named_and_changes_nothing(pub, stick, fold
     (stick.top / "holiday.zip").write_bytes(b"PK\x03\x04")
     assert "There is no backup" in choose(pub, "Restore a backup")
     (stick.top / BACKUP).write_bytes(b"rubbish")
-    shutil.copy(SAMPLE, stick.top / "big")
-    os.truncate(stick.top / "big", archive.LARGEST + 1)
+    shutil.copy(SAMPLE, stick.top / "cut")
+    os.truncate(stick.top / "cut", 1000)
     assert "it is damaged" in choose(pub, "Back", "Restore a backup", BACKUP)
-    assert "larger than the limit" in choose(pub, "Back", "big")
-    (stick.top / "big").unlink()
-    assert "pulled out" in choose(pub, "Back", "big")
+    assert "it is damaged" in choose(pub, "Back", "cut")
+    (stick.top / "cut").unlink()
+    assert "pulled out" in choose(pub, "Back", "cut")
     assert (contents(folder), pub.loop.stopping) == (before, False)
 
 
@@ -177,5 +176,5 @@ def test_the_kiosk_restarts_even_if_the_menu_is_closed_during_a_restore(pub, sta
     assert not pub.loop.stopping
     worker.finish()
     assert pub.loop.stopping
-    assert start().kiosk.journal.store.audit()["moves"] == open_backup(SAMPLE).moves
+    assert start().kiosk.journal.store.audit()["moves"] == unpacked(SAMPLE)[0].moves
     assert (folder / "replaced-1/log.db").exists()

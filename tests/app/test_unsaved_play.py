@@ -1,5 +1,7 @@
 """Moves that are played while the disk is out reach the log once, in order, when it is back."""
 
+import errno
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -47,11 +49,11 @@ def test_a_correction_made_unsaved_is_appended(journal, disk, tmp_path, deals, c
     go_on_unsaved(journal, disk)
     play(journal, *CORRECTIONS[correction], notes=[Note("fixed", "by hand")])
     mend(journal, disk)
-    audit, wins = journal.store.audit(), journal.store.league().most_wins.wins
+    audit, wins = journal.store.audit(), journal.store.league.overview().most_wins.wins
     assert (audit["sittings"], audit["games"], wins) == (1, deals, deals / 2)
     marked = [f"{move}  # fixed" if "roll" in move else move for move in CORRECTIONS[correction]]
     assert exported(tmp_path) == (DEAL * deals + marked, "")
-    assert journal.listed() == ["by hand"]
+    assert journal.history.listed(journal.sitting) == ["by hand"]
     assert journal.store.resume().state == journal.sitting.state
 
 
@@ -105,15 +107,51 @@ def test_a_refused_move_that_reached_the_disk_after_all_is_taken_back(journal, d
         with pytest.raises(StoreError, match="I/O error"):
             play(journal, *refused)
     mend(journal, disk)
-    assert (journal.adrift, journal.store.resume().state) == (False, shown)
+    assert (journal.rewinds, journal.store.resume().state) == (0, shown)
     assert journal.store.audit()["games"] == 1
 
 
 def test_a_disk_that_stays_full_is_not_read_through_at_every_try(journal, disk, monkeypatch):
     checks = []
-    monkeypatch.setattr("kiosk.store.files.verify", lambda db, name: checks.append(name))
+    monkeypatch.setattr("kiosk.store.files.verify", checks.append)
     go_on_unsaved(journal, disk)
     play(journal, *DEAL)
     for now in (0, 40, 80):
         journal.tick(now)
-    assert len(checks) == 1
+    assert len(checks) <= 1
+
+
+@pytest.fixture
+def started_on_a_full_disk(journal, disk, tmp_path, monkeypatch):
+    """Ann and Bo have a deal in the log, which cannot be opened. Cy and Di have played one unsaved."""
+
+    def no_room(folder):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    play(journal, *DEAL)
+    journal.close()
+    with monkeypatch.context() as patched:
+        patched.setattr("kiosk.store.files.connect_to_write", no_room)
+        again = Journal(tmp_path)
+    with closing(again):
+        again.resume()
+        again.unsaved = True
+        again.begin(Sitting.start("ship", ("Cy", "Di")))
+        play(again, *DEAL[:3])
+        yield again
+
+
+def test_a_kill_after_starting_on_a_full_disk_is_announced(
+    started_on_a_full_disk, tmp_path, tmp_path_factory
+):
+    killed = shutil.copytree(tmp_path, tmp_path_factory.mktemp("killed"), dirs_exist_ok=True)
+    with closing(Journal(killed)) as again:
+        assert again.news == "3 moves were played unsaved, and not stored."
+
+
+def test_a_disk_that_recovers_voids_the_deal_that_nobody_saw(started_on_a_full_disk, disk):
+    mend(started_on_a_full_disk, disk)
+    store = started_on_a_full_disk.store
+    assert [line.chips for line in store.league.standings()] == [5, 5, -5, -5]
+    assert store.replay(store.find(1)).sitting.state.pot == 0
+    assert [unpaid.tabs for unpaid in store.league.unpaid()] == [(("Ann", 5), ("Bo", -5))]

@@ -4,15 +4,18 @@ import errno
 import json
 import os
 import shutil
+import tracemalloc
 import zipfile
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 
-from kiosk.backup import BackupError, archive, open_backup
+from kiosk.backup import BackupError, archive
 from kiosk.operator import Profiles
 from kiosk.settings import open_settings
 from kiosk.store import Store, StoredNote
@@ -30,6 +33,12 @@ def table_in(folder):
         played = (sitting.state, house_records(store), store.audit(), pictures, store.notices)
     profile = Profiles(folder).current
     return played, open_settings(None, folder).settings, profile and profile.to_bytes()
+
+
+def unpacked(path):
+    """The backup, with the contents of its files."""
+    with TemporaryDirectory() as scratch:
+        return archive.unpack(path, Path(scratch)), contents(Path(scratch))
 
 
 def succeeds(*arguments):
@@ -105,7 +114,7 @@ def test_a_backup_takes_the_good_copy_of_a_damaged_file(table, tmp_path):
     done = run("backup", "--data", table, "--out", tmp_path / "b.zip")
     assert "profile cannot be used, so its last good copy" in done.stderr
     assert "settings.toml cannot be used, and is left out" in done.stderr
-    assert set(open_backup(tmp_path / "b.zip").parts) == {"log.db", "profile"}
+    assert set(unpacked(tmp_path / "b.zip")[0].parts) == {"log.db", "profile"}
 
 
 def repacked(change=dict, **manifest):
@@ -131,13 +140,15 @@ BAD_BACKUPS = {
     "another zip": (repacked(format="photos"), "not a dice-kiosk backup"),
     "newer": (repacked(version=2), "newer dice-kiosk (format 2, not 1)"),
     "a part missing": (repacked(lambda held: {"backup.json": held["backup.json"]}), "damaged"),
-    "a changed move": (with_part("log.db", lambda log: log.replace(b"stand", b"stanD")), "checksum"),
+    "a changed move": (
+        with_part("log.db", lambda log: log.replace(b"stand", b"stanD")),
+        "its log is damaged",
+    ),
     "no log in it": (with_part("log.db", lambda log: b""), "its log is damaged"),
-    "a newer log": (with_part("log.db", lambda log: log[:63] + b"\3" + log[64:]), "newer dice-kiosk"),
+    "a newer log": (with_part("log.db", lambda log: log[:63] + b"\4" + log[64:]), "newer dice-kiosk"),
     "a bad profile": (with_part("profile", lambda profile: profile[:-9]), "not a table profile"),
     "bad settings": (with_part("settings.toml", lambda _: "version = 2"), "newer than this kiosk"),
     "a large part": (with_part("settings.toml", lambda _: bytes(70_000)), "limit of 65,536 bytes"),
-    "large": (lambda path: (path.touch(), os.truncate(path, archive.LARGEST + 1)), "limit of 300 MB"),
 }
 
 
@@ -163,13 +174,13 @@ def test_only_the_tables_own_files_are_ever_unpacked(table, tmp_path):
 
 
 def test_a_backup_with_any_byte_changed_is_refused_or_unharmed(tmp_path):
-    luck, sound = Random(1), open_backup(SAMPLE)
+    luck, sound = Random(1), unpacked(SAMPLE)
     for offset in [*range(120), *range(-300, 0), *luck.sample(range(SAMPLE.stat().st_size), 100)]:
         changed = bytearray(SAMPLE.read_bytes())
         changed[offset] ^= 1 << luck.randrange(8)
         (tmp_path / "b.zip").write_bytes(changed)
         with suppress(BackupError):
-            assert open_backup(tmp_path / "b.zip") == sound
+            assert unpacked(tmp_path / "b.zip") == sound
 
 
 class PowerCut(BaseException):
@@ -238,3 +249,24 @@ def test_bad_arguments_get_one_line(table, tmp_path, monkeypatch, arguments, cau
     before = contents(tmp_path)
     assert_refused(run(*(SAMPLE if word == "SAMPLE" else word for word in arguments.split())), cause)
     assert contents(tmp_path) == before
+
+
+def test_a_log_that_the_disk_has_no_room_for_is_refused_before_it_is_unpacked(other, monkeypatch):
+    before = contents(other)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+    assert_refused(run("restore", SAMPLE, "--data", other), "no room")
+    assert contents(other) == before
+
+
+def test_neither_command_holds_the_log_in_memory(tmp_path):
+    with Store(tmp_path / "table") as store:
+        for _ in range(40):
+            store.note(StoredNote("throw", picture=bytes(500_000)))
+    tracemalloc.start()
+    try:
+        succeeds("backup", "--data", tmp_path / "table", "--out", tmp_path / "b.zip")
+        succeeds("restore", tmp_path / "b.zip", "--data", tmp_path / "new")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < (tmp_path / "new/log.db").stat().st_size / 4

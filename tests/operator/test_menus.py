@@ -120,9 +120,9 @@ def test_a_double_tap_never_confirms(landlord, services):
     landlord.press(Button.STAND)
     assert landlord.page.title == "Reset the records?"
     landlord.choose("No, go back")
-    assert services.store.league().most_wins.player == "Ann"
+    assert services.store.league.overview().most_wins.player == "Ann"
     landlord.choose("Reset the records", "Yes, wipe them")
-    assert services.store.league().most_wins is None
+    assert services.store.league.overview().most_wins is None
 
 
 def test_audits_say_how_often_the_kiosk_asked(landlord, services):

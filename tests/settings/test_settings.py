@@ -90,6 +90,27 @@ def test_a_mistyped_pin_is_not_shown_to_the_pub(pin):
 
 
 @pytest.mark.parametrize(
+    "slip",
+    ["pin 4821", "pin: 4821", "4821", "pin4821 = 1", "pin4821 = x", '"pin 4821" = ""', "[pin 4821]", "[4821]",
+     "[pin4821]\n[pin4821]", "4821 = pin", 'pin = "4821', 'pin = "4821" x', "pin == 4821", "pin.4821 = 1",
+     'pin = "4821"\npin = "4821"', "pin = [4821]", "[camera]\ncamera = '''\npin = 4821'''", "pin - 48 21"],
+)  # fmt: skip
+def test_no_slip_puts_a_digit_of_the_pin_in_the_banner(path, slip):
+    path.write_text(f"[operator]\n{slip}\n")
+    problem = SettingsFile(path, installed=True).problem
+    assert not set("4821") & set(re.sub(r"(line|col) \d+|4 digits", "", problem)), problem
+
+
+def test_settings_that_go_missing_come_back_from_their_good_copy(path):
+    SettingsFile(path, installed=True)
+    path.unlink()
+    assert open_settings(None, path.parent).settings == IN_SAMPLE
+    file = SettingsFile(path, installed=True)
+    assert (file.settings, "was missing. The last good settings" in file.problem) == (IN_SAMPLE, True)
+    assert path.read_text() == path.with_name("settings.toml.good").read_text() == SAMPLE
+
+
+@pytest.mark.parametrize(
     "text", ["", "[Rules]\nANTE = 1", "rules.ante = 1", "rules = {ante = 1}", "[pins]\nkeep = 4 # mine"]
 )
 def test_every_menu_choice_can_be_written_into_any_layout(text):

@@ -1,5 +1,6 @@
 """Ways in which a card spoils a file."""
 
+import errno
 import sqlite3
 from contextlib import closing
 
@@ -34,3 +35,8 @@ def pragma(store, statement):
     """Runs on the store's own connection, where a limit on pages or writes stands in for a failing disk."""
     (db,) = (value for value in vars(store).values() if isinstance(value, sqlite3.Connection))
     return db.execute(f"PRAGMA {statement}").fetchone()
+
+
+def full(file):
+    """In place of `os.fsync`."""
+    raise OSError(errno.ENOSPC, "No space left on device")

@@ -1,9 +1,10 @@
 """The league worked out the slow way, from the moves that stand, to check the kept figures against."""
 
 from collections import Counter, defaultdict
+from functools import reduce
 
 from kiosk.league import BEST_TRIP, BIGGEST_POT
-from kiosk.rules import Leave, Pay, Roll, Undo
+from kiosk.rules import End, Leave, Pay, Roll, Sitting, Undo
 from kiosk.rules.events import Tie, TurnEnded, Won
 
 
@@ -15,6 +16,13 @@ class PlainReplay:
 
     def begin(self, sitting):
         self._sittings.append((sitting, []))
+        self._known = None
+
+    def finish(self):
+        """A deal that is unfinished is void."""
+        sitting, moves = self._sittings[-1]
+        if not reduce(Sitting.play, (move for move, *_ in moves), sitting).state.over:
+            self.play(End())
 
     def play(self, move, label=None, by_hand=False):
         standing, self._known = self._sittings[-1][1], None
@@ -32,10 +40,11 @@ class PlainReplay:
                         {at: b - a for at, (a, b) in enumerate(_tabs_side_by_side(before, after.state))}
                     )
             for at, (name, tab) in enumerate(sitting.state.tabs.items()):
-                if name != sitting.state.house_seat:
+                if not sitting.state.house_seat:
                     totals[name.casefold()]["chips"] += tab - paid[at]
         for kind, key, *_ in self._facts():
-            totals[key][kind] += 1
+            if kind in ("deals", "wins"):
+                totals[key][kind] += 1
         return {key: (each["deals"], each["wins"], each["chips"]) for key, each in totals.items()}
 
     def deals_and_wins(self, label):
@@ -59,7 +68,7 @@ class PlainReplay:
             last = steps[-1][1].state if steps else sitting.state
             names = list(last.tabs)  # a renamed player keeps their place among the tabs
             for kind, seat, value, label in _facts_by_seat(steps):
-                if names[seat] != last.house_seat:
+                if names[seat] != last.house_seat and (kind == BEST_TRIP or not last.house_seat):
                     yield kind, names[seat].casefold(), value, label
 
 

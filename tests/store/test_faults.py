@@ -1,12 +1,13 @@
-import errno
 import os
+import sqlite3
+from contextlib import closing
 from random import Random
 
 import pytest
 
-from kiosk.store import Damaged, Store, StoredNote, StoreError, recovery, salvage
+from kiosk.store import Damaged, Store, StoredNote, StoreError, entries, recovery
 from tests.rules.playing import BANK_30, BUST, play, start
-from tests.store.damage import misspell, pragma, run_sql, spoil_table
+from tests.store.damage import full, misspell, overwrite, pragma, run_sql, spoil_table
 from tests.store.logging_moves import log, logged, resumed
 from tests.store.shell import contents
 
@@ -25,25 +26,25 @@ def log_file(store, folder):
     return folder / "log.db"
 
 
-def full(file):
-    raise OSError(errno.ENOSPC, "No space left on device")
-
-
 DAMAGE = {
     "emptied": lambda path: path.write_bytes(b""),
     "one byte": lambda path: path.write_bytes(b"S"),
     "overwritten": lambda path: path.write_bytes(Random(1).randbytes(9000)),
-    "cut short": lambda path: os.truncate(path, 10_000),
-    "a page lost": lambda path: spoil_table(path, "moves"),
+    "cut short": lambda path: os.truncate(path, 4096),
+    "a page lost": lambda path: spoil_table(path, "log"),
     "a move changed": lambda path: misspell(path, b"join Cy", b"join Di"),
 }
 # After these, the move that was made since the backup can still be read and proved.
 DAMAGE_ELSEWHERE = {
     "a page of pictures lost": lambda path: spoil_table(path, "pictures"),
-    "the list of sittings lost": lambda path: spoil_table(path, "sittings"),
+    "an index lost": lambda path: spoil_table(path, "log_by_sitting"),
+    "its end cut off": lambda path: os.truncate(path, 10_000),
     "an earlier move changed": lambda path: misspell(path, b"X X V V", b"X X X V"),
-    "the opening spoilt": lambda path: run_sql(path, "UPDATE sittings SET opening = '[]'"),
-    "a table lost": lambda path: run_sql(path, "DROP TABLE figures"),
+    "the opening spoilt": lambda path: run_sql(path, "UPDATE log SET text = '[]' WHERE kind = 'open'"),
+    "an earlier move gone": lambda path: run_sql(path, "DELETE FROM log WHERE step = 1"),
+    "a mark added": lambda path: run_sql(path, "UPDATE log SET marks = 'typed' WHERE step = 1"),
+    "a date changed": lambda path: run_sql(path, "UPDATE log SET at = 1 WHERE step = 1"),
+    "a table lost": lambda path: run_sql(path, "DROP TABLE summaries"),
     "a column misspelt": lambda path: path.write_bytes(path.read_bytes().replace(b"detail", b"detaXl")),
     "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
 }
@@ -51,7 +52,7 @@ DAMAGE_ELSEWHERE = {
 
 @pytest.mark.parametrize("damage", DAMAGE | DAMAGE_ELSEWHERE)
 def test_a_damaged_log_is_set_aside_and_the_backup_restored(log_file, folder, damage):
-    state, news = (BACKED_UP, "1 move was lost.") if damage in DAMAGE else (PLAYED, "1 move was rescued")
+    state, news = (BACKED_UP, " 1 move was lost.") if damage in DAMAGE else (PLAYED, "")
     for number in (1, 2):
         (DAMAGE | DAMAGE_ELSEWHERE)[damage](log_file)
         spoilt = log_file.read_bytes()
@@ -61,16 +62,35 @@ def test_a_damaged_log_is_set_aside_and_the_backup_restored(log_file, folder, da
             notices = " ".join(store.notices)
             if damage in DAMAGE:
                 log(store, "join Cy")
-        assert f"kept as log.damaged-{number}.db. The last backup was restored. {news}" in notices
+        assert notices.endswith(
+            f"kept as log.damaged-{number}.db. It was rebuilt from all that could be read.{news}"
+        )
         assert (folder / f"log.damaged-{number}.db").read_bytes() == spoilt
     assert resumed(folder)[1] == ""
 
 
-def test_a_rescue_that_would_hold_up_the_start_is_not_tried(log_file, folder, monkeypatch):
-    monkeypatch.setattr(salvage, "MOST_MOVES", 0)
-    spoil_table(log_file, "pictures")
-    sitting, notices = resumed(folder)
-    assert (sitting.state, notices.endswith("1 move was lost.")) == (BACKED_UP, True)
+def test_a_rescue_takes_all_that_can_be_read_on_both_sides_of_a_lost_page(folder):
+    deals = ["roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "next"] * 250
+    with Store(folder) as store:
+        for number in range(12):
+            store.begin(sitting := start("ship", f"Ann P{number}"))
+            store.append([sitting := sitting.play(move) for move in deals])
+    page = (folder / "log.db").read_bytes().index(b'"P1"]') // 4096
+    overwrite(folder / "log.db", page * 4096, b"\xaa" * 4096)
+    with Store(folder) as store:
+        lengths = {stored.number: stored.last.step for stored in store.sittings()}
+        lost = 12_000 - sum(lengths.values())
+        assert f"{lost:,} moves were lost." in store.notices
+    assert [lengths[number] for number in range(3, 13)] == [1000] * 10
+    assert 900 < lengths[1] <= 1000
+
+
+def test_a_spoilt_summary_is_worked_out_afresh_without_a_word(log_file, folder):
+    with Store(folder) as store:
+        standings = store.league.standings()
+    run_sql(log_file, "UPDATE summaries SET summary = replace(summary, 'Ann', 'Anx')")
+    with Store(folder) as store:
+        assert (store.league.standings(), store.notices) == (standings, [])
 
 
 def test_a_repair_that_does_not_fit_on_the_disk_moves_nothing(log_file, folder, monkeypatch):
@@ -100,7 +120,7 @@ def test_a_damaged_backup_gives_way_to_the_older_one(log_file, folder):
     with Store(folder) as store:
         store.backup()
     DAMAGE["overwritten"](log_file)
-    spoil_table(folder / "log.backup.db", "moves")
+    spoil_table(folder / "log.backup.db", "log")
     assert resumed(folder)[0].state == BACKED_UP
     assert len(list(folder.glob("log.damaged-*.db"))) == 2
 
@@ -109,13 +129,13 @@ def test_with_no_backup_a_new_log_is_started(folder):
     folder.mkdir()
     DAMAGE["overwritten"](folder / "log.db")
     sitting, notices = resumed(folder)
-    assert (sitting, "new log was started" in notices) == (None, True)
+    assert (sitting, "Later moves may have been lost" in notices) == (None, True)
 
 
 def test_damage_in_a_log_too_large_to_check_at_start_is_met_on_resuming(log_file, folder, monkeypatch):
     monkeypatch.setattr(recovery, "CHECK_AT_START_BYTES", 0)
-    spoil_table(log_file, "moves")
-    assert resumed(folder)[0].state == BACKED_UP
+    misspell(log_file, b"X X V V", b"X X X V")
+    assert resumed(folder)[0].state == PLAYED
 
 
 def test_a_damaged_log_never_replaces_a_good_backup(log_file, folder, monkeypatch):
@@ -130,7 +150,7 @@ def test_a_damaged_log_never_replaces_a_good_backup(log_file, folder, monkeypatc
 
 
 def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
-    run_sql(log_file, "PRAGMA user_version = 3")
+    run_sql(log_file, "PRAGMA user_version = 4")
     before = log_file.read_bytes()
     with pytest.raises(StoreError, match="newer dice-kiosk"):
         Store(folder)
@@ -138,17 +158,13 @@ def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'stand', 4, 0)",
-        "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'skip', 9, 0)",
-        "UPDATE sittings SET opening = '[]'; DELETE FROM memory",  # as in a log with no checksums
-    ],
+    "entry", [entries.Entry(9, 1, 4, text="stand"), entries.Entry(9, 2, kind=entries.OPEN, text="[]")]
 )
-def test_a_sitting_that_cannot_be_replayed_is_set_aside_once(log_file, folder, change):
-    run_sql(log_file, *change.split(";"))
+def test_a_sitting_that_cannot_be_replayed_is_set_aside_once(log_file, folder, entry):
+    with closing(sqlite3.connect(log_file)) as db, db:
+        entries.add(db, [entry])
     sitting, notices = resumed(folder)
-    assert (sitting, "Sitting 1 could not be resumed" in notices) == (None, True)
+    assert (sitting, "could not be resumed" in notices) == (None, True)
     assert resumed(folder) == (None, "")
 
 

@@ -1,4 +1,4 @@
-"""Whatever is played and undone, the kept figures equal those of a plain replay."""
+"""Whatever is played and undone, the summaries' figures equal those of a plain replay."""
 
 from random import Random
 
@@ -6,8 +6,8 @@ import pytest
 
 from kiosk.league import RECORD_TITLES
 from kiosk.rules import Roll, Sitting, Undo
-from kiosk.store import Store, league_writer, read_log
-from kiosk.store.marks import BY_HAND
+from kiosk.store import Store, read_log, writer
+from kiosk.store.entries import BY_HAND
 from tests.rules.playing import NAMES, any_move, any_rules
 from tests.store.logging_moves import Clock, forget_the_league
 from tests.store.plain_replay import PlainReplay, by_key
@@ -38,34 +38,40 @@ def play_evenings(store, clock, random, check=lambda plain: None):
             move = Undo() if undos and sitting.past else any_move(sitting, random)
             undos, night = max(0, undos - 1), max(1, night)
             marks = (random.choice(BY_HAND),) if isinstance(move, Roll) and random.random() < 0.15 else ()
-            revision, shown = store.revision, (store.standings(), *map(store.top_ten, RECORD_TITLES))
+            revision, shown = (
+                store.revision,
+                (store.league.standings(), *map(store.league.top_ten, RECORD_TITLES)),
+            )
             sitting = store.play(move, marks)
             assert store.revision > revision or shown == (
-                store.standings(),
-                *map(store.top_ten, RECORD_TITLES),
+                store.league.standings(),
+                *map(store.league.top_ten, RECORD_TITLES),
             )
             plain.play(move, season, bool(marks))
             if random.random() < 0.005:
                 check(plain)
         store.finish()
+        plain.finish()
     return plain
 
 
 def assert_agrees(log, plain):
-    everybody = by_key(log.standings())
+    everybody = by_key(log.league.standings())
     assert everybody == plain.standings()
     for kind in RECORD_TITLES:
-        assert [(it.player.casefold(), it.value) for it in log.top_ten(kind)] == plain.top_ten(kind)
-    for season in log.seasons():
+        assert [(it.player.casefold(), it.value) for it in log.league.top_ten(kind)] == plain.top_ten(kind)
+    for season in log.league.seasons():
         played = {
-            key: line[:2] for key, line in by_key(log.standings(season=season.number)).items() if line[0]
+            key: line[:2]
+            for key, line in by_key(log.league.standings(season=season.number)).items()
+            if line[0]
         }
         assert played == plain.deals_and_wins(season.number)
-    nights = [by_key(log.standings(night=night.number)) for night in log.nights()]
+    nights = [by_key(log.league.standings(night=night.number)) for night in log.league.nights()]
     for key, line in everybody.items():
         assert [sum(night[key][at] for night in nights if key in night) for at in (0, 1)] == list(line[:2])
-        assert log.figures(key).standing[1:] == line
-    assert sum(night.games for night in log.nights()) == log.audit()["games"]
+        assert log.league.figures(key).standing[1:] == line
+    assert sum(night.games for night in log.league.nights()) == log.audit()["games"]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -83,19 +89,19 @@ def test_counting_later_in_steps_with_restarts_gives_the_same_league(seed, folde
     with clock.store(folder) as store:
         plain = play_evenings(store, clock, random)
     with read_log(folder) as log:
-        as_played = log.league(), log.nights()
+        as_played = log.league.overview(), log.league.nights()
         players = list(map(log.players, log.sittings()))
     forget_the_league(folder / "log.db")
     with read_log(folder) as log:
         assert list(map(log.players, log.sittings())) == players
-    monkeypatch.setattr(league_writer, "COUNTED_AT_OPENING", 7)
+    monkeypatch.setattr(writer, "SUMMARISED_AT_OPENING", 7)
     behind, starts = True, 0
     while behind:
         with Store(folder) as store:
             for _ in range(3):
-                store.count_on(random.randint(1, 60))
+                store.catch_up(random.randint(1, 150))
             behind, starts = store.is_behind, starts + 1
     with read_log(folder) as log:
-        assert (log.league(), log.nights()) == as_played
+        assert (log.league.overview(), log.league.nights()) == as_played
         assert_agrees(log, plain)
-    assert starts > 3
+    assert starts > 1

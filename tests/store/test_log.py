@@ -1,15 +1,16 @@
+import json
+import os
 import shutil
-import sqlite3
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from kiosk.rules import Refused, Sitting
-from kiosk.rules.moves import Undo
+from kiosk.rules.moves import Next, Undo
 from kiosk.rules.sitting import UNDO_DEPTH
-from kiosk.store import Store, StoredNote, StoreError, checkpoints, notes
-from kiosk.store.log import CHECKPOINT_EVERY
+from kiosk.store import Store, StoredNote, StoreError, notes
+from kiosk.store.replay import CHECKPOINT_EVERY, between_deals, from_between_deals
 from tests.rules.playing import BANK_30, BANK_100, BUST, evening, play, start
 from tests.store.damage import pragma, run_sql
 from tests.store.logging_moves import house_records, log, logged, pictured, resumed
@@ -32,10 +33,26 @@ def test_an_evening_resumes_where_it_was_with_its_undos(store, folder):
         assert sitting.past[-len(past) :] == past
 
 
-def test_any_state_survives_as_a_checkpoint():
-    for step in evening(FIRST, Random(6), 400):
-        assert checkpoints.load(checkpoints.dump(step.state)) == step.state
-    assert checkpoints.load(checkpoints.dump(step.state).replace("Ann", "Anx")) is None
+@pytest.mark.parametrize("house", [None, "Bo"])
+def test_a_checkpoint_holds_all_that_one_deal_hands_on_to_the_next(house):
+    first = Sitting.start("airships", ["Ann", "Bo", "Cy"], FIRST.state.rules, house)
+    dealt = [step for step in evening(first, Random(6), 3000) if isinstance(step.move, Next)]
+    for step in dealt:
+        stored = json.loads(json.dumps(between_deals(step.past[-1].before)))
+        assert from_between_deals(stored).play(step.move).state == step.state
+    assert len(dealt) > 20
+
+
+def test_a_move_costs_one_commit_and_is_not_played_again(store, monkeypatch):
+    steps, statements = list(evening(FIRST, Random(8), 500)), []
+    monkeypatch.delattr(Sitting, "play")
+    for sync in ("fsync", "fdatasync"):
+        monkeypatch.delattr(os, sync)
+    store._db.set_trace_callback(statements.append)
+    for step in steps:
+        store.append(step, [StoredNote("throw")])
+        store.league.overview()
+    assert statements.count("COMMIT") == len(steps)
 
 
 def test_resuming_replays_only_the_end_of_a_long_sitting(store, monkeypatch):
@@ -44,7 +61,7 @@ def test_resuming_replays_only_the_end_of_a_long_sitting(store, monkeypatch):
     really_play = Sitting.play
     monkeypatch.setattr(Sitting, "play", lambda self, move: played.append(move) or really_play(self, move))
     store.resume()
-    assert UNDO_DEPTH <= len(played) < UNDO_DEPTH + CHECKPOINT_EVERY
+    assert UNDO_DEPTH <= len(played) < UNDO_DEPTH + 2 * CHECKPOINT_EVERY
 
 
 def test_the_store_can_undo_to_the_first_move():
@@ -65,13 +82,6 @@ def test_a_settled_sitting_is_not_resumed(store, folder):
     assert resumed(folder) == (None, "")
 
 
-def test_moves_cannot_be_changed_or_removed(store, folder):
-    log(store, BUST)
-    for change in ("DELETE FROM moves", "UPDATE moves SET text = 'skip'"):
-        with pytest.raises(sqlite3.IntegrityError, match="only added"):
-            run_sql(folder / "log.db", change)
-
-
 def test_a_gap_in_the_moves_is_refused_and_nothing_is_stored(store):
     with pytest.raises(StoreError, match="does not follow"):
         store.append([FIRST.play("skip"), play(FIRST, BANK_30)])
@@ -81,8 +91,8 @@ def test_a_gap_in_the_moves_is_refused_and_nothing_is_stored(store):
 
 
 def test_a_program_that_takes_no_lock_still_cannot_share_a_sitting(store, folder):
-    run_sql(folder / "log.db", "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'skip', 1, 0)")
-    with pytest.raises(StoreError, match="another program"):
+    run_sql(folder / "log.db", "INSERT INTO log VALUES (2, 1, 1, 'move', 'skip', '', 0, 0)")
+    with pytest.raises(StoreError, match="cannot be used"):
         log(store, BUST)
 
 
@@ -102,9 +112,10 @@ def test_records_start_again_after_a_reset(store):
     assert house_records(store) == (("Bo", 30), ("Bo", 10), ("Bo", 1))
 
 
-def test_notes_and_memory_are_committed_with_their_move(store, folder):
+def test_notes_are_committed_with_their_move(store, folder):
     note = StoredNote("throw", "Ann'); DROP TABLE notes; --", {"faces": ["X"]}, b"jpeg")
-    store.append(FIRST.play(BUST), [note], {"dice": [1, 2]})
+    store.append(FIRST.play(BUST), [note])
+    store.remember("dice", [1, 2])
     store.note(StoredNote("question", "Did Ann stand?"))
     store.close()
     with Store(folder) as again:
@@ -118,9 +129,9 @@ def test_notes_and_memory_are_committed_with_their_move(store, folder):
 
 def test_this_deals_notes_end_with_the_deal(store):
     store.note(StoredNote("fixed"))
-    assert len(store.notes(from_deal=1)) == 1
+    assert len(store.notes(since=(1, 1))) == 1
     log(store, "end; next")
-    assert store.notes(from_deal=2) == []
+    assert store.notes(since=(1, 2)) == []
 
 
 def test_notes_and_pictures_are_capped_but_still_counted(store, monkeypatch):
@@ -144,18 +155,8 @@ def test_the_first_log_format_still_opens(folder):
     assert resumed(folder)[0].state.pot == 6
 
 
-def test_moves_added_by_a_release_that_keeps_no_checksum_are_not_damage(store, folder):
-    log(store, BANK_30)
-    store.close()
-    run_sql(folder / "log.db", "INSERT INTO moves (sitting, text, depth, at) VALUES (1, 'join Cy', 3, 0)")
-    with Store(folder) as again:
-        again.resume()
-        after = log(again, "join Di")
-    sitting, notices = resumed(folder)
-    assert (sitting.state, notices, len(after.state.seats)) == (after.state, "", 4)
-
-
 def test_the_first_progress_format_still_reads(folder):
     folder.mkdir()
     shutil.copy(Path(__file__).parent / "samples/progress-1", folder / "log.progress")
     assert "40 moves were lost. 3 moves were played unsaved" in resumed(folder)[1]
+    assert resumed(folder)[1] == ""

@@ -100,7 +100,7 @@ def test_a_changed_face_or_stake_is_damage_though_it_is_legal(folder, right, wro
 
 
 @posix_only
-@pytest.mark.parametrize("table", ["pictures", "sittings", "moves", "memory"])
+@pytest.mark.parametrize("table", ["pictures", "log_by_sitting", "log", "memory"])
 def test_an_export_leaves_a_damaged_log_to_the_program_that_is_playing(folder, table):
     referee(folder, MOVES[:8])
     with live_referee(folder) as process:

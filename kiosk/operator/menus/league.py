@@ -17,7 +17,7 @@ class LeagueMenu(OperatorScreen):
         self._read()
 
     def _read(self) -> None:
-        latest = next(iter(self.services.store.seasons()), None)
+        latest = next(iter(self.services.store.league.seasons()), None)
         self._running = latest if latest and not latest.ended else None
         self._next_number = latest.number + 1 if latest else 1
         self._behind = self.services.store.is_behind
@@ -71,7 +71,7 @@ class LeagueMenu(OperatorScreen):
     def _end(self) -> None:
         store = self.services.store
         store.end_season()
-        champion = next(iter(store.league().season_standings), None)
+        champion = next(iter(store.league.overview().season_standings), None)
         won = f" {champion.player} comes first, with {counted(champion.wins, 'win')}." if champion else ""
         self.desk.say(f"The season is over.{won}")
         self._read()
@@ -92,7 +92,7 @@ class Nights(OperatorScreen):
         super().__init__(desk)
         rows = [
             Row(with_weekday(night.evening), f"{night.games:,}", cells=(f"{night.players:,}",))
-            for night in self.services.store.nights()
+            for night in self.services.store.league.nights()
         ]
         self._pages = [rows[at : at + NIGHTS_A_PAGE] for at in range(0, len(rows), NIGHTS_A_PAGE)]
         self._at = 0
@@ -116,7 +116,7 @@ class TopTen(OperatorScreen):
 
     def __init__(self, desk: Desk, kind: str) -> None:
         super().__init__(desk)
-        self._kind, self._records = kind, self.services.store.top_ten(kind)
+        self._kind, self._records = kind, self.services.store.league.top_ten(kind)
 
     def page(self) -> Page:
         text = "Choose one to strike it out." if self._records else "None has been set yet."
@@ -140,5 +140,5 @@ class TopTen(OperatorScreen):
 
     def _strike(self, record: Record) -> None:
         self.services.store.strike(record)
-        self._records = self.services.store.top_ten(self._kind)
+        self._records = self.services.store.league.top_ten(self._kind)
         self.desk.say("The record is struck out.")

@@ -49,7 +49,7 @@ class PlayerPicker(OperatorScreen):
 
 class PlayerList(PlayerPicker):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Players", desk.services.store.standings(), self._open)
+        super().__init__(desk, "Players", desk.services.store.league.players(), self._open)
 
     def _open(self, player: str) -> None:
         self.desk.open(PlayerScreen(self.desk, player, self._changed))
@@ -65,7 +65,7 @@ class PlayerScreen(OperatorScreen):
     def __init__(self, desk: Desk, player: str, changed: Callable[[], None]) -> None:
         super().__init__(desk)
         self._player, self._changed = player, changed
-        figures = self.services.store.figures(player)
+        figures = self.services.store.league.figures(player)
         self._page = Page(player, rows=figure_rows(figures) if figures else ())
 
     def page(self) -> Page:
@@ -87,14 +87,14 @@ class PlayerScreen(OperatorScreen):
         name = clean_name(text)
         if reason := why_not_drawn(name):
             raise Refused(reason)
-        other = self.services.store.figures(name)
+        other = self.services.store.league.figures(name)
         if other and other.standing.player != self._player:
             self._ask_merge(other.standing.player)
         else:
             self._give_figures_to(name, f"{self._player} is now {name}.")
 
     def _pick_other(self) -> None:
-        others = [line for line in self.services.store.standings() if line.player != self._player]
+        others = [line for line in self.services.store.league.players() if line.player != self._player]
         self.desk.open(PlayerPicker(self.desk, f"Merge {self._player} into whom?", others, self._ask_merge))
 
     def _ask_merge(self, other: str) -> None:
@@ -117,8 +117,9 @@ class PlayerScreen(OperatorScreen):
         self.desk.open(Confirm(self.desk, f"Erase {self._player}?", text, "Yes, erase", self._erase))
 
     def _erase(self) -> None:
-        names = self.services.store.erase_player(self._player)
-        if self.services.folder:
-            delete_bundles_naming(self.services.folder, names)
+        store = self.services.store
+        if self.services.folder:  # first, as after a power cut nothing would know the name to look for
+            delete_bundles_naming(self.services.folder, store.absent_player(self._player).spellings)
+        store.erase_player(self._player)
         self.desk.say("The player is erased.")
         self._changed()

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardware.stick import Stick
-from kiosk.backup import Backup, BackupError, stage_restore
+from kiosk.backup import Backup, BackupError, commit_restore
 from kiosk.operator import stick_files
 from kiosk.operator.menus.working import MAY_PULL, Report, Working
 from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.store import staging
 from kiosk.table.view import Page, Tone
 
 FAILED = "Not restored"
@@ -51,7 +52,11 @@ class RestoreSteps(NamedTuple):
         return Report(self.desk, Page(FAILED, text, Tone.BAD))
 
     def _check(self, name: str) -> None:
-        work = partial(stick_files.read_backup, self.stick, name)
+        def work() -> Backup:
+            if not self.desk.services.store.locked:
+                raise BackupError("this kiosk's card cannot be written")
+            return stick_files.unpack_backup(self.stick, name, self.folder)
+
         self.desk.open(Working(self.desk, "Checking the backup", FAILED, work, self._ask))
 
     def _ask(self, backup: Backup) -> OperatorScreen:
@@ -59,15 +64,12 @@ class RestoreSteps(NamedTuple):
             f"It is dated {datetime.fromtimestamp(backup.made_at):%d %b %Y}, and holds {backup.summary}. "
             f"The PIN comes with the settings. What it replaces is kept. {MAY_PULL}"
         )
-        return Confirm(
-            self.desk, "Restore this backup?", text, "Yes, restore it", partial(self._stage, backup)
-        )
+        agreed, declined = partial(self._stage, backup), partial(staging.discard, self.folder)
+        return Confirm(self.desk, "Restore this backup?", text, "Yes, restore it", agreed, declined)
 
     def _stage(self, backup: Backup) -> None:
         def work() -> Backup:
-            if not self.desk.services.store.locked:
-                raise BackupError("this kiosk's card cannot be written")
-            stage_restore(backup, self.folder, self.desk.services.settings.path)
+            commit_restore(self.folder, self.desk.services.settings.path)
             return backup
 
         self.desk.open(Restoring(self.desk, work, self.restart))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardware.stick import Stick
-from kiosk.backup import gather
+from kiosk.backup import write_backup
 from kiosk.operator import stick_files
 from kiosk.operator.menus.restore import restore_choices
 from kiosk.operator.menus.working import MAY_PULL, Report, Working
@@ -14,6 +14,7 @@ from kiosk.operator.screen import Choice, Desk, OperatorScreen
 from kiosk.store import StoreError, read_log
 from kiosk.store.tabs import tabs_as_csv
 from kiosk.table.view import Cue, Page, Tone
+from vision.files import write_atomically
 
 
 class StickFile(NamedTuple):
@@ -32,26 +33,25 @@ class StickMenu(OperatorScreen):
         return Page("USB stick", ("Plug in one stick. Nothing on it is overwritten.",))
 
     def choices(self) -> list[Choice]:
-        save = partial(save_to_stick, self.desk, self._stick)
         return [
             Choice(
                 "Save a backup",
-                partial(save, "backup", "zip", self._backup),
+                partial(write_to_stick, self.desk, self._stick, "backup", "zip", self._backup),
                 help="Every game, the records, the calibration and the settings, with the PIN.",
             ),
             Choice(
                 "Save the tabs",
-                partial(save, "tabs", "csv", self._tabs),
+                partial(save_to_stick, self.desk, self._stick, "tabs", "csv", self._tabs),
                 help="Each player's tab at every sitting, for a spreadsheet.",
             ),
             *restore_choices(self.desk),
             self.way_back,
         ]
 
-    def _backup(self) -> StickFile:
+    def _backup(self, path: Path) -> tuple[str, ...]:
         warnings: list[str] = []
-        backup = gather(self._folder, self.services.settings.path, warnings.append)
-        return StickFile(backup.to_bytes(), (f"It holds {backup.summary}.", *warnings))
+        backup = write_backup(path, self._folder, self.services.settings.path, warnings.append)
+        return f"It holds {backup.summary}.", *warnings
 
     def _tabs(self) -> StickFile:
         skipped: list[str] = []
@@ -65,14 +65,25 @@ class StickMenu(OperatorScreen):
 
 
 def save_to_stick(desk: Desk, stick: Stick, kind: str, suffix: str, make: Callable[[], StickFile]) -> None:
-    """Makes a file and saves it, away from the main loop, then shows how that went."""
+    """`write_to_stick` for a file that is made in memory."""
 
-    def work() -> tuple[str, ...]:
+    def write(path: Path) -> tuple[str, ...]:
         content, about = make()
-        return (f"Saved as {stick_files.save(stick, kind, suffix, content)}.", *about)
+        write_atomically(path, content)
+        return about
+
+    write_to_stick(desk, stick, kind, suffix, write)
+
+
+def write_to_stick(
+    desk: Desk, stick: Stick, kind: str, suffix: str, write: Callable[[Path], tuple[str, ...]]
+) -> None:
+    """Calls `stick_files.save` away from the main loop, then shows how that went."""
 
     def done(text: tuple[str, ...]) -> OperatorScreen:
         desk.sound(Cue.BANK)
         return Report(desk, Page("Saved", (MAY_PULL, *text), Tone.GOOD))
 
-    desk.open(Working(desk, "Saving", "Not saved", work, done))
+    desk.open(
+        Working(desk, "Saving", "Not saved", partial(stick_files.save, stick, kind, suffix, write), done)
+    )

@@ -9,7 +9,7 @@ from kiosk.operator.bundle import FOLDER, decode, pack_bundle, save_bundle
 from kiosk.operator.menus.stick import StickFile, save_to_stick
 from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
 from kiosk.store import Logged
-from kiosk.store.marks import BY_HAND
+from kiosk.store.entries import BY_HAND
 from kiosk.store.throws import StoredThrow
 from kiosk.table.view import DieView, Mark, Page, Picture, Tone
 

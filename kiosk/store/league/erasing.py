@@ -7,7 +7,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import count
@@ -15,13 +15,14 @@ from typing import Any
 
 from kiosk.rules import Move, Refused, Rename, parse_move
 from kiosk.rules.names import clean_name
-from kiosk.store import checksums, decisions, notes, schema
-from kiosk.store.league.seats import FORMER_PLAYER
+from kiosk.store import entries, notes, replay
+from kiosk.store.contents import Contents, Stored
+from kiosk.store.entries import Entry
+from kiosk.store.league.players import FORMER_PLAYER, Renamings
+from kiosk.store.league.summary import Summary
 
 _LAST_NUMBER = "erased names"  # in the `memory` table
 _NAMELESS = ("roll", "keep", "next")  # the moves whose words are never names
-
-NamingMoves = dict[int, Move]  # by row
 
 
 class StandIns:
@@ -45,42 +46,92 @@ class StandIns:
         return f"{letters[len(second) :]} {letters[: len(second)]} {self._numbers[key]}"
 
 
-def erase(db: sqlite3.Connection, name: str) -> set[str]:
-    """Within a transaction, on a log that is counted. Gives every spelling that was taken out."""
-    key = name.casefold()
-    seated, naming = _seats(db), _naming_moves(db)
-    first_number = last_number = _recall_last_number(db) + 1
-    gone = {name}
-    db.execute("DROP TRIGGER moves_hold")
-    for sitting, opening in db.execute("SELECT id, opening FROM sittings").fetchall():
-        present = _present(opening, seated[sitting], naming[sitting].values())
-        taken = set(map(_key, present))
-        if theirs := _their_keys(key, seated[sitting], naming[sitting].values()) & taken:
-            free = (at for at in count(first_number) if _key(f"{FORMER_PLAYER} {at}") not in taken)
-            numbers = {each: next(free) for each in sorted(theirs, key=lambda each: (each != key, each))}
-            stand_ins, last_number = StandIns(numbers), max(last_number, *numbers.values())
-            _rewrite_sitting(db, sitting, opening, naming[sitting], stand_ins)
-            _rewrite_notes(db, sitting, present, stand_ins)
-            for seat in seated[sitting]:
-                db.execute(
-                    "UPDATE seats SET name = ? WHERE sitting = ? AND name = ?",
-                    (stand_ins.of(seat), sitting, seat),
-                )
-            gone |= {each for each in present if _key(each) in theirs}
-    db.execute(f"CREATE {schema.MOVES_HOLD}")
-    db.execute("UPDATE seats SET player = name, key = NULL WHERE key = ?", (key,))
-    db.execute("REPLACE INTO memory VALUES (?, ?)", (_LAST_NUMBER, last_number))
-    _blank_renamings(db, key)
-    forget(db, gone)
-    return gone
+class Erasure:
+    """Finds where a player is named, changing nothing until `carry_out`. Every sitting must have a summary.
 
+    `sittings` has, by number, the names that they had in it, in folded case. `spellings` has every one.
+    """
 
-def is_named_in(db: sqlite3.Connection, name: str, sitting: int) -> bool:
-    """Whether erasing this player would change this sitting."""
-    key, seats = name.casefold(), _seats(db)[sitting]
-    (opening,) = db.execute("SELECT opening FROM sittings WHERE id = ?", (sitting,)).fetchone()
-    moves = _naming_moves(db, sitting)[sitting].values()
-    return bool(_their_keys(key, seats, moves) & set(map(_key, _present(opening, seats, moves))))
+    def __init__(
+        self, db: sqlite3.Connection, contents: Contents, summaries: Mapping[int, Summary], player: str
+    ) -> None:
+        self._db, self._contents, self._summaries, self._key = db, contents, summaries, player.casefold()
+        self._renamings, self._moves = Renamings(contents.renamings), _naming_moves(db)
+        self._present: dict[int, set[str]] = {}  # by sitting, every spelling of every name in it
+        self.sittings: dict[int, set[str]] = {}
+        self.player, self.spellings = player, {player}
+        for number, stored in contents.sittings.items():
+            seats, moves = summaries[number].seats, self._moves[number].values()
+            in_moves = (clean_name(name) for move in moves for name in _name_fields(move).values())
+            present = self._present[number] = {
+                *(it.name for it in seats),
+                *_players(stored.opening),
+                *in_moves,
+            }
+            if theirs := self._their_keys(summaries[number], moves) & {it.casefold() for it in present}:
+                self.sittings[number] = theirs
+                self.spellings |= {name for name in present if name.casefold() in theirs}
+
+    def carry_out(self) -> None:
+        """Within a transaction."""
+        db = self._db
+        first = last = notes.recall(db, _LAST_NUMBER, 0) + 1
+        for number, theirs in self.sittings.items():
+            taken = {name.casefold() for name in self._present[number]}
+            free = (at for at in count(first) if _key(f"{FORMER_PLAYER} {at}") not in taken)
+            numbers = {key: next(free) for key in sorted(theirs, key=lambda key: (key != self._key, key))}
+            stand_ins, last = StandIns(numbers), max(last, *numbers.values())
+            self._rewrite_sitting(self._contents.sittings[number], stand_ins)
+            _rewrite_notes(db, number, self._present[number], stand_ins)
+        entries.add(db, [*self._memos(f"{FORMER_PLAYER} {first}"), *self._blanked_renamings()], "REPLACE")
+        notes.remember(db, _LAST_NUMBER, last)
+        forget(db, self.spellings)
+
+    def _is_theirs(self, name: str, since: int) -> bool:
+        return self._renamings.present_name(name, since).casefold() == self._key
+
+    def _their_keys(self, summary: Summary, moves: Iterable[Move]) -> set[str]:
+        """None of them is another seat's."""
+        seats = {seat.name.casefold(): self._is_theirs(seat.name, seat.since) for seat in summary.seats}
+        others = {key for at, key in enumerate(seats) if not seats[key] or at == summary.house}
+        theirs = {self._key, *seats} - others
+        for move in reversed(list(moves)):
+            if isinstance(move, Rename) and _key(move.new) in theirs and _key(move.old) not in others:
+                theirs.add(_key(move.old))
+        return theirs
+
+    def _rewrite_sitting(self, stored: Stored, stand_ins: StandIns) -> None:
+        changed = {}
+        if players := _players(stored.opening):
+            parts = json.loads(stored.opening) | {"players": list(map(stand_ins.of, players))}
+            if house := parts.get("house_seat"):
+                parts["house_seat"] = stand_ins.of(house)
+            changed[stored.first.id] = stored.first._replace(text=json.dumps(parts, ensure_ascii=False))
+        for entry, move in self._moves[stored.number].items():
+            renamed: dict[str, Any] = {
+                field: stand_ins.of(name) for field, name in _name_fields(move).items()
+            }
+            changed[entry.id] = entry._replace(text=str(replace(move, **renamed)))
+        entries.add(self._db, changed.values(), "REPLACE")
+        summary = self._summaries[stored.number]
+        seats = tuple(seat._replace(name=stand_ins.of(seat.name)) for seat in summary.seats)
+        problem = (
+            summary.problem and "the rules do not allow one of its moves"
+        )  # the cause may quote the name
+        last = changed.get(stored.last.id, stored.last)
+        replay.save(self._db, last, summary._replace(seats=seats, problem=problem))
+
+    def _memos(self, stand_in: str) -> Iterator[Entry]:
+        for entry in self._contents.memos:
+            topic, players, data = json.loads(entry.text)
+            players = [stand_in if self._is_theirs(name, entry.id) else name for name in players]
+            yield entry._replace(text=json.dumps([topic, players, data], ensure_ascii=False))
+
+    def _blanked_renamings(self) -> Iterator[Entry]:
+        """The operator's renamings that led to this player."""
+        for entry, _, new in self._contents.renamings:
+            if self._is_theirs(new, entry.id):
+                yield entry._replace(kind=entries.NOTHING, text="")
 
 
 def forget(db: sqlite3.Connection, names: Iterable[str]) -> None:
@@ -95,29 +146,14 @@ def _key(name: str) -> str:
     return clean_name(name).casefold()
 
 
-def _recall_last_number(db: sqlite3.Connection) -> int:
-    query = "SELECT ifnull(max(CAST(value AS INTEGER)), 0) FROM memory WHERE key = ?"
-    return int(db.execute(query, (_LAST_NUMBER,)).fetchone()[0])
-
-
-def _seats(db: sqlite3.Connection) -> dict[int, dict[str, str | None]]:
-    """By sitting, each seat's name there, and the key of the player whose seat it is."""
-    found: dict[int, dict[str, str | None]] = defaultdict(dict)
-    for sitting, name, key in db.execute("SELECT sitting, name, key FROM seats"):
-        found[sitting][name] = key
-    return found
-
-
-def _naming_moves(db: sqlite3.Connection, only: int | None = None) -> dict[int, NamingMoves]:
-    """For each sitting or `only` one, the moves that carry names, undone ones included."""
-    found: dict[int, NamingMoves] = defaultdict(dict)
-    query = (
-        f"SELECT sitting, id, text FROM moves WHERE text GLOB '* *' AND substr(text, 1, 4) NOT IN {_NAMELESS}"
-    )
-    for sitting, row, text in db.execute(query + (f" AND sitting = {only:d}" if only else "")):
+def _naming_moves(db: sqlite3.Connection) -> dict[int, dict[Entry, Move]]:
+    """By sitting, the moves that carry names, undone ones included."""
+    found: dict[int, dict[Entry, Move]] = defaultdict(dict)
+    where = f"kind = '{entries.MOVE}' AND text GLOB '* *' AND substr(text, 1, 4) NOT IN {_NAMELESS}"
+    for entry in entries.select(db, where):
         with suppress(Refused):
-            if move := parse_move(text):
-                found[sitting][row] = move
+            if move := parse_move(entry.text):
+                found[entry.sitting][entry] = move
     return found
 
 
@@ -126,44 +162,9 @@ def _name_fields(move: Move) -> dict[str, str]:
     return {field: value for field, value in values.items() if isinstance(value, str)}
 
 
-def _present(opening: str, seats: Iterable[str], moves: Iterable[Move]) -> set[str]:
-    """Every spelling of every name in a sitting."""
-    in_moves = (name for move in moves for name in _name_fields(move).values())
-    return {*seats, *_players(opening), *map(clean_name, in_moves)}
-
-
 def _players(opening: str) -> list[str]:
     parts = notes.from_json(opening, None)
     return list(_strings(parts.get("players"))) if isinstance(parts, dict) else []
-
-
-def _their_keys(key: str, seats: dict[str, str | None], moves: Iterable[Move]) -> set[str]:
-    """The names that the player had in a sitting, in folded case. None of them is another seat's."""
-    others = {_key(name) for name, whose in seats.items() if whose != key}
-    theirs = {key, *map(_key, seats)} - others
-    renamings = [(_key(move.old), _key(move.new)) for move in moves if isinstance(move, Rename)]
-    for old, new in reversed(renamings):
-        if new in theirs and old not in others:
-            theirs.add(old)
-    return theirs
-
-
-def _rewrite_sitting(
-    db: sqlite3.Connection, sitting: int, opening: str, moves: NamingMoves, stand_ins: StandIns
-) -> None:
-    checksums.verify(db, sitting)  # or the new checksum would vouch for damage
-    if players := _players(opening):
-        parts = json.loads(opening) | {"players": list(map(stand_ins.of, players))}
-        if house := parts.get("house_seat"):
-            parts["house_seat"] = stand_ins.of(house)
-        opening = json.dumps(parts, ensure_ascii=False)
-        db.execute("UPDATE sittings SET opening = ? WHERE id = ?", (opening, sitting))
-    for row, move in moves.items():
-        renamed: dict[str, Any] = {field: stand_ins.of(name) for field, name in _name_fields(move).items()}
-        if (changed := replace(move, **renamed)) != move:
-            db.execute("UPDATE moves SET text = ? WHERE id = ?", (str(changed), row))
-    db.execute("UPDATE moves SET state = NULL WHERE sitting = ? AND state IS NOT NULL", (sitting,))
-    checksums.renew(db, sitting, opening)
 
 
 def _rewrite_notes(db: sqlite3.Connection, sitting: int, present: set[str], stand_ins: StandIns) -> None:
@@ -189,16 +190,6 @@ def _rewrite_notes(db: sqlite3.Connection, sitting: int, present: set[str], stan
                 "UPDATE notes SET text = ?, detail = ? WHERE id = ?",
                 (cleaned(text), notes.to_json(kept), row),
             )
-
-
-def _blank_renamings(db: sqlite3.Connection, key: str) -> None:
-    """The operator's renamings that led to this player have been counted, and hold their names."""
-    theirs = {key}
-    for number, decision in reversed(decisions.since(db, 0)):
-        match decision.action:
-            case (decisions.RENAME_PLAYER, old, new) if {_key(old), _key(new)} & theirs:
-                theirs.add(_key(old))
-                decisions.add(db, decision._replace(action=(decisions.NOTHING,)), number)
 
 
 def _strings(value: Any) -> Iterator[str]:

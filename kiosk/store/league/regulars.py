@@ -1,22 +1,11 @@
 """Who has played with whom, and so who is likely to sit down next."""
 
-import sqlite3
 from collections.abc import Sequence
 
 Company = tuple[str, ...]  # the players of a sitting, in the order in which they sat down
 
 FADING = 0.9  # a sitting weighs this much beside the one after it
 COMPANION = 10  # and so many times more for each player of it who is already seated
-
-
-def companies(db: sqlite3.Connection) -> list[Company]:
-    """One for each sitting, the latest first. Seats that hold no place in the league are left out."""
-    spellings: dict[str, str] = {}
-    found: dict[int, dict[str, None]] = {}
-    query = "SELECT sitting, key, player FROM seats WHERE key IS NOT NULL ORDER BY id"
-    for sitting, key, player in db.execute(query):
-        found.setdefault(sitting, {})[spellings.setdefault(key, player)] = None
-    return [tuple(found[sitting]) for sitting in sorted(found, reverse=True)]
 
 
 def likeliest_players(past: Sequence[Company], beside: Sequence[str]) -> list[str]:

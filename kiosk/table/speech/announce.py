@@ -14,7 +14,13 @@ MOMENT_SECONDS = 4.0
 NOTICE_SECONDS = 4.0
 LONGEST_NEWS = 110
 
-_BY_HAND = {"counted": "Counted by hand", "typed": "Typed in", "fixed": "Fixed", "undone": "Undone"}
+_BY_HAND = {
+    "counted": "Counted by hand",
+    "typed": "Typed in",
+    "fixed": "Fixed",
+    "late": "Late die",
+    "undone": "Undone",
+}
 _GAME_MOMENTS = {kind: moment for texts in TEXTS.values() for kind, moment in texts.moments.items()}
 _IN_THE_HEADLINE = (said.Rolled, said.Undone, said.Bust)
 

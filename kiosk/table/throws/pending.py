@@ -149,7 +149,7 @@ class Pending:
         text = f"{before.state.player}: {faces.words(fit.tokens(dice))}"
         notes = [records.logged("throw", text, fit, dice)]
         if self.verdict.late:
-            notes.append(Note("fixed", f"A late die was added to make {text}"))
+            notes.append(Note("late", f"A late die was added to make {text}"))
         elif not all(die.rolled for die in dice):
             notes.append(Note("counted", f"Counted by hand for {text}"))
         if not self._play((*moves, roll, *asides.still_allowed(before.play(roll), since)), notes):
