@@ -14,14 +14,15 @@ from kiosk.core.throw_films import ThrowFilms
 from kiosk.core.unsaved import UnsavedQuestion
 from kiosk.core.vision_pipeline import Orders, TrayReport
 from kiosk.operator import Operator, Profiles, Services, Vitals
-from kiosk.operator.menus.pin import Gate
 from kiosk.rules.refusal import sentence
 from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import Settings, SettingsFile
+from kiosk.store import StoreError
 from kiosk.table import log
 from kiosk.table.buttons.gestures import Gestures
 from kiosk.table.buttons.inputs import Input
 from kiosk.table.buttons.late_scores import scored_plainly
+from kiosk.table.context import Request
 from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table
@@ -32,6 +33,12 @@ from vision.types import Image
 KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
 CUP, LINEUP = "cup", "lineup"
 UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
+NEW_NIGHT = (
+    "Is this a new night?",
+    "The table was switched off, and cannot tell for how long. Tonight's standings depend on it.",
+    "Yes, a new night",
+)
+NO_PIN = "This table has no PIN. Landlord: turn the key or press F2 to choose one."
 HELD_BACK = "The kiosk kept stopping. If a game was on, wait half a minute for it to come back."
 
 
@@ -78,6 +85,7 @@ class Kiosk:
         self._camera_problem = ""
         self._restarts = 0
         self._kept_up_with: object = ()  # the sitting, as `_keep_up` last saw it
+        self._night_question = Request(*NEW_NIGHT, self._say_night)
         self.table = self._new_table()
 
     @property
@@ -129,17 +137,25 @@ class Kiosk:
         self._take_up()
 
     def open_operator(self, *, ask_pin: bool = False, calibrate: bool = False) -> None:
-        if not self.operator or (self._asking_for_pin and not ask_pin):
+        if not self.operator or (self.operator.is_locked and not ask_pin):
             self.table.pause(self.now)
             self._front = Operator(
                 self.services, self._gestures, self.now, ask_pin=ask_pin, calibrate=calibrate
             )
 
     def toggle_operator(self) -> None:
-        if self.operator and not self._asking_for_pin:
+        """F2. In a pub it asks for the PIN, since a keyboard may be left out for typing names."""
+        ask_pin = self.services.installed and bool(self.settings.pin)
+        if self.operator and (ask_pin or not self.operator.is_locked):
             self.operator.close()
         else:
-            self.open_operator()
+            self.open_operator(ask_pin=ask_pin)
+
+    def ask_for_a_pin(self) -> None:
+        """For a start: whoever switched an installed table on may choose its PIN, unless a deal waits."""
+        if self._lacks_a_pin and self._between_deals and not self.holding_back:
+            self.table.pause(self.now)
+            self._front = Operator(self.services, self._gestures, self.now, choose_pin=True)
 
     def close(self) -> None:
         if operator := self.operator:
@@ -237,8 +253,12 @@ class Kiosk:
         return None if self.services.profiles.current else self.play_first
 
     @property
-    def _asking_for_pin(self) -> bool:
-        return self.operator is not None and isinstance(self.operator.screen, Gate)
+    def _between_deals(self) -> bool:
+        return self.table.sitting is None or self.table.sitting.state.over
+
+    @property
+    def _lacks_a_pin(self) -> bool:
+        return self.services.installed and not self.settings.pin
 
     def _advance(self, now: float) -> None:
         self.now = max(self.now, now)
@@ -292,6 +312,9 @@ class Kiosk:
         if sitting is self._kept_up_with:
             return
         self._kept_up_with = sitting
+        self.table.outside.ask_about_the_night(
+            self._night_question if self.journal.history.night_is_in_doubt() else None
+        )
         if sitting and not sitting.state.over:
             self.journal.remember(CUP, self.table.cup)
         if record := self.journal.history.take_announcement():
@@ -306,9 +329,15 @@ class Kiosk:
         notices.set("held back", HELD_BACK if self.holding_back else None, Tone.WARNING)
         uncalibrated = services.camera and not (services.profiles.current or self.play_first or self._front)
         notices.set("calibration", UNCALIBRATED if uncalibrated else None, Tone.PLAIN)
+        asking = self._lacks_a_pin and (self._between_deals or self.table.resting) and not self._front
+        notices.set("pin", NO_PIN if asking else None, Tone.PLAIN)
         trouble = journal.trouble
         notices.set("disk", trouble and f"Moves are not being saved. {sentence(trouble)}")
         notices.set("log", journal.news, Tone.WARNING)
+
+    def _say_night(self, new: bool) -> None:
+        with suppress(StoreError):  # the guess stands
+            self.journal.store.say_night(new=new)
 
     def _record_fault(self, text: str) -> None:
         self.journal.note(log.Note("fault", text))

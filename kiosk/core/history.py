@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, TypeVar
 
 from kiosk.core.throw_pictures import ThrowPictures
-from kiosk.league import RECORD_TITLES, Figures, League
+from kiosk.league import RECORD_TITLES, Figures, League, UnpaidTabs
 from kiosk.rules import Refused, Roll, Sitting, parse_move
 from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS
 from kiosk.store import Store, StoreError
@@ -54,6 +54,14 @@ class StoredHistory:
         with suppress(StoreError):
             return self._store.league.figures(player)
         return None
+
+    def unpaid(self) -> Sequence[UnpaidTabs]:
+        return self._answer("unpaid", lambda: self._store.league.unpaid(), [])
+
+    def night_is_in_doubt(self) -> bool:
+        with suppress(StoreError):
+            return self._store.night_is_in_doubt
+        return False
 
     def throws(self) -> Sequence[LoggedThrow]:
         with suppress(StoreError, Refused):

@@ -2,8 +2,8 @@
 
 from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.menus.devices import ButtonTest
-from kiosk.operator.menus.home import Home
-from kiosk.operator.menus.pin import Gate
+from kiosk.operator.menus.home import Home, NoPinHome
+from kiosk.operator.menus.pin import Gate, NewPin
 from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen
 from kiosk.operator.services import Services
 from kiosk.rules import Refused
@@ -18,7 +18,10 @@ MOVES = {Act.KEEP: 1, Act.NEXT: 1, Act.PREVIOUS: -1}
 
 
 class Operator:
-    """Takes the Table's place in the main loop until it is `closed`."""
+    """Takes the Table's place in the main loop until it is `closed`.
+
+    `ask_pin` is for a way in that anybody may take. With `choose_pin` it shows only the pad for a new PIN.
+    """
 
     def __init__(
         self,
@@ -28,6 +31,7 @@ class Operator:
         *,
         ask_pin: bool = True,
         calibrate: bool = False,
+        choose_pin: bool = False,
     ) -> None:
         self._desk = desk = Desk(services, now)
         self._gestures = gestures
@@ -35,10 +39,15 @@ class Operator:
         self._choices: list[Choice] = []
         if calibrate:
             desk.open(Aim(desk))
-        elif ask_pin and services.settings.settings.pin:
-            desk.open(Gate(desk, lambda: desk.swap(Home(desk))))
+        elif choose_pin:
+            desk.open(NewPin(desk))
+        elif ask_pin:
+            has_pin = services.settings.settings.pin
+            desk.open(Gate(desk, lambda: desk.swap(Home(desk))) if has_pin else NoPinHome(desk))
         else:
             desk.open(Home(desk))
+            if services.installed and not services.settings.settings.pin:
+                desk.open(NewPin(desk))
         self._refresh()
 
     @property
@@ -48,6 +57,11 @@ class Operator:
     @property
     def screen(self) -> OperatorScreen | None:
         return None if self.closed else self._desk.screens[-1]
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether whoever is here has yet to show that they are the operator."""
+        return not self.closed and isinstance(self._desk.screens[0], Gate | NoPinHome)
 
     def close(self) -> None:
         """Leaves at once. An unfinished calibration is dropped, and the camera put back as it was."""

@@ -66,6 +66,7 @@ class Services:
     film_of: Callable[[bytes], FilmedThrow | None] = lambda jpeg: None  # by its picture. Slow
     power_off: Callable[[], None] | None = None
     stick: Stick | None = None
+    installed: bool = False  # in a pub, where anybody may walk up to it
     phones_forced: bool = False  # by --web, whatever the settings say
     restart: Callable[[], None] | None = None  # stops the kiosk, for systemd to start it again
     worker: Executor = field(default_factory=AtOnce)  # for whatever would hold up the screen

@@ -56,7 +56,7 @@ RULES = {rule.name: rule for rule in (
          None, numbers(1, 2, 5, 10, 20, 50), (0, 1_000_000), default=5),
     Rule("stakes", "Play for chips", "Off is points only: no pot, no bets, and buys are free.",
          None, SWITCH, default=True),
-    Rule("idle_minutes", "Idle minutes", "Minutes with no play after which a sitting ends.",
+    Rule("idle_minutes", "Idle minutes", "Minutes with no play before the idle show runs.",
          None, numbers(10, 15, 30, 60, 120), (1, 10_080), default=30),
 )}
 # fmt: on

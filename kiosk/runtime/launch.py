@@ -141,6 +141,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         SpaceBar(vision.feed.table) if isinstance(vision.feed, VirtualFeed) else None,
         parts.enter_context(closing(WebService(plan.web))),
     )
+    kiosk.services.installed = plan.installed
     kiosk.services.phones_forced = plan.web is not None
     kiosk.services.stick = Stick.of_installed_kiosk()
     kiosk.services.restart = partial(setattr, loop, "stopping", True)
@@ -150,6 +151,8 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
         kiosk.notices.tell("virtual", "An installed kiosk has no virtual table: using the camera.")
     if plan.calibrate or (plan.installed and is_live(camera) and not profiles.current):
         kiosk.open_operator(calibrate=True)
+    else:
+        kiosk.ask_for_a_pin()
     if is_live(camera) and not plan.installed:
         kiosk.play_first = PlayFirst(plan.folder, devices.worker or _worker(parts, "learning"))
     return loop

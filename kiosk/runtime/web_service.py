@@ -122,14 +122,14 @@ class WebService:
     def _offer_at_the_table(self, kiosk: Kiosk, phones: Phones, link: ServerLink) -> None:
         url, cause, _ = link.status
         problem = cause and f"Phones cannot connect: {cause}."
-        offered = phones, phones.seating.code, url, problem, kiosk.table.sitting is None
+        offered = phones, phones.seating.code, url, problem, kiosk.table.sitting is None, kiosk.table.resting
         if offered == self._offered:
             return
         self._offered, outside = offered, kiosk.table.outside
         opener = partial(menu.show, phones, url, problem)
         outside.add_to_menu(Extra("Phones", "scan to join" if url else "not connected", opener))
         outside.show_code(menu.drawn(menu.invitation(url, phones.seating.code)) if url else None)
-        if problem and kiosk.table.sitting:  # a game is not to be played under a banner all night
+        if problem and kiosk.table.sitting and not kiosk.table.resting:  # no game is played under it for long
             kiosk.notices.tell("web", f"{problem} Play goes on.")
         else:
             kiosk.notices.set("web", problem, Tone.WARNING)

@@ -80,5 +80,8 @@ class TableRig:
     def note(self, note: Note) -> None:
         """Only moves matter here."""
 
+    def settle(self, number: int) -> None:
+        """The rig keeps no earlier sittings."""
+
     def finish(self, why: str) -> None:
         self._sitting = None

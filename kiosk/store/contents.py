@@ -5,7 +5,7 @@ import sqlite3
 from typing import NamedTuple, Self
 
 from kiosk.store import entries
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.errors import Damaged
 
 # Why a sitting ended. Release 0.1.0 also wrote "idle".
@@ -20,8 +20,8 @@ class Stored(NamedTuple):
     """A sitting in the log. `last` is its latest move, or else `first`, which is its opening."""
 
     number: int
-    first: Entry
-    last: Entry
+    first: LogEntry
+    last: LogEntry
     ended: str | None = None
 
     @property
@@ -44,11 +44,11 @@ class Contents:
         self.periods = [0]
         self.nights: list[int] = []  # the period with which each begins
         self.night_is_over = True  # whether the next play begins one, however soon it comes
-        self.seasons: list[tuple[Entry, Entry | None]] = []  # the start and end of each
-        self.renamings: list[tuple[Entry, str, str]] = []  # with the old name and the new
+        self.seasons: list[tuple[LogEntry, LogEntry | None]] = []  # the start and end of each
+        self.renamings: list[tuple[LogEntry, str, str]] = []  # with the old name and the new
         self.struck: set[tuple[int, str]] = set()  # records, by move and kind
         self.reset_at = 0  # records and most wins count from this period
-        self.memos: list[Entry] = []
+        self.memos: list[LogEntry] = []
         self._last_night_mark = 0
 
     @classmethod
@@ -67,7 +67,7 @@ class Contents:
     def last_played(self) -> Stored | None:
         return next(reversed(self.sittings.values()), None)
 
-    def take(self, entry: Entry) -> None:
+    def take(self, entry: LogEntry) -> None:
         """Follows the log in order. Of a sitting's moves, all but the last may be left out."""
         self.last_id, (moves, others) = entry.id, self.extent
         if entry.kind == entries.MOVE:

@@ -33,7 +33,7 @@ COLUMNS = "id, sitting, step, kind, text, marks, at"
 _ROWS_AT_ONCE = 1000
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """`step` numbers a sitting's moves from 1, undos included. `marks` are words with spaces between.
 
     `at` is in seconds since 1970, by a clock that may have been wrong: only `id` gives the order.
@@ -58,20 +58,20 @@ def is_sound(row: tuple[Any, ...]) -> bool:
     return bool(row[-1] == checksum(row[:-1]))
 
 
-def add(db: sqlite3.Connection, entries: Iterable[Entry], verb: str = "INSERT") -> None:
+def add(db: sqlite3.Connection, entries: Iterable[LogEntry], verb: str = "INSERT") -> None:
     rows = ((*entry, checksum(entry)) for entry in entries)
     db.executemany(f"{verb} INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def select(db: sqlite3.Connection, where: str, *values: object) -> list[Entry]:
+def select(db: sqlite3.Connection, where: str, *values: object) -> list[LogEntry]:
     """Raises `Damaged` if one of them is spoilt."""
     rows = db.execute(f"SELECT {COLUMNS}, crc FROM log WHERE {where}", values).fetchall()
     if not all(map(is_sound, rows)):
         raise Damaged("an entry in the log does not match its checksum")
-    return [Entry._make(row[:-1]) for row in rows]
+    return [LogEntry._make(row[:-1]) for row in rows]
 
 
-def moves(db: sqlite3.Connection, after: Entry) -> Iterator[Entry]:
+def moves(db: sqlite3.Connection, after: LogEntry) -> Iterator[LogEntry]:
     """The moves of a sitting that follow this one, or its opening. No query stays open between them."""
     where = f"sitting = ? AND id > ? AND kind = '{MOVE}' ORDER BY id LIMIT {_ROWS_AT_ONCE}"
     while some := select(db, where, after.sitting, after.id):

@@ -19,7 +19,7 @@ from kiosk.store import entries, files, schema
 from kiosk.store.contents import Extent
 from kiosk.store.copies import copy_table, readable_rows, unless_spoilt
 from kiosk.store.dates import PAUSE
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.notes import from_json
 from kiosk.store.receipt import Receipt
 
@@ -201,29 +201,31 @@ def _in_order(
     chosen: dict[int, tuple[int, _Version]],
     decisions: list[Any],
     marks: dict[int, set[str]],
-) -> Iterator[Entry]:
+) -> Iterator[LogEntry]:
     """A move still has its old id here, and so has the move that a strike points to."""
     unopened, waiting, steps = deque(chosen), deque(decisions), defaultdict[int, int](int)
     played_at = None  # None if the next play begins a night
 
-    def finished(number: int, at: int) -> Iterator[Entry]:
+    def finished(number: int, at: int) -> Iterator[LogEntry]:
         if (why := sittings[number][1]) and steps[number] == chosen[number][1].length:
-            yield Entry(0, number, 0, entries.FINISH, why, at=at)
+            yield LogEntry(0, number, 0, entries.FINISH, why, at=at)
 
-    def opened(last: float) -> Iterator[Entry]:
+    def opened(last: float) -> Iterator[LogEntry]:
         while unopened and unopened[0] <= last:
             number = unopened.popleft()
-            yield Entry(0, number, 0, entries.OPEN, chosen[number][1].opening, at=sittings[number][0])
+            yield LogEntry(0, number, 0, entries.OPEN, chosen[number][1].opening, at=sittings[number][0])
             yield from finished(number, sittings[number][0])
 
-    def decided(before: float) -> Iterator[Entry]:
+    def decided(before: float) -> Iterator[LogEntry]:
         nonlocal played_at
         while waiting and waiting[0][0] < before:
             _, sitting, at, (kind, *arguments) = waiting.popleft()
             if kind == "start night":
                 kind, played_at = entries.END_NIGHT, None
             yield from opened(sitting)
-            yield Entry(kind=kind, text=json.dumps(arguments, ensure_ascii=False) if arguments else "", at=at)
+            yield LogEntry(
+                kind=kind, text=json.dumps(arguments, ensure_ascii=False) if arguments else "", at=at
+            )
 
     for move in moves:
         yield from decided(move.id)
@@ -232,17 +234,17 @@ def _in_order(
         if move.text != entries.END:
             paused = played_at is not None and abs(at - played_at) >= PAUSE and "same night" not in its_marks
             if played_at is None or paused or "new night" in its_marks:
-                yield Entry(kind=entries.NIGHT, text=entries.NEW, at=at)
+                yield LogEntry(kind=entries.NIGHT, text=entries.NEW, at=at)
             played_at = at
         steps[move.sitting] += 1
         by_hand = " ".join(mark for mark in entries.BY_HAND if mark in its_marks)
-        yield Entry(move.id, move.sitting, steps[move.sitting], entries.MOVE, str(move.text), by_hand, at)
+        yield LogEntry(move.id, move.sitting, steps[move.sitting], entries.MOVE, str(move.text), by_hand, at)
         yield from finished(move.sitting, at)
     yield from decided(inf)
     yield from opened(inf)
 
 
-def _numbered(drafts: Iterator[Entry], new_ids: dict[int, int | None]) -> Iterator[Entry]:
+def _numbered(drafts: Iterator[LogEntry], new_ids: dict[int, int | None]) -> Iterator[LogEntry]:
     """Gives each its new id, and fills in `new_ids`."""
     for number, entry in enumerate(drafts, 1):
         if entry.id in new_ids:
@@ -250,4 +252,4 @@ def _numbered(drafts: Iterator[Entry], new_ids: dict[int, int | None]) -> Iterat
         if entry.kind == entries.STRIKE:
             move, kind = json.loads(entry.text)
             entry = entry._replace(text=json.dumps([new_ids[move], kind]))
-        yield Entry(number, *entry[1:])
+        yield LogEntry(number, *entry[1:])

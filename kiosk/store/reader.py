@@ -13,7 +13,7 @@ from kiosk.rules import Refused
 from kiosk.rules.sitting import UNDO_DEPTH
 from kiosk.store import entries, files, notes, recovery, replay, throws
 from kiosk.store.contents import Contents, Stored
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.errors import Damaged, StoreError, explain
 from kiosk.store.league.standings import LeagueTables
 from kiosk.store.league.summary import Summary
@@ -59,7 +59,7 @@ class LogReader:
             raise StoreError(f"there is no sitting {number} in the log")
         return self._contents.sittings[number]
 
-    def moves(self, stored: Stored) -> Iterator[Entry]:
+    def moves(self, stored: Stored) -> Iterator[LogEntry]:
         """Every move of the sitting as it was played, undos included."""
         with self._guarded():
             yield from entries.moves(self._db, stored.first)

@@ -12,7 +12,7 @@ from pathlib import Path
 from kiosk.store import entries, files, old_formats, receipt, schema
 from kiosk.store.contents import Contents, Extent
 from kiosk.store.copies import copy_table, readable_rows, unless_spoilt
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.errors import StoreError
 from kiosk.store.files import BACKUPS, ERASING, LOG, REBUILT, SUSPECT, WAL
 from kiosk.store.receipt import Receipt
@@ -28,7 +28,7 @@ def expected_in(folder: Path) -> Receipt | None:
     return receipt.read(folder) or old_formats.progress(folder)
 
 
-def repair(folder: Path, expected: Receipt | None, recent: Sequence[Entry], *, check: bool) -> list[str]:
+def repair(folder: Path, expected: Receipt | None, recent: Sequence[LogEntry], *, check: bool) -> list[str]:
     """Leaves a sound log in the folder, and gives sentences on what was wrong.
 
     `recent` are entries that are still in memory. Unless `check`, only a suspect log is read through.
@@ -124,7 +124,7 @@ def _is_sound(backup: Path) -> bool:
     return False
 
 
-def _rebuild(folder: Path, db: sqlite3.Connection, fault: str, recent: Sequence[Entry]) -> str:
+def _rebuild(folder: Path, db: sqlite3.Connection, fault: str, recent: Sequence[LogEntry]) -> str:
     """Fills a blank database. Gives the fault, which may be worse than it seemed."""
     with ExitStack() as opened, db:
         db.execute("BEGIN")

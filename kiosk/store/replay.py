@@ -18,7 +18,7 @@ from kiosk.rules.sitting import UNDO_DEPTH
 from kiosk.rules.tally import Tally
 from kiosk.store import entries
 from kiosk.store.contents import Stored
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.league.summary import Summary
 from kiosk.store.opening import Opening
 
@@ -45,10 +45,10 @@ class Replay(NamedTuple):
     checkpoints: tuple[Checkpoint, ...] = ()
 
     @classmethod
-    def start(cls, sitting: Sitting, opening: Entry) -> Self:
+    def start(cls, sitting: Sitting, opening: LogEntry) -> Self:
         return cls(sitting, Summary.of(sitting.state, opening))
 
-    def then(self, after: Sitting, entry: Entry, period: int) -> Self:
+    def then(self, after: Sitting, entry: LogEntry, period: int) -> Self:
         """With the move in `entry`, which has already been played and gave `after`."""
         before, summary, checkpoints = self.sitting.state, self.summary, self.checkpoints
         if isinstance(after.move, Undo):
@@ -92,7 +92,7 @@ def replays(
     checkpoints = _checkpoints(db, stored)
     undone, start = _look_back(db, stored, checkpoints, undos)
 
-    def period_of(entry: Entry) -> int:
+    def period_of(entry: LogEntry) -> int:
         return periods[bisect(periods, entry.id) - 1]
 
     if start:
@@ -110,7 +110,7 @@ def replays(
             yield (replay := replay.then(replay.sitting.play(entry.text), entry, period_of(entry)))
 
 
-def standing_moves(db: sqlite3.Connection, stored: Stored) -> Iterator[Entry]:
+def standing_moves(db: sqlite3.Connection, stored: Stored) -> Iterator[LogEntry]:
     undone, _ = _look_back(db, stored, (), 0)
     return (it for it in entries.moves(db, stored.first) if it.text != entries.UNDO and it.id not in undone)
 
@@ -139,7 +139,7 @@ def _look_back(
 
 
 def save(
-    db: sqlite3.Connection, last: Entry, summary: Summary, checkpoints: Sequence[Checkpoint] = ()
+    db: sqlite3.Connection, last: LogEntry, summary: Summary, checkpoints: Sequence[Checkpoint] = ()
 ) -> None:
     texts = [json.dumps(part, separators=(",", ":"), ensure_ascii=False) for part in (summary, checkpoints)]
     row = last.sitting, last.id, *texts, entries.checksum((VERSION, *last, *texts))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kiosk.rules import Move, Refused, Roll
-from kiosk.store.entries import BY_HAND, Entry
+from kiosk.store.entries import BY_HAND, LogEntry
 from kiosk.store.opening import Opening
 
 VERSION = 2
@@ -12,7 +12,7 @@ VERSION = 2
 _HEADER = re.compile(r"\s*#\s*dice-kiosk\s+sitting,\s+format\s+([0-9]{1,9}):(.*)", re.IGNORECASE)
 
 
-def lines(opening: Opening, moves: Iterable[Entry]) -> Iterator[str]:
+def lines(opening: Opening, moves: Iterable[LogEntry]) -> Iterator[str]:
     yield f"# dice-kiosk sitting, format {VERSION}: {opening.to_json()}"
     for move in moves:
         yield "  # ".join((move.text, *move.marks.split()))

@@ -14,7 +14,7 @@ from kiosk.rules.names import clean_name
 from kiosk.store import entries, files, notes, replay
 from kiosk.store.contents import SET_ASIDE, SETTLED, UNPAID, Stored
 from kiosk.store.dates import Calendar
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.errors import Damaged, StoreError, unless_disk_fails
 from kiosk.store.league.erasing import Erasure, forget
 from kiosk.store.league.players import is_erased
@@ -74,7 +74,7 @@ class Store(LogWriter):
         opening, number = Opening.of(sitting.state), max(self._contents.sittings, default=0) + 1
         if opening.start().state != sitting.state:
             raise StoreError("only a sitting that has just started can begin a log")
-        with self._logging(Entry(sitting=number, kind=entries.OPEN, text=opening.to_json())) as (entry,):
+        with self._logging(LogEntry(sitting=number, kind=entries.OPEN, text=opening.to_json())) as (entry,):
             begun = Replay.start(sitting, entry)
         self._take(number, begun)
 
@@ -143,7 +143,7 @@ class Store(LogWriter):
     def finish(self, why: str = SETTLED) -> None:
         """Ends the sitting in play, if there is one, so that it is never resumed."""
         if self._number and self._replay:
-            with self._logging(Entry(sitting=self._number, kind=entries.FINISH, text=why)):
+            with self._logging(LogEntry(sitting=self._number, kind=entries.FINISH, text=why)):
                 replay.save(self._db, self.find(self._number).last, self._replay.summary)
             self.revision += 1
         self._number = self._replay = None
@@ -310,21 +310,21 @@ class Store(LogWriter):
         self.append(after, marks=marks)
         return after
 
-    def _drafts(self, number: int, steps: Sequence[Sitting], marks: set[str]) -> list[Entry]:
+    def _drafts(self, number: int, steps: Sequence[Sitting], marks: set[str]) -> list[LogEntry]:
         numbered = enumerate(steps, self.find(number).last.step + 1)
-        drafts = [Entry(sitting=number, step=at, text=str(step.move)) for at, step in numbered]
+        drafts = [LogEntry(sitting=number, step=at, text=str(step.move)) for at, step in numbered]
         for at in [at for at, step in enumerate(steps) if isinstance(step.move, Roll)][-1:]:
             drafts[at] = drafts[at]._replace(marks=" ".join(it for it in entries.BY_HAND if it in marks))
         return drafts
 
-    def _night_mark(self, start: Replay) -> tuple[tuple[Entry, ...], bool]:
+    def _night_mark(self, start: Replay) -> tuple[tuple[LogEntry, ...], bool]:
         """The entry, if any, that must come before play now, and whether it is only a guess."""
         ended = self.night_has_ended
         if ended is None:  # a deal that a restart interrupted is likelier to be tonight's
             last = self.find(self._in_play()[0]).last
             carries_on = last.kind == entries.MOVE and not start.sitting.state.over
-            return (Entry(kind=entries.NIGHT, text=entries.SAME if carries_on else entries.NEW),), True
-        return (Entry(kind=entries.NIGHT, text=entries.NEW),) if ended else (), False
+            return (LogEntry(kind=entries.NIGHT, text=entries.SAME if carries_on else entries.NEW),), True
+        return (LogEntry(kind=entries.NIGHT, text=entries.NEW),) if ended else (), False
 
 
 def _counted_as(before: Sitting, after: Sitting) -> str | None:

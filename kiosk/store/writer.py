@@ -11,7 +11,7 @@ from typing import Any
 from kiosk.store import entries, files, notes, receipt, recovery, replay
 from kiosk.store.contents import Stored
 from kiosk.store.dates import Calendar, DateSource
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.errors import Damaged, StoreError, unless_disk_fails
 from kiosk.store.league.summary import Summary
 from kiosk.store.lock import FolderLock
@@ -37,7 +37,7 @@ class LogWriter(LogReader):
         self._lock: FolderLock | None = None
         self._backing_up = threading.Lock()
         self._receipt: Receipt | None = None  # as it was last written
-        self._recent: deque[Entry] = deque(maxlen=RECENT)  # the last that were committed
+        self._recent: deque[LogEntry] = deque(maxlen=RECENT)  # the last that were committed
         self._unsaved_before = 0  # moves that an earlier run left unsaved, until that has been said
         self._checked = False  # whether the log has been read through since it last seemed damaged
         self._shut()
@@ -147,7 +147,7 @@ class LogWriter(LogReader):
                 self.backup()
         self.catch_up(SUMMARISED_AT_OPENING)
 
-    def _last_entries(self) -> list[Entry]:
+    def _last_entries(self) -> list[LogEntry]:
         return entries.select(self._db, f"1 ORDER BY id DESC LIMIT {RECENT}")[::-1]
 
     def _wipe_unused_space(self) -> None:
@@ -158,7 +158,7 @@ class LogWriter(LogReader):
     # Writing
 
     @contextmanager
-    def _logging(self, *drafts: Entry) -> Iterator[list[Entry]]:
+    def _logging(self, *drafts: LogEntry) -> Iterator[list[LogEntry]]:
         """Gives these their ids and the date, and commits them with whatever the block writes."""
         at, numbered = self.calendar.now().at, enumerate(drafts, self._contents.last_id + 1)
         logged = [draft._replace(id=number, at=at) for number, draft in numbered]
@@ -172,10 +172,10 @@ class LogWriter(LogReader):
             self._committed(logged)
 
     def _log(self, kind: str, text: str = "", sitting: int = 0) -> None:
-        with self._logging(Entry(sitting=sitting, kind=kind, text=text)):
+        with self._logging(LogEntry(sitting=sitting, kind=kind, text=text)):
             self.revision += 1
 
-    def _committed(self, logged: Sequence[Entry]) -> None:
+    def _committed(self, logged: Sequence[LogEntry]) -> None:
         known = self._recent[-1].id if self._recent else 0
         self._recent += [entry for entry in logged if entry.id > known]
         self._write_receipt(Receipt(self._contents.extent, self._receipt.unsaved if self._receipt else 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from math import inf
 
 from kiosk.rules import Refused, Stand
 from kiosk.table.buttons.gestures import Act, Gesture, Gestures
@@ -34,6 +35,7 @@ class Console:
         self.problem = ""  # why the last reading could not be trusted
         self.touched = self._now  # when somebody last pressed a button
         self.tray, self._tray_since = Tray.EMPTY, self._now
+        self._rested_at = -inf  # when the idle show last took the place of an open sitting
         self._meanings: dict[Button, Hashable] = {}
         self._request: Request | None = None  # the one that is showing
         self._sheet_body: Body | None = None
@@ -51,9 +53,15 @@ class Console:
     @property
     def _idle(self) -> bool:
         ledger = self._context.ledger
-        if not ledger.sitting or ledger.in_play:
-            return not ledger.in_play
+        if not ledger.sitting or self._context.resting:
+            return True
+        if ledger.in_play:
+            return False
         return self._quiet >= (WON_SECONDS if ledger.state.winner else ENDED_SECONDS)
+
+    @property
+    def _between_games(self) -> bool:
+        return self._context.resting or not self._context.ledger.in_play
 
     def watch(self, tray: Tray, now: float) -> None:
         if tray is not self.tray:
@@ -86,7 +94,7 @@ class Console:
             self.refresh()
 
     def wake(self) -> None:
-        """Dice have been thrown with no deal in play."""
+        """Dice have been thrown with no deal in play, or with one that is resting."""
         if self._idle and not self._context.sheets and not self._request:
             between_deals.offer_a_game(self._context)
         self.touched = self._now
@@ -95,6 +103,7 @@ class Console:
         """Acts on held buttons, ends a sheet whose time is up, and brings up a request."""
         context = self._context
         self.act(self.gestures.tick(self._now))
+        self._rest()
         if self._time_sheet() if context.sheets else self._request_due() is not self._request:
             self.refresh()
 
@@ -131,15 +140,15 @@ class Console:
             return self.play()
         if self._request:
             return Page(self._request.title, (self._request.text,))
-        return idle_view(context, self._quiet)
+        return idle_view(context, min(self._quiet, self._now - self._rested_at))
 
     def _own_prompt(self) -> Prompt:
         usual = self._turn_prompt()
-        return about_unscored(self._context, usual) if self._context.ledger.in_play else usual
+        return about_unscored(self._context, usual) if not self._between_games else usual
 
     def _turn_prompt(self) -> Prompt:
         context = self._context
-        if not context.ledger.in_play:
+        if self._between_games:
             return between_deals.prompt(context)
         return house_turn.prompt(context) if context.ledger.state.house_to_play else turn.in_turn(context)
 
@@ -155,8 +164,21 @@ class Console:
             if verdict.kind is not Kind.NOTHING and verdict.why is not Why.SET_DOWN:
                 context.announcer.cue(Cue.QUESTION)
 
+    def _rest(self) -> None:
+        """Gives the screen to the idle show after a long pause. The sitting stays just as it is."""
+        context, ledger = self._context, self._context.ledger
+        if (
+            ledger.sitting
+            and not context.resting
+            and not context.sheets
+            and self._quiet >= 60 * ledger.state.rules.idle_minutes
+        ):
+            context.pending.clear("nobody answered")
+            context.rested, self._rested_at = ledger.sitting, self._now
+            self.refresh()
+
     def _request_due(self) -> Request | None:
-        request = self._context.request
+        request = self._context.next_request
         calm = self._quiet >= requests.QUIET_SECONDS and self.tray is not Tray.MOVING
         return request if (calm or request is self._request) and requests.may_ask(self._context) else None
 
@@ -170,7 +192,7 @@ class Console:
             elif self._now >= sheet.span.end:
                 self._attempt(sheet.act)
         elif self._now - self.touched >= (
-            SLOW_SECONDS if sheet.slow or not context.ledger.in_play else MENU_SECONDS
+            SLOW_SECONDS if sheet.slow or self._between_games else MENU_SECONDS
         ):
             context.close()
         return sheet not in context.sheets
@@ -191,7 +213,9 @@ class Console:
 
     def _answer(self, gesture: Gesture) -> None:
         context, ledger, prompt = self._context, self._context.ledger, self.prompt
-        enter = prompt.stand if prompt.step else None if ledger.in_play or self._request else prompt.keep
+        enter = (
+            prompt.stand if prompt.step else None if not self._between_games or self._request else prompt.keep
+        )
         answers: dict[Gesture, Answer | None] = {
             Act.KEEP: prompt.keep,
             Act.STAND: prompt.stand,

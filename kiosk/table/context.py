@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from kiosk.rules import Refused, Sitting
+from kiosk.rules import End, Refused, Sitting
 from kiosk.rules.names import MAX_PLAYERS, TABLE_FULL, clean_name
 from kiosk.table.history import History
 from kiosk.table.ledger import Ledger
@@ -11,7 +11,7 @@ from kiosk.table.menus.sheets import Sheet
 from kiosk.table.options import Lineup, Options
 from kiosk.table.speech.announce import Announcer
 from kiosk.table.throws.pending import Pending
-from kiosk.table.view import QrCode
+from kiosk.table.view import QrCode, Tone
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,29 @@ class Context:
     choice: int = 0  # how far KEEP has stepped through its answers
     wants_operator: bool = False
     request: Request | None = None
+    night_request: Request | None = None  # the kiosk's own, which is asked only during a deal
+    rested: Sitting | None = None  # the sitting, as it stood when it had lain idle for long
     extras: list[Extra] = field(default_factory=list)
     code: QrCode | None = None  # for the idle show
 
     @property
     def camera_down(self) -> bool:
         return "camera" in self.faults
+
+    @property
+    def resting(self) -> bool:
+        """Whether the idle show has the place of an open sitting. Any move wakes it."""
+        return self.rested is not None and self.rested is self.ledger.sitting
+
+    @property
+    def may_have_gone(self) -> bool:
+        """Whether those who press a button now may well be other people than the open sitting's."""
+        ledger = self.ledger
+        return self.resting or (ledger.sitting is not None and ledger.state.over and not ledger.state.winner)
+
+    @property
+    def next_request(self) -> Request | None:
+        return self.request or (self.night_request if self.ledger.in_play else None)
 
     @property
     def again(self) -> Lineup:
@@ -115,15 +132,23 @@ class Context:
         ledger, rules = self.ledger, lineup.rules(self.options)
         if new:
             sitting = Sitting.start(lineup.game, lineup.seats, rules, lineup.house_seat)
-            dealt = (not ledger.sitting or self.finish("settled")) and ledger.begin(sitting)
+            had_tabs = ledger.sitting and not ledger.state.house_seat
+            dealt = (
+                not ledger.sitting or self.finish("set aside" if had_tabs else "settled")
+            ) and ledger.begin(sitting)
+            if dealt and had_tabs and ledger.finished and any(ledger.finished.tabs.values()):
+                self.announcer.say(
+                    "The last players' tabs are kept. Hold KEEP, and choose Unpaid tabs.", Tone.PLAIN
+                )
         else:
-            dealt = ledger.play(ledger.current.next_deal(lineup.game, rules))
+            void = [End()] if ledger.in_play else []  # one that was resting
+            dealt = ledger.play(*void, ledger.current.next_deal(lineup.game, rules))
         if dealt:
             self.lineup, self.entered, self.cup = lineup, (), lineup.uses_cup(self.options)
             self.close()
 
-    def finish(self, why: str, dice: str = "the sitting ended") -> bool:
-        """Ends the sitting, and says whether that was stored. `dice` is why any unscored dice are ignored."""
-        self.pending.clear(dice)
+    def finish(self, why: str) -> bool:
+        """Ends the sitting, and says whether that was stored."""
+        self.pending.clear("the sitting ended")
         self.lineup = self.again
         return self.ledger.finish(why)

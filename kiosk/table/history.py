@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from kiosk.league import Figures, League
+from kiosk.league import Figures, League, UnpaidTabs
 from kiosk.rules import Roll
 from kiosk.table.log import Note
 
@@ -35,6 +35,9 @@ class History(Protocol):
 
     def figures(self, player: str) -> Figures | None: ...
 
+    def unpaid(self) -> Sequence[UnpaidTabs]:
+        """The latest first."""
+
     def throws(self) -> Sequence[LoggedThrow]:
         """The latest of the sitting in play, oldest first."""
 
@@ -53,6 +56,9 @@ class NoHistory:
 
     def figures(self, player: str) -> Figures | None:
         return None
+
+    def unpaid(self) -> Sequence[UnpaidTabs]:
+        return ()
 
     def throws(self) -> Sequence[LoggedThrow]:
         return ()

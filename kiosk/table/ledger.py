@@ -149,13 +149,19 @@ class Ledger:
         self._list(notes, self.state.deal)
 
     def finish(self, why: str) -> bool:
-        """Ends the sitting, voiding a deal that is unfinished."""
+        """Ends the sitting, voiding a deal that is unfinished. Unless it is "settled", its debts are kept."""
         if self.in_play and not self.play(End()):
             return False
+        if why != "settled" and any(self.state.tabs.values()):
+            why = "unpaid"
         if stored := self._store(lambda sink: sink.finish(why)):
             self.finished = self.finished if self.state.house_seat else self.state
             self.sitting = None
         return stored
+
+    def settle(self, number: int) -> bool:
+        """Closes the unpaid tabs of an earlier sitting."""
+        return self._store(lambda sink: sink.settle(number))
 
     def last_roll(self) -> LastRoll | None:
         """The last roll of real dice in this deal, or in the tie before it, and the moves made since."""

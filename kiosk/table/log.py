@@ -33,4 +33,7 @@ class Sink(Protocol):
         """Something that made no move, such as an ignored throw."""
 
     def finish(self, why: str) -> None:
-        """The sitting is over: "settled", "idle" or "set aside"."""
+        """The sitting is over: "settled", "unpaid" or "set aside"."""
+
+    def settle(self, number: int) -> None:
+        """The tabs of an earlier sitting, which ended unpaid, have been paid."""

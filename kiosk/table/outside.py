@@ -45,7 +45,7 @@ class Outside:
     def play(self, move: Bet | Join) -> str | None:
         """Makes the move and stores it, or gives the reason why not. A refusal is not shown at the table."""
         ledger = self._context.ledger
-        if self._console.paused:
+        if self._console.paused or (self._context.resting and isinstance(move, Bet)):
             return "the table is paused"
         if not ledger.sitting:
             return "no game is on"
@@ -81,6 +81,12 @@ class Outside:
         """
         self._context.request = request
         self._console.refresh()
+
+    def ask_about_the_night(self, request: Request | None) -> None:
+        """As `ask`, but it waits for a deal, and for any other question to be answered."""
+        if request is not self._context.night_request:
+            self._context.night_request = request
+            self._console.refresh()
 
     def announce(self, text: str) -> None:
         """Shows good news, such as a record, for a few seconds over whatever is on the screen."""

@@ -91,6 +91,11 @@ class Table:
         return self._ledger.sitting
 
     @property
+    def resting(self) -> bool:
+        """Whether the open sitting has lain idle for so long that the idle show has its place."""
+        return self._context.resting
+
+    @property
     def dice_set(self) -> DiceSet:
         """The dice that the reader should expect."""
         return faces.dice_set(self._ledger.state) if self.sitting else STANDARD
@@ -114,7 +119,7 @@ class Table:
 
     @property
     def next_throw(self) -> NextThrow | None:
-        return None if self._ledger.house_to_play else next_throw(self._context)
+        return None if self._ledger.house_to_play or self._context.resting else next_throw(self._context)
 
     @property
     def cup(self) -> bool:
@@ -185,7 +190,7 @@ class Table:
         self._console.watch(Tray.STILL if reading.dice else Tray.EMPTY, now)
         self._console.problem = reading.problem or ""
         snapshot = self._pending.snapshots.take(reading, picture, now)
-        if self._ledger.in_play and not self._console.paused:
+        if self._ledger.in_play and not self._console.paused and not self._context.resting:
             refused = "thrown with the menu open" if self._context.sheets else ""
             refused = HOUSE_TURN if self._ledger.house_to_play else refused
             self._pending.take(snapshot, cup=self.cup, refused=refused)
@@ -194,7 +199,8 @@ class Table:
         else:
             self._pending.take(snapshot.as_old())
             if snapshot.rolled - snapshot.faint and not self._console.paused:
-                self._announcer.say("No game is on, so those dice do not count")
+                why = "The game is paused" if self._ledger.in_play else "No game is on"
+                self._announcer.say(f"{why}, so those dice do not count")
                 self._console.wake()
         self._console.refresh()
 
@@ -209,16 +215,7 @@ class Table:
         if self._console.paused:
             return
         self._console.tick()
-        context, ledger = self._context, self._ledger
-        if self._opponent.tick(now, watched=not context.sheets):
-            self._console.refresh()
-        if (
-            ledger.sitting
-            and not context.sheets
-            and now - ledger.played_at >= 60 * ledger.state.rules.idle_minutes
-        ):
-            ledger.played_at = now  # if it cannot be stored, there is no hurry to try again
-            context.finish("idle", "nobody answered")
+        if self._opponent.tick(now, watched=not self._context.sheets):
             self._console.refresh()
 
     def view(self) -> View:

@@ -198,7 +198,9 @@ def test_the_buttons_are_found_on_a_renumbered_chip(folder, lgpio):  # noqa: F81
     now = [0.0]
     with ExitStack() as parts:
         devices = Devices(Display("headless"), worker=AtOnce(), clock=lambda: now[0])
-        loop = build(plan_for(folder, installed=True), parts, devices)
+        plan = plan_for(folder, installed=True)
+        plan.settings.change("pin", "1111")
+        loop = build(plan, parts, devices)
 
         def step(seconds):
             now[0] += seconds

@@ -40,7 +40,7 @@ def test_ship_is_played_to_its_winner(switch_on, folder):
     assert (pub.state.winner, pub.state.scores) == ("Blue", {"Red": 4, "Blue": 9})
     assert (pub.state.pot, pub.state.tabs) == (0, {"Red": -5, "Blue": 5})
     assert "Blue wins 10 chips" in pub.says
-    assert "New house record! Biggest pot: Blue, 10" in pub.says
+    assert "record" not in pub.says  # a ready-made name holds none
 
 
 def test_airships_is_played_to_its_winner_with_a_buy(switch_on, folder):

@@ -1,9 +1,12 @@
 """The league as players and the landlord meet it, through the whole kiosk and its log."""
 
+from datetime import date, datetime
+
 import pytest
 
+from kiosk.store import Store
 from kiosk.table.buttons.inputs import Key, KeyPress
-from kiosk.table.view import Entry
+from kiosk.table.view import Entry, PaymentView
 from tests.app.kiosk_pub import KioskPub
 from tests.store.shell import contents, exported
 from tests.table.harness import KEEP, STAND
@@ -28,7 +31,10 @@ def first_wins(pub):
 
 
 def settle(pub):
-    pub.wait(31 * 60)
+    pub.menu("Settle up")
+    pub.tap(STAND)
+    pub.wait(4)
+    pub.tap(STAND)
     assert pub.table.sitting is None
 
 
@@ -181,3 +187,91 @@ def test_the_pubs_name_and_notice_are_on_the_idle_show_and_outlast_a_restart(pub
     operate(pub, "Name and notice", "Clear the name")
     leave_operator(pub)
     assert {"Play dice here", "Notice"} <= idle_show(pub).keys()
+
+
+def test_unpaid_tabs_can_be_seen_across_restarts_until_they_are_paid(pub):
+    start(pub)
+    first_wins(pub)
+    pub.wait(31 * 60)
+    pub.tap(STAND)
+    pub.choose("2 players", "Airships")
+    settle(pub)
+    pub.switch_on()
+    assert [(label, chips) for label, _, chips in rows(idle_show(pub)["Unpaid tabs"][0])] == [
+        ("Bo pays Ann", "5")
+    ]
+    pub.menu("Unpaid tabs", "Ann, Bo")
+    assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
+    pub.tap(STAND)
+    pub.wait(4)
+    pub.switch_on()
+    assert "Unpaid tabs" not in idle_show(pub)
+    pub.menu("Standings", "All time")
+    assert rows(pub.body)[0] == ("1. Ann", "1", "1", "+5")
+
+
+def test_each_game_has_its_standings_in_the_table_menu(pub):
+    start(pub)
+    first_wins(pub)
+    start(pub, "threes", "Cy Di")
+    pub.menu("Players", "Leave", "Cy")
+    pub.wait(4)
+    pub.tap(KEEP)
+    pub.menu("Standings", "All time: Threes")
+    assert [row[:3] for row in rows(pub.body)] == [("1. Di", "1", "1"), ("2. Cy", "1", "0")]
+
+
+@pytest.mark.parametrize(
+    ("in_mid_deal", "answer", "nights"),
+    [(False, KEEP, [2]), (True, STAND, [1, 1])],
+    ids=["not split", "not joined"],
+)
+def test_a_table_that_cannot_tell_the_time_asks_once_if_it_is_a_new_night(pub, in_mid_deal, answer, nights):
+    start(pub)
+    first_wins(pub)
+    pub.tap(*[KEEP] * in_mid_deal)
+    pub.switch_on()
+    pub.tap(*[KEEP] * (not in_mid_deal))
+    pub.wait(3)
+    assert "Is this a new night?" in pub.says
+    pub.tap(answer)
+    pub.throw("6 5 4 6 6")
+    pub.tap(STAND)
+    pub.wait(3)
+    assert "new night" not in pub.says
+    pub.throw("6 5 4 1 1")
+    assert [night.games for night in pub.kiosk.journal.store.league.nights()] == nights
+
+
+def test_the_landlord_sets_the_date_with_two_buttons(pub):
+    calendar = pub.kiosk.journal.store.calendar
+    calendar.set(int(datetime(2027, 1, 31, 20, 2).timestamp()))
+    operate(pub, "Date and time", "Month", "Year", "Hour", "Minute")
+    assert "Mon 28 Feb 2028, 21:05" in pub.says
+    pub.choose("That is right")
+    leave_operator(pub)
+    pub.switch_on()
+    start(pub)
+    first_wins(pub)
+    assert pub.kiosk.journal.history.league().night == date(2028, 2, 28)
+
+
+def test_a_power_cut_in_an_erasure_leaves_the_name_in_no_bundle(pub, tmp_path, monkeypatch):
+    start(pub, players="Priyanka Bo")
+    first_wins(pub)
+    settle(pub)
+    operate(pub, "Last throws")
+    pub.choose(next(item for item in pub.items if "Priyanka" in item), "Save for a bug report")
+    pub.wait(1)
+    assert len(list(tmp_path.glob("bundles/*"))) == 1
+    leave_operator(pub)
+    erase = Store.erase_player
+
+    def erase_and_stop(store, name):
+        erase(store, name)
+        raise SystemExit
+
+    monkeypatch.setattr(Store, "erase_player", erase_and_stop)
+    with pytest.raises(SystemExit):
+        operate(pub, "Players", "Priyanka", "Erase", "Yes, erase")
+    assert list(tmp_path.glob("bundles/*")) == []

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kiosk.core.vision_pipeline import TrayReport
+from kiosk.operator.calibration.aim import Aim
 from kiosk.runtime.launch import Devices, Plan, build
 from kiosk.screens.controls import Command
 from kiosk.screens.display import Display
@@ -61,13 +62,42 @@ def test_the_key_does_for_a_forgotten_pin(pub):
     assert title(pub) == "Operator"
 
 
-def test_f2_does_for_a_forgotten_pin(pub):
+def test_on_a_desktop_f2_does_for_a_forgotten_pin(pub):
     pub.kiosk.services.settings.change("pin", "1111")
     pub.kiosk.open_operator(ask_pin=True)
     pub.send(Command.OPERATOR)
     assert title(pub) == "Operator"
     pub.send(Command.OPERATOR)
     assert isinstance(pub.kiosk.view().body, Play)
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_with_no_pin_the_table_menu_changes_nothing_and_the_key_still_does(switch_on, installed):
+    pub = switch_on(installed=installed, game="ship")
+    pub.open_menu()
+    pub.choose("Operator")
+    assert [item.label for item in pub.kiosk.view().body.items] == ["Back to the table", "Health"]
+    pub.pins.pin(16).drive_low()
+    pub.wait(0.3)
+    if installed:
+        pub.press(*[KEEP] * 11, STAND)  # Cancel, on the pad for a new PIN
+    assert title(pub) == "Operator"
+
+
+def test_an_installed_table_asks_for_a_pin_until_it_has_one_and_then_f2_asks_for_that(switch_on):
+    pub = switch_on(installed=True)
+    assert title(pub) == "Choose a PIN of 4 digits"
+    pub.now += 121
+    pub.wait(0.3)
+    assert (pub.kiosk.operator, "This table has no PIN" in pub.says) == (None, True)
+    pub.send(Command.OPERATOR)
+    pub.press(*[KEEP, STAND] * 8)
+    pub.send(Command.OPERATOR)
+    assert (pub.kiosk.settings.pin, pub.kiosk.operator, "no PIN" in pub.says) == ("1111", None, False)
+    pub.send(Command.OPERATOR)
+    assert title(pub) == "Operator's PIN"
+    pub.send(Command.OPERATOR)
+    assert pub.kiosk.operator is None
 
 
 def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
@@ -83,7 +113,8 @@ def test_settings_take_effect_at_once_and_house_rules_at_the_next_deal(pub):
 def test_only_an_installed_kiosk_with_no_profile_starts_in_calibration(tmp_path, folder):
     def calibrates(plan):
         with ExitStack() as parts:
-            return build(plan, parts, Devices(Display("headless"))).kiosk.operator is not None
+            operator = build(plan, parts, Devices(Display("headless"))).kiosk.operator
+            return operator is not None and isinstance(operator.screen, Aim)
 
     assert calibrates(plan_for(tmp_path / "new", installed=True))
     assert not calibrates(plan_for(tmp_path / "new"))

@@ -12,7 +12,7 @@ from kiosk.operator.bundle import open_bundle
 from kiosk.screens.controls import Command
 from kiosk.settings import open_settings
 from kiosk.table.view import Play
-from tests.app.pub import STAND
+from tests.app.pub import KEEP, STAND
 from tests.backup.test_commands import SAMPLE, unpacked
 from tests.store.shell import contents
 
@@ -41,10 +41,15 @@ def start(switch_on, folder):
     return start
 
 
+def open_operator(pub):
+    pub.send(Command.OPERATOR)
+    pub.press(*[KEEP] * 11, STAND)  # Cancel: an installed table with no PIN asks for one
+
+
 @pytest.fixture
 def pub(start):
     pub = start(game="ship", players=("Zoë", "=Bo"))
-    pub.send(Command.OPERATOR)
+    open_operator(pub)
     return pub
 
 
@@ -62,6 +67,7 @@ def test_a_table_moves_to_a_new_card_with_two_buttons(pub, start, stick, folder)
     pub.kiosk.services.settings.change("pin", "1111")
     state, profile = pub.state, (folder / "profile").read_bytes()
     pub.send(Command.OPERATOR)
+    pub.press(*[KEEP, STAND] * 4)
     said = choose(pub, "USB stick", "Save a backup")
     assert said.startswith(
         f"Saved: You can pull the stick out. Saved as {BACKUP}. It holds 1 sitting, 1 move,"
@@ -104,7 +110,7 @@ def test_the_tabs_are_saved_for_a_spreadsheet_and_nothing_is_overwritten(pub, st
 def test_a_disputed_throw_is_saved(pub, stick):
     pub.send(Command.OPERATOR)
     pub.roll("6 5 4 1 2")
-    pub.send(Command.OPERATOR)
+    open_operator(pub)
     pub.choose("Last throws")
     pub.press(STAND)
     assert "You can pull the stick out" in choose(pub, "Save to a USB stick")

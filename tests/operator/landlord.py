@@ -66,6 +66,7 @@ def keep_throw(services, image, text, dice="standard"):
 class Landlord:
     def __init__(self, services, table=None, **options):
         self.services, self.table, self.now = services, table, 0.0
+        options.setdefault("ask_pin", bool(services.settings.settings.pin))
         self.operator = Operator(services, Gestures(), self.now, **options)
 
     @property

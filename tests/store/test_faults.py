@@ -158,7 +158,7 @@ def test_a_newer_log_is_refused_and_left_alone(log_file, folder):
 
 
 @pytest.mark.parametrize(
-    "entry", [entries.Entry(9, 1, 4, text="stand"), entries.Entry(9, 2, kind=entries.OPEN, text="[]")]
+    "entry", [entries.LogEntry(9, 1, 4, text="stand"), entries.LogEntry(9, 2, kind=entries.OPEN, text="[]")]
 )
 def test_a_sitting_that_cannot_be_replayed_is_set_aside_once(log_file, folder, entry):
     with closing(sqlite3.connect(log_file)) as db, db:

@@ -56,12 +56,13 @@ def test_a_move_costs_one_commit_and_is_not_played_again(store, monkeypatch):
 
 
 def test_resuming_replays_only_the_end_of_a_long_sitting(store, monkeypatch):
-    store.append(list(evening(FIRST, Random(7), 1500)))
+    sitting = FIRST
+    store.append([sitting := sitting.play(move) for move in f"{BANK_100}; next".split(";") * 500])
     played = []
     really_play = Sitting.play
     monkeypatch.setattr(Sitting, "play", lambda self, move: played.append(move) or really_play(self, move))
     store.resume()
-    assert UNDO_DEPTH <= len(played) < UNDO_DEPTH + 2 * CHECKPOINT_EVERY
+    assert UNDO_DEPTH <= len(played) < UNDO_DEPTH + CHECKPOINT_EVERY + 5
 
 
 def test_the_store_can_undo_to_the_first_move():

@@ -101,6 +101,7 @@ def test_a_lower_limit_binds_the_next_deal_and_none_leaves_no_choice():
     pub.menu("End game")
     pub.wait(4)
     pub.tap(STAND)
+    pub.choose("Same players")
     assert "Ante" not in pub.items
     pub.choose("Airships")
     assert pub.state.pot == 10

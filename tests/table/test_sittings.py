@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from kiosk.league import BEST_TRIP, League, Record
-from kiosk.rules import Refused
+from kiosk.rules import Bet, Refused
 from kiosk.rules.games import GAMES
 from kiosk.table.history import NoHistory
 from kiosk.table.table import Table
@@ -80,17 +80,82 @@ def test_the_same_players_again_is_one_tap(wait):
     assert (pub.state.seats, pub.body.pot, pub.body.winner) == (("Ann", "Bo"), 10, None)
 
 
-def test_a_sitting_ends_after_the_idle_minutes_and_its_tabs_can_still_be_seen():
+def paused():
+    """Ann has won a deal, and Bo has scored 3 in the next. Then both have been at the bar."""
     pub = won_by_ann()
     pub.tap(KEEP)
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
     pub.wait(29 * 60)
     assert isinstance(pub.body, Play)
-    pub.wait(61)
-    assert isinstance(pub.body, Idle)
-    assert (pub.moves[-1], pub.log.finished) == ("end", ["idle"])
+    pub.wait(70)
+    return pub
+
+
+def test_a_pause_voids_nothing_and_the_idle_show_offers_to_carry_on():
+    pub = paused()
+    state = pub.state
+    assert (type(pub.body), pub.body.slide.title) == (Idle, "Ship, Captain, and Crew is paused")
+    pub.wait(48 * 3600)
+    assert pub.buttons == ("Carry on: Ann, Bo", "New game")
     pub.tap(KEEP)
+    assert (type(pub.body), pub.state, state.scores["Bo"], pub.log.finished) == (Play, state, 3, [])
+    pub.throw("6 5 4 6 6")
+    assert pub.state.winner == "Ann"
+
+
+def test_dice_and_bets_do_not_count_in_a_paused_game():
+    pub = paused()
+    moves = list(pub.moves)
+    assert pub.table.outside.play(Bet("Ann", "Bo", "Ann", 30, 1, 1)) == "the table is paused"
+    pub.throw("6 5 4 6 6")
+    assert "The game is paused, so those dice do not count" in pub.banners
+    pub.tap(KEEP)
+    assert (type(pub.body), pub.moves, pub.state.player) == (Play, moves, "Ann")
+
+
+def test_the_same_players_may_give_up_a_paused_deal_and_keep_their_tabs():
+    pub = paused()
+    pub.tap(STAND)
+    pub.choose("Same players")
+    assert "The paused deal will be void" in pub.says
+    pub.choose("Airships")
+    assert (pub.moves[-2:], pub.state.tabs, pub.log.finished) == (
+        ["end", "next airships"],
+        {"Ann": 0, "Bo": -10},
+        [],
+    )
+
+
+def ended():
+    pub = won_by_ann()
+    pub.tap(KEEP)
+    pub.menu("End game")
+    pub.wait(4)
+    assert pub.buttons == ("Play again: Ann, Bo", "New game")
+    return pub
+
+
+@pytest.mark.parametrize("left", [paused, ended])
+def test_strangers_get_a_sitting_of_their_own(left):
+    pub = left()
+    pub.tap(STAND)
+    pub.choose("2 players", "Airships")
+    assert (pub.state.tabs, pub.log.finished) == ({"Red": -5, "Blue": -5}, ["unpaid"])
+    assert "The last players' tabs are kept" in pub.banners
     pub.menu("The last sitting's tabs")
     assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
+
+
+def test_somebody_who_paid_and_left_is_told_what_a_void_deal_owes_them():
+    pub = Pub("ship", "Ann Bo Cy")
+    pub.menu("Players", "Leave", "Cy")
+    pub.wait(4)
+    pub.tap(STAND)
+    assert pub.moves[-1] == "pay Cy Ann 5"
+    pub.menu("End game")
+    pub.wait(10)
+    assert "Cy has left, and is now owed 5 chips" in pub.says
 
 
 def test_the_idle_show_teaches_each_game_shows_the_records_and_dims():

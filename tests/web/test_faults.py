@@ -72,7 +72,7 @@ def test_a_phone_that_stops_reading_holds_up_nobody(room, phone):
 
 
 def test_an_open_page_loses_what_is_private_when_the_sitting_ends(room, phone):
-    room.wait(31 * 60)
+    room.settle_up()
     seen = phone.hear(lambda sections: sections["you"] is None)
     assert (seen["invite"], seen["throws"], seen["game"]) == (None, None, None)
 

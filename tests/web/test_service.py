@@ -62,13 +62,11 @@ def test_the_code_on_the_screen_can_be_scanned(room):
         assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
 
 
-@pytest.mark.parametrize("ending", ["settled", "idle", "set aside"])
+@pytest.mark.parametrize("ending", ["settled", "set aside"])
 def test_the_code_and_the_seats_end_with_the_sitting(room, ending):
     (ann,), watcher, code = room.seated("Ann"), room.phone(), room.code
     ticket = ann.you["ticket"]
-    {"settled": room.settle_up, "idle": lambda: room.wait(31 * 60)}.get(
-        ending, lambda: room.kiosk.start("ship", ["Ann", "Bo"])
-    )()
+    room.settle_up() if ending == "settled" else room.kiosk.start("ship", ["Ann", "Bo"])
     room.step()
     for _ in range(2):
         assert (ann.you, watcher.you, room.snapshot.seated) == (None, None, [])
@@ -86,7 +84,7 @@ def test_a_sitting_that_ended_just_before_a_power_cut_takes_its_code_with_it(roo
 
 def test_who_pays_whom_stays_up_after_the_sitting(room):
     room.play(f"roll {GOOD_ROLL}", "stand", "skip", "skip")
-    room.wait(31 * 60)
+    room.settle_up()
     tabs = room.snapshot.public["tabs"]
     assert (tabs["final"], sorted(tabs["payments"])) == (True, [["Bo", "Ann", 5], ["Cy", "Ann", 5]])
 

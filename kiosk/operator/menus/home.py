@@ -6,6 +6,7 @@ from functools import partial
 from hardware.service import PowerError
 from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
+from kiosk.operator.menus.date import DateScreen
 from kiosk.operator.menus.devices import DeviceTests
 from kiosk.operator.menus.league import LeagueMenu
 from kiosk.operator.menus.name_and_notice import NameAndNotice
@@ -17,6 +18,7 @@ from kiosk.operator.menus.reports import Audits, HealthReport
 from kiosk.operator.menus.stick import StickMenu
 from kiosk.operator.menus.throws import Throws
 from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.store.dates import DateSource
 from kiosk.table.view import Page, Tone
 
 
@@ -53,6 +55,9 @@ class Home(OperatorScreen):
             ("Phones and television", PhonesScreen, phones, "Let them join the table, over this network."),
         )
         choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
+        if services.store.calendar.source() is not DateSource.SYSTEM:
+            tip = "For the league's dates, since no time server has set them."
+            choices.append(Choice("Date and time", partial(self._open, DateScreen), help=tip))
         if services.stick and services.folder:
             menu = partial(StickMenu, stick=services.stick, folder=services.folder)
             tip = "Save a backup or the tabs, or restore a backup."
@@ -104,6 +109,25 @@ class Home(OperatorScreen):
             self.desk.say(str(error), Tone.BAD)
         else:
             self.desk.open(ShuttingDown(self.desk))
+
+
+class NoPinHome(OperatorScreen):
+    """What the table menu opens while there is no PIN. Anybody may be here, so it changes nothing."""
+
+    patience = 30.0
+
+    def page(self) -> Page:
+        return Page("No PIN is set", ("For the operator's menus, turn the key or press F2.",))
+
+    def choices(self) -> list[Choice]:
+        desk, services = self.desk, self.services
+        # A table that has never been used has nothing to lose, and may have only its two buttons.
+        unused = services.installed and not services.profiles.current and not any(services.store.sittings())
+        return [
+            *([Choice("Calibrate", lambda: desk.open(Aim(desk)))] if unused else []),
+            Choice("Back to the table", desk.close_all),
+            Choice("Health", lambda: desk.open(HealthReport(desk))),
+        ]
 
 
 class ShuttingDown(OperatorScreen):

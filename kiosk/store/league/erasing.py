@@ -17,7 +17,7 @@ from kiosk.rules import Move, Refused, Rename, parse_move
 from kiosk.rules.names import clean_name
 from kiosk.store import entries, notes, replay
 from kiosk.store.contents import Contents, Stored
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 from kiosk.store.league.players import FORMER_PLAYER, Renamings
 from kiosk.store.league.summary import Summary
 
@@ -121,13 +121,13 @@ class Erasure:
         last = changed.get(stored.last.id, stored.last)
         replay.save(self._db, last, summary._replace(seats=seats, problem=problem))
 
-    def _memos(self, stand_in: str) -> Iterator[Entry]:
+    def _memos(self, stand_in: str) -> Iterator[LogEntry]:
         for entry in self._contents.memos:
             topic, players, data = json.loads(entry.text)
             players = [stand_in if self._is_theirs(name, entry.id) else name for name in players]
             yield entry._replace(text=json.dumps([topic, players, data], ensure_ascii=False))
 
-    def _blanked_renamings(self) -> Iterator[Entry]:
+    def _blanked_renamings(self) -> Iterator[LogEntry]:
         """The operator's renamings that led to this player."""
         for entry, _, new in self._contents.renamings:
             if self._is_theirs(new, entry.id):
@@ -146,9 +146,9 @@ def _key(name: str) -> str:
     return clean_name(name).casefold()
 
 
-def _naming_moves(db: sqlite3.Connection) -> dict[int, dict[Entry, Move]]:
+def _naming_moves(db: sqlite3.Connection) -> dict[int, dict[LogEntry, Move]]:
     """By sitting, the moves that carry names, undone ones included."""
-    found: dict[int, dict[Entry, Move]] = defaultdict(dict)
+    found: dict[int, dict[LogEntry, Move]] = defaultdict(dict)
     where = f"kind = '{entries.MOVE}' AND text GLOB '* *' AND substr(text, 1, 4) NOT IN {_NAMELESS}"
     for entry in entries.select(db, where):
         with suppress(Refused):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kiosk.ready_made import READY_MADE
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 
 FORMER_PLAYER = "Former player"  # with a number, it takes the place of an erased name
 _ERASED = re.compile(rf"{FORMER_PLAYER} [0-9]+", re.IGNORECASE)
@@ -21,7 +21,7 @@ def holds_a_place(name: str) -> bool:
 
 
 class Renamings:
-    def __init__(self, renamings: Sequence[tuple[Entry, str, str]]) -> None:
+    def __init__(self, renamings: Sequence[tuple[LogEntry, str, str]]) -> None:
         self._steps = [(entry.id, {old.casefold(), new.casefold()}, new) for entry, old, new in renamings]
         self._involved = {key for _, keys, _ in self._steps for key in keys}
 

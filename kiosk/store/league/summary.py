@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from kiosk.league import BEST_TRIP, BIGGEST_POT
 from kiosk.rules import Sitting, State
 from kiosk.rules.events import Left, Tie, TurnEnded, Won
-from kiosk.store.entries import Entry
+from kiosk.store.entries import LogEntry
 
 FEATS_KEPT = 25  # of a kind, for each seat and period: a top ten, with room for some to be struck out
 
@@ -57,7 +57,7 @@ class Summary(NamedTuple):
     problem: str = ""  # why the sitting cannot be replayed beyond this
 
     @classmethod
-    def of(cls, state: State, opening: Entry) -> Self:
+    def of(cls, state: State, opening: LogEntry) -> Self:
         house = list(state.tabs).index(state.house_seat) if state.house_seat else None
         return cls(state.game, _seats((), state, opening), house)
 
@@ -67,7 +67,7 @@ class Summary(NamedTuple):
         rows = tuple(map(SeatSummary._make, seats)), house, tuple(map(SeatFigures._make, figures))
         return cls(game, *rows, tuple(map(Feat._make, feats)), turn_by_hand, tuple(pot_by_hand), problem)
 
-    def after(self, before: State, sitting: Sitting, entry: Entry, period: int) -> Self:
+    def after(self, before: State, sitting: Sitting, entry: LogEntry, period: int) -> Self:
         """With the move in `entry`, which led from `before` to `sitting`."""
         summary, state, names = self, sitting.state, list(before.tabs)
         if entry.marks and before.player:
@@ -119,7 +119,7 @@ class Summary(NamedTuple):
         return tuple(figures.values())
 
 
-def _seats(earlier: tuple[SeatSummary, ...], state: State, entry: Entry) -> tuple[SeatSummary, ...]:
+def _seats(earlier: tuple[SeatSummary, ...], state: State, entry: LogEntry) -> tuple[SeatSummary, ...]:
     since, winnings = {seat.name: seat.since for seat in earlier}, state.winnings
     staked = {name: state.paid.get(name, 0) for name in state.tabs}
     for bet in state.bets:

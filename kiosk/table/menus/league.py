@@ -9,12 +9,12 @@ from kiosk.table.view import Item, Page
 from kiosk.table.views import league as texts
 
 MOST_PLAYERS = 100  # in the list: those at the table, then the likeliest regulars
-NOTHING_YET = "Nobody has played yet. Every deal counts towards the standings and the house records."
+NOTHING_YET = "Nobody has played yet under their own name. Seats such as Red and Blue hold no place."
 
 
 def show(context: Context) -> None:
     league = context.history.league()
-    listings = (*texts.standings(league), *texts.top_tens(league))
+    listings = (*texts.standings(league), *texts.game_standings(league), *texts.top_tens(league))
     if not listings:
         context.open(Book([Page("Standings", (NOTHING_YET,))], context.close))
         return

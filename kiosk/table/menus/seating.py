@@ -17,18 +17,29 @@ CALLED = 8  # regulars in the roll call. Any five of them and a game then take 1
 
 
 def begin(context: Context) -> None:
-    """A sitting with tabs keeps its players, so only the game is left to choose."""
+    """Just after a win the players stay, so only the game is left to choose."""
     ledger = context.ledger
-    if ledger.sitting and not ledger.state.house_seat:
-        setup.next_deal(context)
-        return
+    if ledger.sitting and not ledger.state.house_seat and not context.may_have_gone:
+        setup.next_deal(context, partial(_ask_who, context))
+    else:
+        _ask_who(context)
+
+
+def _ask_who(context: Context) -> None:
+    """Only "Same players" keeps the open sitting and its tabs. Anybody else gets a new one."""
+    ledger = context.ledger
+    seated = ledger.state.seats if ledger.sitting and not ledger.state.house_seat else ()
     # Settled once, so that names entered on a later page do not move the items of this one.
     companies = [
         MenuChoice(
             Item(naming.some_of(names)), partial(setup.new_sitting, context, Lineup(names)), "Seat them"
         )
         for names in _companies(context)
+        if set(names) != set(seated)
     ]
+    if seated:
+        same = partial(setup.next_deal, context, partial(_ask_who, context))
+        companies.insert(0, MenuChoice(Item("Same players", naming.some_of(seated)), same))
     by_name = MenuChoice(Item("Choose by name"), partial(RollCall, context))
     alone = MenuChoice(Item("1 player", "against the house"), partial(play_the_house, context))
     more = MenuChoice(Item("5 or more"), partial(_many, context))

@@ -1,5 +1,7 @@
 """Settling up: each tab, and who pays whom."""
 
+from collections.abc import Mapping
+
 from kiosk.rules import payments
 from kiosk.rules.moves import End
 from kiosk.rules.state import State
@@ -25,14 +27,14 @@ def show(context: Context) -> None:
     def finish() -> None:
         context.close()
         if context.finish("settled") and chips:
-            _show_closed(context, _tabs(state, colours, "Final tabs", "Thank you for playing."))
+            _show_closed(context, tabs_page(state.tabs, colours, "Final tabs", "Thank you for playing."))
 
     def confirm() -> None:
         page = Page("Ending the game to settle up", ("The deal is void, and the pot goes back.",))
         page = page if chips else Page("Ending the game")
         context.open(Countdown(page, context.announcer.now, finish, context.close))
 
-    body = _tabs(state, colours, label(context), text) if chips else Page(label(context), (text,))
+    body = tabs_page(state.tabs, colours, label(context), text) if chips else Page(label(context), (text,))
     context.open(
         Decision(body, ("Play on", context.close), ("Finish", confirm if unfinished else finish), slow=True)
     )
@@ -41,16 +43,18 @@ def show(context: Context) -> None:
 def show_finished(context: Context) -> None:
     state = context.ledger.finished
     assert state is not None
-    _show_closed(context, _tabs(state, colours_for(state.tabs), "The last sitting", "These tabs are closed."))
+    _show_closed(
+        context, tabs_page(state.tabs, colours_for(state.tabs), "The last sitting", "These tabs are closed.")
+    )
 
 
 def _has_chips(state: State) -> bool:
     return state.rules.stakes or any(state.tabs.values())
 
 
-def _tabs(state: State, colours: dict[str, int], title: str, text: str) -> Settle:
-    seats = tuple(Seat(name, colours[name], tab=tab) for name, tab in state.tabs.items())
-    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(state.tabs)), text)
+def tabs_page(tabs: Mapping[str, int], colours: dict[str, int], title: str, text: str) -> Settle:
+    seats = tuple(Seat(name, colours[name], tab=tab) for name, tab in tabs.items())
+    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(tabs)), text)
 
 
 def _show_closed(context: Context, body: Settle) -> None:

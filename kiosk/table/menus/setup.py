@@ -10,7 +10,7 @@ from kiosk.rules.names import MAX_PLAYERS, MIN_PLAYERS, TABLE_FULL, find_name
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import naming, players, settle
-from kiosk.table.menus.sheets import Menu, MenuChoice
+from kiosk.table.menus.sheets import Action, Menu, MenuChoice
 from kiosk.table.options import Lineup
 from kiosk.table.seats import NAMES, colours_for, free_names
 from kiosk.table.view import Item, Page
@@ -19,18 +19,19 @@ TARGETS = (300, 500, 1000)
 
 
 def new_sitting(context: Context, lineup: Lineup) -> None:
-    context.open(_GamePage(context, lineup, new=True).menu)
+    context.open(_GamePage(context, lineup).menu)
 
 
-def next_deal(context: Context) -> None:
-    context.open(_GamePage(context, context.again, new=False).menu)
+def next_deal(context: Context, others: Action) -> None:
+    """`others` asks who is playing instead."""
+    context.open(_GamePage(context, context.again, others).menu)
 
 
 class _GamePage:
     """What is chosen here counts only once it is dealt, so going back leaves "Play again" as it was."""
 
-    def __init__(self, context: Context, lineup: Lineup, *, new: bool) -> None:
-        self._context, self._lineup, self._new = context, lineup, new
+    def __init__(self, context: Context, lineup: Lineup, others: Action | None = None) -> None:
+        self._context, self._lineup, self._others, self._new = context, lineup, others, others is None
         self.menu = Menu(self._page, self._choices)
         self._seats = Menu(Page("Names", ("Seats go clockwise. The first one starts.",)), self._seat_choices)
 
@@ -43,6 +44,8 @@ class _GamePage:
         terms = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
         if len(self._seated) < MIN_PLAYERS:
             terms = f"A game needs two players: add one under {'Names' if self._new else 'Players'}."
+        if self._context.ledger.in_play:
+            terms += " The paused deal will be void."
         who = naming.some_of(self._seated)
         return Page("Which game?", (f"{who}. {terms}" if who else terms,), step=(2, 2) if self._new else None)
 
@@ -60,12 +63,13 @@ class _GamePage:
         cup = lineup.uses_cup(options)
         switch = partial(self._change, replace(lineup, cup=not cup))
         choices.append(MenuChoice(Item("We use a cup", "Yes" if cup else "No"), switch, "Change"))
-        if self._new:
+        if self._others is None:
             return [*choices, MenuChoice(Item("Names", count), partial(context.open, self._seats))]
         return [
             *choices,
             MenuChoice(Item("Players", count), partial(players.menu, context)),
             MenuChoice(Item(settle.label(context)), partial(settle.show, context)),
+            MenuChoice(Item("Other players"), self._others),
         ]
 
     def _change(self, lineup: Lineup) -> None:

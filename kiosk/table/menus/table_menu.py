@@ -8,7 +8,7 @@ from kiosk.rules.games import GAMES
 from kiosk.rules.moves import End, Time
 from kiosk.table.context import Context
 from kiosk.table.log import Note
-from kiosk.table.menus import bets, corrections, debts, league, players, settle, undo
+from kiosk.table.menus import bets, corrections, debts, league, players, settle, undo, unpaid
 from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice
 from kiosk.table.view import Item, Page
 from kiosk.table.views import lessons
@@ -18,12 +18,13 @@ Line = tuple[Item, Callable[[Context], None], str | None]
 
 
 def show(context: Context) -> None:
-    ledger = context.ledger
+    ledger, owing = context.ledger, len(context.history.unpaid())
     lines: list[Line] = [
         *(_of_the_sitting(context) if ledger.sitting else ()),
         (Item("How to play"), how_to_play, None),
         (Item("Standings"), league.show, None),
         (Item("The last sitting's tabs"), settle.show_finished, _unless(ledger.finished, "there are none")),
+        *([(Item("Unpaid tabs", str(owing)), unpaid.show, None)] if owing else []),
         *((Item(extra.label, extra.value), extra.open, None) for extra in context.extras),
         (Item("Operator"), _operator, None),
         (Item("Close"), Context.close, None),

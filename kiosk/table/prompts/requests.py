@@ -12,7 +12,7 @@ QUIET_SECONDS = 2.0  # since the last press or move, so that a press meant for t
 def may_ask(context: Context) -> bool:
     """Whether a request waits, and the table is between turns with no dice in question."""
     ledger = context.ledger
-    if context.request is None or context.sheets:
+    if context.next_request is None or context.sheets or (context.resting and ledger.in_play):
         return False
     if not ledger.in_play:
         return True
@@ -23,7 +23,10 @@ def may_ask(context: Context) -> bool:
 
 def prompt(context: Context, request: Request) -> Prompt:
     def answer(yes: bool) -> None:
-        context.request = None
+        if request is context.request:
+            context.request = None
+        else:
+            context.night_request = None
         request.on_answer(yes)
 
     no = Answer("No", partial(answer, False), ("no", request))

@@ -3,17 +3,19 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from kiosk.league import League
+from kiosk.league import League, UnpaidTabs
+from kiosk.rules import payments
 from kiosk.rules.games import GAMES
 from kiosk.table.context import Context
 from kiosk.table.options import Options
-from kiosk.table.view import Idle, QrCode, Slide
+from kiosk.table.view import Idle, QrCode, Row, Slide
 from kiosk.table.views import league as league_texts
 from kiosk.table.views import lessons
 
 SLIDE_SECONDS = 10.0
 DIM_SECONDS = 300.0
 SLIDES_BETWEEN_CODES = 3
+UNPAID_SHOWN = 3  # sittings, the latest. The table menu has the rest
 PHONE = Slide(
     "Play from your phone",
     ("Scan to follow the game, take a seat and make side bets. No app is needed.",),
@@ -21,16 +23,49 @@ PHONE = Slide(
 
 
 def idle_view(context: Context, untouched: float) -> Idle:
-    """`untouched` is how many seconds the show has run with nobody at the table."""
+    """`untouched` is how many seconds it has run with nobody at the table. A paused deal comes first."""
     league = context.history.league()
     # Only its first page is shown, and the whole of a long table would be slow to compare at every frame.
     league = league._replace(
         season_standings=league.season_standings[: league_texts.ROWS],
         all_standings=league.all_standings[: league_texts.ROWS],
+        game_standings=(),
     )
     slides = _slides(tuple(GAMES), context.options, league, context.code)
+    slides = [
+        *_waiting(context),
+        *slides[:1],
+        *_unpaid(tuple(context.history.unpaid()[:UNPAID_SHOWN])),
+        *slides[1:],
+    ]
     at = int(untouched // SLIDE_SECONDS) % len(slides)
     return Idle(slides[at], (at + 1, len(slides)), untouched >= DIM_SECONDS)
+
+
+def _waiting(context: Context) -> list[Slide]:
+    if not context.ledger.in_play:
+        return []
+    state = context.ledger.state
+    scores = [(name, score) for name, score in state.scoreboard.items() if score is not None]
+    rows = tuple(Row(name, f"{score:,}", colour=context.ledger.colours[name]) for name, score in scores)
+    return [
+        Slide(
+            f"{state.title} is paused",
+            (f"{state.player} is to play.",),
+            rows=rows[: league_texts.ROWS],
+            game=state.game,
+        )
+    ]
+
+
+@lru_cache(maxsize=2)
+def _unpaid(sittings: tuple[UnpaidTabs, ...]) -> list[Slide]:
+    debts = [(each.evening, debt) for each in sittings for debt in payments(dict(each.tabs))]
+    rows = [
+        Row(f"{it.payer} pays {it.payee}", f"{it.chips:,}", cells=(league_texts.dated(day),))
+        for day, it in debts
+    ]
+    return [Slide("Unpaid tabs", rows=tuple(rows[: league_texts.ROWS]))] if rows else []
 
 
 @lru_cache(maxsize=2)

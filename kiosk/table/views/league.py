@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from kiosk.league import RECORD_TITLES, Figures, League, Record, Season, Standing
+from kiosk.rules.games import GAMES
 from kiosk.table.view import Row
 
 ROWS = 10  # on a page, below its heading
@@ -44,6 +45,15 @@ def standings(league: League) -> list[Listing]:
         ("All time", league.all_standings),
     )
     return [Listing(title, standing_rows(lines)) for title, lines in titled if lines]
+
+
+def game_standings(league: League) -> list[Listing]:
+    """Of the season, or else all time. None if one game has been played, which says nothing new."""
+    when = season_title(league.season) if league.season else "All time"
+    listings = [
+        Listing(f"{when}: {GAMES[game].title}", standing_rows(lines)) for game, lines in league.game_standings
+    ]
+    return listings if len(listings) > 1 else []
 
 
 def standing_rows(lines: Sequence[Standing]) -> tuple[Row, ...]:

@@ -77,7 +77,7 @@ def test_pages_come_back_after_a_reload_a_killed_server_and_a_new_sitting(open_r
     room.see(phone, MARKUP, "header")
 
     table.play("stand", "skip", "skip")
-    table.wait(31 * 60)
+    table.settle_up()
     room.see(phone, "You are watching")
     room.see(television, "Bo pays Ann")
     room.see(television, "1 win", "#board")
