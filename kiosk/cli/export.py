@@ -52,7 +52,7 @@ def export(data: Path | None, number: int | None, as_csv: bool, every: bool, as_
 def _summary(log: LogReader, stored: Stored) -> str:
     try:
         opening = Opening.from_json(stored.opening)
-        began = f"{opening.game:<8}  {', '.join(log.players(stored))}"
+        began = f"{opening.game:<8}  {', '.join(log.tabs(stored))}"
     except (Refused, StoreError) as error:
         began = str(error)
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.first.at))

@@ -15,7 +15,7 @@ from kiosk.rules import HouseRules, Refused, Sitting, parse_move
 from kiosk.rules.games import GAME_CHOICES, find_game
 from kiosk.rules.names import clean_players
 from kiosk.rules.report import answer, standing
-from kiosk.store import Damaged, Opening, Store, StoreError
+from kiosk.store import Opening, Store, StoreError
 from kiosk.store.script import read_header, read_marks
 from kiosk.text import TextError, decode, split_lines
 
@@ -113,12 +113,8 @@ def _referee(store: Store, sitting: Sitting, lines: Iterator[str], as_json: bool
 
 def _back_up(store: Store) -> None:
     try:
-        try:
-            store.catch_up()
-            store.backup()
-        except Damaged:
-            store.open()  # now, while the moves are still in memory
-            store.backup()
+        store.repairing(store.catch_up)
+        store.repairing(store.backup)  # now, while the moves are still in memory
     except StoreError as trouble:
         complain(f"No backup was made: {trouble}.")
 

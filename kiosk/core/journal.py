@@ -56,7 +56,7 @@ class Journal:
         self._refused = self._played = False
         self._tried_at, self._news_age = -inf, 0
         try:
-            self.store.open()
+            self.store.repairing(self.store.open)
         except InUse:
             raise
         except StoreError as error:

@@ -63,10 +63,6 @@ class Contents:
             raise Damaged("the last move in the log belongs to no sitting")
         return contents
 
-    @property
-    def last_played(self) -> Stored | None:
-        return next(reversed(self.sittings.values()), None)
-
     def take(self, entry: LogEntry) -> None:
         """Follows the log in order. Of a sitting's moves, all but the last may be left out."""
         self.last_id, (moves, others) = entry.id, self.extent

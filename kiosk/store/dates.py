@@ -54,17 +54,17 @@ class Calendar:
     def set(self, at: int) -> None:
         self.offset, self._was_set = at - int(self._clock()), True
 
-    def night_has_ended(self, played_at: int) -> bool | None:
-        """Given the date of the last play in the log. None if there is no telling."""
+    def night_has_ended(self, played_at: Callable[[], int]) -> bool | None:
+        """`played_at` gives the date of the last play in the log. None if there is no telling."""
         now = self.now()
         if self.played:
             return now.steady - self.played.steady >= PAUSE
         if self.told_new_night is not None:
             return self.told_new_night
         if self._was_set or self.source() is not DateSource.NONE:
-            return abs(now.at - played_at) >= PAUSE
+            return abs(now.at - played_at()) >= PAUSE
         # A clock that stands still can only make the pause seem shorter than it was.
-        return True if max(now.at - played_at, now.steady) >= PAUSE else None
+        return True if max(now.at - played_at(), now.steady) >= PAUSE else None
 
 
 def evening_of(at: int) -> date:

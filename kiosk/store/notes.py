@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ MAX_TEXT = 500
 MAX_DETAIL = 8_000
 MAX_PICTURES = 100
 MAX_PICTURE_BYTES = 512_000
-ABOUT_DICE = ("dice", "dice_set")  # the parts of a note's detail that never hold a name
 
 
 @dataclass(frozen=True)
@@ -40,22 +39,13 @@ def add(
     db: sqlite3.Connection, note: StoredNote, deal: tuple[int, int] | None, move: int | None, at: int
 ) -> int:
     """`deal` is the sitting's number and the deal's."""
-    detail = to_json(note.detail)
-    added = db.execute(
-        "INSERT INTO notes (sitting, deal, move, kind, text, detail, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(deal or (None, None)),
-            move,
-            note.kind,
-            _storable(note.text),
-            detail if len(detail) <= MAX_DETAIL else "{}",
-            at,
-        ),
-    )
-    number = added.lastrowid or 0
+    # A stray type in the evidence must never cost the move that it comes with.
+    detail = json.dumps(dict(note.detail), separators=(",", ":"), default=str)
+    text = note.text[:MAX_TEXT].encode(errors="replace").decode()
+    row = *(deal or (None, None)), move, note.kind, text, detail if len(detail) <= MAX_DETAIL else "{}", at
+    number = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
     count(db, f"notes.{note.kind}")
-    for table, column in (("notes", "id"), ("pictures", "note")):
-        db.execute(f"DELETE FROM {table} WHERE {column} <= ?", (number - MAX_NOTES,))
+    delete(db, "id <= ?", number - MAX_NOTES)
     if note.picture and len(note.picture) <= MAX_PICTURE_BYTES:
         db.execute("INSERT INTO pictures VALUES (?, ?)", (number, note.picture))
         too_old = "SELECT note FROM pictures ORDER BY note DESC LIMIT 1 OFFSET ?"
@@ -76,33 +66,29 @@ def dropping_pictures_if_full(write: Callable[[list[StoredNote]], object], notes
 def latest(
     db: sqlite3.Connection, limit: int, kind: str | None, deal: tuple[int, int] | None
 ) -> list[Logged]:
-    tests: list[str] = ["1"]
-    values: list[object] = []
-    if kind:
-        tests.append("notes.kind = ?")
-        values.append(kind)
-    if deal:
-        # A note of a later deal is one whose undo led back to this.
-        tests.append("notes.sitting = ? AND deal >= ?")
-        values.extend(deal)
-    return _select(db, tests, values, limit)
+    tests: dict[str, object] = {"notes.kind = ?": kind} if kind else {}
+    if deal:  # a note of a later deal is one whose undo led back to this
+        tests |= {"notes.sitting = ?": deal[0], "deal >= ?": deal[1]}
+    return select(db, tests, limit)
 
 
-def find(db: sqlite3.Connection, number: int) -> Logged:
-    return _select(db, ["notes.id = ?"], [number], 1)[0]
-
-
-def _select(db: sqlite3.Connection, tests: list[str], values: list[object], limit: int) -> list[Logged]:
+def select(db: sqlite3.Connection, tests: Mapping[str, object], limit: int = 1) -> list[Logged]:
+    """The latest that pass these tests in SQL, each of which takes one value."""
     rows = db.execute(
         "SELECT notes.id, notes.kind, notes.text, detail, log.text, notes.at, pictures.note FROM notes"
         " LEFT JOIN log ON log.id = move LEFT JOIN pictures ON pictures.note = notes.id"
-        f" WHERE {' AND '.join(tests)} ORDER BY notes.id DESC LIMIT ?",
-        (*values, limit),
+        f" WHERE {' AND '.join(tests) or 1} ORDER BY notes.id DESC LIMIT ?",
+        (*tests.values(), limit),
     )
     return [
-        Logged(number, its_kind, text, from_json(detail, {}), move, at, picture is not None)
-        for number, its_kind, text, detail, move, at, picture in rows
+        Logged(number, kind, text, from_json(detail, {}), move, at, picture is not None)
+        for number, kind, text, detail, move, at, picture in rows
     ]
+
+
+def delete(db: sqlite3.Connection, where: str, value: int) -> None:
+    db.execute(f"DELETE FROM pictures WHERE note IN (SELECT id FROM notes WHERE {where})", (value,))
+    db.execute(f"DELETE FROM notes WHERE {where}", (value,))
 
 
 def picture(db: sqlite3.Connection, note: int) -> bytes | None:
@@ -110,8 +96,8 @@ def picture(db: sqlite3.Connection, note: int) -> bytes | None:
     return row[0] if row else None
 
 
-def count(db: sqlite3.Connection, name: str, by: int = 1) -> None:
-    db.execute("INSERT INTO counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2", (name, by))
+def count(db: sqlite3.Connection, name: str) -> None:
+    db.execute("INSERT INTO counts VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1", (name,))
 
 
 def remember(db: sqlite3.Connection, key: str, value: Any) -> None:
@@ -123,9 +109,12 @@ def recall(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
     return from_json(row[0], default) if row else default
 
 
-def to_json(detail: Mapping[str, Any]) -> str:
-    # A stray type in the evidence must never cost the move that it comes with.
-    return json.dumps(dict(detail), separators=(",", ":"), default=str)
+def forget(db: sqlite3.Connection, names: Iterable[str]) -> None:
+    """Drops every remembered value that holds one of these names, such as the players to offer next."""
+    for key, value in db.execute("SELECT key, value FROM memory").fetchall():
+        text = json.dumps(from_json(value, None), ensure_ascii=False).casefold()
+        if any(json.dumps(name, ensure_ascii=False).casefold() in text for name in names):
+            db.execute("DELETE FROM memory WHERE key = ?", (key,))
 
 
 def from_json(text: str, default: Any) -> Any:
@@ -134,7 +123,3 @@ def from_json(text: str, default: Any) -> Any:
         return json.loads(text)
     except (ValueError, TypeError):
         return default
-
-
-def _storable(text: str) -> str:
-    return text[:MAX_TEXT].encode(errors="replace").decode()

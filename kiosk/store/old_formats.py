@@ -25,16 +25,10 @@ from kiosk.store.receipt import Receipt
 
 _PROGRESS, _LEAGUE_CACHE = "log.progress", "log.league-cache.json"
 _LATE_DIE = "A late die was added"  # the start of a note that was wrongly of the kind "fixed"
+_MOVE_COLUMNS = "id, sitting, ifnull(CAST(text AS TEXT), ''), depth, ifnull(CAST(at AS INT), 0)"
 
+OldMove = tuple[int, int, str, int, int]  # those columns
 Copies = Sequence[sqlite3.Connection]  # the log first
-
-
-class _OldMove(NamedTuple):
-    id: int
-    sitting: int
-    text: str
-    depth: int
-    at: int
 
 
 class _Version(NamedTuple):
@@ -73,7 +67,7 @@ def convert(copies: Copies, db: sqlite3.Connection) -> bool:
     chosen = {number: best for number in sorted(sittings) if (best := _best(number, versions))}
     for table in ("notes", "pictures", "counts", "memory"):
         copy_table(copies, db, table)
-    db.execute("DELETE FROM memory WHERE key GLOB 'checksum *'")
+    db.execute("DELETE FROM memory WHERE key GLOB 'checksum *' OR key GLOB 'erased*'")
     decisions = _decisions(copies)
     wanted = [move for (move,) in db.execute("SELECT move FROM notes")]
     wanted += [action[1] for *_, action in decisions if action[0] == entries.STRIKE]
@@ -84,12 +78,9 @@ def convert(copies: Copies, db: sqlite3.Connection) -> bool:
     db.executemany("UPDATE notes SET move = ? WHERE id = ?", renumbered)
     with unless_spoilt():
         files.check_pages(copies[0])
-        return all(
-            number in chosen
-            and chosen[number][0] == 0
-            and chosen[number][1].last >= max(checksums[number], default=0)
-            for number in {*sittings, *checksums}
-        )
+        (moves,) = copies[0].execute("SELECT count(*) FROM moves").fetchone()
+        from_log = [version.length for source, version in chosen.values() if source == 0]
+        return (len(from_log), sum(from_log)) == (len({*sittings, *checksums}), moves)
     return False
 
 
@@ -107,15 +98,13 @@ def _checksums(copies: Copies) -> dict[int, dict[int, int]]:
     return found
 
 
-def _moves(copies: Copies, source: int) -> Iterator[_OldMove]:
+def _moves(copies: Copies, source: int) -> Iterator[OldMove]:
     """Those of one copy, and then any later ones in the log."""
     last = 0
     for copy in (copies[source], copies[0]) if source else copies[:1]:
-        for row in readable_rows(
-            copy, "moves", "id, sitting, CAST(text AS TEXT), depth, CAST(at AS INT)", last
-        ):
+        for row in readable_rows(copy, "moves", _MOVE_COLUMNS, last):
             last = row[0]
-            yield _OldMove._make(row)
+            yield row
 
 
 def _versions(copies: Copies, source: int, checksums: dict[int, dict[int, int]]) -> dict[int, _Version]:
@@ -136,8 +125,6 @@ def _versions(copies: Copies, source: int, checksums: dict[int, dict[int, int]])
         if (version := running.pop(number, None)) and depth == depths[number]:
             crc = crc32(f"{depth} {text};".encode(), version.crc)
             reach(number, _Version(version.length + 1, row, crc, version.opening))
-        elif version and not checksums[number]:
-            checksums[number][row] = -1  # so that the sitting is known to go this far
     return proved
 
 
@@ -148,10 +135,10 @@ def _best(number: int, versions: list[dict[int, _Version]]) -> tuple[int, _Versi
     return max(found.items(), key=lambda it: (it[1].length, votes.count(it[1])), default=None)
 
 
-def _chosen_moves(copies: Copies, chosen: dict[int, tuple[int, _Version]]) -> Iterator[_OldMove]:
-    def of(source: int) -> Iterator[_OldMove]:
+def _chosen_moves(copies: Copies, chosen: dict[int, tuple[int, _Version]]) -> Iterator[OldMove]:
+    def of(source: int) -> Iterator[OldMove]:
         lasts = {number: version.last for number, (its, version) in chosen.items() if its == source}
-        return (move for move in _moves(copies, source) if move.id <= lasts.get(move.sitting, 0))
+        return (move for move in _moves(copies, source) if move[0] <= lasts.get(move[1], 0))
 
     return heapq.merge(*map(of, {source for source, _ in chosen.values()}))
 
@@ -196,7 +183,7 @@ def _decisions(copies: Copies) -> list[Any]:
 
 
 def _in_order(
-    moves: Iterator[_OldMove],
+    moves: Iterator[OldMove],
     sittings: dict[int, tuple[int, str | None]],
     chosen: dict[int, tuple[int, _Version]],
     decisions: list[Any],
@@ -227,19 +214,19 @@ def _in_order(
                 kind=kind, text=json.dumps(arguments, ensure_ascii=False) if arguments else "", at=at
             )
 
-    for move in moves:
-        yield from decided(move.id)
-        yield from opened(move.sitting)
-        its_marks, at = marks.get(move.id, set()), move.at or 0
-        if move.text != entries.END:
+    for row, number, text, _, at in moves:
+        yield from decided(row)
+        yield from opened(number)
+        its_marks = marks.get(row, set())
+        if text != entries.END:
             paused = played_at is not None and abs(at - played_at) >= PAUSE and "same night" not in its_marks
             if played_at is None or paused or "new night" in its_marks:
                 yield LogEntry(kind=entries.NIGHT, text=entries.NEW, at=at)
             played_at = at
-        steps[move.sitting] += 1
+        steps[number] += 1
         by_hand = " ".join(mark for mark in entries.BY_HAND if mark in its_marks)
-        yield LogEntry(move.id, move.sitting, steps[move.sitting], entries.MOVE, str(move.text), by_hand, at)
-        yield from finished(move.sitting, at)
+        yield LogEntry(row, number, steps[number], entries.MOVE, text, by_hand, at)
+        yield from finished(number, at)
     yield from decided(inf)
     yield from opened(inf)
 

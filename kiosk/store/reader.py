@@ -18,11 +18,9 @@ from kiosk.store.errors import Damaged, StoreError, explain
 from kiosk.store.league.standings import LeagueTables
 from kiosk.store.league.summary import Summary
 from kiosk.store.notes import Logged
-from kiosk.store.opening import Opening
 from kiosk.store.replay import Checkpoint, Replay
 from kiosk.store.throws import StoredThrow
 
-_SEATING = ("join ", "leave ", "rename ")
 _SECOND_ROLLS = ("notes.fixed", "notes.late")  # each is one more roll for the same throw
 
 
@@ -52,7 +50,7 @@ class LogReader:
 
     def sittings(self) -> Iterator[Stored]:
         """The most recently played first."""
-        return iter(list(self._contents.sittings.values())[::-1])
+        return reversed(list(self._contents.sittings.values()))
 
     def find(self, number: int) -> Stored:
         if number not in self._contents.sittings:
@@ -70,7 +68,7 @@ class LogReader:
             return deque(replay.replays(self._db, stored, self._contents.periods, UNDO_DEPTH), 1)[0]
 
     def tabs(self, stored: Stored) -> dict[str, int]:
-        """A deal that was left unfinished when its sitting ended is void."""
+        """Of everybody who sat down, in that order. A deal left unfinished at its end is void."""
         if stored.number not in self._summaries:
             with self._guarded():
                 deque(self._summarise(stored), 0)
@@ -78,16 +76,6 @@ class LogReader:
         if summary.problem:
             raise StoreError(f"sitting {stored.number} cannot be replayed: {summary.problem}")
         return {seat.name: seat.tab - (0 if stored.ended else seat.staked) for seat in summary.seats}
-
-    def players(self, stored: Stored) -> list[str]:
-        """Everybody who sat down in the sitting, in that order, by the names that they last had in it."""
-        sitting = Opening.from_json(stored.opening).start()
-        if stored.number in self._summaries:
-            return [seat.name for seat in self._summaries[stored.number].seats]
-        with self._guarded():
-            for move in replay.standing_moves(self._db, stored):
-                sitting = sitting.play(move.text) if move.text.startswith(_SEATING) else sitting
-        return list(sitting.state.tabs)
 
     def notes(
         self, limit: int = 20, kind: str | None = None, since: tuple[int, int] | None = None
@@ -205,8 +193,9 @@ def read_log(folder: Path, *, quick: bool = False) -> LogReader:
     reader = LogReader(folder)
     try:
         with ExitStack() as opened:
-            db, reader.notices = recovery.read(folder, opened, quick=quick)
+            db, said, expected = recovery.read(folder, opened, quick=quick)
             reader._load(db)
+            reader.notices = said + expected.losses(reader._contents.extent) + expected.unsaved_play()
             reader._opened = opened.pop_all()
     except (sqlite3.Error, OSError, Damaged) as error:
         cause = getattr(error, "strerror", None) or error

@@ -28,16 +28,16 @@ class Receipt(NamedTuple):
     def losses(self, found: Extent) -> list[str]:
         """A sentence that says what a log of this extent lacks, if anything."""
         if found.moves < self.stored.moves:
-            return [f"{moves_were(self.stored.moves - found.moves)} lost."]
+            return [f"{_moves_were(self.stored.moves - found.moves)} lost."]
         if found.others < self.stored.others:
             return ["The start or end of a sitting, or one of the operator's decisions, was lost."]
         return []
 
     def unsaved_play(self) -> list[str]:
-        return [f"{moves_were(self.unsaved)} played unsaved, and not stored."] if self.unsaved else []
+        return [f"{_moves_were(self.unsaved)} played unsaved, and not stored."] if self.unsaved else []
 
 
-def moves_were(count: int) -> str:
+def _moves_were(count: int) -> str:
     return "1 move was" if count == 1 else f"{count:,} moves were"
 
 
@@ -46,15 +46,15 @@ def read(folder: Path) -> Receipt | None:
     return max((Receipt(Extent(int(it[1]), int(it[2])), int(it[3])) for it in names), default=None)
 
 
-def write(folder: Path, receipt: Receipt, previous: Receipt | None = None) -> None:
+def write(folder: Path, receipt: Receipt, previous: Receipt) -> None:
     """Call it after the commit. It never raises: a count that lags behind raises no false alarm.
 
     For that reason too it is not synced, unless it is the only trace of unsaved moves.
     """
     path = folder / receipt.name
     with suppress(OSError):
-        known = previous and folder / previous.name
-        for old in [known] if known and known.exists() else list(folder.glob(f"{_PREFIX}*")):
+        known = folder / previous.name
+        for old in [known] if known.exists() else list(folder.glob(f"{_PREFIX}*")):
             old.replace(path)
         path.touch()
         if receipt.unsaved:

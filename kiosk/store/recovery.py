@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from kiosk.store import entries, files, old_formats, receipt, schema
-from kiosk.store.contents import Contents, Extent
+from kiosk.store.contents import Contents
 from kiosk.store.copies import copy_table, readable_rows, unless_spoilt
 from kiosk.store.entries import LogEntry
 from kiosk.store.errors import StoreError
@@ -24,11 +24,11 @@ NEW, OLD = "new", "old"
 MISSING, DAMAGED, BEHIND = "missing", "damaged", "behind its backup"
 
 
-def expected_in(folder: Path) -> Receipt | None:
-    return receipt.read(folder) or old_formats.progress(folder)
+def expected_in(folder: Path) -> Receipt:
+    return receipt.read(folder) or old_formats.progress(folder) or Receipt()
 
 
-def repair(folder: Path, expected: Receipt | None, recent: Sequence[LogEntry], *, check: bool) -> list[str]:
+def repair(folder: Path, expected: Receipt, recent: Sequence[LogEntry], *, check: bool) -> list[str]:
     """Leaves a sound log in the folder, and gives sentences on what was wrong.
 
     `recent` are entries that are still in memory. Unless `check`, only a suspect log is read through.
@@ -41,8 +41,10 @@ def repair(folder: Path, expected: Receipt | None, recent: Sequence[LogEntry], *
         word = "before-upgrade" if fault == OLD else "damaged"
         if fault not in (NEW, OLD):
             kept = f", and is kept as {files.unused_name(folder, word)}" if (folder / LOG).exists() else ""
-            said = [f"The log was {fault}{kept}. It was rebuilt from all that could be read."]
-            said += [] if expected else ["Later moves may have been lost."]
+            said = [
+                f"The log was {fault}{kept}. It was rebuilt from all that could be read.",
+                *_doubt(expected),
+            ]
         _put_in_place(folder, word)
         for backup in (folder / name for name in BACKUPS):
             if backup.exists() and not _is_sound(backup):
@@ -54,8 +56,8 @@ def repair(folder: Path, expected: Receipt | None, recent: Sequence[LogEntry], *
     return said
 
 
-def read(folder: Path, opened: ExitStack, *, quick: bool) -> tuple[sqlite3.Connection, list[str]]:
-    """The log, or a temporary copy of what `repair` would leave, and sentences on what is wrong.
+def read(folder: Path, opened: ExitStack, *, quick: bool) -> tuple[sqlite3.Connection, list[str], Receipt]:
+    """The log, or a temporary copy of what `repair` would leave, with what is wrong and what it should hold.
 
     No file changes. If `quick`, a large log is checked no more closely than at a start.
     """
@@ -65,13 +67,17 @@ def read(folder: Path, opened: ExitStack, *, quick: bool) -> tuple[sqlite3.Conne
     if fault := _fault(folder, path, expected, small_ones=True, large_ones=not quick):
         db = opened.enter_context(closing(files.connect(None)))
         if (fault := _rebuild(folder, db, fault, ())) not in (NEW, OLD):
-            said = [f"The log is {fault}, so this is what can be recovered. Nothing was changed."]
-            said += [] if expected else ["Later moves may have been lost."]
+            said = [
+                f"The log is {fault}, so this is what can be recovered. Nothing was changed.",
+                *_doubt(expected),
+            ]
     else:
         db = opened.enter_context(files.reading(path))
-    if expected:
-        said += expected.losses(Contents.read(db).extent) + expected.unsaved_play()
-    return db, said
+    return db, said, expected
+
+
+def _doubt(expected: Receipt) -> list[str]:
+    return [] if any(expected.stored) else ["Later moves may have been lost."]
 
 
 def _put_in_place(folder: Path, word: str = "damaged") -> None:
@@ -85,13 +91,12 @@ def _put_in_place(folder: Path, word: str = "damaged") -> None:
 
 
 def _fault(
-    folder: Path, log: Path, expected: Receipt | None, *, small_ones: bool, large_ones: bool = False
+    folder: Path, log: Path, expected: Receipt, *, small_ones: bool, large_ones: bool = False
 ) -> str | None:
     """Why the log must be rebuilt, if it must. The last two arguments say which logs are read through."""
-    stored = expected.stored if expected else Extent()
     if files.is_empty(log):
         traces = (path for path in (log, folder / WAL, *(folder / it for it in BACKUPS)) if path.exists())
-        if not any(stored) and not any(path.stat().st_size for path in traces):
+        if not any(expected.stored) and not any(path.stat().st_size for path in traces):
             return NEW
         return DAMAGED if log.exists() else MISSING
     # The backups are looked at first, since another program may be making a new one.
@@ -106,7 +111,7 @@ def _fault(
             files.verify(db)
         if found.last_id < backed_up:
             return BEHIND
-        return DAMAGED if Receipt(stored).losses(found.extent) else None
+        return DAMAGED if expected.losses(found.extent) else None
     return DAMAGED
 
 

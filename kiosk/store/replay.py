@@ -19,6 +19,7 @@ from kiosk.rules.tally import Tally
 from kiosk.store import entries
 from kiosk.store.contents import Stored
 from kiosk.store.entries import LogEntry
+from kiosk.store.errors import StoreError
 from kiosk.store.league.summary import Summary
 from kiosk.store.opening import Opening
 
@@ -39,6 +40,7 @@ class Checkpoint(NamedTuple):
 class Replay(NamedTuple):
     """A sitting with its summary. `past` has the summary before each move that can still be undone."""
 
+    number: int
     sitting: Sitting
     summary: Summary
     past: tuple[Summary, ...] = ()
@@ -46,20 +48,24 @@ class Replay(NamedTuple):
 
     @classmethod
     def start(cls, sitting: Sitting, opening: LogEntry) -> Self:
-        return cls(sitting, Summary.of(sitting.state, opening))
+        return cls(opening.sitting, sitting, Summary.of(sitting.state, opening))
 
     def then(self, after: Sitting, entry: LogEntry, period: int) -> Self:
         """With the move in `entry`, which has already been played and gave `after`."""
         before, summary, checkpoints = self.sitting.state, self.summary, self.checkpoints
+        earlier, later = (after, self.sitting) if isinstance(after.move, Undo) else (self.sitting, after)
+        if after.move is None or not later.past or later.past[-1].before != earlier.state:
+            # A log with a move left out would replay to other tabs than the players were shown.
+            raise StoreError(f"{after.move} does not follow from the last move in the log")
         if isinstance(after.move, Undo):
-            return type(self)(after, self.past[-1], self.past[:-1], checkpoints)
+            return type(self)(self.number, after, self.past[-1], self.past[:-1], checkpoints)
         if isinstance(after.move, Next):
             moves_since = entry.step - (checkpoints[-1].step if checkpoints else 0)
             if moves_since >= CHECKPOINT_EVERY:
                 made = Checkpoint(entry.id, entry.step, between_deals(before), summary)
                 checkpoints = (*checkpoints[1 - CHECKPOINTS_KEPT :], made)
         past = (*self.past[1 - UNDO_DEPTH :], summary)
-        return type(self)(after, summary.after(before, after, entry, period), past, checkpoints)
+        return type(self)(self.number, after, summary.after(before, after, entry, period), past, checkpoints)
 
 
 def between_deals(state: State) -> dict[str, Any]:
@@ -98,7 +104,7 @@ def replays(
     if start:
         (first,) = entries.select(db, "id = ?", start.id)
         earlier = tuple(each for each in checkpoints if each.id <= start.id)
-        before = Replay(from_between_deals(start.between_deals), start.summary, (), earlier)
+        before = Replay(stored.number, from_between_deals(start.between_deals), start.summary, (), earlier)
         dealt = before.then(before.sitting.play(first.text), first, period_of(first))
         replay = dealt._replace(sitting=Sitting(dealt.sitting.state), past=())
     else:
@@ -108,11 +114,6 @@ def replays(
     for entry in entries.moves(db, first):
         if entry.text != entries.UNDO and entry.id not in undone:
             yield (replay := replay.then(replay.sitting.play(entry.text), entry, period_of(entry)))
-
-
-def standing_moves(db: sqlite3.Connection, stored: Stored) -> Iterator[LogEntry]:
-    undone, _ = _look_back(db, stored, (), 0)
-    return (it for it in entries.moves(db, stored.first) if it.text != entries.UNDO and it.id not in undone)
 
 
 def _look_back(

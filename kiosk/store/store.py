@@ -1,7 +1,6 @@
 """The one way to write to the log: the sitting in play, and what the operator decides."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +15,7 @@ from kiosk.store.contents import SET_ASIDE, SETTLED, UNPAID, Stored
 from kiosk.store.dates import Calendar
 from kiosk.store.entries import LogEntry
 from kiosk.store.errors import Damaged, StoreError, unless_disk_fails
-from kiosk.store.league.erasing import Erasure, forget
+from kiosk.store.league.erasing import Erasure
 from kiosk.store.league.players import is_erased
 from kiosk.store.notes import StoredNote
 from kiosk.store.opening import Opening
@@ -33,58 +32,62 @@ class Store(LogWriter):
     """
 
     def __init__(self, folder: Path | None, calendar: Calendar | None = None, *, opened: bool = True) -> None:
-        self._number: int | None = None  # of the sitting in play, as of the last commit
-        self._replay: Replay | None = None  # None until that sitting has been read from the open log
+        super().__init__(folder, calendar)
+        self._replay: Replay | None = None  # of the sitting in play
         self._night_guessed = False
         self.decided = self.renamed = 0
         self.records_just_set: list[Record] = []
-        super().__init__(folder, calendar)
-        if opened:
-            try:
-                self.open()
-            except StoreError:
-                self.close()
-                raise
+        try:
+            if opened:
+                self.repairing(self.open)
+        except StoreError:
+            self.close()
+            raise
 
     def open(self, then: Callable[[], None] | None = None) -> None:
-        """The sitting in play stays so, as the log now has it."""
-        number = self._number
+        """The sitting in play stays so, as the log now has it. Whatever `then` writes is one commit."""
+        before = self._replay, self.calendar.played
         try:
-            try:
-                super().open(then)
-            except Damaged:  # met only now, in a log that is too large to check first
-                self._number = number
-                super().open(then)
+            with self._reopening(one_commit=then is not None):
+                self._take_up(self._contents.sittings.get(self.sitting_number or 0))
+                if then:
+                    then()
         except StoreError:
-            self._number = number
+            self._replay, self.calendar.played = before
             raise
+
+    def repairing(self, action: Callable[[], object]) -> None:
+        """If the action meets damage, has the log rebuilt and tries once more."""
+        try:
+            action()
+        except Damaged:
+            self.open()
+            action()
 
     # The sitting in play
 
     @property
     def sitting(self) -> Sitting | None:
-        return self._replay.sitting if self._replay else None
+        return self._replay and self._replay.sitting
 
     @property
     def sitting_number(self) -> int | None:
-        return self._number if self._replay else None
+        return self._replay and self._replay.number
 
     def begin(self, sitting: Sitting) -> None:
         """Makes a sitting that has just started the one in play."""
         opening, number = Opening.of(sitting.state), max(self._contents.sittings, default=0) + 1
         if opening.start().state != sitting.state:
             raise StoreError("only a sitting that has just started can begin a log")
-        with self._logging(LogEntry(sitting=number, kind=entries.OPEN, text=opening.to_json())) as (entry,):
-            begun = Replay.start(sitting, entry)
-        self._take(number, begun)
+        self._take(Replay.start(sitting, self._log(entries.OPEN, opening.to_json(), number)))
 
     def resume(self, opening: Opening | None = None) -> Sitting | None:
         """Takes up the sitting played last, unless it has ended; or the open one with this opening."""
-        try:
-            self._resume(opening)
-        except Damaged:
-            self.open()
-            self._resume(opening)
+
+        def is_wanted(stored: Stored) -> bool:
+            return not opening or (not stored.ended and opening.began(stored.opening))
+
+        self.repairing(lambda: self._take_up(next(filter(is_wanted, self.sittings()), None)))
         return self.sitting
 
     def append(
@@ -97,81 +100,118 @@ class Store(LogWriter):
 
         The last roll among them is typed or fixed if `marks`, or the kind of one of the notes, says so.
         """
-        number, start = self._in_play()
-        steps = [after] if isinstance(after, Sitting) else after
-        befores = [start.sitting, *steps][:-1]
-        for before, step in zip(befores, steps, strict=True):
-            _check_follows(before, step)
-        drafts = self._drafts(number, steps, {*marks, *(note.kind for note in its_notes)})
-        plays = not all(isinstance(step.move, End) for step in steps)
-        night, guessed = self._night_mark(start) if plays else ((), False)
-        its_counts = Counter(map(_counted_as, befores, steps))
+        start = end = self._in_play()
+        steps, stored = [after] if isinstance(after, Sitting) else after, self.find(start.number)
+        by_hand = " ".join(it for it in entries.BY_HAND if it in (*marks, *(note.kind for note in its_notes)))
+        last_roll = next((step for step in reversed(steps) if isinstance(step.move, Roll)), None)
+        drafts = [
+            LogEntry(0, start.number, at, text=str(step.move), marks=by_hand if step is last_roll else "")
+            for at, step in enumerate(steps, stored.last.step + 1)
+        ]
+        plays = not all(isinstance(step.move, End) for step in steps)  # an `end` may come the morning after
+        ended = self.night_has_ended if plays else False
+        # If there is no telling, a deal that a restart interrupted is likelier to be tonight's.
+        same = ended is None and stored.last.step and not start.sitting.state.over
+        night = (
+            []
+            if ended is False
+            else [LogEntry(kind=entries.NIGHT, text=entries.SAME if same else entries.NEW)]
+        )
         with self._logging(*night, *drafts) as logged:
-            end, period = start, logged[0].id if night else self._contents.periods[-1]
             for step, entry in zip(steps, logged[len(night) :], strict=True):
-                end = end.then(step, entry, period)
+                if isinstance(step.move, Roll) and not end.sitting.state.house_to_play:
+                    notes.count(self._db, "throws")
+                elif isinstance(step.move, Undo):
+                    notes.count(self._db, "undos")
+                end = end.then(step, entry, logged[0].id if night else self._contents.periods[-1])
             if end.checkpoints is not start.checkpoints:
                 replay.save(self._db, logged[-1], end.summary, end.checkpoints)
             for note in its_notes:
-                notes.add(self._db, note, (number, start.sitting.state.deal), logged[-1].id, logged[-1].at)
-            for name in filter(None, its_counts):
-                notes.count(self._db, name, its_counts[name])
+                notes.add(
+                    self._db, note, (start.number, start.sitting.state.deal), logged[-1].id, logged[-1].at
+                )
         if plays:
             self.calendar.played = self.calendar.now()
-        self._night_guessed = guessed if night else self._night_guessed
-        self.revision += len(night)
-        self._take(number, end)
-        new_feats = end.summary.feats is not start.summary.feats and not self.is_behind
+        if night:
+            self._night_guessed, self.revision = ended is None, self.revision + 1
+        self._take(end)
         self.records_just_set = []
-        with suppress(StoreError):  # the move is stored, whatever becomes of the news
-            self.records_just_set = self.league.broken_by(number, logged[0].id) if new_feats else []
+        if end.summary.feats is not start.summary.feats and not self.is_behind:
+            with suppress(StoreError):  # the move is stored, whatever becomes of the news
+                self.records_just_set = self.league.broken_by(end.number, logged[0].id)
 
     def play(self, move: Move, marks: Sequence[str] = ()) -> Sitting:
         """Plays and commits a move, repairing the log if need be. It can undo all the way to the first."""
-        try:
-            return self._play(move, marks)
-        except Damaged:
-            self.open()
-            return self._play(move, marks)
+
+        def write() -> None:
+            if isinstance(move, Undo) and not self._in_play().past:
+                self._take(self.replay(self.find(self._in_play().number)))
+            self.append(self._in_play().sitting.play(move), marks=marks)
+
+        self.repairing(write)
+        return self._in_play().sitting
 
     def note(self, note: StoredNote) -> int:
         """Logs something that led to no move, and gives its id."""
-        deal = (self._number, self.sitting.state.deal) if self._number and self.sitting else None
+        deal = self._replay and (self._replay.number, self._replay.sitting.state.deal)
         with self._transaction() as db:
             return notes.add(db, note, deal, None, self.calendar.now().at)
 
     def finish(self, why: str = SETTLED) -> None:
         """Ends the sitting in play, if there is one, so that it is never resumed."""
-        if self._number and self._replay:
-            with self._logging(LogEntry(sitting=self._number, kind=entries.FINISH, text=why)):
-                replay.save(self._db, self.find(self._number).last, self._replay.summary)
-            self.revision += 1
-        self._number = self._replay = None
+        if ending := self._replay:
+            with self._logging(LogEntry(sitting=ending.number, kind=entries.FINISH, text=why)):
+                replay.save(self._db, self.find(ending.number).last, ending.summary)
+            self._replay, self.revision = None, self.revision + 1
 
     def give_way(self) -> None:
         """Ends the sitting played last if it is open, voiding its deal and leaving its tabs unpaid."""
-        self._resume(None)
+        self._take_up(next(self.sittings(), None))
         if self.sitting and not self.sitting.state.over:
-            self._play(End(), ())
+            self.append(self.sitting.play(End()))
         self.finish(UNPAID if self.sitting and any(self.sitting.state.tabs.values()) else SETTLED)
 
-    def set_aside(self) -> None:
-        """Ends the sitting played last without replaying it: for one that keeps crashing the kiosk."""
-        if (stored := self._contents.last_played) and not stored.ended:
-            self._set_aside(stored, "it kept stopping the kiosk")
+    def set_aside(self, cause: str = "it kept stopping the kiosk", stored: Stored | None = None) -> None:
+        """Ends this sitting, or else the one played last, without replaying it."""
+        if (stored := stored or next(self.sittings(), None)) and not stored.ended:
+            self._log(entries.FINISH, SET_ASIDE, stored.number)
+            self._replay = None
+            self.notices.append(f"Sitting {stored.number} could not be resumed and was set aside: {cause}.")
 
     def settle(self, number: int) -> None:
         """The unpaid tabs of this sitting, which has ended, have been paid."""
-        self._log(entries.FINISH, SETTLED, self.find(number).number)
+        self._log(entries.FINISH, SETTLED, number)
+
+    def _take_up(self, stored: Stored | None) -> None:
+        self._replay = self._catching_up = None
+        if stored is None or stored.ended:
+            return
+        try:
+            found = self.replay(stored)
+        except StoreError:
+            raise
+        except Exception as error:  # whatever it is, it would be the same at every start
+            self.set_aside(str(error), stored)
+            return
+        if stored.number not in self._summaries:
+            self._keep(stored, found.summary, found.checkpoints)
+        self._take(found._replace(sitting=replace(found.sitting, move=None, events=())))
+
+    def _take(self, in_play: Replay) -> None:
+        self.revision += self._summaries.get(in_play.number) is not in_play.summary
+        self._replay, self._summaries[in_play.number] = in_play, in_play.summary
+
+    def _in_play(self) -> Replay:
+        if self._replay is None:
+            raise StoreError("no sitting is in play")
+        return self._replay
 
     # Nights
 
     @property
     def night_has_ended(self) -> bool | None:
         """Whether a move made now would begin a night. None if the clocks cannot tell."""
-        if self._contents.night_is_over:
-            return True
-        return self.calendar.night_has_ended(0 if self.calendar.played else self._played_before())
+        return self._contents.night_is_over or self.calendar.night_has_ended(self._played_before)
 
     @property
     def night_is_in_doubt(self) -> bool:
@@ -183,7 +223,6 @@ class Store(LogWriter):
         if self._night_guessed:
             self._log(entries.NIGHT_WAS, entries.NEW if new else entries.SAME)
         self.calendar.told_new_night, self._night_guessed = new, False
-        self.revision += 1
 
     # The operator's decisions
 
@@ -209,34 +248,31 @@ class Store(LogWriter):
         self._decide(entries.MEMO, topic, list(map(clean_name, players)), data)
 
     def rename_player(self, old: str, new: str) -> None:
-        """Gives all of a player's figures to another name, which may be another player's. The moves stay.
-
-        Raises `Refused` for a bad name, or as `absent_player` does.
-        """
+        """Gives a player's figures to another name, which may be another player's. Raises `Refused`."""
         old, new = self.absent_player(old).player, clean_name(new)
         if is_erased(new):
             raise Refused(f"{new} is a name that is kept for erased players")
         self._decide(entries.RENAME, old, new)
         self.renamed += 1
         with self._transaction() as db:
-            forget(db, [old])
+            notes.forget(db, [old])
 
     def absent_player(self, name: str) -> Erasure:
         """Where the log names a player who may be changed now. Raises `Refused` for any other."""
         if self.is_behind:
             raise Refused("earlier games are still being counted: try again in a few minutes")
-        if (self._receipt and self._receipt.unsaved) or (self._number and not self._replay):
+        if self._receipt.unsaved:
             raise Refused("some play is not saved yet: see to the disk first")
         if (found := self.league.figures(clean_name(name))) is None:
             raise Refused(f"nobody called {clean_name(name)} has played")
         with self._guarded():
             erasure = Erasure(self._db, self._contents, self._summaries, found.standing.player)
-        if self._number in erasure.sittings:
+        if self.sitting_number in erasure.sittings:
             raise Refused(f"{erasure.player} is in the game that is on: settle up first")
         return erasure
 
     def erase_player(self, name: str) -> None:
-        """Takes the player out of the league, and their name out of the log. Raises as `absent_player` does.
+        """Takes the player out of the league, and their name out of the log. Raises `Refused`.
 
         The next `backup` deletes the log's older copies, once it has made a sound one without the name.
         """
@@ -247,95 +283,13 @@ class Store(LogWriter):
             with self._transaction():
                 erasure.carry_out()
             self.decided, self.renamed = self.decided + 1, self.renamed + 1
-            self._recent.clear()
-            self._load(self._db)
-            self._committed(self._last_entries())
-            if self._number and self._replay:
-                self._take(self._number, self._replay)
+            self._recent.clear()  # first, so that no repair brings the name back from there
+            self._reload()
+            if self._replay:
+                self._take(self._replay)
             with unless_disk_fails():
                 self._wipe_unused_space()
 
     def _decide(self, kind: str, *arguments: object) -> None:
         self._log(kind, json.dumps(arguments, ensure_ascii=False) if arguments else "")
         self.decided += 1
-
-    def _shut(self) -> None:
-        self._replay = None
-        super()._shut()
-
-    def _after_opening(self) -> None:
-        super()._after_opening()
-        self._take_up(self._contents.sittings.get(self._number or 0))
-
-    def _resume(self, opening: Opening | None) -> None:
-        wanted = (it for it in self.sittings() if not opening or (not it.ended and opening.began(it.opening)))
-        self._take_up(next(wanted, None))
-
-    def _take_up(self, stored: Stored | None) -> None:
-        self._number = self._replay = self._catching_up = None
-        if stored is None or stored.ended:
-            return
-        try:
-            found = self.replay(stored)
-        except StoreError:
-            raise
-        except Exception as error:  # whatever it is, it would be the same at every start
-            self._set_aside(stored, str(error))
-            return
-        if stored.number not in self._summaries:
-            self._keep(stored, found.summary, found.checkpoints)
-        self._take(stored.number, found._replace(sitting=replace(found.sitting, move=None, events=())))
-
-    def _take(self, number: int, in_play: Replay) -> None:
-        if self._summaries.get(number) is not in_play.summary:
-            self._summaries[number] = in_play.summary
-            self.revision += 1
-        self._number, self._replay = number, in_play
-
-    def _set_aside(self, stored: Stored, cause: str) -> None:
-        self._log(entries.FINISH, SET_ASIDE, stored.number)
-        self._number = self._replay = None
-        self.notices.append(f"Sitting {stored.number} could not be resumed and was set aside: {cause}.")
-
-    def _in_play(self) -> tuple[int, Replay]:
-        if not (self._number and self._replay):
-            raise StoreError("no sitting is in play")
-        return self._number, self._replay
-
-    def _play(self, move: Move, marks: Sequence[str]) -> Sitting:
-        number, in_play = self._in_play()
-        if isinstance(move, Undo) and not in_play.past:
-            self._take(number, self.replay(self.find(number)))
-        after = self._in_play()[1].sitting.play(move)
-        self.append(after, marks=marks)
-        return after
-
-    def _drafts(self, number: int, steps: Sequence[Sitting], marks: set[str]) -> list[LogEntry]:
-        numbered = enumerate(steps, self.find(number).last.step + 1)
-        drafts = [LogEntry(sitting=number, step=at, text=str(step.move)) for at, step in numbered]
-        for at in [at for at, step in enumerate(steps) if isinstance(step.move, Roll)][-1:]:
-            drafts[at] = drafts[at]._replace(marks=" ".join(it for it in entries.BY_HAND if it in marks))
-        return drafts
-
-    def _night_mark(self, start: Replay) -> tuple[tuple[LogEntry, ...], bool]:
-        """The entry, if any, that must come before play now, and whether it is only a guess."""
-        ended = self.night_has_ended
-        if ended is None:  # a deal that a restart interrupted is likelier to be tonight's
-            last = self.find(self._in_play()[0]).last
-            carries_on = last.kind == entries.MOVE and not start.sitting.state.over
-            return (LogEntry(kind=entries.NIGHT, text=entries.SAME if carries_on else entries.NEW),), True
-        return (LogEntry(kind=entries.NIGHT, text=entries.NEW),) if ended else (), False
-
-
-def _counted_as(before: Sitting, after: Sitting) -> str | None:
-    """The audit that a move adds to. The house's rolls are not throws."""
-    if isinstance(after.move, Roll) and not before.state.house_to_play:
-        return "throws"
-    return "undos" if isinstance(after.move, Undo) else None
-
-
-def _check_follows(before: Sitting, after: Sitting) -> None:
-    """A log with a move left out would replay to other tabs than the players were shown."""
-    earlier, later = (after, before) if isinstance(after.move, Undo) else (before, after)
-    if after.move is None or not later.past or later.past[-1].before != earlier.state:
-        raise StoreError(f"{after.move} does not follow from the last move in the log")

@@ -39,7 +39,7 @@ def latest(db: sqlite3.Connection, limit: int, sitting: int | None = None) -> li
     # A fixed roll takes the place of the wrong one, at the same depth.
     read_at: dict[tuple[int, int], Logged | None] = {}
     for number, its_sitting, roll, roll_id in reversed(rows):
-        note = notes.find(db, number)
+        (note,) = notes.select(db, {"notes.id = ?": number})
         if note.kind == _IGNORED:
             if note.detail or note.has_picture:  # the others say only that a question was answered
                 found.append(StoredThrow(note, None, note))

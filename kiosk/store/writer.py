@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -24,9 +24,9 @@ _OFFSET = "date offset"  # in the `memory` table
 
 
 class LogWriter(LogReader):
-    """The log in `folder`, or in memory for None. From `open` until `close`, it has the folder to itself.
+    """The log in `folder`, or in memory for None. From opening until `close`, it has the folder to itself.
 
-    Before `open`, and after one that failed, it reads as an empty log and refuses writes.
+    Before it is opened, and after that has failed, it reads as an empty log and refuses writes.
     Only `backup` may be called while another thread is using it.
     """
 
@@ -36,29 +36,9 @@ class LogWriter(LogReader):
         self.written = 0  # entries of sittings, since the start
         self._lock: FolderLock | None = None
         self._backing_up = threading.Lock()
-        self._receipt: Receipt | None = None  # as it was last written
+        self._receipt = Receipt()  # as it was last written
         self._recent: deque[LogEntry] = deque(maxlen=RECENT)  # the last that were committed
-        self._unsaved_before = 0  # moves that an earlier run left unsaved, until that has been said
-        self._checked = False  # whether the log has been read through since it last seemed damaged
         self._shut()
-
-    def open(self, then: Callable[[], None] | None = None) -> None:
-        """Opens the log afresh, repairing or upgrading it. Whatever `then` writes is one commit."""
-        played = self.calendar.played
-        self._shut()
-        try:
-            with self._guarded():
-                self._connect()
-                self._after_opening()
-                if then:
-                    with self._transaction():
-                        then()
-                    self._committed(self._last_entries())
-                    self.count_unsaved(0)
-        except StoreError:
-            self.calendar.played = played
-            self._shut()
-            raise
 
     def close(self) -> None:
         if self.is_erasing:
@@ -97,8 +77,7 @@ class LogWriter(LogReader):
 
     def count_unsaved(self, moves: int) -> None:
         """The log lacks so many moves that have been played. If that lasts, the next start says so."""
-        if self._lock or not self.folder:
-            self._write_receipt((self._receipt or Receipt())._replace(unsaved=self._unsaved_before + moves))
+        self._write_receipt(self._receipt._replace(unsaved=moves))
 
     # Opening
 
@@ -109,35 +88,45 @@ class LogWriter(LogReader):
         self._identity: list[int | None] = []
         self._load(db)
 
-    def _connect(self) -> None:
-        if not self.folder:
-            self._db.execute("PRAGMA query_only = OFF")
-            return
-        if not self._lock:
-            self._lock, self._receipt = FolderLock(self.folder), recovery.expected_in(self.folder)
-            self._unsaved_before = self._receipt.unsaved if self._receipt else 0
-        expected = self._receipt or Receipt()
-        said = recovery.repair(self.folder, self._receipt, self._recent, check=not self._checked)
-        self.notices += [sentence for sentence in said if sentence not in self.notices]
-        self._checked = True
-        self._opened.close()
-        db = self._db = self._opened.enter_context(closing(files.connect_to_write(self.folder)))
-        self._identity = files.identity(self.folder)
-        if self._recent and entries.last_id(db) > (last := self._recent[-1].id):
-            with (
-                self._transaction()
-            ):  # a commit that reported a failure reached the disk. Nobody was shown it
-                db.execute("DELETE FROM notes WHERE move > ?", (last,))
-                db.execute("DELETE FROM log WHERE id > ?", (last,))
-        self._load(db)
-        self.notices += (
-            expected.losses(self._contents.extent) + Receipt(unsaved=self._unsaved_before).unsaved_play()
-        )
-        self._recent = deque(self._last_entries(), RECENT)
-        self._write_receipt(Receipt(self._contents.extent, expected.unsaved - self._unsaved_before))
-        self._unsaved_before = 0
+    @contextmanager
+    def _reopening(self, *, one_commit: bool) -> Iterator[None]:
+        """Opens the log afresh, repairing or upgrading it. `one_commit` is for play that was unsaved."""
+        self._shut()
+        try:
+            with self._guarded():
+                if self.folder:
+                    self._connect(self.folder)
+                self._db.execute("PRAGMA query_only = OFF")
+                self._finish_opening()
+                with self._transaction() if one_commit else nullcontext():
+                    yield
+                if one_commit:
+                    self._recent = deque(self._last_entries(), RECENT)
+                    self._write_receipt(Receipt(self._contents.extent))
+        except StoreError:
+            self._shut()
+            raise
 
-    def _after_opening(self) -> None:
+    def _connect(self, folder: Path) -> None:
+        if first := not self._lock:
+            self._lock, self._receipt = FolderLock(folder), recovery.expected_in(folder)
+            self.notices += self._receipt.unsaved_play()
+            self._receipt = self._receipt._replace(unsaved=0)
+        said = recovery.repair(folder, self._receipt, self._recent, check=first)
+        self.notices += [sentence for sentence in said if sentence not in self.notices]
+        self._opened.close()
+        db = self._db = self._opened.enter_context(closing(files.connect_to_write(folder)))
+        self._identity = files.identity(folder)
+        # A commit that reported a failure may still have reached the disk. Nobody was shown it.
+        if self._recent and entries.last_id(db) > (last := self._recent[-1].id):
+            with self._transaction():
+                notes.delete(db, "move > ?", last)
+                db.execute("DELETE FROM log WHERE id > ?", (last,))
+        self._reload()
+        self.notices += self._receipt.losses(self._contents.extent)
+        self._write_receipt(self._receipt._replace(stored=self._contents.extent))
+
+    def _finish_opening(self) -> None:
         with unless_disk_fails():
             if self.calendar.source() is DateSource.SYSTEM and self.recall(_OFFSET):
                 self.remember(_OFFSET, 0)  # the clock that it corrected has been set
@@ -146,6 +135,10 @@ class LogWriter(LogReader):
                 self._wipe_unused_space()
                 self.backup()
         self.catch_up(SUMMARISED_AT_OPENING)
+
+    def _reload(self) -> None:
+        self._load(self._db)
+        self._recent = deque(self._last_entries(), RECENT)
 
     def _last_entries(self) -> list[LogEntry]:
         return entries.select(self._db, f"1 ORDER BY id DESC LIMIT {RECENT}")[::-1]
@@ -169,19 +162,16 @@ class LogWriter(LogReader):
             self._contents.take(entry)
             self.written += bool(entry.sitting)
         if not self._db.in_transaction:
-            self._committed(logged)
+            self._recent += logged
+            self._write_receipt(self._receipt._replace(stored=self._contents.extent))
 
-    def _log(self, kind: str, text: str = "", sitting: int = 0) -> None:
-        with self._logging(LogEntry(sitting=sitting, kind=kind, text=text)):
+    def _log(self, kind: str, text: str = "", sitting: int = 0) -> LogEntry:
+        with self._logging(LogEntry(sitting=sitting, kind=kind, text=text)) as (entry,):
             self.revision += 1
-
-    def _committed(self, logged: Sequence[LogEntry]) -> None:
-        known = self._recent[-1].id if self._recent else 0
-        self._recent += [entry for entry in logged if entry.id > known]
-        self._write_receipt(Receipt(self._contents.extent, self._receipt.unsaved if self._receipt else 0))
+        return entry
 
     def _write_receipt(self, new: Receipt) -> None:
-        if self.folder:
+        if self.folder and self._lock:
             receipt.write(self.folder, new, self._receipt)
         self._receipt = new
 
@@ -213,5 +203,4 @@ class LogWriter(LogReader):
             if self.folder and self._lock:
                 with suppress(OSError):
                     (self.folder / files.SUSPECT).touch()
-            self._checked = False
             raise

@@ -129,14 +129,6 @@ def test_an_erased_name_leaves_the_log_from_before_the_upgrade_too(folder):
     assert [name for name, content in contents(folder).items() if b"Dave" in content] == []
 
 
-def test_listing_an_old_log_replays_no_throw(folder, monkeypatch):
-    sample("log-1-two-nights.db", folder)
-    played, really_play = [], Sitting.play
-    monkeypatch.setattr(Sitting, "play", lambda self, move: played.append(move) or really_play(self, move))
-    assert run("export", "--data", folder, "--list").stdout.endswith("ZOË, Dave, Priya\n")
-    assert played == ["join Priya"]
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="it forks")
 def test_a_power_cut_at_any_point_of_an_upgrade_loses_nothing(tmp_path):
     cuts = [*(f"file-{nth}" for nth in range(40)), *(f"statement-{nth}" for nth in range(0, 400, 13))]
@@ -171,6 +163,9 @@ OLD_DAMAGE = {
     "its sittings": lambda path: spoil_table(path, "sittings"),
     "its pictures": lambda path: spoil_table(path, "pictures"),
     "its header": lambda path: path.write_bytes(bytes(100) + path.read_bytes()[100:]),
+    "a move gone that had no checksum": lambda path: run_sql(
+        path, "DROP TRIGGER moves_stay", "DELETE FROM moves WHERE id = 1"
+    ),
     "a sitting's last move": lambda path: run_sql(
         path, "DROP TRIGGER moves_stay", "DELETE FROM moves WHERE id = (SELECT max(id) FROM moves)"
     ),

@@ -6,6 +6,7 @@ import pytest
 
 from kiosk.league import RECORD_TITLES
 from kiosk.rules import Roll, Sitting, Undo
+from kiosk.rules.games import GAMES
 from kiosk.store import Store, read_log, writer
 from kiosk.store.entries import BY_HAND
 from tests.rules.playing import NAMES, any_move, any_rules
@@ -18,10 +19,10 @@ DAY = 24 * 3600
 def play_evenings(store, clock, random, check=lambda plain: None):
     """Sittings that run over several nights and seasons, with runs of undos that reach back across both."""
     plain, night, season = PlainReplay(), 0, 0
-    for _ in range(4):
+    for number in range(4):
         players = [random.choice([name, name.upper()]) for name in random.sample(NAMES, random.randint(2, 4))]
-        house = players[-1] if random.random() < 0.2 else None
-        sitting = Sitting.start(random.choice(["ship", "airships"]), players, any_rules(random), house)
+        house = players[-1] if number == 2 else None
+        sitting = Sitting.start(random.choice(list(GAMES)), players, any_rules(random), house)
         store.begin(sitting)
         plain.begin(sitting)
         undos = 0
@@ -90,10 +91,10 @@ def test_counting_later_in_steps_with_restarts_gives_the_same_league(seed, folde
         plain = play_evenings(store, clock, random)
     with read_log(folder) as log:
         as_played = log.league.overview(), log.league.nights()
-        players = list(map(log.players, log.sittings()))
+        players = list(map(log.tabs, log.sittings()))
     forget_the_league(folder / "log.db")
     with read_log(folder) as log:
-        assert list(map(log.players, log.sittings())) == players
+        assert list(map(log.tabs, log.sittings())) == players
     monkeypatch.setattr(writer, "SUMMARISED_AT_OPENING", 7)
     behind, starts = True, 0
     while behind:

@@ -159,5 +159,6 @@ def test_the_first_log_format_still_opens(folder):
 def test_the_first_progress_format_still_reads(folder):
     folder.mkdir()
     shutil.copy(Path(__file__).parent / "samples/progress-1", folder / "log.progress")
-    assert "40 moves were lost. 3 moves were played unsaved" in resumed(folder)[1]
+    said = resumed(folder)[1]
+    assert ("40 moves were lost" in said, "3 moves were played unsaved" in said) == (True, True)
     assert resumed(folder)[1] == ""

@@ -92,7 +92,7 @@ def test_an_erased_name_is_in_no_file_and_everybody_else_is_as_they_were(store, 
     others, before = [line for line in store.league.standings() if line.player != "Priyanka"], tabs(store)
     store.erase_player("priyanka")
     assert (list(store.league.standings()), tabs(store)) == (others, before)
-    assert store.notes(1)[0][2:4] == ("Did Former player 1 stand? Priyanka Rao", {"dice": [1]})
+    assert store.notes() == []
     assert "former player 1, bo" in run("export", "--list", "--data", folder).stdout.lower()
     store.erase_player("Rao")
     store.backup()
