@@ -8,6 +8,7 @@ from math import inf
 
 from kiosk.core.exposure import Exposure
 from kiosk.core.journal import LAST_FAULT, Journal
+from kiosk.core.knockouts import StoredKnockouts
 from kiosk.core.notices import Notices
 from kiosk.core.play_first import PlayFirst
 from kiosk.core.throw_films import ThrowFilms
@@ -272,7 +273,16 @@ class Kiosk:
     def _new_table(self) -> Table:
         journal = self.journal
         self._kept_up_with, self._renamed, self._rewinds = (), journal.store.renamed, journal.rewinds
-        table = Table(self._options(), journal, self.now, self._gestures, journal.history, why_not_drawn)
+        table = Table(
+            self._options(),
+            journal,
+            self.now,
+            self._gestures,
+            journal.history,
+            why_not_drawn,
+            knockouts=StoredKnockouts(journal),
+        )
+        self.services.organiser = table.organiser
         table.memory = self._remembered = RememberedLineup.from_json(journal.recall(LINEUP))
         return table
 

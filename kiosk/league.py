@@ -71,6 +71,15 @@ class Memo(NamedTuple):
     evening: date
 
 
+class Champion(NamedTuple):
+    """The winner of a knockout in this game, from so many `entrants`."""
+
+    player: str
+    game: str
+    entrants: int
+    evening: date
+
+
 class League(NamedTuple):
     """Standings are best first, and so is each top ten."""
 
@@ -85,3 +94,4 @@ class League(NamedTuple):
     game_standings: tuple[
         tuple[str, tuple[Standing, ...]], ...
     ] = ()  # by game: of `season`, or else all time
+    champions: tuple[Champion, ...] = ()  # the latest first

@@ -1,6 +1,6 @@
 """Regenerates the pictures in this folder: `python -m docs.images.make [FOLDER]`, or `make screenshots`.
 
-Each is the kiosk's own screen, while it reads loaded dice from the virtual table.
+Each is the kiosk's own screen. In those of a game, it is reading loaded dice from the virtual table.
 """
 
 import sys
@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from random import Random
 
 from PIL import Image
 
@@ -17,10 +18,12 @@ from kiosk.core.vision_pipeline import VisionPipeline
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players
 from kiosk.screens.canvas import Pictures
-from kiosk.screens.screen import Screen, as_image
+from kiosk.screens.screen import Screen, as_image, no_pictures
 from kiosk.settings import SettingsFile
 from kiosk.table.view import View
+from tests.app.knockout_pub import REGULARS, drawn_knockout, play_a_heat
 from tests.operator import tour
+from tests.table.harness import Pub
 from vision.synthetic.virtual import VirtualTable, calibrated
 
 LARGE, SMALL = (1280, 720), (800, 450)
@@ -90,6 +93,15 @@ def tie(folder: Path) -> None:
     few_colours(still(kiosk.view(), kiosk.picture)).save(folder / "tie.png", optimize=True)
 
 
+def knockout(folder: Path) -> None:
+    pub = Pub(parts={"random": Random(1)})
+    drawn_knockout(pub, REGULARS)
+    for _ in range(2):
+        play_a_heat(pub)
+    pub.wait(10)
+    few_colours(still(pub.view, no_pictures)).save(folder / "knockout.png", optimize=True)
+
+
 def airships(folder: Path) -> None:
     screen, frames, applause = Screen(SMALL), [], 3 * FPS
     # By the rolls since the early trips.
@@ -118,6 +130,7 @@ def operator(folder: Path) -> None:
 def main(folder: Path) -> None:
     ship(folder)
     tie(folder)
+    knockout(folder)
     airships(folder)
     operator(folder)
     for path in sorted([*folder.glob("*.png"), *folder.glob("*.gif")]):

@@ -36,6 +36,7 @@ _WORTH_SAYING = 5_000  # moves that have yet to be summarised
 @click.option("--player", metavar="NAME", help="Only this player's lines.")
 @click.option("--records", is_flag=True, help="Print the top tens instead.")
 @click.option("--nights", is_flag=True, help="Print the games played on each night instead.")
+@click.option("--champions", is_flag=True, help="Print the winners of knockouts instead.")
 @json_option
 def standings(
     data: Path | None,
@@ -46,11 +47,12 @@ def standings(
     player: str | None,
     records: bool,
     nights: bool,
+    champions: bool,
     as_json: bool,
 ) -> None:
     """Print each player's deals, wins and chips over all sittings, best first."""
-    if sum((tonight, night is not None, season is not None, records, nights)) > 1:
-        raise BadInput("choose one of --tonight, --night, --season, --records and --nights")
+    if sum((tonight, night is not None, season is not None, records, nights, champions)) > 1:
+        raise BadInput("choose one of --tonight, --night, --season, --records, --nights and --champions")
     if nights and player is not None:
         raise BadInput("--player does not go with --nights")
     if (records or nights) and game is not None:
@@ -65,10 +67,13 @@ def standings(
             if log.moves_behind >= _WORTH_SAYING:
                 complain(f"counting {log.moves_behind:,} earlier moves first")
             log.catch_up()
+            chosen = None if game is None else find_game(game)
             if records or nights:
                 lines = _records(log) if records else _nights(log)
+            elif champions:
+                lines = _champions(log, chosen)
             else:
-                lines = _standings(log, tonight, night, season, None if game is None else find_game(game))
+                lines = _standings(log, tonight, night, season, chosen)
             if player is not None:
                 lines = _of_player(log, player, lines)
     except (Refused, StoreError) as error:
@@ -112,6 +117,14 @@ def _nights(log: LogReader) -> list[Line]:
     return [
         {"night": night.number, "date": str(night.evening), "games": night.games, "players": night.players}
         for night in reversed(log.league.nights())
+    ]
+
+
+def _champions(log: LogReader, game: str | None) -> list[Line]:
+    return [
+        {"date": str(it.evening), "player": it.player, "game": it.game, "entrants": it.entrants}
+        for it in log.league.champions()
+        if game in (None, it.game)
     ]
 
 

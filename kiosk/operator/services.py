@@ -14,6 +14,7 @@ from kiosk.films import FilmedThrow
 from kiosk.operator.profiles import Profiles
 from kiosk.settings import SettingsFile
 from kiosk.store import Store
+from kiosk.table.knockout.organiser import Organiser
 
 
 class CameraControl(Protocol):
@@ -64,6 +65,7 @@ class Services:
     camera_name: str = "auto"
     vitals: Callable[[], Vitals] = Vitals
     film_of: Callable[[bytes], FilmedThrow | None] = lambda jpeg: None  # by its picture. Slow
+    organiser: Organiser | None = None  # of the table's knockouts
     power_off: Callable[[], None] | None = None
     stick: Stick | None = None
     installed: bool = False  # in a pub, where anybody may walk up to it

@@ -94,14 +94,14 @@ class WebService:
             kept = self.phones.seating if self.phones else seating.load(folder)
             self._finished = table.outside.finished
         elif self._has_ended(kiosk, self.phones.seating):
-            kept = None
+            kept = self.phones.seating
         else:
             number = kiosk.journal.store.sitting_number
             if self.phones.seating.sitting is None and number is not None:
                 self.phones.keep(replace(self.phones.seating, sitting=number))
             return self.phones
         if not kept or self._has_ended(kiosk, kept):
-            kept, self._finished = Seating(), table.outside.finished
+            kept, self._finished = (kept or Seating()).afresh(), table.outside.finished
             seating.save(folder, kept)
         self.phones = Phones(table, kept, partial(seating.save, folder), kiosk.now)
         return self.phones
@@ -141,7 +141,8 @@ class WebService:
             # It is too slow to work out after every move.
             self._league, self._decided = kiosk.journal.history.league(), decided
         league = self._league
-        sources = phones, phones.revision, table.outside.live, table.sitting, league, settings, url
+        shown = table.outside.live, table.sitting, table.organiser.knockout
+        sources = phones, phones.revision, *shown, league, settings, url
         if sources == self._published:  # quick, as nearly always each is the very object that it was
             return
         self._published = sources

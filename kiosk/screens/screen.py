@@ -13,6 +13,7 @@ from kiosk.screens.drawing import lettering
 from kiosk.screens.drawing.memory import Memory
 from kiosk.screens.drawing.strokes import Stroke, repaint
 from kiosk.screens.pages import idle
+from kiosk.screens.pages.bracket import draw_bracket
 from kiosk.screens.pages.entry import draw_entry
 from kiosk.screens.pages.page import draw_page
 from kiosk.screens.pages.settle import draw_settle
@@ -20,7 +21,7 @@ from kiosk.screens.parts.backdrop import chart
 from kiosk.screens.parts.buttons_and_banners import draw_banners, draw_buttons
 from kiosk.screens.play.layout import draw_play
 from kiosk.screens.play.scores import is_crowded
-from kiosk.table.view import Entry, Idle, Page, Play, Settle, View
+from kiosk.table.view import Bracket, Entry, Idle, Page, Play, Settle, View
 from vision.types import Image
 
 DEFAULT_SIZE = (1280, 720)
@@ -117,6 +118,8 @@ def _draw_view(canvas: Canvas, view: View) -> None:
             draw_entry(canvas, body, area)
         case Settle():
             draw_settle(canvas, body, area)
+        case Bracket():
+            draw_bracket(canvas, body, area)
         case Idle():
             idle.draw_idle(canvas, body, area)
         case _:

@@ -8,20 +8,24 @@ from kiosk.rules import Refused, Stand
 from kiosk.table.buttons.gestures import Act, Gesture, Gestures
 from kiosk.table.buttons.inputs import Button, Touch
 from kiosk.table.context import Context, Request
+from kiosk.table.knockout import heats
 from kiosk.table.menus import corrections, table_menu
 from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
 from kiosk.table.prompts import between_deals, house_turn, requests, turn
+from kiosk.table.prompts.knockout import knockout_prompt
 from kiosk.table.prompts.prompt import Answer, Prompt
 from kiosk.table.prompts.questions import about_unscored
 from kiosk.table.throws.verdict import Kind, Why
-from kiosk.table.view import Body, Cue, Page, Play, View
+from kiosk.table.view import Body, Bracket, Cue, Page, Play, View
 from kiosk.table.views.banners import banners
+from kiosk.table.views.bracket import bracket_view
 from kiosk.table.views.idle import idle_view
 from kiosk.table.views.play import play_view
 from vision.reading import Tray
 
 # How long a finished deal shows before the idle show, which keeps the screen from burning in.
 WON_SECONDS, ENDED_SECONDS = 1800.0, 120.0
+HEAT_WON_SECONDS = 8.0  # before the bracket takes its place
 HOUSE_TURN = "thrown in the house's turn"
 
 
@@ -76,12 +80,14 @@ class Console:
         self._sheet_body = self._play = None
         if self.paused:
             return
+        self._attempt(context.night.follow)
         if context.sheets:
             self._request = None
             self.prompt = self._turn_prompt()
             self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
             return
         self._settle()
+        self._attempt(context.night.follow)
         self._request = self._request_due()
         self.prompt = requests.prompt(context, self._request) if self._request else self._own_prompt()
         answers = {Button.KEEP: self.prompt.keep, Button.STAND: self.prompt.stand}
@@ -95,7 +101,7 @@ class Console:
 
     def wake(self) -> None:
         """Dice have been thrown with no deal in play, or with one that is resting."""
-        if self._idle and not self._context.sheets and not self._request:
+        if self._idle and not (self._context.sheets or self._request or self._context.night.has_the_table):
             between_deals.offer_a_game(self._context)
         self.touched = self._now
 
@@ -104,6 +110,10 @@ class Console:
         context = self._context
         self.act(self.gestures.tick(self._now))
         self._rest()
+        if self._quiet >= 60 * context.options.rules.idle_minutes and heats.can_tidy(context):
+            self.touched = self._now  # if it cannot be stored, there is no hurry to try again
+            self._attempt(partial(heats.tidy, context))
+            self.refresh()
         if self._time_sheet() if context.sheets else self._request_due() is not self._request:
             self.refresh()
 
@@ -136,11 +146,25 @@ class Console:
         if context.sheets:
             self._sheet_body = self._sheet_body or context.sheets[-1].body()
             return self._sheet_body
+        if bracket := self._bracket():
+            return bracket
         if not self._idle:
             return self.play()
         if self._request:
             return Page(self._request.title, (self._request.text,))
         return idle_view(context, min(self._quiet, self._now - self._rested_at))
+
+    def _bracket(self) -> Bracket | None:
+        """It shows between heats, once the last one's win has been seen, until the table is left idle."""
+        context = self._context
+        knockout, ledger = context.night.knockout, context.ledger
+        if not (knockout and context.night.has_the_table) or self._request or self._quiet >= WON_SECONDS:
+            return None
+        if ledger.sitting:
+            decided = knockout.latest is not None and knockout.latest.decided and not ledger.in_play
+            if not decided or self._now - ledger.played_at < HEAT_WON_SECONDS:
+                return None
+        return bracket_view(knockout, playing=False, code=context.code)
 
     def _own_prompt(self) -> Prompt:
         usual = self._turn_prompt()
@@ -149,6 +173,8 @@ class Console:
     def _turn_prompt(self) -> Prompt:
         context = self._context
         if self._between_games:
+            if context.night.knockout and context.night.has_the_table:
+                return knockout_prompt(context, context.night.knockout)
             return between_deals.prompt(context)
         return house_turn.prompt(context) if context.ledger.state.house_to_play else turn.in_turn(context)
 
@@ -231,7 +257,7 @@ class Console:
         elif gesture is Act.STAND and ledger.in_play:
             refusal = "it is the house's turn" if ledger.house_to_play else ledger.current.refusal(Stand())
             context.announcer.say(refusal or prompt.headline)
-        elif isinstance(gesture, Touch) and not self._idle:
+        elif isinstance(gesture, Touch) and isinstance(self._body(), Play):
             for die in self.play().dice:
                 if die.touch == gesture.index:
                     corrections.fix_die(context, die)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from kiosk.rules import End, Refused, Sitting
 from kiosk.rules.names import MAX_PLAYERS, TABLE_FULL, clean_name
 from kiosk.table.history import History
+from kiosk.table.knockout.night import KnockoutNight
 from kiosk.table.ledger import Ledger
 from kiosk.table.menus.sheets import Sheet
 from kiosk.table.options import Lineup, Options
@@ -41,6 +42,7 @@ class Context:
     ledger: Ledger
     pending: Pending
     history: History
+    night: KnockoutNight
     why_not_drawn: Callable[[str], str | None]  # why the screen cannot show a name, if it cannot
     lineup: Lineup = field(default_factory=Lineup)  # the last that was dealt
     entered: tuple[str, ...] = ()  # names chosen for the next sitting, kept until it is dealt
@@ -131,6 +133,7 @@ class Context:
         """Deals to those seated in the open sitting or, if `new`, ends that sitting and starts another."""
         ledger, rules = self.ledger, lineup.rules(self.options)
         if new:
+            self.night.vacate()
             sitting = Sitting.start(lineup.game, lineup.seats, rules, lineup.house_seat)
             had_tabs = ledger.sitting and not ledger.state.house_seat
             dealt = (

@@ -58,6 +58,7 @@ class Ledger:
         self.colours: dict[str, int] = {}
         self.throws: deque[RecentThrow] = deque(maxlen=THROWS_SHOWN)
         self.played_at = 0.0
+        self.veto: Callable[[Sitting, Move], None] = lambda before, move: None  # it raises `Refused`
         self.prize = 0  # the pot that was last won
         self._listed: deque[tuple[int, str]] = deque(maxlen=MOST_LISTED)
 
@@ -108,6 +109,7 @@ class Ledger:
             for move in moves:
                 if Step(steps[-1].state, move).by_the_house and not for_house:
                     raise Refused("the house throws its own dice")
+                self.veto(steps[-1], move)
                 steps.append(steps[-1].play(move))
         except Refused as refused:
             self._announcer.say(str(refused))
@@ -127,6 +129,7 @@ class Ledger:
     def play_aside(self, move: Bet | Join | Rename | Pay | Time) -> str | None:
         """Makes a move that leaves the turn, and what is said of it, as they are. Gives why it could not."""
         try:
+            self.veto(self.current, move)
             after = self.current.play(move)
         except Refused as refused:
             return str(refused)

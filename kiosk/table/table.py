@@ -10,6 +10,8 @@ from kiosk.table.buttons.inputs import Input
 from kiosk.table.console import HOUSE_TURN, Console
 from kiosk.table.context import Context
 from kiosk.table.history import History, NoHistory
+from kiosk.table.knockout.night import KnockoutLog, KnockoutNight
+from kiosk.table.knockout.organiser import Organiser
 from kiosk.table.ledger import Ledger
 from kiosk.table.log import Sink
 from kiosk.table.memory import RememberedLineup
@@ -33,7 +35,7 @@ class Table:
     """Every `now` is in seconds, on one clock that never goes back.
 
     `why_not_drawn` gives the reason why the screen cannot show a name, or None if it can.
-    `random` throws the house opponent's dice, and is the system's source unless given.
+    `random` throws the house opponent's dice and makes any draw. It is the system's source unless given.
     """
 
     def __init__(
@@ -45,22 +47,28 @@ class Table:
         history: History | None = None,
         why_not_drawn: Callable[[str], str | None] = lambda name: None,
         random: Random | None = None,
+        knockouts: KnockoutLog | None = None,
     ) -> None:
         self._announcer = Announcer()
         self._announcer.tick(now)
         self._ledger = Ledger(sink, self._announcer)
         self._pending = Pending(self._ledger)
+        random = random or SystemRandom()
+        self._night = KnockoutNight(knockouts, self._ledger, self._announcer, random)
+        self._ledger.veto = self._night.veto
         self._context = Context(
             options or Options(),
             self._announcer,
             self._ledger,
             self._pending,
             history or NoHistory(),
+            self._night,
             why_not_drawn,
         )
         self._console = Console(self._context, gestures or Gestures())
-        self._opponent = Opponent(self._ledger, random or SystemRandom())
+        self._opponent = Opponent(self._ledger, random)
         self.outside = Outside(self._context, self._console)
+        self.organiser = Organiser(self._context, self._console)
         self._console.refresh()
 
     @property
@@ -215,7 +223,7 @@ class Table:
         if self._console.paused:
             return
         self._console.tick()
-        if self._opponent.tick(now, watched=not self._context.sheets):
+        if self._night.load() or self._opponent.tick(now, watched=not self._context.sheets):
             self._console.refresh()
 
     def view(self) -> View:

@@ -170,6 +170,7 @@ class Play:
     result: Result | None = None  # until the first throw of the next deal
     code: QrCode | None = None  # for newcomers, between deals
     public_headline: str = ""  # for other screens, if the headline is for the table's alone
+    heat: tuple[str, ...] = ()  # in a knockout: how the heat stands, and who is on next
 
 
 @dataclass(frozen=True)
@@ -240,7 +241,49 @@ class Idle:
     dimmed: bool = False
 
 
-Body = Play | Page | Entry | Settle | Idle
+@dataclass(frozen=True)
+class EntrantView:
+    """A place in a heat. One that is "to come" is named for the heat that will fill it."""
+
+    name: str
+    status: Literal["in", "through", "out", "scratched", "to come"] = "in"
+    wins: int = 0  # told only where a heat takes more than one
+
+
+@dataclass(frozen=True)
+class HeatView:
+    number: int
+    title: str
+    entrants: tuple[EntrantView, ...]
+    status: Literal["waiting", "next", "playing", "done"] = "waiting"
+    feeds: int | None = None  # the number of the heat that its winner goes to
+
+
+@dataclass(frozen=True)
+class RoundView:
+    title: str
+    heats: tuple[HeatView, ...]
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """A knockout: those who have `entered` until the draw, and its `rounds` after it.
+
+    Each of `pages` is as much of the rounds as a screen has room for. The first has the heat that is on.
+    """
+
+    title: str
+    headline: str
+    detail: str = ""
+    on_next: str = ""  # a sentence, for a screen that is showing a heat in play
+    entered: tuple[str, ...] = ()
+    rounds: tuple[RoundView, ...] = ()
+    pages: tuple[tuple[RoundView, ...], ...] = ()
+    champion: str | None = None
+    code: QrCode | None = None  # for entering from a phone
+
+
+Body = Play | Page | Entry | Settle | Idle | Bracket
 
 
 @dataclass(frozen=True)

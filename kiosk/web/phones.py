@@ -12,7 +12,7 @@ from kiosk.rules.events import BetRefunded, BetSettled, Event
 from kiosk.rules.names import clean_name, find_name
 from kiosk.table.context import Request
 from kiosk.table.table import Table
-from kiosk.web import news, passes, requests
+from kiosk.web import entrants, news, passes, requests
 from kiosk.web.mailboxes import Mailboxes
 from kiosk.web.messages import Forwarded, RequestOutcome
 from kiosk.web.offers import Offers
@@ -59,12 +59,15 @@ class Phones:
             self._refuse(overdue, "Nobody at the table answered.")
         if self.table.sitting is not self._sitting:
             self._follow()
+        knockout = self.table.organiser.number if self.table.organiser.knockout else 0
+        if knockout != self.seating.knockout:
+            self.keep(replace(self.seating, knockout=knockout, entrants={}))
         self._ask_the_table()
 
     def handle(self, forwarded: Forwarded) -> RequestOutcome:
         """Carries out a phone's request, or refuses it having moved no seat and no chip."""
         try:
-            phone = passes.phone_of(forwarded.shown_pass, self.seating.code, self.seating.seats)
+            phone = passes.phone_of(forwarded.shown_pass, self.seating.code, self.seating.known)
             if phone is None:
                 raise RequestDenied("this code has ended: scan the new one", HTTPStatus.FORBIDDEN)
             request = requests.parse(forwarded.body)
@@ -73,7 +76,7 @@ class Phones:
         except RequestDenied as denied:
             return RequestOutcome(forwarded.serial, denied.status, str(denied))
         finally:
-            self.mailboxes.trim({*self.seating.seats, *(waiting.phone for waiting in self.queue.waiting)})
+            self.mailboxes.trim({*self.seating.known, *(waiting.phone for waiting in self.queue.waiting)})
             self.tick(self._now)
         return RequestOutcome(forwarded.serial, HTTPStatus.OK)
 
@@ -125,6 +128,9 @@ class Phones:
             case requests.AskForSeat(ticket, name):
                 self.mailboxes.spend(phone, ticket)
                 self.queue.add(SeatRequest(phone, sender, self._askable(phone, name)), self._now)
+            case requests.AskToEnter(ticket, name):
+                self.mailboxes.spend(phone, ticket)
+                self.queue.add(SeatRequest(phone, sender, self._enterable(phone, name), True), self._now)
             case requests.GiveUpSeat(ticket):
                 self.mailboxes.spend(phone, ticket)
                 if waiting := self.queue.of(phone):
@@ -176,10 +182,19 @@ class Phones:
         if sitting and name == sitting.state.house_seat:
             raise RequestDenied("the table plays that seat itself", HTTPStatus.FORBIDDEN)
         if not self._is_seated(name):
+            if self.table.organiser.has_the_table and sitting:
+                raise RequestDenied("this is a heat of the knockout: enter that instead")
             refusal = self.table.outside.check_name(name) or (sitting and sitting.refusal(Join(name)))
             if refusal:
                 raise RequestDenied(refusal)
         return name
+
+    def _enterable(self, phone: str, text: str) -> str:
+        """One phone enters one name, so that it cannot fill the hat."""
+        own = entrants.own_section(self.table, self.seating, phone)
+        if own and not own["may_enter"]:
+            raise RequestDenied(f"this phone has already entered {own['name']}")
+        return entrants.name_to_ask_for(self.table, text)
 
     def _is_seated(self, name: str) -> bool:
         return self.table.sitting is not None and name in self.table.sitting.state.seats
@@ -198,6 +213,17 @@ class Phones:
 
     def _question(self, request: SeatRequest) -> _SeatQuestion:
         name, holder = request.name, self.seating.phone_at(request.name)
+        if request.entering and entrants.entered_as(self.table, name) is not None:
+            return _SeatQuestion(
+                f"Is that {name}'s phone?", f"It will be told when {name} is on.", "Yes, it is"
+            )
+        if request.entering:
+            return _SeatQuestion(
+                f"May {name} enter?",
+                "A phone is asking to enter the knockout.",
+                "Enter them",
+                "May a newcomer enter?",
+            )
         if holder not in (None, request.phone):
             return _SeatQuestion(
                 f"Move {name} to another phone?",
@@ -221,6 +247,10 @@ class Phones:
         self.queue.remove(request, self._now)
         self.revision += 1
         try:
+            if request.entering:
+                entrant = entrants.admit(self.table, self._enterable(request.phone, request.name))
+                self.keep(self.seating.entered(request.phone, entrant))
+                return
             name = self._askable(request.phone, request.name)
             self._seat(name)
         except RequestDenied as denied:

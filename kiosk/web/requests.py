@@ -24,6 +24,14 @@ class AskForSeat:
 
 
 @dataclass(frozen=True)
+class AskToEnter:
+    """Enters the knockout under this name, or follows the entrant who has it."""
+
+    ticket: str
+    name: str
+
+
+@dataclass(frozen=True)
 class GiveUpSeat:
     """Gives up the phone's seat, or stops asking for one. The player stays in the game."""
 
@@ -58,9 +66,10 @@ class WithdrawOffer:
     offer: str
 
 
-PhoneRequest = AskForSeat | GiveUpSeat | MakeOffer | TakeOffer | DeclineOffer | WithdrawOffer
+PhoneRequest = AskForSeat | AskToEnter | GiveUpSeat | MakeOffer | TakeOffer | DeclineOffer | WithdrawOffer
 KINDS: dict[str, type[PhoneRequest]] = {
     "sit": AskForSeat,
+    "knockout": AskToEnter,
     "release": GiveUpSeat,
     "offer": MakeOffer,
     "take": TakeOffer,

@@ -18,6 +18,7 @@ class SeatRequest(NamedTuple):
     phone: str
     sender: str
     name: str
+    entering: bool = False  # the knockout, and not the sitting
 
 
 class SeatQueue:

@@ -15,7 +15,7 @@ from vision.files import replacing
 log = logging.getLogger(__name__)
 
 FILE = "phones.json"  # beside the log and not in it, so that no backup or export holds the code
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,28 @@ class Seating:
     """`sitting` is the log's number for the one in play, or else for the one to come.
 
     `seats` gives a player's name by a phone's id. `people` had tabs, in this order, when it was made.
+    `entrants` gives, by a phone's id, an entrant of the knockout with the number `knockout`.
     """
 
     sitting: int | None = None
     code: str = field(default_factory=new_code)
     seats: Mapping[str, str] = field(default_factory=dict)
     people: tuple[str, ...] = ()
+    knockout: int = 0
+    entrants: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def known(self) -> set[str]:
+        """The phones that the table has accepted, which outlast a change of code."""
+        return {*self.seats, *self.entrants}
+
+    def afresh(self) -> "Seating":
+        """For the next sitting. A knockout's phones stay in from heat to heat."""
+        return Seating(knockout=self.knockout, entrants=self.entrants)
+
+    def entered(self, phone: str, entrant: int) -> Self:
+        others = {other: its for other, its in self.entrants.items() if its != entrant}
+        return replace(self, entrants={**others, phone: entrant})
 
     def phone_at(self, name: str) -> str | None:
         return next((phone for phone, held in self.seats.items() if held.casefold() == name.casefold()), None)
@@ -64,8 +80,12 @@ def load(folder: Path | None) -> Seating | None:
     match stored:
         case {"sitting": int() | None, "code": str(code), "seats": dict(seats), "people": list(people)}:
             named = all(isinstance(name, str) for name in [*seats.values(), *people])
-            if stored.get("version") == VERSION and len(code) == CODE_LENGTH and named:
-                return Seating(stored["sitting"], code, seats, tuple(people))
+            knockout, entrants = stored.get("knockout", 0), stored.get("entrants", {})  # format 1 has neither
+            numbered = isinstance(entrants, dict) and all(
+                type(it) is int for it in [knockout, *entrants.values()]
+            )
+            if stored.get("version") in (1, VERSION) and len(code) == CODE_LENGTH and named and numbered:
+                return Seating(stored["sitting"], code, seats, tuple(people), knockout, entrants)
     return None
 
 

@@ -1,6 +1,7 @@
 """The table as the pages draw it: JSON in sections, each of which is sent when it changes."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from functools import lru_cache
 
 from kiosk.league import League
@@ -14,14 +15,16 @@ from kiosk.table.games.texts import percent
 from kiosk.table.ledger import RecentThrow
 from kiosk.table.seats import COLOURS
 from kiosk.table.table import Table
-from kiosk.table.view import DieView, Play, Row, Seat
+from kiosk.table.view import Bracket, DieView, Play, Row, Seat
 from kiosk.table.views import lessons
+from kiosk.table.views.league import dated, game_name
+from kiosk.web import entrants
 from kiosk.web.mailboxes import Mailbox
 from kiosk.web.messages import Json, WebSnapshot
 from kiosk.web.offers import BetOffer
 from kiosk.web.phones import Phones
 
-MOST_STANDINGS = 20
+MOST_STANDINGS, MOST_CHAMPIONS = 20, 10
 NO_SITTING: Json = {
     "ok": True, "error": None, "player": None, "scores": {}, "tabs": {}, "pot": 0, "out": [], "winner": None,
     "move": None, "game": None, "deal": 0, "held": 0, "events": [],
@@ -35,12 +38,13 @@ def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str
     state = sitting.state if sitting else None
     return WebSnapshot(
         code=seating.code,
-        seated=list(seating.seats),
+        seated=sorted(seating.known),
         state=answer(sitting) if sitting else NO_SITTING,
         public={
             "game": _game(play, state, phones.news) if play and state else None,
             "tabs": _tabs(table),
             "pub": pub,
+            "knockout": _knockout(table),
         },
         private={
             "seats": {"phones": list(seating.seats.values()), "house": state and state.house_seat},
@@ -49,7 +53,7 @@ def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str
             "rules": _rules(state.game if state else None, state.rules if state else table.options.rules),
             "invite": invite,
         },
-        phones={phone: _you(phones, phone, boxes.of(phone)) for phone in {*seating.seats, *boxes.kept}},
+        phones={phone: _you(phones, phone, boxes.of(phone)) for phone in {*seating.known, *boxes.kept}},
         newcomer=_you(phones, "", boxes.blank),
     )
 
@@ -57,10 +61,12 @@ def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str
 def pub_section(name: str, notice: str, league: League) -> Json:
     season = f"Season {league.season.number}" if league.season else ""
     night = "Tonight" if league.is_tonight or not league.night else f"{league.night.day} {league.night:%B}"
+    by_game = league.game_standings if len(league.game_standings) > 1 else ()
     tables = (
         (night, league.night_standings),
         (season, league.season_standings),
         ("All time", league.all_standings),
+        *((f"{season or 'All time'}: {game_name(game)}", lines) for game, lines in by_game),
     )
     return {
         "name": name,
@@ -69,6 +75,10 @@ def pub_section(name: str, notice: str, league: League) -> Json:
             {"title": title, "lines": [line._asdict() for line in lines[:MOST_STANDINGS]]}
             for title, lines in tables
             if title and lines
+        ],
+        "champions": [
+            {"player": it.player, "game": game_name(it.game), "date": dated(it.evening)}
+            for it in league.champions[:MOST_CHAMPIONS]
         ],
     }
 
@@ -93,8 +103,24 @@ def _game(play: Play, state: State, news: Iterable[str]) -> Json:
         "goal": texts.goal(state),
         "seats": [_seat(seat) for seat in play.seats],
         "bets": play.bets,
+        "heat": play.heat,
         "news": list(news),
     }
+
+
+def _knockout(table: Table) -> Json | None:
+    bracket = table.organiser.bracket
+    if bracket is None:
+        return None
+    return _bracket(bracket) | {
+        "has_table": table.organiser.has_the_table,
+        "open": table.organiser.takes_entries,
+    }
+
+
+@lru_cache(maxsize=1)
+def _bracket(bracket: Bracket) -> Json:
+    return {key: value for key, value in asdict(bracket).items() if key != "code"}
 
 
 def _tabs(table: Table) -> Json | None:
@@ -148,7 +174,16 @@ def _rules(game: Game | None, rules: HouseRules) -> list[Json]:
 
 def _you(phones: Phones, phone: str, mailbox: Mailbox) -> Json:
     waiting = phones.queue.of(phone)
-    return {"seat": phones.seating.seats.get(phone), "asking": waiting and waiting.name, **mailbox._asdict()}
+    entrant = entrants.own_section(phones.table, phones.seating, phone)
+    seat = phones.seating.seats.get(phone)
+    return {
+        "seat": seat,
+        "name": entrant["name"] if entrant and entrant["at_table"] else seat,  # in the game on show
+        "entrant": entrant,
+        "asking": waiting and waiting.name,
+        "entering": bool(waiting and waiting.entering),
+        **mailbox._asdict(),
+    }
 
 
 def _seat(seat: Seat) -> Json:

@@ -44,7 +44,24 @@ TURNS = {
     "threes": st.builds(ThreesTurn, maybe(NUMBERS), NUMBERS, maybe(NUMBERS), FLAGS),
 }
 PLAYED = st.shared(GAMES, key="played")
+ENTRANTS = st.builds(
+    v.EntrantView, WORDS, st.sampled_from(["in", "through", "scratched", "to come"]), NUMBERS
+)
+HEATS = st.builds(
+    v.HeatView, NUMBERS, WORDS, some(ENTRANTS, 7), st.sampled_from(["next", "done"]), maybe(NUMBERS)
+)
+PAGES = some(some(st.builds(v.RoundView, WORDS, some(HEATS, 9)), 3), 2)
 BODIES = st.one_of(
+    st.builds(
+        v.Bracket,
+        WORDS,
+        WORDS,
+        WORDS,
+        entered=some(WORDS, 70),
+        pages=PAGES,
+        champion=maybe(WORDS),
+        code=CODES,
+    ),
     st.builds(
         v.Play,
         PLAYED,

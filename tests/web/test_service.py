@@ -139,7 +139,9 @@ def test_the_first_format_of_the_seats_file_opens(room):
 
 
 @pytest.mark.parametrize(
-    "spoilt", [b"", b"\xff\xfe", b"[]", {"version": 2}, {"seats": {"a": 1}}, {"code": ""}], ids=str
+    "spoilt",
+    [b"", b"\xff\xfe", b"[]", {"version": 3}, {"entrants": {"a": "b"}}, {"seats": {"a": 1}}, {"code": ""}],
+    ids=str,
 )
 def test_a_spoilt_seats_file_gives_a_new_code_and_play_goes_on(room, spoilt):
     (ann,), path = room.seated("Ann"), room.folder / seating.FILE

@@ -8,6 +8,7 @@ from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.date import DateScreen
 from kiosk.operator.menus.devices import DeviceTests
+from kiosk.operator.menus.knockout import KnockoutMenu
 from kiosk.operator.menus.league import LeagueMenu
 from kiosk.operator.menus.name_and_notice import NameAndNotice
 from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsScreen
@@ -58,6 +59,12 @@ class Home(OperatorScreen):
         if services.store.calendar.source() is not DateSource.SYSTEM:
             tip = "For the league's dates, since no time server has set them."
             choices.append(Choice("Date and time", partial(self._open, DateScreen), help=tip))
+        if services.organiser:
+            knockout = partial(self._open, partial(KnockoutMenu, organiser=services.organiser))
+            on = "on" if services.organiser.knockout else ""
+            choices.insert(
+                2, Choice("Knockout night", knockout, on, "Run a competition for 4 to 64 players.")
+            )
         if services.stick and services.folder:
             menu = partial(StickMenu, stick=services.stick, folder=services.folder)
             tip = "Save a backup or the tabs, or restore a backup."

@@ -25,6 +25,7 @@ def draw_play(canvas: Canvas, play: Play, moments: tuple[Moment, ...], area: Box
     _draw_prompt(canvas, play, prompt)
     area = draw_notes(canvas, "NOTED", play.listed, area)
     area = draw_notes(canvas, "BETS", play.bets, area)
+    area = draw_notes(canvas, "HEAT", play.heat[::-1], area)
     crowded = scores.is_crowded(play)
     if canvas.portrait:
         wanted = max(176, 2 * scores.PADDING + 48 * len(play.seats))

@@ -7,7 +7,19 @@ from datetime import date
 from functools import cached_property
 from math import inf
 
-from kiosk.league import RECORD_TITLES, Figures, League, Memo, Night, Record, Season, Standing, UnpaidTabs
+from kiosk.knockout import record
+from kiosk.league import (
+    RECORD_TITLES,
+    Champion,
+    Figures,
+    League,
+    Memo,
+    Night,
+    Record,
+    Season,
+    Standing,
+    UnpaidTabs,
+)
 from kiosk.store.contents import UNPAID, Contents
 from kiosk.store.dates import evening_of
 from kiosk.store.league.players import Renamings, holds_a_place, is_erased
@@ -59,7 +71,12 @@ class LeagueTables:
             tuple(filter(None, map(self.top_ten, RECORD_TITLES))),
             next((best for best in since_reset if best.wins), None),
             tuple((game, found) for game in games if (found := self.standings(season=number, game=game))),
+            self.champions(),
         )
+
+    def champions(self) -> tuple[Champion, ...]:
+        """The latest first. One who has been erased is left out."""
+        return tuple(it for it in record.champions(self.memos(record.TOPIC)) if not is_erased(it.player))
 
     @property
     def latest_night(self) -> int:

@@ -14,7 +14,12 @@ NOTHING_YET = "Nobody has played yet under their own name. Seats such as Red and
 
 def show(context: Context) -> None:
     league = context.history.league()
-    listings = (*texts.standings(league), *texts.game_standings(league), *texts.top_tens(league))
+    listings = (
+        *texts.standings(league),
+        *texts.game_standings(league),
+        *texts.top_tens(league),
+        *texts.champions(league),
+    )
     if not listings:
         context.open(Book([Page("Standings", (NOTHING_YET,))], context.close))
         return

@@ -7,6 +7,7 @@ from kiosk.rules import Refused
 from kiosk.rules.games import GAMES
 from kiosk.rules.moves import End, Time
 from kiosk.table.context import Context
+from kiosk.table.knockout import menus as knockout_menus
 from kiosk.table.log import Note
 from kiosk.table.menus import bets, corrections, debts, league, players, settle, undo, unpaid
 from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice
@@ -21,6 +22,7 @@ def show(context: Context) -> None:
     ledger, owing = context.ledger, len(context.history.unpaid())
     lines: list[Line] = [
         *(_of_the_sitting(context) if ledger.sitting else ()),
+        *([(Item("Knockout"), knockout_menus.show, None)] if context.night.knockout else ()),
         (Item("How to play"), how_to_play, None),
         (Item("Standings"), league.show, None),
         (Item("The last sitting's tabs"), settle.show_finished, _unless(ledger.finished, "there are none")),

@@ -80,6 +80,7 @@ def _slides(games: tuple[str, ...], options: Options, league: League, code: QrCo
         replace(welcome, title=pub, text=(f"{welcome.title}.", *welcome.text)) if pub else welcome,
         *([Slide(pub or "Notice", (options.notice,))] if options.notice else []),
         *(Slide(table.title, rows=rows) for table in tables for rows in table.pages()),
+        *(Slide(table.title, rows=table.pages()[0]) for table in league_texts.champions(league)),
         *(slide for game in games for slide in lessons.slides(game, options.rules)),
         lessons.AT_THE_TABLE,
         *(Slide(top.title, rows=top.rows) for top in league_texts.top_tens(league) if len(top.rows) > 1),

@@ -83,6 +83,17 @@ def top_tens(league: League) -> list[Listing]:
     ]
 
 
+def champions(league: League) -> list[Listing]:
+    """The one listing, or none until a knockout has been won."""
+    rows = tuple(Row(it.player, dated(it.evening), cells=(game_name(it.game),)) for it in league.champions)
+    return [Listing("Knockout champions", rows)] if rows else []
+
+
+def game_name(game: str) -> str:
+    """Short enough for a column."""
+    return game.capitalize()
+
+
 def house_records(league: League) -> tuple[Row, ...]:
     rows = [Row(RECORD_TITLES[best.kind], f"{best.player}, {best.value:,}") for best, *_ in league.top_tens]
     if winner := league.most_wins:

@@ -9,6 +9,7 @@ from kiosk.table.games import TEXTS
 from kiosk.table.prompts.prompt import Prompt
 from kiosk.table.view import Mark, Picture, Play, Seat, Tone
 from kiosk.table.views import recap
+from kiosk.table.views.bracket import bracket_view, how_it_stands
 from kiosk.table.views.dice import TurnDice, among, turn_dice
 from kiosk.table.views.result import as_it_ended, deal_result
 
@@ -49,9 +50,18 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         outcome=shown.outcome,
         calls=texts.calls(state) if prompt.dice is None else (),
         result=result,
-        code=context.code if state.over else None,
+        code=context.code if state.over and not context.night.heat_is_on else None,
         public_headline=prompt.public_headline,
+        heat=_heat(context),
     )
+
+
+def _heat(context: Context) -> tuple[str, ...]:
+    knockout = context.night.knockout
+    if not (knockout and knockout.latest and context.night.heat_is_on) or knockout.latest.decided:
+        return ()
+    lines = how_it_stands(knockout, knockout.latest), bracket_view(knockout, playing=True).on_next
+    return tuple(filter(None, lines))
 
 
 def _seat(state: State, name: str, colour: int) -> Seat:

@@ -5,6 +5,7 @@ let latest = null;
 let reconnect = null;
 let heardNote = null;
 let wasMyTurn = false;
+let wasOnNext = false;
 
 const card = (title, ...parts) => el("div.panel.card", title && el("h2", title), parts);
 const remark = (text) => el("p.panel.card.caption", text);
@@ -23,7 +24,7 @@ function showTab() {
 }
 
 function drawTurn({ game, pub, you }) {
-  const me = you && you.seat;
+  const me = you && you.name;
   const seat = game && seatOf(game, me);
   const myTurn = Boolean(seat) && game.player === me;
   const bar = game ? turnBar(game, me || undefined) : el("div.panel.turn", el("h1", pub.name || "Dice table"));
@@ -35,11 +36,11 @@ function drawTurn({ game, pub, you }) {
   wasMyTurn = myTurn;
 }
 
-function drawSeat({ game, seats, you }) {
+function drawSeat({ game, seats, you, knockout }) {
   const sit = (name) => ask({ do: "sit", ticket: latest.you.ticket, name });
   const hasLeft = you && you.seat && game && !seatOf(game, you.seat);
   byId("enter").wanted = !you;
-  byId("join").wanted = you && !you.asking && (!you.seat || hasLeft);
+  byId("join").wanted = you && !you.asking && (!you.seat || hasLeft) && !(knockout && knockout.has_table);
   onSubmit("join", () => sit(byId("name").value));
   // A seat that has a phone can be claimed too, by one whose browser has forgotten it. It comes last.
   const names = game && you ? game.seats.map((seat) => seat.name).filter((name) => name !== seats.house) : [];
@@ -50,7 +51,7 @@ function drawSeat({ game, seats, you }) {
   ]);
   draw("asking", you && you.asking, (name) =>
     card(
-      `Asking for ${name}’s seat`,
+      you.entering ? `Asking to enter as ${name}` : `Asking for ${name}’s seat`,
       el("p", "The table will ask between turns. Somebody there must press STAND."),
       button("", "Cancel", release)
     )
@@ -62,14 +63,27 @@ function drawSeat({ game, seats, you }) {
 
 const release = () => ask({ do: "release", ticket: latest.you.ticket });
 
-function drawGame({ game, pub, you, invite }) {
+function drawKnockout({ knockout, you }) {
+  const own = you && you.entrant;
+  byId("sign-up").wanted = knockout && !knockout.champion && you && !you.asking && (!own || own.may_enter);
+  byId("sign-up-title").textContent = knockout && knockout.open ? "Enter the knockout" : "In the knockout? Give your name";
+  onSubmit("sign-up", () => ask({ do: "knockout", ticket: latest.you.ticket, name: byId("entrant").value }));
+  draw("place", own, () => card(own.name, el(own.on_next ? "p.own" : "p", own.words)));
+  if (own && own.on_next && !wasOnNext) chime([880, 660, 880]);
+  wasOnNext = Boolean(own && own.on_next);
+  draw("knockout", knockout && [knockout, own && own.name], ([, me]) =>
+    card(knockout.title, knockoutWords(knockout), enteredList(knockout.entered), knockout.rounds.map((round) => roundColumn(round, me)))
+  );
+}
+
+function drawGame({ game, pub, you, invite, knockout }) {
   const advice = you && you.seat ? "You have a seat: choose New game at the table." : "Start one at the table.";
   const idle = () => [el("div.parchment", el("h2", "No game is on"), el("p", advice)), pub.notice && remark(pub.notice)];
   const playing = () => [
     el("div.panel.throw", rolled(game), el("div.figures", figures(game))),
     el("div.parchment", el("h2", game.headline), el("p", game.detail)),
   ];
-  draw("play", game || [advice, pub.notice], game ? playing : idle);
+  draw("play", game || (!knockout && [advice, pub.notice]), game ? playing : idle);
   draw("scores", game && [game.seats, game.goal], ([seats, goal]) =>
     el("div.panel", columns(seats), el("ul", seats.map((seat) => seatRow(seat, goal))))
   );
@@ -112,12 +126,16 @@ function throwCards(throws) {
   return throws.length > 0 ? throws.map(one) : remark("Nothing has been thrown yet.");
 }
 
-function leagueCards(standings) {
+function leagueCards({ standings, champions }) {
   const row = (line, index) =>
     el("tr", el("td.name", `${index + 1}. `, el("bdi", line.player)), el("td", line.deals), el("td", line.wins), el("td", chipsOf(line.chips)));
   const heads = () => el("tr", ["", "Deals", "Wins", "Chips"].map((head) => el("th", head)));
   const one = (table) => card(table.title, el("table", heads(), table.lines.map(row)));
-  return standings.length > 0 ? standings.map(one) : remark("The standings begin when a deal is finished.");
+  const champion = (line) => el("li.line", el("bdi", line.player), el("span.caption", `${line.game}, ${line.date}`));
+  return [
+    standings.length > 0 ? standings.map(one) : remark("The standings begin when a deal is finished."),
+    champions.length > 0 && card("Knockout champions", el("ul", champions.map(champion))),
+  ];
 }
 
 function ruleCard(slide) {
@@ -130,10 +148,11 @@ function show(sections) {
   drawTurn(sections);
   drawSeat(sections);
   drawGame(sections);
+  drawKnockout(sections);
   drawBets(sections);
   draw("tab", [sections.tabs, sections.you && sections.you.seat], tabCards);
   draw("throws", sections.throws, throwCards);
-  draw("league", sections.pub.standings, leagueCards);
+  draw("league", sections.pub, leagueCards);
   draw("rules", sections.rules, (slides) => slides.map(ruleCard));
   showTab();
 }

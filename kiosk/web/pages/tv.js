@@ -1,4 +1,4 @@
-// The television: the game while a deal is on, and the standings in turn between deals.
+// The television: the game while a deal is on, and between deals the standings in turn, or a knockout's bracket.
 "use strict";
 
 const SLIDE_MS = 10000;
@@ -19,7 +19,31 @@ function rows(items) {
   return list;
 }
 
-const scores = (game) => [columns(game.seats), rows(game.seats.map((seat) => seatRow(seat, game.goal)))];
+const scores = (game) => [
+  columns(game.seats),
+  rows(game.seats.map((seat) => seatRow(seat, game.goal))),
+  game.heat.length > 0 && el("div.heat-notes", game.heat.map((line) => el("p", line))),
+];
+
+function bracket([title, page]) {
+  const places = page[0].heats.reduce((sum, heat) => sum + heat.entrants.length, 0);
+  const size = page.length > 2 ? "wide" : places <= 10 ? "few" : "several";
+  return [el("h2", title), el(`div.bracket.${size}`, page.map((round) => roundColumn(round)))];
+}
+
+function entered([title, names]) {
+  const list = enteredList(names);
+  list.classList.add(names.length <= 16 ? "few" : names.length <= 33 ? "several" : "many");
+  return [el("h2", title), list];
+}
+
+const knockoutBoards = ({ title, pages, entered: names }) =>
+  pages.length > 0 ? pages.map((page) => [[title, page], bracket]) : [[[title, names], entered]];
+
+function champions(lines) {
+  const row = (line) => el("li.seat.standing", el("bdi.name", line.player), el("span.status", `${line.game}, ${line.date}`));
+  return [el("h2", "Knockout champions"), rows(lines.map(row))];
+}
 
 function standings(table) {
   const forChips = table.lines.some((line) => line.chips);
@@ -57,24 +81,27 @@ function settling(payments) {
   return [el("h2", "Settling up"), rows(payments.slice(0, MOST_ROWS).map(row))];
 }
 
-const welcome = (pub) => [
+const welcome = ([pub, knockout]) => [
   el("div.panel.welcome", el("h1", pub.name || "Play dice here"), dice(EMBLEM)),
-  el("div.parchment", el("h2", "Scan the code at the table to join"), el("p", pub.notice)),
+  knockout ? knockoutWords(knockout) : el("div.parchment", el("h2", "Scan the code at the table to join"), el("p", pub.notice)),
 ];
 
 const ship = () => Object.assign(el("img"), { src: "/static/ship.svg", alt: "" });
 
 function drawBoard() {
-  const { game, pub, tabs } = latest;
+  const { game, pub, tabs, knockout } = latest;
   const boards = pub.standings.map((table) => [table, standings]);
-  if (game) boards.unshift([game, scores]);
-  else if (tabs && tabs.payments.length > 0) boards.unshift([tabs.payments, settling]);
+  if (pub.champions.length > 0) boards.push([pub.champions, champions]);
+  if (knockout && knockout.has_table) boards.length = 0;
+  if (knockout) boards.unshift(...knockoutBoards(knockout));
+  if (game && (game.player || !(knockout && knockout.has_table))) boards.unshift([game, scores]);
+  else if (!knockout && tabs && tabs.payments.length > 0) boards.unshift([tabs.payments, settling]);
   draw("board", ...(boards[slide % boards.length] || ["ship", ship]));
 }
 
 follow("/api/scoreboard", (sections) => {
   latest = sections;
-  const { game, pub } = sections;
+  const { game, pub, knockout } = sections;
   if (game && game.player) {
     slides = clearInterval(slides);
     slide = 0;
@@ -84,6 +111,7 @@ follow("/api/scoreboard", (sections) => {
       drawBoard();
     }, SLIDE_MS);
   }
-  draw("now", game || pub, game ? playing : welcome);
+  if (game) draw("now", game, playing);
+  else draw("now", [pub, knockout], welcome);
   drawBoard();
 });

@@ -1,0 +1,1 @@
+"""A knockout at the table: `night` keeps it in step with the sittings, and the rest are its screens."""
