@@ -18,7 +18,8 @@ arrange() {
 Description=Install the dice table
 RequiresMountsFor=$HERE
 ConditionPathExists=$HERE/$PACKAGE
-Conflicts=getty@tty1.service
+# A power cut may have left the kiosk enabled, and it would take the console.
+Conflicts=getty@tty1.service dice-kiosk.service
 After=getty@tty1.service
 
 [Service]

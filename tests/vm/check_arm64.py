@@ -67,8 +67,9 @@ def test_readings_are_equal(tmp_path, dice, tray, with_profile):
             assert all(same[key] == die[key] for key in ("face", "colour", "doubt"))
 
 
-def test_the_demo_plays_to_the_same_winner(tmp_path):
-    there, here = on_both("demo", "--screenshot", tmp_path / "won.png")
-    assert here[-1]["winner"]
+def test_a_film_replays_to_the_same_move(tmp_path):
+    there, here = on_both(
+        "replay", PROJECT / "tests/operator/version-2.zip", "--screenshot", tmp_path / "end.png"
+    )
+    assert here
     assert [sorted(line["move"].split()) for line in there] == [sorted(line["move"].split()) for line in here]
-    assert (there[-1]["winner"], there[-1]["tabs"]) == (here[-1]["winner"], here[-1]["tabs"])

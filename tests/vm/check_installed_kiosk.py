@@ -57,6 +57,13 @@ def dice_kiosk(*arguments, moves=""):
     return subprocess.check_output([*program, *arguments], input=moves, cwd=ROOT, text=True)
 
 
+def write_settings(machine, more=""):
+    """With a PIN, or the kiosk would begin by asking for one."""
+    machine.run(
+        f"printf '[rules]\\nante = {ANTE}\\n[operator]\\npin = \"4821\"\\n{more}' >{DATA}/settings.toml"
+    )
+
+
 def start_ship_for_two(table):
     table.until_it_says("New game")
     table.press(STAND)
@@ -84,7 +91,7 @@ def test_a_first_boot_with_no_network_says_so_and_keeps_imagers_settings(machine
 
 def test_the_next_boot_installs_an_unprivileged_kiosk_and_starts_it(machine, table):
     table.add_calibration()
-    machine.run(f"printf '[rules]\\nante = {ANTE}\\n' >{DATA}/settings.toml")
+    write_settings(machine)
     machine.run("printf '[global]\\nno-index = true\\nfind-links = /var/cache/wheels\\n' >/etc/pip.conf")
     # cloud-init has done its part, and is slow to emulate.
     machine.run("mv /srv/unreachable /srv/mirror && touch /etc/cloud/cloud-init.disabled && sync")
@@ -199,7 +206,7 @@ def test_the_wifi_outlived_it_too_and_saves_no_power(machine):
 
 def test_no_port_is_open_until_phones_are_turned_on_and_then_the_game_is_served(machine, table):
     assert machine.run("tail -n +2 /proc/net/tcp") == ""
-    machine.run(f"printf '[rules]\\nante = {ANTE}\\n{ON_LOOPBACK}' >{DATA}/settings.toml")
+    write_settings(machine, ON_LOOPBACK)
     machine.run("systemctl restart dice-kiosk")
     machine.until(lambda: "0100007F:1F90" in machine.run("cat /proc/net/tcp"))
     fetch = "import sys, urllib.request as web; sys.stdout.buffer.write(web.urlopen(sys.argv[1]).read())"
@@ -242,7 +249,7 @@ def test_an_upgrade_from_the_last_release_keeps_a_game_in_progress(machine, tabl
     table.add_last_release()
     machine.run("systemctl restart board && systemctl daemon-reload")
     table.add_calibration()
-    machine.run(f"printf '[rules]\\nante = {ANTE}\\n' >{DATA}/settings.toml")
+    write_settings(machine)
     table.tray.pick_up()
     table.plug_in_camera()
     table.show_camera()

@@ -132,11 +132,12 @@ class Machine:
 
     def _command(self, sockets):
         # With "-cpu max", pygame's set_mode crashes. With shift=0, an instruction takes a nanosecond.
+        # The clock chip keeps the machine's own time, so that it passes for one with a battery.
         options = f"""
             -nodefaults -display none -nic none -machine q35 -cpu Nehalem -smp 1 -m 2G -icount shift=0
             -drive file=card.qcow2,if=virtio -drive file=boot.img,format=raw,if=virtio -device virtio-rng-pci
             -virtfs local,path=shared,mount_tag=shared,security_model=none
-            -device virtio-gpu-pci,xres={SCREEN[0]},yres={SCREEN[1]}
+            -rtc clock=vm -device virtio-gpu-pci,xres={SCREEN[0]},yres={SCREEN[1]}
             -device qemu-xhci -audiodev wav,id=speaker,path=speaker.wav -device usb-audio,audiodev=speaker
             -chardev file,id=console,path=console.log,append=on -serial chardev:console
             -qmp unix:{sockets}/monitor -chardev socket,id=shell,path={sockets}/shell
