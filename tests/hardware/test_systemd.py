@@ -80,7 +80,7 @@ def test_the_journal_is_kept_on_the_card_though_raspberry_pi_os_keeps_it_in_ram(
 def test_the_installer_takes_every_dependency_from_apt():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {re.match(r"[\w-]+", line)[0] for line in listed} - {"pytest"}
-    debian = {"opencv-python-headless": "opencv", "pillow": "pil", "pyyaml": "yaml"}
+    debian = {"opencv-python-headless": "opencv", "pillow": "pil", "pyyaml": "yaml", "beautifulsoup4": "bs4"}
     packages = re.search(r"^PACKAGES=\((.*?)\)", INSTALLER, re.M | re.S)[1].split()
     assert {f"python3-{debian.get(name, name)}" for name in names} <= set(packages)
 
