@@ -335,3 +335,42 @@ def test_a_knockout_that_cannot_be_followed_says_so_and_leaves_the_table_free(pu
     pub.switch_on()
     assert cause in pub.banners
     drawn_knockout(pub)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_presses_throws_and_restarts_keep_still_leads_to_a_champion(pub, seed):
+    luck = Random(seed)
+    make_regulars(pub, REGULARS[:10])
+    drawn_knockout(pub, REGULARS[:7], heat_size=2 + seed % 3, wins=1 + seed % 2)
+    acts = {
+        lambda: pub.tap(KEEP, pause=0.5): 8,
+        lambda: pub.tap(STAND, pause=0.5): 6,
+        lambda: pub.hold(KEEP, 1.6): 1,
+        lambda: pub.hold(STAND, 1.6): 1,
+        lambda: pub.throw(" ".join(luck.choices("123456", k=5))): 4,
+        lambda: pub.wait(luck.choice([4, 4, 20])): 2,
+        pub.switch_on: 0.3,
+    }
+    for act in luck.choices(list(acts), list(acts.values()), k=300):
+        act()
+        if operator := pub.kiosk.operator:
+            operator.close()
+        assert pub.table.organiser.knockout or champions(pub)
+    pub.switch_on()
+    for _ in range(300):
+        if champions(pub):
+            break
+        if not pub.table.organiser.has_the_table:
+            end_the_other_game(pub)
+        elif pub.table.sitting and not pub.state.over and "night" not in pub.says:
+            take_a_turn(pub)
+        else:
+            pub.tap(KEEP)
+    assert len(champions(pub)) == 1
+
+
+def end_the_other_game(pub):
+    if not pub.state.over:
+        pub.menu("End game")
+        pub.wait(4)
+    knockout_menu(pub, "Back to the knockout")

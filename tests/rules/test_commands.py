@@ -168,3 +168,16 @@ def test_the_manual_has_a_working_example_and_every_house_rule():
     assert (failed, tried > 0) == (0, True)
     for name, rule in RULES.items():
         assert f"| `{name}` | {start('ship').state.rules.text(name)} | {rule.allowed} |" in page
+
+
+def test_threes_is_refereed_stored_and_counted_in_its_own_standings(run, tmp_path):
+    table = ("referee", "threes", "--players", "Ann,Bo", "--json", "--data", tmp_path)
+    first = answers(run(*table, moves="roll 3 3 1 5 6\nroll 2 6\nroll 3\n"))
+    assert [line["scores"] for line in first[1:]] == [{"Ann": None, "Bo": None}, {"Ann": 3, "Bo": None}]
+    assert answers(run(*table, moves="roll 3 3 3 3 3\nstand\n"))[-1]["winner"] == "Bo"
+    standings = answers(run("standings", "--game", "threes", "--json", "--data", tmp_path))
+    assert [(line["player"], line["wins"], line["chips"]) for line in standings] == [
+        ("Bo", 1, 5),
+        ("Ann", 0, -5),
+    ]
+    assert answers(run("odds", "--json"))[0]["threes_mean"] == pytest.approx(6.253979, abs=5e-7)

@@ -16,7 +16,7 @@ from kiosk.rules.moves import Stand
 from kiosk.rules.planning import Choice, Planning
 
 _REPLAYS = 8  # of a tie, after which its worth has settled to within 1e-9
-_SCORES_A_STEP = 4
+_SCORES_A_STEP = 2
 _first_player_wins: dict[bool, float] = {}
 
 
