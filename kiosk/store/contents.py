@@ -14,6 +14,7 @@ SETTLED, UNPAID, SET_ASIDE = "settled", "unpaid", "set aside"
 # A period is the play between two of these, and is known by the id of the first. It lies within one night
 # and one season, so a sitting can be summarised period by period, whatever is decided later.
 _BEGIN_A_PERIOD = (entries.NIGHT, entries.START_SEASON, entries.END_SEASON, entries.RESET)
+_LAST_MOVE = "sitting = ? AND kind = 'move' ORDER BY id DESC LIMIT 1"
 
 
 class Stored(NamedTuple):
@@ -35,6 +36,14 @@ class Extent(NamedTuple):
     moves: int = 0
     others: int = 0
 
+    @classmethod
+    def of(cls, db: sqlite3.Connection) -> Self:
+        """Quickly, and checking nothing."""
+        last_step = f"SELECT step FROM log WHERE {_LAST_MOVE.replace('?', 'other.sitting')}"
+        moves = f"total(iif(kind = 'open', ({last_step}), 0))"
+        query = f"SELECT {moves}, count(*) FROM log AS other WHERE kind != 'move'"
+        return cls(*map(int, db.execute(query).fetchone()))
+
 
 class Contents:
     def __init__(self) -> None:
@@ -54,9 +63,8 @@ class Contents:
     @classmethod
     def read(cls, db: sqlite3.Connection) -> Self:
         found, contents = entries.select(db, f"kind != '{entries.MOVE}'"), cls()
-        last_move = f"sitting = ? AND kind = '{entries.MOVE}' ORDER BY id DESC LIMIT 1"
         for number in [entry.sitting for entry in found if entry.kind == entries.OPEN]:
-            found += entries.select(db, last_move, number)
+            found += entries.select(db, _LAST_MOVE, number)
         for entry in sorted(found):
             contents.take(entry)
         if contents.last_id != entries.last_id(db):

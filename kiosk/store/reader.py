@@ -14,7 +14,7 @@ from kiosk.rules.sitting import UNDO_DEPTH
 from kiosk.store import entries, files, notes, recovery, replay, throws
 from kiosk.store.contents import Contents, Stored
 from kiosk.store.entries import LogEntry
-from kiosk.store.errors import Damaged, StoreError, explain
+from kiosk.store.errors import Damaged, StoreError, explain, is_damage
 from kiosk.store.league.standings import LeagueTables
 from kiosk.store.league.summary import Summary
 from kiosk.store.notes import Logged
@@ -198,6 +198,8 @@ def read_log(folder: Path, *, quick: bool = False) -> LogReader:
             reader.notices = said + expected.losses(reader._contents.extent) + expected.unsaved_play()
             reader._opened = opened.pop_all()
     except (sqlite3.Error, OSError, Damaged) as error:
+        if quick and is_damage(error):
+            return read_log(folder)
         cause = getattr(error, "strerror", None) or error
         raise StoreError(f"the log in {folder} cannot be read: {cause}") from error
     return reader

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from kiosk.store import entries, files, old_formats, receipt, schema
-from kiosk.store.contents import Contents
+from kiosk.store.contents import Extent
 from kiosk.store.copies import copy_table, readable_rows, unless_spoilt
 from kiosk.store.entries import LogEntry
 from kiosk.store.errors import StoreError
@@ -105,13 +105,13 @@ def _fault(
         schema.check(db, log)
         if schema.version(db) != schema.VERSION:
             return BEHIND if backed_up else OLD
-        found = Contents.read(db)
-        small = log.stat().st_size <= CHECK_AT_START_BYTES and found.last_id <= CHECK_AT_START_ENTRIES
+        last_id = entries.last_id(db)
+        small = log.stat().st_size <= CHECK_AT_START_BYTES and last_id <= CHECK_AT_START_ENTRIES
         if large_ones or (small_ones and small) or (folder / SUSPECT).exists():
             files.verify(db)
-        if found.last_id < backed_up:
+        if last_id < backed_up:
             return BEHIND
-        return DAMAGED if expected.losses(found.extent) else None
+        return DAMAGED if expected.losses(Extent.of(db)) else None
     return DAMAGED
 
 

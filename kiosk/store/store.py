@@ -138,7 +138,7 @@ class Store(LogWriter):
         self.records_just_set = []
         if end.summary.feats is not start.summary.feats and not self.is_behind:
             with suppress(StoreError):  # the move is stored, whatever becomes of the news
-                self.records_just_set = self.league.broken_by(end.number, logged[0].id)
+                self.records_just_set = self.league.broken_by(end.summary, logged[0].id)
 
     def play(self, move: Move, marks: Sequence[str] = ()) -> Sitting:
         """Plays and commits a move, repairing the log if need be. It can undo all the way to the first."""

@@ -88,7 +88,9 @@ def paused():
     pub.tap(STAND)
     pub.wait(29 * 60)
     assert isinstance(pub.body, Play)
-    pub.wait(70)
+    while isinstance(pub.body, Play):
+        pub.wait(1)
+    pub.wait(1)
     return pub
 
 

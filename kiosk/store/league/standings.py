@@ -1,10 +1,10 @@
 """The league: the sittings' summaries, added up under the operator's decisions. It never reads a move."""
 
-import json
-from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from math import inf
 
 from kiosk.knockout import record
@@ -22,7 +22,7 @@ from kiosk.league import (
 )
 from kiosk.store.contents import UNPAID, Contents
 from kiosk.store.dates import evening_of
-from kiosk.store.league.players import Renamings, holds_a_place, is_erased
+from kiosk.store.league.players import Renamings, Roster, holds_a_place, is_erased
 from kiosk.store.league.regulars import Company
 from kiosk.store.league.summary import Feat, SeatFigures, Summary
 
@@ -60,7 +60,7 @@ class LeagueTables:
         night, season = self.latest_night, next(iter(self.seasons()), None)
         number, everybody = season and season.number, self.standings()
         since_reset = self._standings((reset, inf)) if (reset := self._contents.reset_at) else everybody
-        games = dict.fromkeys(line.game for _, line in self._placed)
+        games = dict.fromkeys(line.game for _, line in self._placed[0])
         return League(
             self._evening(night) if night else None,
             night_goes_on and 0 < night == len(self._contents.nights),
@@ -81,7 +81,7 @@ class LeagueTables:
     @property
     def latest_night(self) -> int:
         """The number of the last that has any standings, or 0."""
-        return self._night_of(max((line.period for _, line in self._placed), default=-1))
+        return self._night_of(max((line.period for _, line in self._placed[0]), default=-1))
 
     def nights(self) -> list[Night]:
         """Those on which a deal was finished or chips changed hands, the latest first. Every game counts."""
@@ -89,7 +89,7 @@ class LeagueTables:
         players: dict[int, set[str]] = {}
         for number, summary in self._summaries.items():
             for line in summary.figures:
-                night, player = self._night_of(line.period), self._seated[number][line.seat]
+                night, player = self._night_of(line.period), self._roster.seated[number][line.seat]
                 games[night] = games.get(night, 0) + line.wins
                 players.setdefault(night, set()).update([player] if player else [])
         return [
@@ -98,39 +98,38 @@ class LeagueTables:
 
     def seasons(self) -> list[Season]:
         """The latest first."""
-        seasons = enumerate(self._contents.seasons, 1)
-        return [Season(at, evening_of(start.at), end and evening_of(end.at)) for at, (start, end) in seasons][
-            ::-1
+        latest_first = reversed(list(enumerate(self._contents.seasons, 1)))
+        return [
+            Season(at, evening_of(start.at), end and evening_of(end.at)) for at, (start, end) in latest_first
         ]
 
     def top_ten(self, kind: str, player: str | None = None) -> tuple[Record, ...]:
         """Of everybody, or of one player. A record that is only equalled stays with whoever set it first."""
         best: list[tuple[Feat, str]] = []
-        for number in self._summaries:
-            for feat in self._feats(number, kind, best[-1][0].value if len(best) == TOP else 0):
-                if player in (None, holder := self._seated[number][feat.seat]) and holder:
-                    best = sorted((*best, (feat, holder)), key=lambda it: (-it[0].value, it[0].move))[:TOP]
+        for summary in self._summaries.values():
+            least = best[-1][0][0] if len(best) == TOP else 0
+            if summary.feats and summary.feats[0][0] >= least:
+                spelt = ((feat, self._roster.spelt(name)) for feat, name in self._feats(summary, kind, least))
+                best += [(feat, name) for feat, name in spelt if name and player in (None, name)]
+                best = sorted(best, key=lambda it: (-it[0][0], it[0][1]))[:TOP]
         return tuple(self._record(feat, holder) for feat, holder in best)
 
-    def broken_by(self, number: int, first_move: int) -> list[Record]:
-        """The house records that this sitting has set since that move. Quick when there is none."""
-        summary, broken = self._summaries[number], []
-        for kind in dict.fromkeys(feat.kind for feat in summary.feats if feat.move >= first_move):
-            best = next(self._feats(number, kind, 0), None)
-            if best and best.move >= first_move:
-                others = (
-                    self._feats(other, kind, best.value) for other in self._summaries if other != number
-                )
-                if not any(map(any, others)):
-                    broken.append(self._record(best, self._name(summary, best.seat) or ""))
+    def broken_by(self, summary: Summary, first_move: int) -> list[Record]:
+        """The house records that a sitting has set since that move. Quick when there is none."""
+        broken, others = [], [it for it in self._summaries.values() if it is not summary]
+        for kind in dict.fromkeys(kind for _, move, kind, *_ in summary.feats if move >= first_move):
+            for feat, name in islice(self._feats(summary, kind, 0), 1):
+                value, move, *_ = feat
+                if move >= first_move and not any(any(self._feats(it, kind, value)) for it in others):
+                    broken.append(self._record(feat, name))
         return broken
 
     def figures(self, name: str) -> Figures | None:
         """None if nobody of that name, in any letter case, has played."""
-        if (player := self._spellings.get(name.casefold())) is None:
+        if (player := self._roster.spellings.get(name.casefold())) is None:
             return None
         nights = {
-            self._night_of(line.period) for whose, line in self._placed if whose == player and line.deals
+            self._night_of(line.period) for whose, line in self._placed[0] if whose == player and line.deals
         }
         standing = next(line for line in self.players() if line.player == player)
         bests = tuple(best for kind in RECORD_TITLES for best in self.top_ten(kind, player)[:1])
@@ -139,11 +138,11 @@ class LeagueTables:
     def players(self) -> list[Standing]:
         """Everybody whose name is in the league's care, whether or not they hold a place."""
         placed = {line.player: line for line in self.standings()}
-        return [placed.get(name, Standing(name, 0, 0, 0)) for name in self._spellings.values()]
+        return [placed.get(name, Standing(name, 0, 0, 0)) for name in self._roster.spellings.values()]
 
     def companies(self) -> list[Company]:
         """The players of every sitting who hold a place, the latest sitting first."""
-        seatings = (filter(None, names) for names in reversed(self._seated.values()))
+        seatings = (filter(None, names) for names in reversed(self._roster.seated.values()))
         return [tuple(dict.fromkeys(filter(holds_a_place, names))) for names in seatings]
 
     def unpaid(self) -> list[UnpaidTabs]:
@@ -152,7 +151,7 @@ class LeagueTables:
         for stored in reversed(self._contents.sittings.values()):
             if stored.ended == UNPAID and (summary := self._summaries.get(stored.number)):
                 tabs: dict[str, int] = {}
-                for seat, player in zip(summary.seats, self._seated[stored.number], strict=True):
+                for seat, player in zip(summary.seats, self._roster.seated[stored.number], strict=True):
                     tabs[player or seat.name] = tabs.get(player or seat.name, 0) + seat.tab
                 if any(tabs.values()):
                     found.append(UnpaidTabs(stored.number, evening_of(stored.last.at), tuple(tabs.items())))
@@ -160,105 +159,55 @@ class LeagueTables:
 
     def memos(self, topic: str) -> list[Memo]:
         """Oldest first."""
-        return [
-            Memo(tuple(self._spellings.get(name.casefold(), name) for name in players), data, evening_of(at))
-            for its_topic, players, data, at in self._memos
-            if its_topic == topic
-        ]
+        return [memo for its_topic, memo in self._roster.memos if its_topic == topic]
 
     def _standings(self, periods: Periods, game: str | None = None) -> tuple[Standing, ...]:
-        """Best first: by wins, then chips, then fewest deals."""
-        totals: dict[str, list[int]] = {}
-        first, end = periods
-        for player, (period, its_game, _, deals, wins, chips) in self._placed:
-            if first <= period < end and game in (None, its_game):
-                total = totals.setdefault(player, [0, 0, 0])
-                total[:] = total[0] + deals, total[1] + wins, total[2] + chips
-        if periods == ALL_TIME and not game:  # whoever has only sat down is listed too
-            for number, summary in self._summaries.items():
-                for seated in self._seated[number] if summary.house is None else ():
-                    if seated in self._with_a_place:
-                        totals.setdefault(seated, [0, 0, 0])
+        """Best first: by wins, then chips, then fewest deals. All time lists whoever has only sat down."""
+        placed, seated = self._placed
+        totals = dict.fromkeys(seated if periods == ALL_TIME and not game else (), (0, 0, 0))
+        first, end = (bisect_left(placed, period, key=lambda it: it[1].period) for period in periods)
+        for player, (_, its_game, _, deals, wins, chips) in placed[first:end]:
+            if not game or game == its_game:
+                had = totals.get(player, (0, 0, 0))
+                totals[player] = had[0] + deals, had[1] + wins, had[2] + chips
         lines = (Standing(player, *total) for player, total in totals.items())
         return tuple(sorted(lines, key=lambda it: (-it.wins, -it.chips, it.deals, it.player.casefold())))
 
     @cached_property
-    def _placed(self) -> list[tuple[str, SeatFigures]]:
-        """The figures that count, each with its player. Stakes in an open sitting count as lost."""
-        found, periods = [], self._contents.periods
-        for number, summary in self._summaries.items():
-            stored, lines, seated = (
-                self._contents.sittings[number],
-                list(summary.figures),
-                self._seated[number],
-            )
-            if not stored.ended:
+    def _placed(self) -> tuple[list[tuple[str, SeatFigures]], set[str]]:
+        """The figures that count, in order and each with its player; and who has a seat that counts."""
+        found, seated, periods = [], set[str | None](), self._contents.periods
+        with_a_place = set(filter(holds_a_place, self._roster.spellings.values()))
+        for number, names in self._roster.seated.items():
+            summary, stored = self._summaries[number], self._contents.sittings[number]
+            lines = summary.figures
+            if not stored.ended:  # its stakes count as lost
                 period = periods[bisect(periods, stored.last.id) - 1]
                 stakes = ((at, seat.staked) for at, seat in enumerate(summary.seats) if seat.staked)
-                lines += [SeatFigures(period, summary.game, at, 0, 0, -staked) for at, staked in stakes]
+                lines += tuple(SeatFigures(period, summary.game, at, 0, 0, -staked) for at, staked in stakes)
             if summary.house is None:
-                found += [
-                    (player, it) for it in lines if (player := seated[it.seat] or "") in self._with_a_place
-                ]
-        return found
+                seated.update(names)
+                found += [(player, it) for it in lines if (player := names[it.seat] or "") in with_a_place]
+        return sorted(found, key=lambda it: it[1].period), with_a_place & seated
 
-    def _feats(self, number: int, kind: str, least: int) -> Iterator[Feat]:
-        """Those of a sitting that count as records, the greatest first."""
-        summary, contents = self._summaries[number], self._contents
+    @cached_property
+    def _roster(self) -> Roster:
+        return Roster(self._renamings, self._summaries, self._contents.memos)
+
+    def _feats(self, summary: Summary, wanted: str, least: int) -> Iterator[tuple[Feat, str]]:
+        """Those of a sitting that count as records, the greatest first, each with its player."""
         for feat in summary.feats:
-            if feat.value < least:
+            value, move, kind, seat, period = feat
+            if value < least:
                 return
-            if (
-                feat.kind == kind
-                and feat.period >= contents.reset_at
-                and (feat.move, kind) not in contents.struck
-            ):
-                name = self._name(summary, feat.seat)
-                if name and holds_a_place(name):
-                    yield feat
+            if kind == wanted and period >= self._contents.reset_at and seat != summary.house:
+                name = self._renamings.present_name(*summary.seats[seat][:2])
+                if holds_a_place(name) and (move, kind) not in self._contents.struck:
+                    yield feat, name
 
     def _record(self, feat: Feat, player: str) -> Record:
-        return Record(feat.kind, player, feat.value, self._evening(self._night_of(feat.period)), feat.move)
-
-    # Who is who
-
-    def _name(self, summary: Summary, seat: int) -> str | None:
-        return None if seat == summary.house else self._renamings.present_name(*summary.seats[seat][:2])
-
-    @cached_property
-    def _names(self) -> dict[int, list[str | None]]:
-        summaries = sorted(self._summaries.items())
-        return {number: [self._name(it, at) for at in range(len(it.seats))] for number, it in summaries}
-
-    @cached_property
-    def _memos(self) -> list[tuple[str, list[str], dict[str, object], int]]:
-        parsed = ((entry, json.loads(entry.text)) for entry in self._contents.memos)
-        return [
-            (topic, [self._renamings.present_name(name, entry.id) for name in players], data, entry.at)
-            for entry, (topic, players, data) in parsed
-        ]
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """By name in folded case: as it was first typed, or as the operator has spelt it since."""
-        lists: Iterable[Iterable[str | None]] = (*self._names.values(), *(memo[1] for memo in self._memos))
-        spellings: dict[str, str] = {}
-        for name in dict.fromkeys(name for names in lists for name in names):
-            if name and not is_erased(name):
-                spellings.setdefault(name.casefold(), name)
-        return spellings
-
-    @cached_property
-    def _seated(self) -> dict[int, list[str | None]]:
-        """By sitting, who has each seat. None for the house, and for an erased player."""
-        spelt = self._spellings.get
-        return {
-            number: [it and spelt(it.casefold()) for it in names] for number, names in self._names.items()
-        }
-
-    @cached_property
-    def _with_a_place(self) -> set[str]:
-        return set(filter(holds_a_place, self._spellings.values()))
+        value, move, kind, _, period = feat
+        return Record(kind, player, value, self._evening(self._night_of(period)), move)
 
     # Nights, which are numbered from 1
 

@@ -34,14 +34,9 @@ class SeatFigures(NamedTuple):
     chips: int
 
 
-class Feat(NamedTuple):
-    """A trip or a pot that may be a record. `move` is the id of the entry that made it."""
-
-    value: int
-    move: int
-    kind: str
-    seat: int
-    period: int
+# A trip or a pot that may be a record: its value, the id of its move, its kind, its seat and its period.
+# Left as a plain row, since a log has tens of thousands to load.
+Feat = tuple[int, int, str, int, int]
 
 
 class Summary(NamedTuple):
@@ -65,13 +60,13 @@ class Summary(NamedTuple):
     def from_json(cls, stored: Sequence[Any]) -> Self:
         game, seats, house, figures, feats, turn_by_hand, pot_by_hand, problem = stored
         rows = tuple(map(SeatSummary._make, seats)), house, tuple(map(SeatFigures._make, figures))
-        return cls(game, *rows, tuple(map(Feat._make, feats)), turn_by_hand, tuple(pot_by_hand), problem)
+        return cls(game, *rows, tuple(map(tuple, feats)), turn_by_hand, tuple(pot_by_hand), problem)
 
     def after(self, before: State, sitting: Sitting, entry: LogEntry, period: int) -> Self:
         """With the move in `entry`, which led from `before` to `sitting`."""
-        summary, state, names = self, sitting.state, list(before.tabs)
+        summary, state, seat = self, sitting.state, list(before.tabs).index
         if entry.marks and before.player:
-            pot_by_hand = tuple({*self.pot_by_hand, names.index(before.player)})
+            pot_by_hand = tuple({*self.pot_by_hand, seat(before.player)})
             summary = summary._replace(turn_by_hand=True, pot_by_hand=pot_by_hand)
         ends_deal = ends_turn = False
         for event in sitting.events:
@@ -79,13 +74,14 @@ class Summary(NamedTuple):
             ends_turn |= isinstance(event, TurnEnded | Left) and event.player == before.player
             if isinstance(event, TurnEnded) and event.score and before.best_turn_is_a_record:
                 if not summary.turn_by_hand:
-                    summary = summary._with(
-                        Feat(event.score, entry.id, BEST_TRIP, names.index(event.player), period)
-                    )
-            elif isinstance(event, Won) and event.pot and not entry.marks:
-                winner = names.index(event.player)
-                if winner not in summary.pot_by_hand:
-                    summary = summary._with(Feat(event.pot, entry.id, BIGGEST_POT, winner, period))
+                    summary = summary._with((event.score, entry.id, BEST_TRIP, seat(event.player), period))
+            elif (
+                isinstance(event, Won)
+                and event.pot
+                and not entry.marks
+                and seat(event.player) not in summary.pot_by_hand
+            ):
+                summary = summary._with((event.pot, entry.id, BIGGEST_POT, seat(event.player), period))
         if summary.turn_by_hand and (ends_turn or ends_deal or state.over):
             summary = summary._replace(turn_by_hand=False)
         if summary.pot_by_hand and state.over:
@@ -97,7 +93,7 @@ class Summary(NamedTuple):
         return summary
 
     def _with(self, feat: Feat) -> Self:
-        feats = sorted((*self.feats, feat), key=lambda each: -each.value)
+        feats = sorted((*self.feats, feat), key=lambda each: -each[0])
         alike = [each for each in feats if each[2:] == feat[2:]]
         if len(alike) > FEATS_KEPT:
             feats.remove(alike[-1])
