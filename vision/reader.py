@@ -84,10 +84,6 @@ class Reader:
         image = _as_bgr(image)
         return detect_at(Pyramid(image), size, self._profile_for(image), networks.MODELS)
 
-    def sight(self, pyramid: Pyramid, size: float | None = None) -> tuple[list[Classified], Detection]:
-        """The candidates that may be dice, with no verdict on them, and the detection at their size."""
-        return read_picture(pyramid, as_dice_set(self.dice), self._profile_for(pyramid.image), size)[1:]
-
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape[:2] != image.shape[:2]):
             self._fitted = self.profile.fitted(image.shape[1], image.shape[0])

@@ -20,8 +20,10 @@ class LogUpkeep:
         self._backed_up, self._backed_up_at, self._decided = 0, -inf, 0
 
     def tick(self, now: float, between_deals: bool) -> None:
-        """Raises `Damaged` if a backup has found the log to be so."""
+        """Raises `Damaged` if anything has found the log to be so."""
         store = self._store
+        if store.damage:
+            raise store.damage
         if self._written != store.written:
             self._written, self._written_at = store.written, now
         if self._backup:
@@ -47,9 +49,7 @@ class LogUpkeep:
 
     def _hear(self, backup: Future[None]) -> None:
         error, self._backup = backup.exception(), None
-        if isinstance(error, Damaged):
-            raise error
-        if error:
+        if error and not isinstance(error, Damaged):
             logging.getLogger(__name__).warning("no backup was made: %s", error)
             if self._store.is_erasing:
                 self._store.notices.append(f"An erased name is still in older copies of the log: {error}.")

@@ -47,7 +47,7 @@ def repair(folder: Path, expected: Receipt, recent: Sequence[LogEntry], *, check
             ]
         _put_in_place(folder, word)
         for backup in (folder / name for name in BACKUPS):
-            if backup.exists() and not _is_sound(backup):
+            if backup.exists() and (not _is_sound(backup) or _last_id(backup) > _last_id(folder / LOG)):
                 files.set_aside(backup)
         if fault != NEW:
             with suppress(OSError, sqlite3.Error):  # the next backup tries again
@@ -139,6 +139,9 @@ def _rebuild(folder: Path, db: sqlite3.Connection, fault: str, recent: Sequence[
             if not files.is_empty(path):
                 with unless_spoilt():
                     copies.append(opened.enter_context(files.reading(path)))
+        # Somebody may have put another table's log in the folder, and its ids would mean other things.
+        first = next(filter(None, map(_first_date, copies)), None)
+        copies = [copy for copy in copies if _first_date(copy) in (first, None)]
         old = [copy for copy in copies if schema.version(copy) in schema.OLD_VERSIONS]
         entries.add(db, recent)
         for copy in copies:
@@ -154,6 +157,12 @@ def _rebuild(folder: Path, db: sqlite3.Connection, fault: str, recent: Sequence[
             copy_table(trusted, db, table)
         db.execute("UPDATE notes SET move = NULL WHERE move NOT IN (SELECT id FROM log)")
     return fault
+
+
+def _first_date(db: sqlite3.Connection) -> int | None:
+    with unless_spoilt():
+        return next((entry.at for entry in entries.select(db, "id = 1")), None)
+    return None
 
 
 def _cut_at_gaps(db: sqlite3.Connection) -> None:

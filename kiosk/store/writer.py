@@ -34,6 +34,7 @@ class LogWriter(LogReader):
         super().__init__(folder)
         self.calendar = calendar or Calendar()
         self.written = 0  # entries of sittings, since the start
+        self.damage: Damaged | None = None  # any that has been met since the log was opened
         self._lock: FolderLock | None = None
         self._backing_up = threading.Lock()
         self._receipt = Receipt()  # as it was last written
@@ -114,6 +115,7 @@ class LogWriter(LogReader):
             self._receipt = self._receipt._replace(unsaved=0)
         said = recovery.repair(folder, self._receipt, self._recent, check=first)
         self.notices += [sentence for sentence in said if sentence not in self.notices]
+        self.damage = None
         self._opened.close()
         db = self._db = self._opened.enter_context(closing(files.connect_to_write(folder)))
         self._identity = files.identity(folder)
@@ -199,7 +201,8 @@ class LogWriter(LogReader):
         try:
             with super()._guarded():
                 yield
-        except Damaged:
+        except Damaged as error:
+            self.damage = error
             if self.folder and self._lock:
                 with suppress(OSError):
                     (self.folder / files.SUSPECT).touch()

@@ -14,7 +14,7 @@ from kiosk.store import StoreError, notes, read_log, writer
 from kiosk.table.log import Note
 from tests.app.pub import KEEP, STAND
 from tests.store import logging_moves
-from tests.store.damage import pragma
+from tests.store.damage import misspell, pragma
 from tests.store.logging_moves import pictured
 
 DEAL = ("roll 6 5 4 6 6", "stand", "roll 6 5 4 1 1", "next")
@@ -178,6 +178,23 @@ def test_a_table_whose_moves_are_lost_for_good_goes_back_to_what_the_log_has(swi
     pub.wait(0.2)
     assert "2 moves were lost" in pub.says
     assert pub.state == backed_up == logged(folder)
+
+
+def test_damage_that_the_operator_meets_is_repaired_with_no_move_made(folder, monkeypatch):
+    monkeypatch.setattr("kiosk.store.recovery.CHECK_AT_START_BYTES", 0)
+    monkeypatch.setattr(writer, "RECENT", 1)
+    with closing(Journal(folder)) as journal:
+        journal.begin(Sitting.start("ship", ("Ann", "Bo")))
+        journal.append([journal.sitting.play("join Priya")], ())
+        play(journal, 3)
+        journal.finish("settled")
+    misspell(folder / "log.db", b"join Priya", b"join Prixa")
+    with closing(Journal(folder)) as journal:
+        with pytest.raises(StoreError, match="checksum"):
+            journal.store.erase_player("Priya")
+        journal.tick(0)
+        journal.store.erase_player("Priya")
+        assert ("was damaged" in journal.news, "lost" in journal.news) == (True, False)
 
 
 def test_a_corrupt_profile_is_set_aside_and_its_backup_reads_the_dice(folder, switch_on):

@@ -125,13 +125,13 @@ def test_a_disk_that_stays_full_is_not_read_through_at_every_try(journal, disk, 
 def started_on_a_full_disk(journal, disk, tmp_path, monkeypatch):
     """Ann and Bo have a deal in the log, which cannot be opened. Cy and Di have played one unsaved."""
 
-    def no_room(folder):
+    def no_room(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     play(journal, *DEAL)
     journal.close()
     with monkeypatch.context() as patched:
-        patched.setattr("kiosk.store.files.connect_to_write", no_room)
+        patched.setattr("kiosk.store.recovery.repair", no_room)
         again = Journal(tmp_path)
     with closing(again):
         again.resume()

@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from random import Random
@@ -8,7 +9,7 @@ import pytest
 from kiosk.store import Damaged, Store, StoredNote, StoreError, entries, recovery
 from tests.rules.playing import BANK_30, BUST, play, start
 from tests.store.damage import full, misspell, overwrite, pragma, run_sql, spoil_table
-from tests.store.logging_moves import log, logged, resumed
+from tests.store.logging_moves import Clock, log, logged, resumed
 from tests.store.shell import contents
 
 FIRST = start("airships", target=100)
@@ -83,6 +84,15 @@ def test_a_rescue_takes_all_that_can_be_read_on_both_sides_of_a_lost_page(folder
         assert f"{lost:,} moves were lost." in store.notices
     assert [lengths[number] for number in range(3, 13)] == [1000] * 10
     assert 900 < lengths[1] <= 1000
+
+
+def test_another_tables_log_is_never_mixed_with_this_ones_backups(log_file, folder, tmp_path):
+    ours = (folder / "log.backup.db").read_bytes()
+    with Clock().store(tmp_path / "other") as other:
+        other.begin(start("ship", "Cy Di"))
+    shutil.copy(tmp_path / "other/log.db", log_file)
+    assert resumed(folder)[0].state == start("ship", "Cy Di").state
+    assert ours in contents(folder).values()
 
 
 def test_a_spoilt_summary_is_worked_out_afresh_without_a_word(log_file, folder):
