@@ -14,6 +14,8 @@ from vision.types import Image
 SOFT_DIE, SOFTEST_PIXELS = 0.045, 1.6  # blur (sigma) that is too much: in die edges, and in any case
 STAIN = 60  # grey levels: a fainter thing may be a stain or a shadow, which is soft through any lens
 MOST_THINGS = 8
+SMOOTHING = 1.0  # pixels, so that noise does not pass for a sharp edge
+PATCH = 1.1  # die edges across what is measured: the die, and not the shadows round it
 SMEARED_RIM, BLURRED_RIM = 0.25, 0.75  # the share of the rim that has lost its fine detail
 FLICKER_DEPTH, FLICKER_FRAMES = 0.05, 6
 # Seconds.
@@ -28,6 +30,17 @@ class Fault(Enum):
     FOCUS = auto()
     DIRT = auto()
     FLICKER = auto()
+
+
+def edge_width(patch: Image) -> float:
+    """The blur (sigma, in pixels) of a patch's sharpest edge, taken to span the patch's whole contrast.
+
+    The sharpest, and not the strongest: that may be a shadow's, which is soft through any lens.
+    """
+    grey = cv2.GaussianBlur(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), SMOOTHING)
+    slope = cv2.magnitude(cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)).max() / 8
+    width = np.ptp(grey) / (np.sqrt(2 * np.pi) * slope + 1e-3)
+    return float(np.sqrt(max(width**2 - SMOOTHING**2, 0)))
 
 
 class Clarity:
@@ -58,13 +71,13 @@ class Clarity:
 
         A smear in the middle of the lens shows only there.
         """
-        side, limit = round(2 * die_size), max(SOFT_DIE * die_size, SOFTEST_PIXELS)
+        side, limit = round(PATCH * die_size), max(SOFT_DIE * die_size, SOFTEST_PIXELS)
         patches = (
             cv2.getRectSubPix(picture, (side, side), (at.real, at.imag)) for at in things[:MOST_THINGS]
         )
         marked = (patch for patch in patches if np.ptp(patch[..., 1]) > STAIN)
         if things:
-            self._soft_dice = seconds if any(aim.blur(patch) > limit for patch in marked) else -inf
+            self._soft_dice = seconds if any(edge_width(patch) > limit for patch in marked) else -inf
 
     def see_frame(self, small: Image, seconds: float, *, in_view: bool) -> None:
         """Takes a small copy of each frame. An arm that waves over the tray would pass for flicker."""
