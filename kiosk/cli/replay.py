@@ -11,7 +11,7 @@ import click
 from hardware.cameras import CameraError, Frame, VideoFile
 from kiosk.app import Kiosk
 from kiosk.cli.common import PATH, BadInput, complain, config_option, data_option, json_option
-from kiosk.cli.showing import check_screenshot, print_move, save_screenshot, screenshot_option
+from kiosk.cli.showing import check_screenshot, print_move, print_question, save_screenshot, screenshot_option
 from kiosk.core.journal import Journal
 from kiosk.films import Outcome, moves_between
 from kiosk.operator import Profiles
@@ -48,6 +48,7 @@ SLOWEST = 1000
     metavar="N",
     help=f"Run as on cores N times slower, up to {SLOWEST}. A Pi 4 is about 12, and a Pi 5 about 4.",
 )
+@click.option("--questions", is_flag=True, help="Also print each question about dice, and each offer.")
 @screenshot_option
 @data_option
 @config_option
@@ -60,6 +61,7 @@ def replay(
     profile: Path | None,
     rules: tuple[str, ...],
     slow: float | None,
+    questions: bool,
     png: Path | None,
     data: Path | None,
     config: Path | None,
@@ -76,9 +78,10 @@ def replay(
         if is_bundle(video):
             if game or players or presses or rules or data or config:
                 raise BadInput(
-                    "a saved throw has its own game, and takes only --profile, --slow and --screenshot"
+                    "a saved throw has its own game, and takes only --profile, --slow, --questions "
+                    "and --screenshot"
                 )
-            return _replay_bundle(video, profile, slow, png, as_json)
+            return _replay_bundle(video, profile, slow, png, as_json, questions)
         if game is None or players is None:
             VideoFile(video).close()  # a mistyped bundle's name is a missing file
             raise BadInput(f"Missing option '--{'game' if game is None else 'players'}'.")
@@ -100,7 +103,12 @@ def replay(
                 if presses and not taps:  # not refused, since a film may have none
                     complain(f"{presses}: there are no presses in this file")
                 _play(
-                    SlowPlayback(kiosk, slow) if slow else Playback(kiosk), frames, frames.fps, taps, as_json
+                    SlowPlayback(kiosk, slow) if slow else Playback(kiosk),
+                    frames,
+                    frames.fps,
+                    taps,
+                    as_json,
+                    questions,
                 )
                 if png:
                     save_screenshot(kiosk, png)
@@ -110,7 +118,7 @@ def replay(
 
 
 def _replay_bundle(
-    path: Path, profile: Path | None, slow: float | None, png: Path | None, as_json: bool
+    path: Path, profile: Path | None, slow: float | None, png: Path | None, as_json: bool, questions: bool
 ) -> int:
     check_screenshot(png)
     bundle, profiles = open_bundle(path), Profiles()
@@ -120,7 +128,14 @@ def _replay_bundle(
     with closing(Kiosk(profiles=profiles)) as kiosk:
         rejudge.set_up(kiosk, throw.position)
         before, frames = kiosk.table.sitting, rejudge.frames_of(throw, bundle.image)
-        _play(SlowPlayback(kiosk, slow) if slow else Playback(kiosk), frames, rejudge.FPS, {}, as_json)
+        _play(
+            SlowPlayback(kiosk, slow) if slow else Playback(kiosk),
+            frames,
+            rejudge.FPS,
+            {},
+            as_json,
+            questions,
+        )
         outcome = Outcome.of(moves_between(before, kiosk.table.sitting), kiosk.table.asking is not None)
         if png:
             save_screenshot(kiosk, png)
@@ -154,18 +169,28 @@ def _check_profile(path: Path, profiles: Profiles) -> None:
 
 
 def _play(
-    playback: Playback, frames: Iterable[Frame], fps: float, taps: dict[int, list[Button]], as_json: bool
+    playback: Playback,
+    frames: Iterable[Frame],
+    fps: float,
+    taps: dict[int, list[Button]],
+    as_json: bool,
+    questions: bool,
 ) -> None:
     kiosk = playback.kiosk
     moves: list[Sitting] = []
     kiosk.journal.on_move = moves.append
 
+    asked: object = None
+
     def print_moves(index: int, seconds: float) -> None:
+        nonlocal asked
         while moves and playback.shown_at <= seconds:
             move = moves.pop(0)
             print_move(move, index, as_json=as_json)
             if not as_json:
                 click.echo(f"  Frame {index}. {standing(move.state)}")
+        if questions and not moves and asked != (asked := (kiosk.table.asking, kiosk.table.offers)):
+            print_question(kiosk.table, index, as_json=as_json)
         if kiosk.journal.trouble:
             raise StoreError(kiosk.journal.trouble)
 

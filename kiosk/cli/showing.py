@@ -9,6 +9,7 @@ from kiosk.cli.common import PATH, BadInput, print_json
 from kiosk.rules import Sitting
 from kiosk.rules.report import answer
 from kiosk.screens.screen import screenshot
+from kiosk.table.table import Table
 
 screenshot_option = click.option(
     "--screenshot", "png", type=PATH, metavar="PNG", help="Save the last screen."
@@ -35,3 +36,12 @@ def print_move(sitting: Sitting, frame: int, *, as_json: bool) -> None:
         print_json(answer(sitting) | {"frame": frame})
     else:
         click.echo(" ".join(map(str, sitting.events)) or f"{sitting.state.player} goes on.")
+
+
+def print_question(table: Table, frame: int, *, as_json: bool) -> None:
+    """Prints nothing unless the table is asking about dice or offering them."""
+    if offers := [str(roll) for roll in table.offers]:
+        if as_json:
+            print_json({"question": table.asking, "offers": offers, "frame": frame})
+        else:
+            click.echo(f"{table.asking}\n  Frame {frame}. Offered: {'; '.join(offers)}")

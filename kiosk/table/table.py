@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from random import Random, SystemRandom
 
 from kiosk.rules import Sitting
+from kiosk.rules.moves import Roll
 from kiosk.table import faces
 from kiosk.table.buttons.gestures import Gestures
 from kiosk.table.buttons.inputs import Input
@@ -22,6 +23,7 @@ from kiosk.table.outside import Outside
 from kiosk.table.prompts.statements import REASONS
 from kiosk.table.recalled_throws import recall_throws
 from kiosk.table.speech.announce import Announcer
+from kiosk.table.throws.offers import offers
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import View
@@ -119,6 +121,11 @@ class Table:
             if verdict.kind is Kind.OFFER and verdict.why
             else self._console.prompt.headline
         )
+
+    @property
+    def offers(self) -> tuple[Roll, ...]:
+        """The rolls that the answers about those dice lead to, in the order in which they come."""
+        return offers(self._pending.verdict, self._pending.fit_of_verdict()) if self.asking else ()
 
     @property
     def question(self) -> Kind:
