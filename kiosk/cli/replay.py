@@ -127,7 +127,7 @@ def _replay_bundle(
     profiles.current = Profile.load(profile) if profile else throw.profile
     with closing(Kiosk(profiles=profiles)) as kiosk:
         rejudge.set_up(kiosk, throw.position)
-        before, frames = kiosk.table.sitting, rejudge.frames_of(throw, bundle.image)
+        before, frames = kiosk.table.sitting, rejudge.frames_of(throw, bundle.image, kiosk)
         _play(
             SlowPlayback(kiosk, slow) if slow else Playback(kiosk),
             frames,
