@@ -120,3 +120,11 @@ def test_nothing_on_the_screen_is_cut_or_overlaps(size, players):
             assert faults(drawn(pub.view, size, pub.now + 5)) == []
         pub.tap(STAND)
     assert faults(drawn(pub.view, size, pub.now + 5)) == []
+
+
+def test_throwing_fewer_dice_with_every_die_lifted_out_needs_no_press():
+    pub = Pub("threes")
+    pub.throw("4 2 3 4 3")
+    pub.pick_up()
+    pub.throw("1 5 6")
+    assert pub.moves == ["roll 4 2 3 4 3", "roll 1 5 6"]

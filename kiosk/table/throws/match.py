@@ -267,6 +267,8 @@ def _which_call(fit: Fit, dice: Dice, plain: Fits) -> Verdict:
 
 def _rivals(fit: Fit, other: Hypothesis, likeliest: Hypothesis) -> bool:
     """Whether the player may as well have meant `other`, and lost a die or two."""
+    if not fit.state.turn.keep_chooses:  # the number thrown is the choice, and no press could name another
+        return False
     astray = other.due.count - likeliest.due.count
     tempting = other.plain and other.points >= likeliest.points
     return tempting and 0 < astray <= MOST_ASTRAY and fit.picked_up(other)
