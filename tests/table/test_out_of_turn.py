@@ -85,6 +85,13 @@ def test_taking_away_the_die_too_many_does_not_make_a_throw():
     assert (pub.moves, pub.buttons[0]) == ([], "Count these")
 
 
+@pytest.mark.parametrize("faces", ["X X X 2 3", "bX bX bX b2 b3"])
+def test_five_dice_of_one_colour_are_told_what_the_game_needs(faces):
+    pub = Pub("airships")
+    pub.throw(faces)
+    assert (pub.moves, pub.body.headline) == ([], "Airships needs one dark die")
+
+
 def test_a_white_die_will_not_do_for_the_black_one():
     pub = Pub("airships")
     pub.throw("X X X 2 b3")

@@ -84,7 +84,16 @@ def _wrong(unscored: Unscored) -> Prompt:
     detail = f"Nothing is scored. {unscored.due}"
     if any(each.meaning is Meaning.NEXT_PLAYER for each in verdict.fits):
         detail = f"{unscored.due} If the turn is over, press STAND."
-    return unscored.state_that(REASONS[verdict.why], detail, _counting(unscored))
+    headline, state = REASONS[verdict.why], unscored.context.ledger.state
+    one_colour = len({die.read.colour for die in verdict.dice}) == 1
+    if (
+        verdict.why is Why.NOT_DUE
+        and state.dice.black
+        and len(verdict.dice) == state.dice.count
+        and one_colour
+    ):
+        headline = f"{state.title} needs one dark die"
+    return unscored.state_that(headline, detail, _counting(unscored))
 
 
 def _offer(unscored: Unscored) -> Prompt:
