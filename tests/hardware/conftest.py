@@ -32,6 +32,8 @@ def picamera(monkeypatch):
 def lgpio(monkeypatch):
     """The fake lgpio, under gpiozero's real backend, on a Pi 5."""
     monkeypatch.setitem(sys.modules, "lgpio", load_fake("lgpio"))
+    # An earlier test may have loaded the backend, which then stays bound to the real lgpio.
+    sys.modules.pop("gpiozero.pins.lgpio", None)
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: 0xC04170)
     yield sys.modules["lgpio"]
     sys.modules.pop("gpiozero.pins.lgpio", None)
