@@ -16,6 +16,7 @@ import pytest
 from kiosk.cli.main import main
 from kiosk.rules.games import GAMES
 from kiosk.rules.house import RULES
+from kiosk.store import entries
 from tests.rules.playing import evening, start
 
 ROOT = Path(__file__).parents[2]
@@ -143,8 +144,10 @@ def test_one_spoilt_sitting_does_not_hold_up_the_others(run, tmp_path):
     for _ in range(2):
         run(*SHIP, "--data", tmp_path, "--new", moves="end\n")
     with closing(sqlite3.connect(tmp_path / "log.db")) as db, db:
-        db.execute("UPDATE sittings SET opening = 'spoilt' WHERE id = 1")
-        db.execute("DELETE FROM memory")  # with its checksum, it would be mended from the backup
+        # With a sound checksum, since otherwise it would be mended from the backup.
+        (opening,) = entries.select(db, "sitting = 1 AND kind = ?", entries.OPEN)
+        entries.add(db, [opening._replace(text="spoilt")], "REPLACE")
+        db.execute("DELETE FROM summaries")
     done = run("export", "--data", tmp_path, "--csv", "--all")
     assert done.stdout.splitlines()[1:] == ["2,Ann,0", "2,Bo,0"]
     assert "sitting 1 cannot be replayed" in done.stderr
