@@ -12,7 +12,7 @@ from kiosk.settings import SettingsFile
 from kiosk.store import Store, StoredNote
 from kiosk.table.buttons.gestures import Gestures
 from kiosk.table.buttons.inputs import Button, Key, KeyPress, Tap, Touch, Typed
-from kiosk.table.view import Cue
+from kiosk.table.view import Cue, Entry
 from tests.operator.landlord import FakeFeed, Landlord, services_in
 from tests.operator.tour import A_PI, pictures
 from tests.screens.looking import drawn, faults
@@ -212,7 +212,9 @@ def test_no_run_of_presses_breaks_or_traps_the_menus(events):
     for kind, what in events:
         send(landlord, kind, what)
         assert landlord.operator.closed or landlord.page.cursor < len(landlord.labels)
-    for _ in range(8):
+    # Going back from a name that is being spelt first erases it, a letter at a time.
+    letters = len(landlord.page.text) if isinstance(landlord.page, Entry) else 0
+    for _ in range(8 + letters):
         if not landlord.operator.closed:
             landlord.choose("Yes, stop") if "Yes, stop" in landlord.labels else landlord.go_back()
     assert landlord.operator.closed
