@@ -33,7 +33,8 @@ def test_path_traced_tables_calibrated(score):
     tally = score("rendered/*", calibrate=True)
     assert tally["wrong"] == 0
     assert tally["right"] >= 133
-    assert tally["refused"] == 24
+    assert tally["accepted"] == 0
+    assert tally["short"] <= 1
 
 
 def test_a_plain_die_on_a_grille_or_in_a_cup(score):
@@ -42,9 +43,10 @@ def test_a_plain_die_on_a_grille_or_in_a_cup(score):
     assert tally["right"] >= 42
 
 
-def test_a_slanting_view_a_wooden_bowl_and_logos_are_never_misread(score):
-    tally = score("hard/paper-tray") + score("hard/*-bowl")
+def test_slanting_views_numerals_logos_and_print_are_never_misread(score):
+    tally = score("hard/*")
     assert tally["wrong"] == tally["accepted"] == 0
+    assert tally["right"] >= 112
 
 
 def test_real_tables_learnt_from_their_own_throws(score):
