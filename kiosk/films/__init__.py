@@ -1,8 +1,17 @@
 """Films of throws: plain frames with their times, and what it takes to judge them again. No names."""
 
-from kiosk.films.film import Film, FilmFrame
+from kiosk.films.film import SLOW_MOTION, Film, FilmFrame
 from kiosk.films.position import Position
 from kiosk.films.reel import FilmReel
 from kiosk.films.throw import FilmedThrow, Outcome, moves_between
 
-__all__ = ["Film", "FilmFrame", "FilmReel", "FilmedThrow", "Outcome", "Position", "moves_between"]
+__all__ = [
+    "SLOW_MOTION",
+    "Film",
+    "FilmFrame",
+    "FilmReel",
+    "FilmedThrow",
+    "Outcome",
+    "Position",
+    "moves_between",
+]

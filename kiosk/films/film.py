@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,9 @@ import numpy as np
 from vision.types import Image, VisionError
 
 Crop = tuple[int, int, int, int]  # left, top, width and height, in the camera's pixels
+
+SLOW_MOTION = 3  # how many times slower than life an action replay runs
+ACTION_SECONDS = 1.5
 
 
 class FilmFrame(NamedTuple):
@@ -28,6 +32,11 @@ class Film:
     def size(self) -> int:
         """In bytes."""
         return sum(map(len, {frame.jpeg for frame in self.frames}))
+
+    def action(self) -> "Film":
+        """The last `ACTION_SECONDS` in which anything moved, with no frame repeated."""
+        moving = [next(alike) for _, alike in groupby(self.frames, key=lambda frame: frame.jpeg)]
+        return Film(tuple(frame for frame in moving if frame.seconds >= moving[-1].seconds - ACTION_SECONDS))
 
     def pictures(self, backdrop: Image) -> Iterator[tuple[Image, float]]:
         """Each frame in its place on `backdrop`, which has the camera's size, and its time from the first.

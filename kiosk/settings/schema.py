@@ -43,6 +43,7 @@ class Settings:
     camera: str = ""
     mains_hz: int = 50
     phones: bool = False
+    tv_replays: bool = False
     web_host: str = "0.0.0.0"
     web_port: int = 8080
     keep: int = 5
@@ -213,6 +214,8 @@ OPTIONS: dict[str, Option] = {
                         "Hertz: 60 in North America, 50 in most other places.", "50 60"),
     "phones": _choice("web", "phones", "Phones and television",
                       "Lets phones and a television on this network join the table.", "on off"),
+    "tv_replays": _choice("web", "tv_replays", "Replays on television",
+                          "Shows films of big throws, hands and all, to anyone on this network.", "on off"),
     "web_host": Option("web", "Address", "The address of this machine to serve on; 0.0.0.0 is all of them.",
                        "an IPv4 address in quotes", _web_host),
     "web_port": _checked("web", Rule("web_port", "Port", "The port to serve on.", None, (), (1024, 65535))),

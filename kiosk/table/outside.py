@@ -3,6 +3,7 @@
 from kiosk.rules import Bet, Join, Refused
 from kiosk.rules.names import find_name
 from kiosk.rules.state import State
+from kiosk.table.big_moments import BigMoment, big_moment
 from kiosk.table.console import Console
 from kiosk.table.context import Context, Extra, Request
 from kiosk.table.ledger import RecentThrow
@@ -29,6 +30,10 @@ class Outside:
     def throws(self) -> tuple[RecentThrow, ...]:
         """The last few, oldest first."""
         return tuple(self._context.ledger.throws)
+
+    @property
+    def big_moment(self) -> BigMoment | None:
+        return big_moment(self._context.ledger)
 
     @property
     def finished(self) -> State | None:

@@ -50,6 +50,12 @@ def test_a_cut_begins_with_the_frame_that_was_showing_and_ends_on_time():
     assert list(dict.fromkeys(places)) == [20, 30, 40]
 
 
+def test_the_action_is_the_end_of_the_movement_however_long_the_dice_then_lay():
+    film = filmed([*range(0, 450, 5), *[7] * 60]).cut(-inf, inf).result().action()
+    assert len(film.frames) == pytest.approx(1.5 * 30, abs=1)
+    assert film.frames[-1].seconds == pytest.approx(100 + 90 / 30)
+
+
 def test_endless_movement_stays_within_the_limit(monkeypatch):
     monkeypatch.setattr(reel, "MOST_BYTES", 100_000)
     film = filmed(range(0, 1400, 7)).cut(-inf, inf).result()

@@ -9,7 +9,7 @@ TITLE = "Phones and television"
 
 class PhonesScreen(OptionsScreen):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, ("phones",), TITLE)
+        super().__init__(desk, ("phones", "tv_replays"), TITLE)
 
     def page(self) -> Page:
         text = (

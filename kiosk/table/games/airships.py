@@ -17,6 +17,7 @@ from kiosk.table.games.texts import GameTexts, percent
 from kiosk.table.view import CallView, Cue, DieView, Row, ScoringGroup, Slide
 
 _FEWEST_ALIKE = 3
+_BIG = 100  # points, scored in one roll or lost by it
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,15 @@ class AirshipsTexts(GameTexts[Airships]):
         if set(thrown) & {die.face for die in faces.kept_with(taken, before)}:
             return "No V, no X, and three alike must come in one roll."
         return "No V, no X and no three alike." if len(thrown) >= _FEWEST_ALIKE else "No V and no X."
+
+    def big_throw(self, roll: Roll, before: Airships) -> str:
+        calls = airships_calls(roll)
+        if not calls:
+            at_stake = self.turn_points(before, before.turn.call_for(roll.due))
+            return f"A bust on {at_stake}" if at_stake >= _BIG else ""
+        if calls[0].points >= _BIG:
+            return f"{calls[0].points} in one throw"
+        return "All five score" if calls[0].due == before.dice else ""
 
     def calls(self, state: Airships) -> tuple[CallView, ...]:
         calls, shown = state.turn.distinct_calls, state.turn.call

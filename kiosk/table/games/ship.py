@@ -89,6 +89,10 @@ class ShipTexts(GameTexts[Ship]):
         need = f"You need a {wanted} {'first' if len(missing) == len(CREW) else 'next'}"
         return f"{need}: a {' or '.join(early)} counts only after it." if early else f"{need}."
 
+    def big_throw(self, roll: Roll, before: Ship) -> str:
+        cargo = [die.face for die in self.last_roll(roll, before, None) if die.note == "cargo"]
+        return "A full cargo of 12" if cargo == ["6", "6"] else ""
+
     def hints(self, state: Ship) -> tuple[Row, ...]:
         chance, label = beat_chance(state), "Chance to beat" if state.best else "Chance to score"
         return (Row(label, percent(chance)),) if chance < 1 else ()

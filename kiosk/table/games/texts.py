@@ -47,6 +47,10 @@ class GameTexts(ABC, Generic[GameState]):
         """What a roll made in `before` lacked, if anything. `ended_for` is whose turn it ended."""
         return ""
 
+    def big_throw(self, roll: Roll, before: GameState) -> str:
+        """A title for a roll that was made in `before`, if it is worth an action replay."""
+        return ""
+
     def calls(self, state: GameState) -> tuple[CallView, ...]:
         """The choices to lay out side by side."""
         return ()

@@ -63,6 +63,13 @@ class ThreesTexts(GameTexts[Threes]):
     def outcome(self, score: int | None, at_stake: int) -> Row:
         return Row("scored", "–" if score is None else str(score))
 
+    def big_throw(self, roll: Roll, before: Threes) -> str:
+        if before.rules.moon and roll.white == MOON:
+            return "Shooting the moon"
+        taken = before.turn.call_for(roll.due)
+        kept = before.turn.total + (taken.points if taken else 0)
+        return "" if kept or any(COUNTS[face] for face in roll.white) else "A perfect score"
+
     def hints(self, state: Threes) -> tuple[Row, ...]:
         if state.best is None:
             return (Row("On average", f"{mean_from_here(state):.1f}"),)
