@@ -141,7 +141,7 @@ class WebService:
             # It is too slow to work out after every move.
             self._league, self._decided = kiosk.journal.history.league(), decided
         league = self._league
-        shown = table.outside.live, table.sitting, table.organiser.knockout
+        shown = table.outside.view.play, table.sitting, table.organiser.knockout
         sources = phones, phones.revision, *shown, league, settings, url
         if sources == self._published:  # quick, as nearly always each is the very object that it was
             return

@@ -7,14 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kiosk.rules import Refused, Sitting
-from kiosk.rules.events import Won
 from kiosk.rules.moves import Bet, End, Join, Move, Next, Pay, Rename, Roll, Time, Undo
+from kiosk.rules.settle import Payment, payments
 from kiosk.rules.sitting import Step
 from kiosk.rules.state import State
 from kiosk.table.asides import UNNOTICED
 from kiosk.table.faces import Token
 from kiosk.table.log import LISTED, Note, Sink
 from kiosk.table.seats import colours_for, present_names
+from kiosk.table.shared import news
+from kiosk.table.shared.debts import debts
+from kiosk.table.shared.scoreboard import Scoreboard, prize, scoreboard
 from kiosk.table.speech.announce import Announcer, in_words
 from kiosk.table.speech.caller import Caller
 from kiosk.table.view import Cue, Picture, Tone
@@ -22,6 +25,7 @@ from kiosk.table.views import recap
 
 THROWS_SHOWN = 8
 MOST_LISTED = 200
+CORRECTIONS_SAID = 2  # bets, on the table's one line
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,14 @@ class Ledger:
         self._caller = Caller()
         self.sitting: Sitting | None = None
         self.finished: State | None = None  # the sitting before, whose tabs may still be wanted
+        self.final_debts: tuple[Payment, ...] = ()  # of that sitting
+        self.finished_at = 0.0
         self.failure: str | None = None
         self.colours: dict[str, int] = {}
         self.throws: deque[RecentThrow] = deque(maxlen=THROWS_SHOWN)
         self.played_at = 0.0
         self.veto: Callable[[Sitting, Move], None] = lambda before, move: None  # it raises `Refused`
-        self.prize = 0  # the pot that was last won
+        self._scoreboard: Scoreboard | None = None
         self._listed: deque[tuple[int, str]] = deque(maxlen=MOST_LISTED)
 
     @property
@@ -70,6 +76,17 @@ class Ledger:
     @property
     def state(self) -> State:
         return self.current.state
+
+    @property
+    def scoreboard(self) -> Scoreboard:
+        """The same object until the next move."""
+        self._scoreboard = self._scoreboard or scoreboard(self.current, self.colours)
+        return self._scoreboard
+
+    @property
+    def prize(self) -> int:
+        """What the winner took, or 0 if there is none."""
+        return prize(self.current)
 
     @property
     def in_play(self) -> bool:
@@ -124,6 +141,8 @@ class Ledger:
         self._call_moves(steps[1:])
         # A correction that ends a deal in a tie must still be seen, so it goes with the later deal.
         self._list(notes, max(step.state.deal for step in steps))
+        if again:
+            self._say_corrected_bets(steps[0], steps[-1])
         return True
 
     def play_aside(self, move: Bet | Join | Rename | Pay | Time) -> str | None:
@@ -158,7 +177,10 @@ class Ledger:
         if why != "settled" and any(self.state.tabs.values()):
             why = "unpaid"
         if stored := self._store(lambda sink: sink.finish(why)):
-            self.finished = self.finished if self.state.house_seat else self.state
+            if not self.state.house_seat:
+                self.finished, self.finished_at = self.state, self._announcer.now
+                # The log keeps unpaid tabs alone, and not who had left.
+                self.final_debts = debts(self.state) if why == "settled" else payments(self.state.tabs)
             self.sitting = None
         return stored
 
@@ -181,9 +203,15 @@ class Ledger:
 
     def _take(self, sitting: Sitting) -> None:
         self._recolour(self.state, sitting.state)
-        self.sitting = sitting
+        self.sitting, self._scoreboard = sitting, None
         self.played_at = self._announcer.now
-        self.prize = _prize(self.sitting)
+
+    def _say_corrected_bets(self, before: Sitting, after: Sitting) -> None:
+        told = [it.text for it in news.bet_news(*news.steps_between(before, after)) if it.correction]
+        if len(told) > CORRECTIONS_SAID:
+            told = [f"That changes {len(told)} side bets. The tabs have been put right."]
+        if told:
+            self._announcer.say(" ".join(told), Tone.WARNING, Cue.CHIPS)
 
     def _recolour(self, then: State, now: State) -> None:
         """A renamed player keeps their colour, and a newcomer gets a free one."""
@@ -220,13 +248,3 @@ def _last_news(sitting: Sitting) -> str:
         if not isinstance(change.move, Bet | Join | Pay | Time):
             return "" if isinstance(change.move, Rename) else in_words(change.events)
     return ""
-
-
-def _prize(sitting: Sitting) -> int:
-    """What the winner took, found by playing the winning move again."""
-    if sitting.state.winner:
-        for before, move in reversed(sitting.past):
-            if not before.over:
-                events = Sitting(before).play(move).events
-                return sum(event.pot for event in events if isinstance(event, Won))
-    return 0

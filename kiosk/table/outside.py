@@ -7,8 +7,9 @@ from kiosk.table.big_moments import BigMoment, big_moment
 from kiosk.table.console import Console
 from kiosk.table.context import Context, Extra, Request
 from kiosk.table.ledger import RecentThrow
+from kiosk.table.shared.view import SharedView, shared_view
 from kiosk.table.throws.verdict import Kind
-from kiosk.table.view import Cue, Play, QrCode, Tone
+from kiosk.table.view import Cue, QrCode, Tone
 from vision.reading import Tray
 
 
@@ -22,9 +23,10 @@ class Outside:
         self._context, self._console = context, console
 
     @property
-    def live(self) -> Play | None:
-        """The play screen, whatever covers it: the same object until it may have changed."""
-        return self._console.play() if self._context.ledger.sitting else None
+    def view(self) -> SharedView:
+        """Its parts are the same objects until they may have changed, so two are quick to compare."""
+        play = self._console.play() if self._context.ledger.sitting else None
+        return shared_view(self._context, play, paused=self._console.paused)
 
     @property
     def throws(self) -> tuple[RecentThrow, ...]:

@@ -117,7 +117,7 @@ class Seat:
 
     name: str
     colour: int
-    score: int | None = 0  # None for no score, in a game where 0 is one
+    score: int | None = 0  # None for somebody who has yet to score in this deal, or is not in it
     tab: int | None = None  # None in points-only play
     status: Literal["waiting", "playing", "done", "out", "joining", "winner"] = "waiting"
     leading: bool = False
@@ -135,7 +135,7 @@ class CallView:
 
 @dataclass(frozen=True)
 class Result:
-    """How the last deal ended. While it shows, the seats have that deal's scores."""
+    """How the last deal ended."""
 
     title: str  # "Ann and Bo tie on 9"
     pot: tuple[Row, ...] = ()  # the parts of the new pot, and last their sum

@@ -34,7 +34,7 @@ NO_SITTING: Json = {
 def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str | None) -> WebSnapshot:
     """`pub` is from `pub_section`. `pictures` names a file by a frame's key, and `invite` the code's."""
     table, seating, boxes = phones.table, phones.seating, phones.mailboxes
-    sitting, play = table.sitting, table.outside.live
+    sitting, play = table.sitting, table.outside.view.play
     state = sitting.state if sitting else None
     return WebSnapshot(
         code=seating.code,

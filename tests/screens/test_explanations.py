@@ -49,13 +49,12 @@ def test_each_explanation_is_drawn(size, players, scene):
 
 @pytest.mark.parametrize("players", TABLES)
 @pytest.mark.parametrize("size", SIZES, ids=str)
-def test_a_tie_is_drawn_with_its_scores_and_the_sum_of_its_pot(size, players):
+def test_a_tie_is_drawn_with_its_score_and_the_sum_of_its_pot(size, players):
     moves = "; ".join(["roll 6 5 4 4 5; stand; roll 6 5 4 4 5", *["skip"] * (players - 2)])
     screen = drawn(played("ship", moves, TABLES[players]).view, size)
     assert faults(screen) == []
     sum_ = f"Carried {5 * players} + {players} antes of 5 {5 * players} = New pot {10 * players}"
     assert f"{sum_} Dave and Sarah tie on 9" in screen.text
-    assert lines(screen).count("9") >= 2
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)

@@ -58,7 +58,7 @@ def test_a_leaver_in_mid_deal_owes_their_ante_too_and_can_come_back_to_pay():
     assert pub.body.title == "Bo owes 10 chips"
     pub.tap(KEEP)
     pub.menu("Pay a debt")
-    assert [item.value for item in pub.body.items] == ["is owed 10", "owes 10", "owes 5", ""]
+    assert [item.value for item in pub.body.items] == ["is owed 10", "owes 10", ""]
     pub.choose("Bo")
     pub.tap(STAND)
     assert (pub.moves[-1], pub.state.tabs["Bo"], pub.state.pot) == ("pay Bo Ann 10", 0, 15)

@@ -33,7 +33,7 @@ def test_a_headline_names_whom_it_is_about_even_after_a_restart(game, moves, hea
     assert played(game, moves, "Priya Tom Jo").body.headline == headline
 
 
-def test_a_tie_stays_up_with_its_scores_and_notes_until_the_next_throw():
+def test_a_tie_stays_up_with_its_notes_until_the_next_throw():
     pub = Pub("ship", "Ann Bo Cy")
     pub.menu("Players", "Skip Ann")
     pub.throw("6 5 4 3 4")
@@ -42,20 +42,20 @@ def test_a_tie_stays_up_with_its_scores_and_notes_until_the_next_throw():
     pub.wait(600)
     pot = (Row("Carried", "15"), Row("3 antes of 5", "15"), Row("New pot", "30"))
     assert pub.body.result == Result("Bo and Cy tie on 7", pot)
-    assert scores(pub) == [(0, False), (7, True), (7, True)]
+    assert scores(pub) == [(None, False)] * 3
     assert (pub.body.detail, pub.body.listed) == (
         "The pot: 15 carried + 3 antes of 5 = 30.",
         ("Ann was skipped",),
     )
     pub.throw("1 1 2 2 3")
-    assert (pub.body.result, pub.body.listed, scores(pub)) == (None, (), [(0, False)] * 3)
+    assert (pub.body.result, pub.body.listed, scores(pub)) == (None, (), [(None, False)] * 3)
 
 
 def test_a_win_stays_up_through_the_next_deal_until_its_first_throw():
     pub = played("ship", f"{SEVEN}; roll 6 5 4 1 1")
     pub.tap(KEEP)
     assert pub.body.result == Result("Ann won with 7", (Row("2 antes of 5", "10"), Row("New pot", "10")))
-    assert (scores(pub), pub.body.player) == ([(7, True), (2, False)], "Bo")
+    assert (scores(pub), pub.body.player) == ([(None, False)] * 2, "Bo")
     pub.throw("1 1 2 2 3")
     assert pub.body.result is None
 
@@ -70,7 +70,7 @@ def test_the_new_pot_adds_up_whoever_comes_or_goes():
 
 def test_a_result_follows_a_new_name():
     pub = played("ship", f"{TIE}; rename Ann Anna", "Ann Bo Cy")
-    assert (pub.body.result.title, pub.body.seats[0].score) == ("Anna and Bo tie on 7", 7)
+    assert pub.body.result.title == "Anna and Bo tie on 7"
 
 
 def test_a_tie_for_points_alone_speaks_of_no_pot():
@@ -87,7 +87,7 @@ def test_many_who_tie_are_counted():
 def test_an_ended_game_says_where_the_pot_went_and_is_not_shown_again():
     pub = played("ship", f"{SEVEN}; end")
     assert pub.body.result == Result("Nobody wins", (Row("Pot paid back", "10"),))
-    assert scores(pub) == [(7, False), (0, False)]
+    assert scores(pub) == [(7, False), (None, False)]
     pub.tap(KEEP)
     assert pub.body.result is None
 

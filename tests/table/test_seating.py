@@ -134,7 +134,7 @@ def test_anybody_can_be_renamed_in_mid_turn_and_keeps_their_colour_and_dice():
     pub.tap(STAND)
     assert [(seat.name, seat.colour, seat.score) for seat in pub.body.seats] == [
         ("Priya", 0, 12),
-        ("Blue", 1, 0),
+        ("Blue", 1, None),
     ]
     pub.menu("Fix a die", "The 6", "It is a 5")
     assert pub.state.scores["Priya"] == 11

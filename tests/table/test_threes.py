@@ -64,7 +64,7 @@ def test_a_perfect_score_can_be_stood_on_and_is_shown_and_called():
     assert called(pub) == "one point. You need a perfect score to tie."
     stand_on(pub, "3 3 3 3 3")
     assert pub.body.result.title == "Ann and Cy tie on 0"
-    assert [(seat.score, seat.leading) for seat in pub.body.seats] == [(0, True), (1, False), (0, True)]
+    assert [(seat.score, seat.leading) for seat in pub.body.seats] == [(None, False)] * 3
 
 
 @pytest.mark.parametrize(

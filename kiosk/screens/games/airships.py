@@ -21,7 +21,6 @@ _LETTERED = 26  # a lower one has its name beside it, since an initial would not
 
 class AirshipsArt(GameArt[AirshipsTrip]):
     turn_word = "trip"
-    score_to_come = "0"
 
     def worth(self, turn: AirshipsTrip) -> tuple[str, int | None]:
         return "TRIP", turn.total

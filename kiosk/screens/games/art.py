@@ -16,7 +16,6 @@ class GameArt(ABC, Generic[TurnView]):
     """Each `turn` is `Play.turn`, as the game's module in `kiosk.table.games` made it."""
 
     turn_word = "turn"
-    score_to_come = "–"  # on the scoreboard, for a seat that has yet to score
 
     @abstractmethod
     def worth(self, turn: TurnView) -> tuple[str, int | None]:

@@ -7,7 +7,6 @@ from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import PANEL, enamel
 from kiosk.screens.drawing.theme import BRASS, CREAM, GOLD, INK, MIST, SLATE, seat_colour
-from kiosk.screens.games import ART
 from kiosk.screens.parts import tokens
 from kiosk.table.view import Play, Seat
 
@@ -59,13 +58,11 @@ def draw_scores(canvas: Canvas, play: Play, box: Box) -> None:
     parts = _two_columns(canvas, play.seats, sizes, inside) if is_crowded(play) else (inside,)
     cells = (cell for column in parts for cell in column.rows(rows, 0, ROW))
     for seat, cell in zip(play.seats, cells, strict=False):
-        canvas.reuse(_draw_seat, seat, _score(play, seat), sizes, cell)
+        canvas.reuse(_draw_seat, seat, _score(seat), sizes, cell)
     for column in parts:
         tab = column.right - sizes.margin - sizes.score_width - sizes.gap - sizes.tab_width / 2
         if sizes.tab_width:
             tokens.draw_label(canvas, "tab", tab, box.y + 1, 30)
-    if play.result:
-        tokens.draw_label(canvas, "last deal", box.x + 46, box.y + 1, 66)
 
 
 class _Sizes(NamedTuple):
@@ -101,7 +98,7 @@ def _two_columns(canvas: Canvas, seats: tuple[Seat, ...], sizes: _Sizes, box: Bo
 
 
 def _sizes(canvas: Canvas, play: Play, cell: Box) -> _Sizes:
-    scores = [_score(play, seat) for seat in play.seats]
+    scores = [_score(seat) for seat in play.seats]
     digits = max([2, *(len(score) for score in scores if score.isdigit())])
     tabs = [signed(seat.tab) for seat in play.seats if seat.tab is not None]
     if cell.w < _NARROW:
@@ -116,13 +113,12 @@ def _sizes(canvas: Canvas, play: Play, cell: Box) -> _Sizes:
     return _Sizes(margin, gap, min(badge, cell.h - 5), name, score, widths[0], tab, widths[1])
 
 
-def _score(play: Play, seat: Seat) -> str:
+def _score(seat: Seat) -> str:
     if seat.status == "out":
         return "out"
     if seat.status == "joining":
         return "next"
-    to_come = seat.status in ("waiting", "playing") and not seat.score and not play.result
-    return ART[play.game].score_to_come if to_come or seat.score is None else str(seat.score)
+    return "–" if seat.score is None else str(seat.score)
 
 
 def _draw_seat(canvas: Canvas, seat: Seat, score: str, sizes: _Sizes, box: Box) -> None:

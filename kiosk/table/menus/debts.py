@@ -5,18 +5,26 @@ from functools import partial
 
 from kiosk.rules import Pay
 from kiosk.rules.refusal import counted
-from kiosk.rules.settle import owed_by, payments_for
+from kiosk.rules.settle import owed_by
 from kiosk.rules.state import State
 from kiosk.table.context import Context
 from kiosk.table.menus import chips
 from kiosk.table.menus.sheets import Decision, Menu, MenuChoice
+from kiosk.table.shared.debts import debts_of
 from kiosk.table.view import Cue, Item, Page, Row, Tone
 
 MOST_PEOPLE = 90  # on one list; the latest to have joined
 
 
 def has_any(context: Context, name: str) -> bool:
-    return owed_by(context.ledger.state, name) != 0
+    return _net_debt(context, name) != 0
+
+
+def _net_debt(context: Context, name: str) -> int:
+    debts = context.ledger.scoreboard.debts
+    return sum(it.chips for it in debts if it.payer == name) - sum(
+        it.chips for it in debts if it.payee == name
+    )
 
 
 def changed_for_leavers(before: State, after: State) -> list[str]:
@@ -44,10 +52,9 @@ def show(context: Context) -> None:
 
 def statement(context: Context, name: str) -> None:
     """Shows what would clear this player's tab, and records it if they say that it has been paid."""
-    state = context.ledger.state
-    debt = owed_by(state, name)
+    debt = _net_debt(context, name)
     title = f"{name} {'owes' if debt > 0 else 'is owed'} {counted(abs(debt), 'chip')}"
-    _confirm(context, title, [Pay(*payment) for payment in payments_for(state, name)])
+    _confirm(context, title, [Pay(*payment) for payment in debts_of(context.ledger.state, name)])
 
 
 def _confirm(context: Context, title: str, payments: list[Pay]) -> None:
@@ -64,7 +71,7 @@ def _confirm(context: Context, title: str, payments: list[Pay]) -> None:
 
 def _people(context: Context, names: list[str], act: Callable[[str], object]) -> list[MenuChoice]:
     def item(name: str) -> Item:
-        debt = owed_by(context.ledger.state, name)
+        debt = _net_debt(context, name)
         value = f"owes {debt}" if debt > 0 else f"is owed {-debt}" if debt else ""
         return Item(name, value, colour=context.ledger.colours[name])
 

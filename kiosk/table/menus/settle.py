@@ -1,13 +1,14 @@
 """Settling up: each tab, and who pays whom."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from kiosk.rules import payments
 from kiosk.rules.moves import End
+from kiosk.rules.settle import Payment
 from kiosk.rules.state import State
 from kiosk.table.context import Context
 from kiosk.table.menus.sheets import Countdown, Decision
 from kiosk.table.seats import colours_for
+from kiosk.table.shared.debts import debts
 from kiosk.table.view import Page, PaymentView, Seat, Settle
 
 
@@ -20,21 +21,27 @@ def show(context: Context) -> None:
     ledger = context.ledger
     unfinished, chips = ledger.in_play, _has_chips(ledger.state)
     state = ledger.current.play(End()).state if unfinished else ledger.state
-    colours = ledger.colours
+    colours, owing = ledger.colours, debts(state)
     between_deals = "Finishing starts new tabs at 0." if chips else "Finishing frees the table for others."
     text = "Finishing now voids the deal in play." if unfinished else between_deals
 
     def finish() -> None:
         context.close()
         if context.finish("settled") and chips:
-            _show_closed(context, tabs_page(state.tabs, colours, "Final tabs", "Thank you for playing."))
+            _show_closed(
+                context, tabs_page(state.tabs, owing, colours, "Final tabs", "Thank you for playing.")
+            )
 
     def confirm() -> None:
         page = Page("Ending the game to settle up", ("The deal is void, and the pot goes back.",))
         page = page if chips else Page("Ending the game")
         context.open(Countdown(page, context.announcer.now, finish, context.close))
 
-    body = tabs_page(state.tabs, colours, label(context), text) if chips else Page(label(context), (text,))
+    body = (
+        tabs_page(state.tabs, owing, colours, label(context), text)
+        if chips
+        else Page(label(context), (text,))
+    )
     context.open(
         Decision(body, ("Play on", context.close), ("Finish", confirm if unfinished else finish), slow=True)
     )
@@ -44,7 +51,14 @@ def show_finished(context: Context) -> None:
     state = context.ledger.finished
     assert state is not None
     _show_closed(
-        context, tabs_page(state.tabs, colours_for(state.tabs), "The last sitting", "These tabs are closed.")
+        context,
+        tabs_page(
+            state.tabs,
+            context.ledger.final_debts,
+            colours_for(state.tabs),
+            "The last sitting",
+            "These tabs are closed.",
+        ),
     )
 
 
@@ -52,9 +66,11 @@ def _has_chips(state: State) -> bool:
     return state.rules.stakes or any(state.tabs.values())
 
 
-def tabs_page(tabs: Mapping[str, int], colours: dict[str, int], title: str, text: str) -> Settle:
+def tabs_page(
+    tabs: Mapping[str, int], owing: Iterable[Payment], colours: dict[str, int], title: str, text: str
+) -> Settle:
     seats = tuple(Seat(name, colours[name], tab=tab) for name, tab in tabs.items())
-    return Settle(title, seats, tuple(PaymentView(*payment) for payment in payments(tabs)), text)
+    return Settle(title, seats, tuple(PaymentView(*payment) for payment in owing), text)
 
 
 def _show_closed(context: Context, body: Settle) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from kiosk.league import UnpaidTabs
+from kiosk.rules import payments
 from kiosk.table.context import Context
 from kiosk.table.menus import naming, settle
 from kiosk.table.menus.sheets import Countdown, Decision, Menu, MenuChoice
@@ -38,6 +39,10 @@ def _open(context: Context, unpaid: UnpaidTabs) -> None:
 
     tabs = dict(unpaid.tabs)
     body = settle.tabs_page(
-        tabs, colours_for(tabs), f"Tabs of {dated(unpaid.evening)}", "These are still to be paid."
+        tabs,
+        payments(tabs),
+        colours_for(tabs),
+        f"Tabs of {dated(unpaid.evening)}",
+        "These are still to be paid.",
     )
     context.open(Decision(body, ("Later", context.back), ("It is paid", confirm), slow=True))

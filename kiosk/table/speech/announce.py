@@ -1,10 +1,11 @@
 """What the table announces: the last move in words, moments to animate and sound, and passing notices."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
-from kiosk.rules.refusal import capitalised
+from kiosk.rules.refusal import capitalised, listed
 from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
 from kiosk.table.speech.phrases import Phrase
@@ -13,6 +14,7 @@ from kiosk.table.view import Banner, Cue, Moment, Tone
 MOMENT_SECONDS = 4.0
 NOTICE_SECONDS = 4.0
 LONGEST_NEWS = 110
+MOST_WINNERS = 3  # of side bets, by name
 
 _BY_HAND = {
     "counted": "Counted by hand",
@@ -75,11 +77,28 @@ class Announcer:
 
 
 def in_words(events: Sequence[Event]) -> str:
-    """The latest of these that fit under the headline."""
-    sentences = [str(event) for event in _worth_telling(events) if not isinstance(event, _IN_THE_HEADLINE)]
-    while len(sentences) > 1 and len(" ".join(sentences)) > LONGEST_NEWS:
-        sentences.pop(0)
-    return " ".join(sentences)
+    """The latest of these that fit under the headline. No side bet that they settle is left out."""
+    told = [event for event in _worth_telling(events) if not isinstance(event, _IN_THE_HEADLINE)]
+    settled = [event for event in told if isinstance(event, said.BetSettled)]
+    bets = [_all_settled(settled)] if settled else []
+    others = [str(event) for event in told if not isinstance(event, said.BetSettled)]
+    while len(others) > 1 and len(" ".join(others + bets)) > LONGEST_NEWS:
+        others.pop(0)
+    return " ".join(others + bets)
+
+
+def _all_settled(bets: Sequence[said.BetSettled]) -> str:
+    """Several bets are told as what each player has gained by them."""
+    if len(bets) == 1:
+        return str(bets[0])
+    gains: Counter[str] = Counter()
+    for each in bets:
+        backers_gain = each.bet.lay if each.winner == each.bet.backer else -each.bet.stake
+        gains.update({each.bet.backer: backers_gain, each.bet.layer: -backers_gain})
+    winners = [f"{name} wins {chips}" for name, chips in (+gains).most_common()]
+    if len(winners) > MOST_WINNERS:
+        winners[MOST_WINNERS - 1 :] = [f"{len(winners) - MOST_WINNERS + 1} others win too"]
+    return f"{len(bets)} side bets: {listed(winners) if winners else 'all square'}."
 
 
 def _worth_telling(events: Sequence[Event]) -> list[Event]:

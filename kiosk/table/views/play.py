@@ -2,35 +2,32 @@
 
 from dataclasses import replace
 
-from kiosk.rules import Sitting, State
+from kiosk.rules import Sitting
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.prompts.prompt import Prompt
-from kiosk.table.view import Mark, Picture, Play, Seat, Tone
+from kiosk.table.view import Mark, Picture, Play, Tone
 from kiosk.table.views import recap
 from kiosk.table.views.bracket import bracket_view, how_it_stands
 from kiosk.table.views.dice import TurnDice, among, turn_dice
-from kiosk.table.views.result import as_it_ended, deal_result
 
 
 def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
     ledger = context.ledger
-    state, stakes = ledger.state, ledger.state.rules.stakes
+    state, board = ledger.state, ledger.scoreboard
     texts = TEXTS[state.game]
     shown, owner = _dice(ledger.current, prompt)
     # The dice in the tray are then not the ones on show.
     by_the_house = owner is not None and owner == state.house_seat == state.player
-    seats = tuple(_seat(state, name, ledger.colours[name]) for name in state.seats)
-    result, ending = deal_result(ledger.current) or (None, None)
     return Play(
-        game=state.game,
-        seats=as_it_ended(seats, ending) if ending else seats,
+        game=board.game,
+        seats=board.seats,
         turn=texts.turn(state),
-        player=state.player,
-        winner=state.winner,
-        pot=(ledger.prize or state.pot) if stakes else None,
-        carried=bool(state.carried),
+        player=board.player,
+        winner=board.winner,
+        pot=board.pot,
+        carried=board.carried,
         headline=prompt.headline,
         detail=prompt.detail,
         tone=prompt.tone,
@@ -40,16 +37,13 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         kept=shown.kept,
         tray=Picture(marks=_marks(context, prompt) if marked and not by_the_house else ()),
         hints=texts.hints(state) if context.options.hints and not state.over else (),
-        bets=tuple(
-            f"{b.backer} bets {b.layer} {b.stake} to {b.lay} that {b.player} reaches {b.amount}"
-            for b in state.bets
-        ),
+        bets=board.bets,
         listed=ledger.listed,
         dice_count=state.dice.count,
         earlier=shown.earlier,
         outcome=shown.outcome,
         calls=texts.calls(state) if prompt.dice is None else (),
-        result=result,
+        result=board.result,
         code=context.code if state.over and not context.night.heat_is_on else None,
         public_headline=prompt.public_headline,
         heat=_heat(context),
@@ -62,19 +56,6 @@ def _heat(context: Context) -> tuple[str, ...]:
         return ()
     lines = how_it_stands(knockout, knockout.latest), bracket_view(knockout, playing=True).on_next
     return tuple(filter(None, lines))
-
-
-def _seat(state: State, name: str, colour: int) -> Seat:
-    tab = state.tabs[name] if state.rules.stakes else None
-    leading = name == state.winner if state.winner else name in state.leaders
-    seat = Seat(
-        name, colour, state.scores.get(name, 0 if state.starts_at_zero else None), tab, leading=leading
-    )
-    if name in (state.winner, state.player):
-        return replace(seat, status="winner" if state.winner else "playing")
-    if name in state.out or name in state.waiting:
-        return replace(seat, status="out" if name in state.out else "joining")
-    return replace(seat, status="done") if TEXTS[state.game].one_turn_each and name in state.played else seat
 
 
 def _dice(sitting: Sitting, prompt: Prompt) -> tuple[TurnDice, str | None]:

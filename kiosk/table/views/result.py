@@ -5,21 +5,21 @@ from dataclasses import replace
 from kiosk.rules import Sitting, State
 from kiosk.rules.events import Dropped, Tie, TurnEnded, Voided, Won
 from kiosk.rules.refusal import counted, listed
-from kiosk.table.view import Result, Row, Seat
+from kiosk.table.view import Result, Row
 from kiosk.table.views import recap
 from kiosk.table.views.recap import Change
 
 _MOST_NAMED = 3
 
 
-def deal_result(sitting: Sitting) -> tuple[Result, Change] | None:
-    """With the move that ended the deal. None at a win, which has a scene of its own until the next deal."""
+def deal_result(sitting: Sitting) -> Result | None:
+    """None at a win, which has a scene of its own until the next deal."""
     ending, state = recap.deal_ending(sitting), sitting.state
     if ending is None or state.winner:
         return None
     if voided := ending.event(Voided):
         back = (Row("Pot paid back", str(voided.pot)),) if voided.pot else ()
-        return (Result("Nobody wins", back), ending) if state.over else None
+        return Result("Nobody wins", back) if state.over else None
     if won := ending.event(Won):
         scored = won.score is not None and ending.before.rank(won.score) is not None
         how = " outright" if won.why == "outright" else f" with {won.score}" if scored else ""
@@ -29,7 +29,7 @@ def deal_result(sitting: Sitting) -> tuple[Result, Change] | None:
         title = tie_words(ending) + ("" if best is None else f" on {best}")
     # As it was dealt, since somebody may have left since.
     dealt = next(change.after for change in recap.changes(sitting) if change.before.deal != state.deal)
-    return Result(title, _new_pot(dealt)), ending
+    return Result(title, _new_pot(dealt))
 
 
 def tie_words(ending: Change) -> str:
@@ -59,25 +59,6 @@ def _final_state(ending: Change) -> State:
     return replace(
         before, scores=scores, order=tuple(name for name in before.order if name in ending.after.seats)
     )
-
-
-def as_it_ended(seats: tuple[Seat, ...], ending: Change) -> tuple[Seat, ...]:
-    """The seats with the scores of the deal that this move ended. Tabs and the turn are the present ones."""
-    final, dropped, won = _final_state(ending), ending.event(Dropped), ending.event(Won)
-    scores = {ending.names[name]: final.scores.get(name) for name in final.order}
-    out = {ending.names[name] for name in (*ending.before.out, *([dropped.player] if dropped else []))}
-    leaders = (won.player,) if won else () if ending.event(Voided) else final.leaders
-    leading = {ending.names[name] for name in leaders}
-
-    def ended(seat: Seat) -> Seat:
-        if seat.name not in scores:
-            return seat
-        seat = replace(seat, score=scores[seat.name], leading=seat.name in leading)
-        return (
-            seat if seat.status == "playing" else replace(seat, status="out" if seat.name in out else "done")
-        )
-
-    return tuple(map(ended, seats))
 
 
 def _new_pot(dealt: State) -> tuple[Row, ...]:
