@@ -1,5 +1,6 @@
 """The entry point: finds the subcommand, and turns bad input into one line and status 2."""
 
+import gc
 import importlib
 import os
 import sys
@@ -60,6 +61,7 @@ def main(arguments: list[str] | None = None) -> int:
     # The pictures are small, so thread pools gain nothing, and on a busy machine they make a read slower.
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(pool, "1")
+    gc.set_threshold(10_000)  # at Python's own 700, a short command spends a tenth of its time on cycles
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments = ["play", *arguments]

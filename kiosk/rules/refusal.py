@@ -1,7 +1,6 @@
 """Saying no, and the small helpers for any words that are shown to a player."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class Refused(ValueError):
@@ -15,6 +14,8 @@ def shown(text: object) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches  # only a mistake needs it, so no command waits for it
+
     nearest = get_close_matches(word[:40].lower(), list(known), n=1)
     return f" (did you mean {nearest[0]}?)" if nearest else ""
 

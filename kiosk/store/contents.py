@@ -14,7 +14,8 @@ SETTLED, UNPAID, SET_ASIDE = "settled", "unpaid", "set aside"
 # A period is the play between two of these, and is known by the id of the first. It lies within one night
 # and one season, so a sitting can be summarised period by period, whatever is decided later.
 _BEGIN_A_PERIOD = (entries.NIGHT, entries.START_SEASON, entries.END_SEASON, entries.RESET)
-_LAST_MOVE = "sitting = ? AND kind = 'move' ORDER BY id DESC LIMIT 1"
+_LAST_MOVES = """SELECT (SELECT max(id) FROM log WHERE sitting = opening.sitting AND kind = 'move')
+    FROM log AS opening WHERE kind != 'move' AND kind = 'open'"""  # the first test chooses the index
 
 
 class Stored(NamedTuple):
@@ -39,9 +40,8 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, db: sqlite3.Connection) -> Self:
         """Quickly, and checking nothing."""
-        last_step = f"SELECT step FROM log WHERE {_LAST_MOVE.replace('?', 'other.sitting')}"
-        moves = f"total(iif(kind = 'open', ({last_step}), 0))"
-        query = f"SELECT {moves}, count(*) FROM log AS other WHERE kind != 'move'"
+        moves = f"SELECT total(step) FROM log WHERE id IN ({_LAST_MOVES})"
+        query = f"SELECT ({moves}), count(*) FROM log WHERE kind != 'move'"
         return cls(*map(int, db.execute(query).fetchone()))
 
 
@@ -63,8 +63,7 @@ class Contents:
     @classmethod
     def read(cls, db: sqlite3.Connection) -> Self:
         found, contents = entries.select(db, f"kind != '{entries.MOVE}'"), cls()
-        for number in [entry.sitting for entry in found if entry.kind == entries.OPEN]:
-            found += entries.select(db, _LAST_MOVE, number)
+        found += entries.select(db, f"id IN ({_LAST_MOVES})")
         for entry in sorted(found):
             contents.take(entry)
         if contents.last_id != entries.last_id(db):
@@ -76,7 +75,7 @@ class Contents:
         self.last_id, (moves, others) = entry.id, self.extent
         if entry.kind == entries.MOVE:
             stored = self.sittings.pop(entry.sitting)
-            self.sittings[stored.number] = stored._replace(last=entry)
+            self.sittings[stored.number] = Stored(stored.number, stored.first, entry, stored.ended)
             self.extent = Extent(moves + entry.step - stored.last.step, others)
             return
         self.extent = Extent(moves, others + 1)

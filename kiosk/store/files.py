@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
+from operator import methodcaller
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,7 +43,7 @@ def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
     name = f"{path.absolute().as_uri()}?{options}" if path else ""
     # The store may be made on one thread and then used, always one call at a time, on another.
     db = sqlite3.connect(name, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-    db.text_factory = lambda raw: raw.decode(errors="replace")
+    db.text_factory = methodcaller("decode", "utf-8", "replace")
     return db
 
 

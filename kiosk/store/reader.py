@@ -195,7 +195,10 @@ def read_log(folder: Path, *, quick: bool = False) -> LogReader:
         with ExitStack() as opened:
             db, said, expected = recovery.read(folder, opened, quick=quick)
             reader._load(db)
-            reader.notices = said + expected.losses(reader._contents.extent) + expected.unsaved_play()
+            losses = expected.losses(reader._contents.extent)
+            if quick and losses and not said:
+                raise Damaged("the log lacks entries, which a backup may hold")
+            reader.notices = said + losses + expected.unsaved_play()
             reader._opened = opened.pop_all()
     except (sqlite3.Error, OSError, Damaged) as error:
         if quick and is_damage(error):

@@ -59,12 +59,12 @@ def repair(folder: Path, expected: Receipt, recent: Sequence[LogEntry], *, check
 def read(folder: Path, opened: ExitStack, *, quick: bool) -> tuple[sqlite3.Connection, list[str], Receipt]:
     """The log, or a temporary copy of what `repair` would leave, with what is wrong and what it should hold.
 
-    No file changes. If `quick`, a large log is checked no more closely than at a start.
+    No file changes. If `quick`, a large log is not read through, and the caller must count its entries.
     """
     expected = expected_in(folder)  # first, since another program may be adding to the log
     path = folder / (REBUILT if (folder / REBUILT).exists() else LOG)
     said = []
-    if fault := _fault(folder, path, expected, small_ones=True, large_ones=not quick):
+    if fault := _fault(folder, path, expected, small_ones=True, large_ones=not quick, count=not quick):
         db = opened.enter_context(closing(files.connect(None)))
         if (fault := _rebuild(folder, db, fault, ())) not in (NEW, OLD):
             said = [
@@ -91,9 +91,17 @@ def _put_in_place(folder: Path, word: str = "damaged") -> None:
 
 
 def _fault(
-    folder: Path, log: Path, expected: Receipt, *, small_ones: bool, large_ones: bool = False
+    folder: Path,
+    log: Path,
+    expected: Receipt,
+    *,
+    small_ones: bool,
+    large_ones: bool = False,
+    count: bool = True,
 ) -> str | None:
-    """Why the log must be rebuilt, if it must. The last two arguments say which logs are read through."""
+    """Why the log must be rebuilt, if it must. `small_ones` and `large_ones` say which logs are read through,
+    and `count` whether its entries are held against those `expected`.
+    """
     if files.is_empty(log):
         traces = (path for path in (log, folder / WAL, *(folder / it for it in BACKUPS)) if path.exists())
         if not any(expected.stored) and not any(path.stat().st_size for path in traces):
@@ -111,7 +119,7 @@ def _fault(
             files.verify(db)
         if last_id < backed_up:
             return BEHIND
-        return DAMAGED if expected.losses(Extent.of(db)) else None
+        return DAMAGED if count and expected.losses(Extent.of(db)) else None
     return DAMAGED
 
 

@@ -10,6 +10,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple, Self
+from zlib import crc32
 
 from kiosk.rules import HouseRules, Next, Sitting, State, Undo
 from kiosk.rules.games import GAMES
@@ -23,7 +24,7 @@ from kiosk.store.errors import StoreError
 from kiosk.store.league.summary import Summary
 from kiosk.store.opening import Opening
 
-VERSION = 1  # of summaries and checkpoints. Raising it has every one worked out afresh
+VERSION = 2  # of summaries and checkpoints. Raising it has every one worked out afresh
 CHECKPOINT_EVERY = 200  # moves, at the least
 CHECKPOINTS_KEPT = 3
 
@@ -139,11 +140,15 @@ def _look_back(
 # The `summaries` table. A row's checksum covers the entry that it goes up to, so it fits no other log
 
 
+def _checksum(last: LogEntry, summary: str, checkpoints: str) -> int:
+    return crc32(f"{summary}\n{checkpoints}".encode(), entries.checksum((VERSION, *last)))
+
+
 def save(
     db: sqlite3.Connection, last: LogEntry, summary: Summary, checkpoints: Sequence[Checkpoint] = ()
 ) -> None:
     texts = [json.dumps(part, separators=(",", ":"), ensure_ascii=False) for part in (summary, checkpoints)]
-    row = last.sitting, last.id, *texts, entries.checksum((VERSION, *last, *texts))
+    row = last.sitting, last.id, *texts, _checksum(last, *texts)
     db.execute("REPLACE INTO summaries VALUES (?, ?, ?, ?, ?)", row)
 
 
@@ -152,14 +157,14 @@ def load_summaries(db: sqlite3.Connection, sittings: dict[int, Stored]) -> dict[
     return {
         number: Summary.from_json(json.loads(texts[0]))
         for number, *texts, crc in db.execute("SELECT sitting, summary, checkpoints, crc FROM summaries")
-        if number in sittings and crc == entries.checksum((VERSION, *sittings[number].last, *texts))
+        if number in sittings and crc == _checksum(sittings[number].last, *texts)
     }
 
 
 def _checkpoints(db: sqlite3.Connection, stored: Stored) -> list[Checkpoint]:
     query = "SELECT entry, summary, checkpoints, crc FROM summaries WHERE sitting = ?"
     for entry, *texts, crc in db.execute(query, (stored.number,)).fetchall():
-        if any(crc == entries.checksum((VERSION, *it, *texts)) for it in entries.select(db, "id = ?", entry)):
+        if any(crc == _checksum(it, *texts) for it in entries.select(db, "id = ?", entry)):
             found = map(Checkpoint._make, json.loads(texts[1]))
             return [each._replace(summary=Summary.from_json(each.summary)) for each in found]
     return []

@@ -6,8 +6,8 @@ from datetime import date
 from functools import cached_property
 from itertools import islice
 from math import inf
+from operator import itemgetter
 
-from kiosk.knockout import record
 from kiosk.league import (
     RECORD_TITLES,
     Champion,
@@ -76,6 +76,10 @@ class LeagueTables:
 
     def champions(self) -> tuple[Champion, ...]:
         """The latest first. One who has been erased is left out."""
+        if not self._contents.memos:
+            return ()
+        from kiosk.knockout import record  # slow to import, and most questions need none of it
+
         return tuple(it for it in record.champions(self.memos(record.TOPIC)) if not is_erased(it.player))
 
     @property
@@ -106,22 +110,23 @@ class LeagueTables:
     def top_ten(self, kind: str, player: str | None = None) -> tuple[Record, ...]:
         """Of everybody, or of one player. A record that is only equalled stays with whoever set it first."""
         best: list[tuple[Feat, str]] = []
-        for summary in self._summaries.values():
-            least = best[-1][0][0] if len(best) == TOP else 0
-            if summary.feats and summary.feats[0][0] >= least:
-                spelt = ((feat, self._roster.spelt(name)) for feat, name in self._feats(summary, kind, least))
-                best += [(feat, name) for feat, name in spelt if name and player in (None, name)]
-                best = sorted(best, key=lambda it: (-it[0][0], it[0][1]))[:TOP]
-        return tuple(self._record(feat, holder) for feat, holder in best)
+        for greatest, summary in self._holding(kind):
+            least = best[-1][0].value if len(best) == TOP else 0
+            if greatest < least:
+                break
+            spelt = ((feat, self._roster.spelt(name)) for feat, name in self._feats(summary, kind, least))
+            best += [(feat, name) for feat, name in spelt if name and player in (None, name)]
+            best = sorted(best, key=lambda it: (-it[0].value, it[0].move))[:TOP]
+        return tuple(self._record(kind, feat, holder) for feat, holder in best)
 
     def broken_by(self, summary: Summary, first_move: int) -> list[Record]:
         """The house records that a sitting has set since that move. Quick when there is none."""
         broken, others = [], [it for it in self._summaries.values() if it is not summary]
-        for kind in dict.fromkeys(kind for _, move, kind, *_ in summary.feats if move >= first_move):
+        for kind, *_ in summary.feats:
             for feat, name in islice(self._feats(summary, kind, 0), 1):
-                value, move, *_ = feat
-                if move >= first_move and not any(any(self._feats(it, kind, value)) for it in others):
-                    broken.append(self._record(feat, name))
+                rivals = (any(self._feats(it, kind, feat.value)) for it in others)
+                if feat.move >= first_move and not any(rivals):
+                    broken.append(self._record(kind, feat, name))
         return broken
 
     def figures(self, name: str) -> Figures | None:
@@ -194,20 +199,22 @@ class LeagueTables:
     def _roster(self) -> Roster:
         return Roster(self._renamings, self._summaries, self._contents.memos)
 
-    def _feats(self, summary: Summary, wanted: str, least: int) -> Iterator[tuple[Feat, str]]:
+    def _holding(self, kind: str) -> list[tuple[int, Summary]]:
+        """The sittings with feats of a kind, each with its greatest, and the greatest first."""
+        summaries = self._summaries.values()
+        found = [(feats.greatest, it) for it in summaries for feats in it.feats if feats.kind == kind]
+        return sorted(found, key=itemgetter(0), reverse=True)
+
+    def _feats(self, summary: Summary, kind: str, least: int) -> Iterator[tuple[Feat, str]]:
         """Those of a sitting that count as records, the greatest first, each with its player."""
-        for feat in summary.feats:
-            value, move, kind, seat, period = feat
-            if value < least:
-                return
-            if kind == wanted and period >= self._contents.reset_at and seat != summary.house:
-                name = self._renamings.present_name(*summary.seats[seat][:2])
-                if holds_a_place(name) and (move, kind) not in self._contents.struck:
+        for feat in summary.feats_of(kind).down_to(least):
+            if feat.period >= self._contents.reset_at and feat.seat != summary.house:
+                name = self._renamings.present_name(*summary.seats[feat.seat][:2])
+                if holds_a_place(name) and (feat.move, kind) not in self._contents.struck:
                     yield feat, name
 
-    def _record(self, feat: Feat, player: str) -> Record:
-        value, move, kind, _, period = feat
-        return Record(kind, player, value, self._evening(self._night_of(period)), move)
+    def _record(self, kind: str, feat: Feat, player: str) -> Record:
+        return Record(kind, player, feat.value, self._evening(self._night_of(feat.period)), feat.move)
 
     # Nights, which are numbered from 1
 

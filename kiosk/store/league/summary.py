@@ -1,6 +1,8 @@
 """All that the league needs to know of one sitting, worked out from its moves and from nothing else."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 from kiosk.league import BEST_TRIP, BIGGEST_POT
@@ -34,9 +36,33 @@ class SeatFigures(NamedTuple):
     chips: int
 
 
-# A trip or a pot that may be a record: its value, the id of its move, its kind, its seat and its period.
-# Left as a plain row, since a log has tens of thousands to load.
-Feat = tuple[int, int, str, int, int]
+class Feat(NamedTuple):
+    """A trip or a pot that may be a record. `move` is the id of its entry."""
+
+    value: int
+    move: int
+    seat: int
+    period: int
+
+
+class Feats(NamedTuple):
+    """A sitting's feats of one kind. They stay as JSON until wanted: a log has thousands, and shows ten."""
+
+    kind: str
+    greatest: int = 0
+    text: str = "[]"
+
+    def down_to(self, least: int) -> Iterator[Feat]:
+        """The greatest first."""
+        feats = map(Feat._make, json.loads(self.text) if self.greatest >= least else ())
+        return takewhile(lambda feat: feat.value >= least, feats)
+
+    def plus(self, feat: Feat) -> Self:
+        feats = sorted((*self.down_to(0), feat), key=lambda each: -each.value)
+        alike = [each for each in feats if (each.seat, each.period) == (feat.seat, feat.period)]
+        if len(alike) > FEATS_KEPT:
+            feats.remove(alike[-1])
+        return type(self)(self.kind, feats[0].value, json.dumps(feats, separators=(",", ":")))
 
 
 class Summary(NamedTuple):
@@ -46,7 +72,7 @@ class Summary(NamedTuple):
     seats: tuple[SeatSummary, ...] = ()
     house: int | None = None  # the seat of the house opponent
     figures: tuple[SeatFigures, ...] = ()
-    feats: tuple[Feat, ...] = ()  # the greatest first
+    feats: tuple[Feats, ...] = ()
     turn_by_hand: bool = False  # whether the turn in play has a typed or fixed roll
     pot_by_hand: tuple[int, ...] = ()  # the seats that have had one since the pot was begun
     problem: str = ""  # why the sitting cannot be replayed beyond this
@@ -60,7 +86,7 @@ class Summary(NamedTuple):
     def from_json(cls, stored: Sequence[Any]) -> Self:
         game, seats, house, figures, feats, turn_by_hand, pot_by_hand, problem = stored
         rows = tuple(map(SeatSummary._make, seats)), house, tuple(map(SeatFigures._make, figures))
-        return cls(game, *rows, tuple(map(tuple, feats)), turn_by_hand, tuple(pot_by_hand), problem)
+        return cls(game, *rows, tuple(map(Feats._make, feats)), turn_by_hand, tuple(pot_by_hand), problem)
 
     def after(self, before: State, sitting: Sitting, entry: LogEntry, period: int) -> Self:
         """With the move in `entry`, which led from `before` to `sitting`."""
@@ -74,14 +100,16 @@ class Summary(NamedTuple):
             ends_turn |= isinstance(event, TurnEnded | Left) and event.player == before.player
             if isinstance(event, TurnEnded) and event.score and before.best_turn_is_a_record:
                 if not summary.turn_by_hand:
-                    summary = summary._with((event.score, entry.id, BEST_TRIP, seat(event.player), period))
+                    summary = summary._with(
+                        BEST_TRIP, Feat(event.score, entry.id, seat(event.player), period)
+                    )
             elif (
                 isinstance(event, Won)
                 and event.pot
                 and not entry.marks
                 and seat(event.player) not in summary.pot_by_hand
             ):
-                summary = summary._with((event.pot, entry.id, BIGGEST_POT, seat(event.player), period))
+                summary = summary._with(BIGGEST_POT, Feat(event.pot, entry.id, seat(event.player), period))
         if summary.turn_by_hand and (ends_turn or ends_deal or state.over):
             summary = summary._replace(turn_by_hand=False)
         if summary.pot_by_hand and state.over:
@@ -92,12 +120,12 @@ class Summary(NamedTuple):
             summary = summary._replace(game=state.game, seats=seats, figures=figures)
         return summary
 
-    def _with(self, feat: Feat) -> Self:
-        feats = sorted((*self.feats, feat), key=lambda each: -each[0])
-        alike = [each for each in feats if each[2:] == feat[2:]]
-        if len(alike) > FEATS_KEPT:
-            feats.remove(alike[-1])
-        return self._replace(feats=tuple(feats))
+    def feats_of(self, kind: str) -> Feats:
+        return next((feats for feats in self.feats if feats.kind == kind), None) or Feats(kind)
+
+    def _with(self, kind: str, feat: Feat) -> Self:
+        others = (feats for feats in self.feats if feats.kind != kind)
+        return self._replace(feats=(*others, self.feats_of(kind).plus(feat)))
 
     def _figures(
         self, before: State, state: State, seats: tuple[SeatSummary, ...], period: int, ends_deal: bool
