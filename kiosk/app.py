@@ -33,7 +33,7 @@ from vision.types import Image
 
 KEY_STEADY = 0.1  # seconds: a spike on the key switch's wire must not cancel a calibration
 CUP, LINEUP = "cup", "lineup"
-UNCALIBRATED = "This table is not calibrated. Hold KEEP, and choose Operator."
+UNCALIBRATED = "This table is not calibrated. Hold KEEP, and find Operator."
 NEW_NIGHT = (
     "Is this a new night?",
     "The table was switched off, and cannot tell for how long. Tonight's standings depend on it.",

@@ -1,20 +1,16 @@
 """Runs operator mode: gestures in, a view out."""
 
 from kiosk.operator.calibration.aim import Aim
-from kiosk.operator.menus.devices import ButtonTest
 from kiosk.operator.menus.home import Home, NoPinHome
 from kiosk.operator.menus.pin import Gate, NewPin
-from kiosk.operator.screen import Choice, Desk, OperatorScreen, SheetScreen
+from kiosk.operator.screen import Desk, OperatorScreen
 from kiosk.operator.services import Services
-from kiosk.rules import Refused
-from kiosk.rules.refusal import sentence
 from kiosk.store import StoreError
-from kiosk.table.buttons.gestures import Act, Gesture, Gestures
-from kiosk.table.buttons.inputs import Button, Input, Touch, Typed
-from kiosk.table.view import ButtonView, Cue, Entry, Page, Tone, View
+from kiosk.table.buttons.gestures import Gesture, Gestures
+from kiosk.table.buttons.inputs import Input
+from kiosk.table.menus.sheets import Sheet
+from kiosk.table.view import Page, Tone, View
 from vision.types import Image
-
-MOVES = {Act.KEEP: 1, Act.NEXT: 1, Act.PREVIOUS: -1}
 
 
 class Operator:
@@ -35,8 +31,7 @@ class Operator:
     ) -> None:
         self._desk = desk = Desk(services, now)
         self._gestures = gestures
-        self._shown: tuple[OperatorScreen, list[str]] | None = None
-        self._choices: list[Choice] = []
+        self._shown: tuple[Sheet, list[str]] | None = None
         if calibrate:
             desk.open(Aim(desk))
         elif choose_pin:
@@ -48,117 +43,73 @@ class Operator:
             desk.open(Home(desk))
             if services.installed and not services.settings.settings.pin:
                 desk.open(NewPin(desk))
-        self._refresh()
+        self._guard()
 
     @property
     def closed(self) -> bool:
-        return not self._desk.screens
+        return not self._desk
 
     @property
-    def screen(self) -> OperatorScreen | None:
-        return None if self.closed else self._desk.screens[-1]
+    def screen(self) -> Sheet | None:
+        return None if self.closed else self._desk.top
 
     @property
     def is_locked(self) -> bool:
         """Whether whoever is here has yet to show that they are the operator."""
-        return not self.closed and isinstance(self._desk.screens[0], Gate | NoPinHome)
+        return not self.closed and isinstance(self._desk.sheets[0], Gate | NoPinHome)
 
     def close(self) -> None:
         """Leaves at once. An unfinished calibration is dropped, and the camera put back as it was."""
-        self._desk.close_all()
+        self._desk.close()
 
     def see(self, image: Image, now: float) -> None:
-        self._desk.now = self._desk.seen = now
-        if screen := self.screen:
+        self._desk.announcer.tick(now)
+        self._desk.seen = now
+        if isinstance(screen := self.screen, OperatorScreen):
             screen.see(image)
 
     def handle(self, event: Input, now: float) -> None:
-        self._desk.now = now
-        for gesture in self._gestures.feed(event):
-            self._obey(gesture)
+        self._desk.announcer.tick(now)
+        self._obey(self._gestures.feed(event))
 
     def tick(self, now: float) -> None:
-        self._desk.now = now
-        for gesture in self._gestures.tick(now):
-            self._obey(gesture)
+        self._desk.announcer.tick(now)
+        self._obey(self._gestures.tick(now))
         if screen := self.screen:
             screen.tick()
             if now - self._desk.touched > screen.patience:
                 self.close()
-        self._refresh()
+        self._guard()
 
     def picture(self, key: str) -> Image | None:
         return self._desk.pictures.get(key)
 
     def view(self) -> View:
-        screen, desk = self.screen, self._desk
-        if screen is None:
+        desk, notice = self._desk, self._desk.announcer.notice
+        if self.closed:
             return View(Page("Operator"))
-        if isinstance(screen, ButtonTest):
-            keep, stand = screen.labels
-        elif isinstance(screen, SheetScreen):
-            keep, stand = screen.sheet.labels()
-        else:
-            keep = "Next" if len(self._choices) > 1 else ""
-            stand = "Choose" if len(self._choices) > 1 else "".join(choice.label for choice in self._choices)
-        body = screen.body(self._choices)
-        # On the PIN pad KEEP never shows as pressed, or an onlooker could count the taps.
-        secret = isinstance(body, Entry) and body.secret
-        return View(
-            body,
-            ButtonView("Count") if secret else self._gestures.button_view(Button.KEEP, keep),
-            self._gestures.button_view(Button.STAND, stand, "back"),
-            self._gestures.banners + desk.notices,
-            (desk.moment,) if desk.moment else (),
-        )
+        banners = self._gestures.banners + ((notice,) if notice else ())
+        return View(desk.top.body(), *desk.buttons(self._gestures), banners, desk.announcer.moments)
 
-    def _obey(self, gesture: Gesture) -> None:
+    def _obey(self, gestures: list[Gesture]) -> None:
+        for gesture in gestures:
+            if self.closed:
+                return
+            self._desk.touched = self._desk.now
+            try:
+                self._desk.handle(gesture)
+            except StoreError as error:
+                self._desk.say(str(error), Tone.BAD)
+            self._guard()
+
+    def _guard(self) -> None:
+        """A page here may change by itself. A press that was meant for the old choices must not land."""
         screen = self.screen
         if screen is None:
             return
-        self._desk.touched = self._desk.now
-        try:
-            if isinstance(screen, SheetScreen) and gesture is not Act.BACK:
-                screen.sheet.handle(gesture)
-            elif not (isinstance(screen, SheetScreen) and screen.sheet.step_back()):
-                self._act(screen, gesture)
-        except Refused as refused:
-            self._desk.say(sentence(str(refused)), Tone.WARNING)
-        except StoreError as error:
-            self._desk.say(str(error), Tone.BAD)
-        self._refresh()
-
-    def _act(self, screen: OperatorScreen, gesture: Gesture) -> None:
-        if isinstance(gesture, Typed):
-            screen.type(gesture.text)
-        elif isinstance(gesture, Touch):
-            self._choose(screen, gesture.index)
-        elif isinstance(screen, ButtonTest) and gesture in (Act.KEEP, Act.STAND):
-            screen.count(Button.KEEP if gesture is Act.KEEP else Button.STAND)
-        elif gesture is Act.ERASE:
-            screen.type("\b")
-        elif gesture is Act.BACK:
-            screen.back()
-        elif gesture in (Act.STAND, Act.ENTER):
-            self._choose(screen, screen.cursor)
-        elif gesture in MOVES and self._choices:
-            screen.cursor = (screen.cursor + MOVES[gesture]) % len(self._choices)
-
-    def _choose(self, screen: OperatorScreen, index: int) -> None:
-        if 0 <= index < len(self._choices):
-            screen.cursor = index
-            self._desk.sound(Cue.CLICK)
-            self._choices[index].action()
-
-    def _refresh(self) -> None:
-        """New choices are a new prompt: a press that was meant for the old ones must not land on them."""
-        screen = self.screen
-        if screen is None:
-            return
-        self._choices = screen.choices()
-        shown = (screen, [choice.label for choice in self._choices])
-        if shown != self._shown:
-            if (self._shown and self._shown[0] is screen) or screen.cursor >= len(self._choices):
+        labels = [it.item.label for it in screen.choices()] if isinstance(screen, OperatorScreen) else []
+        if (screen, labels) != self._shown:
+            if self._shown and self._shown[0] is screen and isinstance(screen, OperatorScreen):
                 screen.cursor = 0
-            self._shown, self._desk.touched = shown, self._desk.now
+            self._shown, self._desk.touched = (screen, labels), self._desk.now
             self._gestures.prompt(self._desk.now, menu=True)

@@ -1,9 +1,8 @@
-"""The parts that every page of operator mode is made from."""
+"""What operator mode adds to the table's sheets: the kiosk's services, the camera's frames and slow work."""
 
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from hardware.cameras import CameraError
@@ -12,123 +11,75 @@ from kiosk.backup import BackupError
 from kiosk.operator.services import Services
 from kiosk.rules.refusal import sentence
 from kiosk.store import StoreError
-from kiosk.table.menus.speller import Speller
-from kiosk.table.view import Banner, Cue, Entry, Item, Mark, Moment, Page, Point, Tone
+from kiosk.table.menus.sheets import SLOW_SECONDS, ChoiceSheet, Menu, MenuChoice, choice
+from kiosk.table.menus.stack import SheetStack
+from kiosk.table.speech.announce import Announcer
+from kiosk.table.view import Cue, Mark, Page, Point, Tone
 from vision.reading import Die
 from vision.types import Array, Image, VisionError
 
 T = TypeVar("T")
 
-NOTICE_SECONDS = 4.0
 SILENCE = 3.0  # seconds with no frame
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A line of a menu. `help` is shown while the cursor is on it."""
-
-    label: str
-    action: Callable[[], object]
-    value: str = ""
-    help: str = ""
-
-
-class Desk:
-    """The pile of open screens, of which the top one shows, and all that they share."""
+class Desk(SheetStack):
+    """The operator's open sheets, and all that they share."""
 
     def __init__(self, services: Services, now: float) -> None:
+        super().__init__(Announcer())
+        self.announcer.tick(now)
         self.services = services
-        self.now = now
         self.touched = now  # when the operator last showed that they are there
         self.seen = now  # when the last frame came
-        self.screens: list[OperatorScreen] = []
         self.pictures: dict[str, Image] = {}
-        self.moment: Moment | None = None
-        self._notice: tuple[Banner, float] | None = None
+
+    @property
+    def now(self) -> float:
+        return self.announcer.now
 
     @property
     def blind(self) -> bool:
         return self.now - self.seen > SILENCE
 
-    def open(self, screen: "OperatorScreen") -> None:
-        self.screens.append(screen)
-
-    def swap(self, screen: "OperatorScreen") -> None:
-        """Opens a screen in place of the top one, so that going back skips it."""
-        self.screens.pop().leave()
-        self.open(screen)
-
-    def close(self, screen: "OperatorScreen | None" = None) -> None:
-        """Closes the top screen, or the one given and all above it."""
-        keep = self.screens.index(screen) if screen else len(self.screens) - 1
-        while len(self.screens) > keep:
-            self.screens.pop().leave()
-        if self.screens:
-            self.screens[-1].resume()
-
-    def return_to(self, screen: "OperatorScreen") -> None:
-        self.close(self.screens[self.screens.index(screen) + 1])
-
-    def close_all(self) -> None:
-        if self.screens:
-            self.close(self.screens[0])
-
     def sound(self, cue: Cue) -> None:
-        self.moment = Moment(self.moment.serial + 1 if self.moment else 1, cue, self.now)
+        self.announcer.cue(cue)
 
     def say(self, text: str, tone: Tone = Tone.GOOD) -> None:
-        self._notice = (Banner(text, tone), self.now)
+        self.announcer.say(text, tone, Cue.CLICK)
 
-    @property
-    def notices(self) -> tuple[Banner, ...]:
-        return (self._notice[0],) if self._notice and self.now - self._notice[1] < NOTICE_SECONDS else ()
+    def menu(self, page: Page, *choices: MenuChoice) -> Menu:
+        """A page whose choices never change, and end with the way back."""
+        return Menu(page, lambda: [*choices, choice("Back", self.back)], slow=True)
 
 
-class OperatorScreen:
-    """One page: what it says, what can be chosen, and what it does meanwhile."""
+class OperatorScreen(ChoiceSheet):
+    """A page that follows the kiosk. Once its `patience` runs out, all of operator mode closes."""
 
-    patience = 120.0  # seconds untouched, after which operator mode closes rather than stand open
+    patience = SLOW_SECONDS
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.services = desk.services
-        self.cursor = 0
 
-    def page(self) -> Page:
-        raise NotImplementedError
-
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [self.way_back]
 
     @property
-    def way_back(self) -> Choice:
-        return Choice("Back", self.back)
-
-    def body(self, choices: Sequence[Choice]) -> Page | Entry:
-        page = self.page()
-        tip = (choices[self.cursor].help,) if choices and choices[self.cursor].help else ()
-        items = tuple(Item(choice.label, choice.value) for choice in choices)
-        return replace(page, text=page.text + tip, items=items, cursor=self.cursor)
+    def way_back(self) -> MenuChoice:
+        return choice("Back", self.back)
 
     def back(self) -> None:
-        self.desk.close()
+        self.desk.back()
 
-    def type(self, text: str) -> None:
-        """Keys typed; a backspace comes as its own character."""
+    def step_back(self) -> bool:
+        self.back()
+        return True
 
     def see(self, image: Image) -> None:
         """A new frame from the camera."""
-
-    def tick(self) -> None:
-        """Time has passed."""
-
-    def resume(self) -> None:
-        """The screens above this one have closed."""
-
-    def leave(self) -> None:
-        """This screen has closed, for whatever reason."""
 
 
 class Confirm(OperatorScreen):
@@ -150,8 +101,8 @@ class Confirm(OperatorScreen):
     def page(self) -> Page:
         return self._page
 
-    def choices(self) -> list[Choice]:
-        return [Choice("No, go back", self.back), Choice(self._yes, self._agree)]
+    def choices(self) -> list[MenuChoice]:
+        return [choice("No, go back", self.back), choice(self._yes, self._agree)]
 
     def leave(self) -> None:
         if self._otherwise:
@@ -159,22 +110,8 @@ class Confirm(OperatorScreen):
 
     def _agree(self) -> None:
         self._otherwise = None
-        self.desk.close()
+        self.desk.back()
         self._action()
-
-
-class SheetScreen(OperatorScreen):
-    """Shows the table's keys for a name. The sheet takes every gesture but back."""
-
-    def __init__(self, desk: Desk, sheet: Speller) -> None:
-        super().__init__(desk)
-        self.sheet = sheet
-
-    def choices(self) -> list[Choice]:
-        return []
-
-    def body(self, choices: Sequence[Choice]) -> Page | Entry:
-        return self.sheet.body()
 
 
 class Job(Generic[T]):

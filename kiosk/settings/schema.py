@@ -196,7 +196,7 @@ OPTIONS: dict[str, Option] = {
                                        "The most that players may choose to ante; 0 leaves them no choice.",
                                        None, numbers(0, 5, 10, 20, 50), (0, 1_000_000))),
     "throws": _choice("table", "throws", "Throws that count",
-                      "With any, dice from under a cup count without a press.", "tumbled any"),
+                      "Whether dice from under a cup count without a press.", "tumbled any"),
     "hints": _choice("table", "hints", "Show the odds", "Whether players see their chances.", "on off"),
     "pub_name": _text("table", "pub_name", "Pub's name", "Shown on the idle show.", MAX_PUB_NAME),
     "notice": _text("table", "notice", "Notice", "Words of your own for the idle show.", MAX_NOTICE),

@@ -10,7 +10,7 @@ from kiosk.table.buttons.inputs import Button, Touch
 from kiosk.table.context import Context, Request
 from kiosk.table.knockout import heats
 from kiosk.table.menus import corrections, table_menu
-from kiosk.table.menus.sheets import MENU_SECONDS, SLOW_SECONDS, Countdown
+from kiosk.table.menus.sheets import SLOW_SECONDS, Countdown
 from kiosk.table.prompts import between_deals, house_turn, requests, turn
 from kiosk.table.prompts.knockout import knockout_prompt
 from kiosk.table.prompts.prompt import Answer, Prompt
@@ -84,7 +84,7 @@ class Console:
         if context.sheets:
             self._request = None
             self.prompt = self._turn_prompt()
-            self._guard(dict.fromkeys(Button, context.sheets[-1]), menu=True)
+            self._guard(dict.fromkeys(Button, context.sheets.top), menu=True)
             return
         self._settle()
         self._attempt(context.night.follow)
@@ -96,7 +96,8 @@ class Console:
     def act(self, gestures: list[Gesture]) -> None:
         for gesture in gestures:
             self.touched = self._now
-            self._attempt(partial(self._in_sheet if self._context.sheets else self._answer, gesture))
+            sheets = self._context.sheets
+            self._attempt(partial(sheets.handle if sheets else self._answer, gesture))
             self.refresh()
 
     def wake(self) -> None:
@@ -119,17 +120,12 @@ class Console:
 
     def view(self) -> View:
         context, prompt, gestures = self._context, self.prompt, self.gestures
-        if context.sheets:
-            keep, stand = context.sheets[-1].labels()
-            holds = "", "back"
-        else:
-            keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
-            holds = "menu", ""
+        keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
+        buttons = gestures.button_view(Button.KEEP, keep, "menu"), gestures.button_view(Button.STAND, stand)
         covered = self._now - self._tray_since if self.tray is Tray.BLOCKED else 0.0
         return View(
             self._body(),
-            gestures.button_view(Button.KEEP, keep, holds[0]),
-            gestures.button_view(Button.STAND, stand, holds[1]),
+            *(context.sheets.buttons(gestures) if context.sheets else buttons),
             banners(context, gestures.banners, self.problem, covered),
             context.announcer.moments,
         )
@@ -144,7 +140,7 @@ class Console:
     def _body(self) -> Body:
         context = self._context
         if context.sheets:
-            self._sheet_body = self._sheet_body or context.sheets[-1].body()
+            self._sheet_body = self._sheet_body or context.sheets.top.body()
             return self._sheet_body
         if bracket := self._bracket():
             return bracket
@@ -210,32 +206,22 @@ class Console:
 
     def _time_sheet(self) -> bool:
         """Ends the open sheet if its time is up, and says whether it did."""
-        context, sheet = self._context, self._context.sheets[-1]
+        context, sheet = self._context, self._context.sheets.top
         if isinstance(sheet, Countdown):
             # Not left to a tap, which both buttons at once would never give.
             if self.gestures.pressing:
                 sheet.cancel()
             elif self._now >= sheet.span.end:
                 self._attempt(sheet.act)
-        elif self._now - self.touched >= (
-            SLOW_SECONDS if sheet.slow or self._between_games else MENU_SECONDS
-        ):
+        elif self._now - self.touched >= (SLOW_SECONDS if self._between_games else sheet.patience):
             context.close()
-        return sheet not in context.sheets
+        return sheet not in context.sheets.sheets
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
             action()
         except Refused as refused:
             self._context.announcer.say(str(refused))
-
-    def _in_sheet(self, gesture: Gesture) -> None:
-        context, sheet = self._context, self._context.sheets[-1]
-        context.announcer.cue(Cue.CLICK)
-        if gesture is not Act.BACK:
-            sheet.handle(gesture)
-        elif not sheet.step_back():
-            context.back()
 
     def _answer(self, gesture: Gesture) -> None:
         context, ledger, prompt = self._context, self._context.ledger, self.prompt

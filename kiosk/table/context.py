@@ -9,7 +9,9 @@ from kiosk.table.history import History
 from kiosk.table.knockout.night import KnockoutNight
 from kiosk.table.ledger import Ledger
 from kiosk.table.menus.sheets import Sheet
+from kiosk.table.menus.stack import SheetStack
 from kiosk.table.options import Lineup, Options
+from kiosk.table.seats import moves_to_reseat
 from kiosk.table.speech.announce import Announcer
 from kiosk.table.throws.pending import Pending
 from kiosk.table.view import QrCode, Tone
@@ -47,7 +49,7 @@ class Context:
     lineup: Lineup = field(default_factory=Lineup)  # the last that was dealt
     entered: tuple[str, ...] = ()  # names chosen for the next sitting, kept until it is dealt
     entered_at: float = 0.0
-    sheets: list[Sheet] = field(default_factory=list)  # the open menus, innermost last
+    sheets: SheetStack = field(init=False)
     faults: dict[str, str] = field(default_factory=dict)
     cup: bool = False  # for the deal in progress
     question: Hashable = None  # tells the question showing from the one before
@@ -58,6 +60,9 @@ class Context:
     rested: Sitting | None = None  # the sitting, as it stood when it had lain idle for long
     extras: list[Extra] = field(default_factory=list)
     code: QrCode | None = None  # for the idle show
+
+    def __post_init__(self) -> None:
+        self.sheets = SheetStack(self.announcer)
 
     @property
     def camera_down(self) -> bool:
@@ -118,16 +123,13 @@ class Context:
         return name
 
     def open(self, sheet: Sheet) -> None:
-        self.sheets.append(sheet)
+        self.sheets.open(sheet)
 
     def back(self) -> None:
-        self.sheets.pop()
+        self.sheets.back()
 
     def close(self) -> None:
-        self.sheets.clear()
-
-    def back_to(self, sheet: Sheet) -> None:
-        del self.sheets[self.sheets.index(sheet) + 1 :]
+        self.sheets.close()
 
     def deal(self, lineup: Lineup, *, new: bool) -> None:
         """Deals to those seated in the open sitting or, if `new`, ends that sitting and starts another."""
@@ -141,17 +143,18 @@ class Context:
             ) and ledger.begin(sitting)
             if dealt and had_tabs and ledger.finished and any(ledger.finished.tabs.values()):
                 self.announcer.say(
-                    "The last players' tabs are kept. Hold KEEP, and choose Unpaid tabs.", Tone.PLAIN
+                    "The last players' tabs are kept. Hold KEEP, and find Unpaid tabs.", Tone.PLAIN
                 )
         else:
             void = [End()] if ledger.in_play else []  # one that was resting
-            dealt = ledger.play(*void, ledger.current.next_deal(lineup.game, rules))
+            reseating = moves_to_reseat(self.names, lineup.names)
+            dealt = ledger.play(*void, *reseating, ledger.current.next_deal(lineup.game, rules))
         if dealt:
             self.lineup, self.entered, self.cup = lineup, (), lineup.uses_cup(self.options)
             self.close()
 
     def finish(self, why: str) -> bool:
         """Ends the sitting, and says whether that was stored."""
-        self.pending.clear("the sitting ended")
+        self.pending.clear("play had finished")
         self.lineup = self.again
         return self.ledger.finish(why)

@@ -1,9 +1,10 @@
 """The names and colours of the twenty seats."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import dropwhile
 
 from kiosk.ready_made import READY_MADE
-from kiosk.rules import State
+from kiosk.rules import Join, Leave, Move, State
 
 COLOURS = tuple(READY_MADE.items())
 NAMES = tuple(READY_MADE)
@@ -12,6 +13,15 @@ NAMES = tuple(READY_MADE)
 def present_names(then: State, now: State) -> dict[str, str]:
     """What each player of `then` is called `now`. A renamed player keeps their place among the tabs."""
     return dict(zip(then.tabs, now.tabs, strict=False))
+
+
+def moves_to_reseat(seats: Sequence[str], wanted: Sequence[str]) -> list[Move]:
+    """Puts the same players in another order, between deals: whoever leaves and comes back sits last."""
+    if sorted(seats) != sorted(wanted):
+        return []
+    still_to_pass = iter(seats)
+    moving = dropwhile(lambda name: name in still_to_pass, wanted)
+    return [move for name in moving for move in (Leave(name), Join(name))]
 
 
 def free_names(colours: dict[str, int]) -> list[str]:

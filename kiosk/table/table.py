@@ -164,7 +164,7 @@ class Table:
         """Carries on with a stored sitting. The dice that lie in the tray are taken to be old ones."""
         self._announcer.tick(now)
         state, context = sitting.state, self._context
-        self._pending.clear("the sitting ended")
+        self._pending.clear("play had finished")
         self._ledger.resume(sitting, listed)
         recall_throws(context.history, self._ledger)
         context.lineup = Lineup.of(state, self.options, cup)

@@ -2,6 +2,7 @@
 
 from kiosk.simulation.kiosk_rig import KioskRig, small_table
 from kiosk.table.buttons.inputs import Button
+from tests.table.harness import way_to
 
 KEEP, STAND = Button.KEEP, Button.STAND
 
@@ -50,6 +51,10 @@ class Pub(KioskRig):
             self.tap(button)
 
     def choose(self, label):
+        for step in way_to(label, self.kiosk.view().body):
+            self._choose(step)
+
+    def _choose(self, label):
         for _ in range(len(self.kiosk.view().body.items)):
             body = self.kiosk.view().body
             if body.items[body.cursor].label == label:

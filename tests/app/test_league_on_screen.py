@@ -140,7 +140,8 @@ def test_the_landlord_runs_a_season_and_strikes_out_a_record(pub):
     assert "Ann comes first, with 1 win" in pub.banners
     pub.choose("Games by night")
     assert [row[1:] for row in rows(pub.body)] == [("2", "1")]
-    pub.choose("Back", "Biggest pots", "Ann, 10", "Yes, strike it")
+    pub.tap(STAND)
+    pub.choose("Biggest pots", "Ann, 10", "Yes, strike it")
     assert pub.items == ["Back"]
     leave_operator(pub)
     pub.menu("Standings")

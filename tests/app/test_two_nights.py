@@ -80,7 +80,7 @@ def test_two_nights_within_the_press_counts_give_the_standings_of_their_moves(tm
     play_out(pub, dice)
     pub.tap(STAND)
     pub.choose("Ante", "Airships")
-    pub.menu("Call time")
+    pub.menu("Last round")
     pub.wait(4)
     play_out(pub, dice)
     pub.menu("Players", "Leave", "Mick")

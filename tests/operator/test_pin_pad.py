@@ -21,14 +21,15 @@ def keypad(folder, pin="2580"):
 
 def watched(landlord, digits):
     """Each change that an onlooker sees or hears while the digits are entered with the buttons."""
-    seen = []
+    seen, heard = [], frozenset()
     for digit in digits:
         for button in [Button.KEEP] * int(digit) + [Button.STAND]:
             for down in (True, False):
                 landlord.wait(0.5 if down else 0.1)
                 landlord.operator.handle(Edge(button, down, landlord.now, clean=True), landlord.now)
                 view = landlord.view
-                look = view.body, view.keep, view.stand.down, view.banners, [m.serial for m in view.moments]
+                heard |= {moment.serial for moment in view.moments}
+                look = view.body, view.keep, view.stand.down, view.banners, heard
                 if look not in seen[-1:]:
                     seen.append(look)
     return seen

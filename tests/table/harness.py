@@ -30,6 +30,14 @@ DOUBTS = {
     "!": Doubt.OTHER_SET,
 }
 SIZE = 40.0
+STOPPING = ("Settle up", "Finish playing", "Pay a debt", "Last round", "End game")
+
+
+def way_to(label, page):
+    """The items to choose. What the table menu does not list is on one of the two pages under it."""
+    if page.title != "Table menu" or label in [item.label for item in page.items]:
+        return [label]
+    return ["Stop or settle up" if label in STOPPING else "More", label]
 
 
 class Log:
@@ -199,7 +207,7 @@ class Pub:
 
     def choose(self, *labels):
         """Steps to each item with KEEP, and chooses it with STAND."""
-        for label in labels:
+        for label in (step for wanted in labels for step in way_to(wanted, self.body)):
             assert label in self.items, f"no {label!r} among {self.items}"
             while self.items[self.body.cursor] != label:
                 self.tap(KEEP, pause=0.1)

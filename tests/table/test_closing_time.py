@@ -23,10 +23,10 @@ def rows(pub):
 def test_time_is_called_after_a_countdown_and_the_round_is_the_last():
     pub = Pub("airships")
     pub.throw("X X X 2 b3")
-    pub.menu("Call time")
+    pub.menu("Last round")
     pub.wait(3.5)
     pub.menu()
-    assert "Call time" not in pub.enabled
+    assert "Last round" not in pub.enabled
     pub.hold(STAND, 1)
     pub.tap(STAND)
     pub.throw("X X V V b3")

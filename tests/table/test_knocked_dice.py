@@ -62,7 +62,7 @@ def test_a_throw_can_be_counted_as_called_when_a_knocked_die_makes_it_fit_anothe
     pub.pick_up("1 4")
     pub.take("star")
     pub.add("X 2 star")
-    assert (pub.body.headline, pub.buttons[1]) == ("Change the call?", "No: a kept die was knocked")
+    assert (pub.body.headline, pub.buttons[1]) == ("Change what was kept?", "No: a kept die was knocked")
     pub.tap(STAND)
     assert pub.body.headline == "Did Ann throw X and 2?"
     pub.tap(STAND)

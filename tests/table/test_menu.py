@@ -11,9 +11,7 @@ from tests.table.harness import KEEP, STAND, Pub
 def test_the_menu_greys_what_cannot_be_done_and_says_why():
     pub = Pub("ship")
     pub.menu()
-    assert pub.enabled == [
-        "Type in a roll", "Players", "Settle up", "End game", "How to play", "Standings", "Operator", "Close",
-    ]  # fmt: skip
+    assert pub.enabled == ["Players", "Stop or settle up", "How to play", "More", "Close"]
     pub.choose("Undo")
     assert (pub.banners, pub.buttons, pub.body.title) == (
         "There is nothing to undo",
@@ -25,7 +23,16 @@ def test_the_menu_greys_what_cannot_be_done_and_says_why():
     assert pub.enabled == ["How to play", "Standings", "Operator", "Close"]
 
 
-def test_every_item_keeps_its_place_all_through_a_sitting():
+@pytest.mark.parametrize("game", ["ship", "airships", "threes"])
+def test_the_menu_is_short_and_has_only_what_the_game_has(game):
+    pub, race = Pub(game), game == "airships"
+    pub.menu()
+    assert (len(pub.items), "Side bet" in pub.items) == (8 + race, race)
+    pub.choose("Stop or settle up")
+    assert ("Last round" in pub.items) == race
+
+
+def test_every_item_keeps_its_place_all_through_a_game():
     pub, seen = Pub("ship", "Ann Bo Cy"), set()
 
     def look():
@@ -45,9 +52,9 @@ def test_every_item_keeps_its_place_all_through_a_sitting():
     pub.throw("1 1 2 2 3")
     look()
     pub.tap(STAND)
-    pub.choose("Airships")
+    pub.choose("Threes")
     look()
-    assert (pub.state.game, len(seen)) == ("airships", 1)
+    assert (pub.state.game, len(seen)) == ("threes", 1)
 
 
 def test_a_menu_left_alone_closes():

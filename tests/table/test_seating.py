@@ -1,6 +1,6 @@
 """Regulars, new names, and what survives going back, a pause and a restart."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 from string import ascii_uppercase
 
@@ -140,13 +140,11 @@ def test_anybody_can_be_renamed_in_mid_turn_and_keeps_their_colour_and_dice():
     assert pub.state.scores["Priya"] == 11
 
 
-def test_seats_can_be_swapped_given_up_and_added_before_the_deal():
+def test_seats_can_be_given_up_and_added_before_the_deal():
     pub = with_regulars()
     pub.tap(STAND, STAND)
-    pub.choose(
-        "Names", "Dave", "Swap seats", "Jo", "Priya", "Not playing", "Add a player", "Mick", "Done", SHIP
-    )
-    assert pub.state.seats == ("Jo", "Sarah", "Tom", "Dave", "Mick")
+    pub.choose("Names", "Priya", "Not playing", "Add a player", "Mick", "Done", SHIP)
+    assert pub.state.seats == ("Dave", "Sarah", "Tom", "Jo", "Mick")
 
 
 @pytest.mark.parametrize("upset", ["back", "walk away", "operator", "restart"])
@@ -255,3 +253,27 @@ def test_a_memory_that_cannot_be_read_is_empty(fault):
         == RememberedLineup.from_json(None)
         == RememberedLineup()
     )
+
+
+@pytest.mark.parametrize("order", list(permutations(("Ann", "Bo", "Cy", "Di"))), ids="-".join)
+def test_the_same_four_are_seated_in_any_order_in_a_few_presses_and_keep_their_tabs(order):
+    pub = Pub("ship", "Ann Bo Cy Di")
+    pub.throw("6 5 4 1 2")
+    pub.tap(STAND)
+    for _ in range(3):
+        pub.throw("1 1 2 2 3")
+    pub.presses = 0
+    pub.tap(STAND)
+    pub.choose("Change seats", *order[:-1], SHIP)
+    assert (pub.state.seats, pub.state.deal) == (order, 2)
+    assert dict(pub.state.tabs) == {"Ann": 10, "Bo": -10, "Cy": -10, "Di": -10}
+    assert pub.presses <= 15
+
+
+def test_seats_are_changed_before_a_first_deal_and_a_slip_is_taken_back():
+    pub = Pub()
+    pub.tap(STAND)
+    pub.choose("3 players", "Change seats", "Blue")
+    pub.hold(STAND, 1)
+    pub.choose("Green", "Blue", SHIP)
+    assert (pub.state.seats, pub.state.player) == (("Green", "Blue", "Red"), "Green")

@@ -120,7 +120,7 @@ def test_the_same_players_may_give_up_a_paused_deal_and_keep_their_tabs():
     pub = paused()
     pub.tap(STAND)
     pub.choose("Same players")
-    assert "The paused deal will be void" in pub.says
+    assert "The paused deal will be called off" in pub.says
     pub.choose("Airships")
     assert (pub.moves[-2:], pub.state.tabs, pub.log.finished) == (
         ["end", "next airships"],
@@ -145,7 +145,7 @@ def test_strangers_get_a_sitting_of_their_own(left):
     pub.choose("2 players", "Airships")
     assert (pub.state.tabs, pub.log.finished) == ({"Red": -5, "Blue": -5}, ["unpaid"])
     assert "The last players' tabs are kept" in pub.banners
-    pub.menu("The last sitting's tabs")
+    pub.menu("The last players' tabs")
     assert pub.body.payments == (PaymentView("Bo", "Ann", 5),)
 
 

@@ -93,7 +93,7 @@ def test_dice_that_fit_only_another_call_ask_to_change_it():
     pub.throw("3 3 1 2 star")
     pub.tap(KEEP)
     pub.throw("X 2", leave="3 3 star")
-    assert "Change the call?" in pub.says
+    assert "Change what was kept?" in pub.says
     pub.tap(KEEP)
     assert pub.moves[-2:] == ["keep 3", "roll X 2"]
 

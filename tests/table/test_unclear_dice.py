@@ -10,7 +10,7 @@ def test_an_unclear_face_is_ringed_and_offered_likeliest_first():
     assert pub.buttons == ("No: a 3?", "Yes: a 2")
     pub.tap(KEEP, STAND)
     assert pub.moves == ["roll 6 5 4 1 3"]
-    assert pub.body.listed == ("An unclear die was called a 3",)
+    assert pub.body.listed == ("An unclear die was taken as a 3",)
 
 
 def test_an_unclear_face_that_clears_needs_no_answer():

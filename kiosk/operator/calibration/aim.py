@@ -10,7 +10,8 @@ from kiosk.operator.calibration.survey import Survey
 from kiosk.operator.calibration.tray import EmptyTray, Lock
 from kiosk.operator.menus.options import stepper
 from kiosk.operator.menus.restore import restore_on_new_card
-from kiosk.operator.screen import Choice, Desk, Job
+from kiosk.operator.screen import Desk, Job
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.view import Page
 from vision.types import Image
 
@@ -53,15 +54,15 @@ class Aim(CalibrationStep):
     def page(self) -> Page:
         return replace(self._survey.page("Aim the camera", "The picture is good."), step=(1, STEPS))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         found = self._survey.findings
-        go_on = Choice("Go on", self._go_on, "anyway" if found and found.advice else "")
+        go_on = choice("Go on", self._go_on, "anyway" if found and found.advice else "")
         choices = [] if self.desk.blind else [go_on]
         if self.services.camera:
             mains = stepper(self, "mains_hz", " Hz")
             choices += [
-                Choice("Camera", self._next_camera, self._label),
-                replace(mains, action=partial(self._change_mains, mains)),
+                choice("Camera", self._next_camera, self._label),
+                replace(mains, act=partial(self._change_mains, mains)),
             ]
         return [*choices, *restore_on_new_card(self.desk), self.way_out]
 
@@ -88,8 +89,8 @@ class Aim(CalibrationStep):
             following = 0 if self._place is None else (self._place + 1) % len(self._cameras)
             self._look_through(self._cameras[following].name)
 
-    def _change_mains(self, mains: Choice) -> None:
-        mains.action()
+    def _change_mains(self, mains: MenuChoice) -> None:
+        mains.act()
         self.resume()
 
     def _look_through(self, name: str) -> None:

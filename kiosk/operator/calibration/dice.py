@@ -6,8 +6,9 @@ from functools import partial
 
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.prove import Prove, lie_anew
-from kiosk.operator.screen import Choice, Desk, Job, points
+from kiosk.operator.screen import Desk, Job, points
 from kiosk.rules.refusal import capitalised, sentence
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.crops import Pyramid
 from vision.dice_sets import NAMED_SETS, DiceSet
@@ -30,13 +31,13 @@ class WhichDice(CalibrationStep):
     def page(self) -> Page:
         return Page("Which dice do you have?", ("You will throw five of them a few times.",), step=STEP)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [
             *(
-                Choice(capitalised(dice.noun), partial(self._teach, dice), help=_faces_text(dice))
+                choice(capitalised(dice.noun), partial(self._teach, dice), help=_faces_text(dice))
                 for dice in NAMED_SETS
             ),
-            Choice("Both sets", partial(self._teach, *NAMED_SETS), help="This takes twice as long."),
+            choice("Both sets", partial(self._teach, *NAMED_SETS), help="This takes twice as long."),
             *super().choices(),
         ]
 
@@ -123,12 +124,12 @@ class ThrowDice(CalibrationStep):
     def back(self) -> None:
         self.ask_to_reteach() if self._taken else super().back()
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         show_all = partial(self._show, self._teaching.every_face())
         tip = "Slower, but best for worn dice or a badge in place of a face."
         return [
-            Choice("Look now", self.hurry),
-            Choice("Show each face", show_all, help=tip),
+            choice("Look now", self.hurry),
+            choice("Show each face", show_all, help=tip),
             *super().choices(),
         ]
 
@@ -205,8 +206,8 @@ class ShowFaces(CalibrationStep):
         super().hurry()
         self._begun = True
 
-    def choices(self) -> list[Choice]:
-        return [Choice("Look now", self.hurry), *super().choices()]
+    def choices(self) -> list[MenuChoice]:
+        return [choice("Look now", self.hurry), *super().choices()]
 
     def page(self) -> Page:
         dice, face = self.wanted

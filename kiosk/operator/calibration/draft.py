@@ -1,13 +1,13 @@
 """A calibration in the making. Nothing of it is saved until it has been proved."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 
 from hardware.cameras import Controls, is_device
-from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.operator.screen import Confirm, Desk, OperatorScreen
 from kiosk.operator.services import Services
-from kiosk.table.view import Entry, Page, Tone
+from kiosk.table.menus.sheets import MenuChoice, choice
+from kiosk.table.view import Body, Page, Tone
 from vision.calibration.stillness import Stillness
 from vision.profile import Profile
 from vision.types import Array, Image
@@ -49,8 +49,8 @@ class CalibrationStep(OperatorScreen):
         self.frame = image
         self.stillness.see(image, self.desk.now)
 
-    def body(self, choices: Sequence[Choice]) -> Page | Entry:
-        body = super().body(choices)
+    def body(self) -> Body:
+        body = super().body()
         problem = self.desk.blind and self.services.vitals().camera_problem
         return replace(body, text=(problem,), tone=Tone.BAD) if problem and isinstance(body, Page) else body
 
@@ -65,12 +65,12 @@ class CalibrationStep(OperatorScreen):
         """Takes a shot without waiting. As a page's first choice, it makes an impatient press harmless."""
         self._hurried = True
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [self.way_back, self.way_out]
 
     @property
-    def way_out(self) -> Choice:
-        return Choice("Stop calibrating", self.ask_to_stop)
+    def way_out(self) -> MenuChoice:
+        return choice("Stop calibrating", self.ask_to_stop)
 
     def ask_to_stop(self) -> None:
         old = self.services.profiles.current
@@ -84,9 +84,7 @@ class CalibrationStep(OperatorScreen):
     def ask_to_reteach(self) -> None:
         """Asks before going back, since one slow press of STAND would undo a minute's work."""
         text = "What the kiosk has just learnt of the dice will be forgotten."
-        self.desk.open(
-            Confirm(self.desk, "Teach the dice again?", text, "Yes, start afresh", self.desk.close)
-        )
+        self.desk.open(Confirm(self.desk, "Teach the dice again?", text, "Yes, start afresh", self.desk.back))
 
     def finish(self) -> None:
-        self.desk.close(self.draft.first)
+        self.desk.back_past(self.draft.first)

@@ -7,8 +7,9 @@ from math import hypot
 from kiosk.operator.calibration.draft import STEPS, CalibrationStep, Draft, put_in_force
 from kiosk.operator.calibration.survey import Findings, examine
 from kiosk.operator.menus.pin import NewPin
-from kiosk.operator.screen import Choice, Desk, Job, marks, points
+from kiosk.operator.screen import Desk, Job, marks, points
 from kiosk.rules.refusal import sentence
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.view import Cue, DieView, Page, Picture, Tone
 from vision.calibration.upkeep import POOR_SIGHT
 from vision.dice_sets import AIRSHIPS, NAMED_SETS, STANDARD, DiceSet
@@ -89,16 +90,16 @@ class Prove(CalibrationStep):
             progress=progress,
         )
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         if not self._asking:
             missed = partial(self._fail, "The kiosk missed a throw.")
-            return [Choice("Look now", self.hurry), Choice("It misses my throws", missed), self.way_out]
+            return [choice("Look now", self.hurry), choice("It misses my throws", missed), self.way_out]
         wrong = partial(self._fail, "A throw was read wrongly.")
         if len(self._asking.dice) == DICE:
-            return [Choice("Yes, that is right", self._agree), Choice("No, it is wrong", wrong), self.way_out]
+            return [choice("Yes, that is right", self._agree), choice("No, it is wrong", wrong), self.way_out]
         return [
-            Choice("I will throw again", self._carry_on),
-            Choice("Five are in the tray", wrong),
+            choice("I will throw again", self._carry_on),
+            choice("Five are in the tray", wrong),
             self.way_out,
         ]
 
@@ -147,14 +148,14 @@ class Passed(CalibrationStep):
             return Page("Calibrated", (problem, *text), Tone.BAD, step=STEP)
         return Page("Calibrated", text, Tone.GOOD, step=STEP, progress=1.0)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         if self.services.settings.settings.pin:
-            return [Choice("Finish", self.finish)]
+            return [choice("Finish", self.finish)]
         why = "Last, choose a PIN, to keep players out of the operator's menus."
-        return [Choice("Choose a PIN", lambda: self.desk.open(NewPin(self.desk, self.finish)), help=why)]
+        return [choice("Choose a PIN", lambda: self.desk.open(NewPin(self.desk, self.finish)), help=why)]
 
     def back(self) -> None:
-        self.choices()[0].action()
+        self.choices()[0].act()
 
 
 class Failed(CalibrationStep):
@@ -184,11 +185,11 @@ class Failed(CalibrationStep):
             step=STEP,
         )
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [
-            Choice("Start again", partial(self.desk.return_to, self.draft.first)),
-            Choice("Teach the dice again", self.desk.close),
-            Choice("Try more throws", lambda: self.desk.swap(self._again())),
+            choice("Start again", partial(self.desk.back_to, self.draft.first)),
+            choice("Teach the dice again", self.desk.back),
+            choice("Try more throws", lambda: self.desk.swap(self._again())),
             self.way_out,
         ]
 

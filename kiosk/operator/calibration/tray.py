@@ -7,7 +7,8 @@ from hardware.cameras import Controls, is_device
 from kiosk.operator.calibration.dice import WhichDice
 from kiosk.operator.calibration.draft import CAMERA_NAME, STEPS, CalibrationStep, Draft
 from kiosk.operator.calibration.survey import Findings, examine
-from kiosk.operator.screen import Choice, Desk, Job, points
+from kiosk.operator.screen import Desk, Job, points
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.view import Cue, Mark, Page, Picture, Tone
 from vision.calibration.aim import Advice
 from vision.calibration.outline import whole_picture
@@ -58,8 +59,8 @@ class Lock(CalibrationStep):
             return Page("Setting the camera", text, picture=Picture(), step=STEP)
         return Page("The camera would not set", (self._job.problem,), Tone.BAD, picture=Picture(), step=STEP)
 
-    def choices(self) -> list[Choice]:
-        return [self.way_out] if self._job.busy else [Choice("Try again", self._lock), *super().choices()]
+    def choices(self) -> list[MenuChoice]:
+        return [self.way_out] if self._job.busy else [choice("Try again", self._lock), *super().choices()]
 
 
 class EmptyTray(CalibrationStep):
@@ -86,9 +87,9 @@ class EmptyTray(CalibrationStep):
         picture = Picture(marks=tuple(Mark(die.x, die.y, die.size, tone=Tone.WARNING) for die in self._left))
         return Page("Empty the tray", (text, "The picture takes itself."), picture=picture, step=STEP)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         # A crest printed on the floor may look like a die, and only the operator can say that it is not.
-        return [Choice("Look now", self.hurry), Choice("It is empty already", self._insist), self.way_out]
+        return [choice("Look now", self.hurry), choice("It is empty already", self._insist), self.way_out]
 
     def _insist(self) -> None:
         if not self._job.busy:
@@ -121,12 +122,12 @@ class Outline(CalibrationStep):
         tone = Tone.WARNING if self._trouble else Tone.PLAIN
         return Page("Is this the tray?", text, tone, picture=Picture(outline=points(self.outline)), step=STEP)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         desk, draft = self.desk, self.draft
         return [
-            Choice("Yes, go on", lambda: desk.open(WhichDice(desk, draft, self.empty, self.outline))),
-            Choice("Adjust the line", lambda: desk.open(Adjust(desk, draft, self))),
-            Choice("Take it again", lambda: desk.swap(EmptyTray(desk, draft))),
+            choice("Yes, go on", lambda: desk.open(WhichDice(desk, draft, self.empty, self.outline))),
+            choice("Adjust the line", lambda: desk.open(Adjust(desk, draft, self))),
+            choice("Take it again", lambda: desk.swap(EmptyTray(desk, draft))),
             self.way_out,
         ]
 
@@ -144,12 +145,12 @@ class Adjust(CalibrationStep):
         text = ("A little of the rim inside the line does no harm.",)
         return Page("Adjust the line", text, picture=Picture(outline=points(self._tray.outline)), step=STEP)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [
-            Choice("Done", self.back),
-            *(Choice(label, partial(self._adjust, change)) for label, change in ADJUSTMENTS.items()),
-            Choice("Shape", self._reshape, self._shape),
-            Choice("As it was found", self._reset),
+            choice("Done", self.back),
+            *(choice(label, partial(self._adjust, change)) for label, change in ADJUSTMENTS.items()),
+            choice("Shape", self._reshape, self._shape),
+            choice("As it was found", self._reset),
         ]
 
     def _adjust(self, change: dict[str, float]) -> None:

@@ -4,7 +4,8 @@ from calendar import monthrange
 from datetime import datetime
 from functools import partial
 
-from kiosk.operator.screen import Choice, Desk, OperatorScreen
+from kiosk.operator.screen import Desk, OperatorScreen
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.view import Page
 from kiosk.table.views.league import with_weekday
 
@@ -29,12 +30,12 @@ class DateScreen(OperatorScreen):
     def page(self) -> Page:
         return Page("Date and time", (f"{with_weekday(self._date.date())}, {self._date:%H:%M}",))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         fields = [
-            Choice(label, partial(self._step, name), form.format(self._date))
+            choice(label, partial(self._step, name), form.format(self._date))
             for name, (label, _, form) in FIELDS.items()
         ]
-        return [*fields, Choice("That is right", self._set), Choice("Cancel", self.back)]
+        return [*fields, choice("That is right", self._set), choice("Cancel", self.back)]
 
     def _step(self, name: str) -> None:
         parts, values = {field: getattr(self._date, field) for field in FIELDS}, FIELDS[name][1]

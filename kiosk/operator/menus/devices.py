@@ -4,34 +4,27 @@ from collections import Counter
 from functools import partial
 
 from kiosk.operator.calibration.survey import Survey
-from kiosk.operator.screen import Choice, Desk, OperatorScreen
+from kiosk.operator.screen import Desk, OperatorScreen
+from kiosk.table.buttons.gestures import Act, Gesture
 from kiosk.table.buttons.inputs import Button
+from kiosk.table.menus.sheets import Menu, choice
 from kiosk.table.view import Cue, Page, Row, Tone
 from vision.types import Image
 
 BLINK = 1.0  # seconds for which each lamp is lit in turn
 
 
-class DeviceTests(OperatorScreen):
-    def page(self) -> Page:
-        return Page("Test the devices")
-
-    def choices(self) -> list[Choice]:
-        desk = self.desk
-        volume = f"volume {self.services.settings.settings.volume}%"
-        silent = "You should hear a fanfare. If not, check the volume and the speaker's plug."
-        return [
-            Choice(
-                "Buttons and lamps",
-                lambda: desk.open(ButtonTest(desk)),
-                help="Counts taps and blinks each lamp.",
-            ),
-            Choice("Sound", partial(desk.sound, Cue.WIN), volume, silent),
-            Choice(
-                "Camera", lambda: desk.open(CameraTest(desk)), help="Shows and judges what the camera sees."
-            ),
-            self.way_back,
-        ]
+def device_tests(desk: Desk) -> Menu:
+    volume = f"volume {desk.services.settings.settings.volume}%"
+    silent = "You should hear a fanfare. If not, check the volume and the speaker's plug."
+    return desk.menu(
+        Page("Test the devices"),
+        choice(
+            "Buttons and lamps", lambda: desk.open(ButtonTest(desk)), help="Counts taps and blinks each lamp."
+        ),
+        choice("Sound", partial(desk.sound, Cue.WIN), volume, silent),
+        choice("Camera", lambda: desk.open(CameraTest(desk)), help="Shows and judges what the camera sees."),
+    )
 
 
 class ButtonTest(OperatorScreen):
@@ -48,15 +41,16 @@ class ButtonTest(OperatorScreen):
     def _lit(self) -> Button:
         return Button.STAND if int((self.desk.now - self._opened) / BLINK) % 2 else Button.KEEP
 
-    @property
     def labels(self) -> tuple[str, str]:
         """A lamp is lit while its button has a label."""
         return ("Lamp on", "") if self._lit is Button.KEEP else ("", "Lamp on")
 
-    def count(self, button: Button) -> None:
-        self._taps[button] += 1
-        self._tapped = self.desk.now
-        self.desk.sound(Cue.CLICK)
+    def handle(self, gesture: Gesture) -> None:
+        if gesture in (Act.KEEP, Act.STAND):
+            self._taps[Button.KEEP if gesture is Act.KEEP else Button.STAND] += 1
+            self._tapped = self.desk.now
+        else:
+            super().handle(gesture)
 
     def tick(self) -> None:
         if self.desk.now - self._tapped > 20:

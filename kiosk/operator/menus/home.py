@@ -7,7 +7,7 @@ from hardware.service import PowerError
 from kiosk.operator.calibration.aim import Aim
 from kiosk.operator.calibration.draft import put_in_force
 from kiosk.operator.menus.date import DateScreen
-from kiosk.operator.menus.devices import DeviceTests
+from kiosk.operator.menus.devices import device_tests
 from kiosk.operator.menus.knockout import KnockoutMenu
 from kiosk.operator.menus.league import LeagueMenu
 from kiosk.operator.menus.name_and_notice import NameAndNotice
@@ -15,11 +15,12 @@ from kiosk.operator.menus.options import HOUSE_RULES, SOUND_AND_SCREEN, OptionsS
 from kiosk.operator.menus.phones import PhonesScreen
 from kiosk.operator.menus.pin import NewPin
 from kiosk.operator.menus.players import PlayerList
-from kiosk.operator.menus.reports import Audits, HealthReport
+from kiosk.operator.menus.reports import HealthReport, audits
 from kiosk.operator.menus.stick import StickMenu
-from kiosk.operator.menus.throws import Throws
-from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.operator.menus.throws import last_throws
+from kiosk.operator.screen import Confirm, Desk, OperatorScreen
 from kiosk.store.dates import DateSource
+from kiosk.table.menus.sheets import Menu, MenuChoice, Sheet, choice
 from kiosk.table.view import Page, Tone
 
 
@@ -34,56 +35,56 @@ class Home(OperatorScreen):
     def page(self) -> Page:
         return Page("Operator")
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         desk, services = self.desk, self.services
         no_profile = "" if services.profiles.current else "not done yet"
         no_pin = "" if services.settings.settings.pin else "not set"
         phones = "on" if services.phones_forced else services.settings.settings.text("phones")
         rules = partial(OptionsScreen, names=HOUSE_RULES, title="House rules")
         comforts = partial(OptionsScreen, names=SOUND_AND_SCREEN, title="Sound and screen")
-        pages = (
+        pages: tuple[tuple[str, Callable[[Desk], Sheet], str, str], ...] = (
             ("Calibrate", Aim, no_profile, "Show the kiosk this tray and these dice. It takes two minutes."),
-            ("Last throws", Throws, "", "See what the camera saw, to settle a dispute."),
+            ("Last throws", last_throws, "", "See what the camera saw, to settle a dispute."),
             ("House rules", rules, "", "Stakes, targets and options. They apply from the next deal."),
             ("Sound and screen", comforts, "", "The volume, the caller, and which way up the picture is."),
             ("Change PIN", NewPin, no_pin, "The PIN opens this menu from the table."),
-            ("Test the devices", DeviceTests, "", "Buttons, lamps, sound and camera."),
+            ("Test the devices", device_tests, "", "Buttons, lamps, sound and camera."),
             ("Health", HealthReport, "", "Camera, heat, power and storage."),
-            ("Audits", Audits, "", "How much is played, and how often the kiosk has to ask."),
+            ("Audits", audits, "", "How much is played, and how often the kiosk has to ask."),
             ("League", LeagueMenu, "", "Seasons, games by night, and striking out a record."),
             ("Players", PlayerList, "", "Rename, merge or erase a player."),
             ("Name and notice", NameAndNotice, "", "The pub's name and a notice, for the idle show."),
             ("Phones and television", PhonesScreen, phones, "Let them join the table, over this network."),
         )
-        choices = [Choice(label, partial(self._open, page), *words) for label, page, *words in pages]
+        choices = [choice(label, partial(self._open, page), *words) for label, page, *words in pages]
         if services.store.calendar.source() is not DateSource.SYSTEM:
             tip = "For the league's dates, since no time server has set them."
-            choices.append(Choice("Date and time", partial(self._open, DateScreen), help=tip))
+            choices.append(choice("Date and time", partial(self._open, DateScreen), help=tip))
         if services.organiser:
             knockout = partial(self._open, partial(KnockoutMenu, organiser=services.organiser))
             on = "on" if services.organiser.knockout else ""
             choices.insert(
-                2, Choice("Knockout night", knockout, on, "Run a competition for 4 to 64 players.")
+                2, choice("Knockout night", knockout, on, "Run a competition for 4 to 64 players.")
             )
         if services.stick and services.folder:
             menu = partial(StickMenu, stick=services.stick, folder=services.folder)
             tip = "Save a backup or the tabs, or restore a backup."
-            choices.append(Choice("USB stick", partial(self._open, menu), help=tip))
+            choices.append(choice("USB stick", partial(self._open, menu), help=tip))
         if self._restorable:
             choices.append(
-                Choice("Old calibration", self._ask_restore, help="Go back to the one before this.")
+                choice("Old calibration", self._ask_restore, help="Go back to the one before this.")
             )
-        choices.append(Choice("Reset the records", self._ask_reset, help="Start the house records afresh."))
+        choices.append(choice("Reset the records", self._ask_reset, help="Start the house records afresh."))
         if services.power_off:
             choices.append(
-                Choice("Shut down", self._ask_shut_down, help="Do this before you unplug the kiosk.")
+                choice("Shut down", self._ask_shut_down, help="Do this before you unplug the kiosk.")
             )
         return [
             *choices,
-            Choice("Back to the table", desk.close_all, help="Any game carries on where it was."),
+            choice("Back to the table", desk.close, help="Any game carries on where it was."),
         ]
 
-    def _open(self, page: Callable[[Desk], OperatorScreen]) -> None:
+    def _open(self, page: Callable[[Desk], Sheet]) -> None:
         self.desk.open(page(self.desk))
 
     def _ask_restore(self) -> None:
@@ -115,7 +116,8 @@ class Home(OperatorScreen):
         except PowerError as error:
             self.desk.say(str(error), Tone.BAD)
         else:
-            self.desk.open(ShuttingDown(self.desk))
+            text = "Wait until the screen has been dark for ten seconds, then switch off."
+            self.desk.open(Menu(Page("Shutting down", (text,)), list, slow=True))
 
 
 class NoPinHome(OperatorScreen):
@@ -126,22 +128,12 @@ class NoPinHome(OperatorScreen):
     def page(self) -> Page:
         return Page("No PIN is set", ("For the operator's menus, turn the key or press F2.",))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         desk, services = self.desk, self.services
         # A table that has never been used has nothing to lose, and may have only its two buttons.
         unused = services.installed and not services.profiles.current and not any(services.store.sittings())
         return [
-            *([Choice("Calibrate", lambda: desk.open(Aim(desk)))] if unused else []),
-            Choice("Back to the table", desk.close_all),
-            Choice("Health", lambda: desk.open(HealthReport(desk))),
+            *([choice("Calibrate", lambda: desk.open(Aim(desk)))] if unused else []),
+            choice("Back to the table", desk.close),
+            choice("Health", lambda: desk.open(HealthReport(desk))),
         ]
-
-
-class ShuttingDown(OperatorScreen):
-    def page(self) -> Page:
-        return Page(
-            "Shutting down", ("Wait until the screen has been dark for ten seconds, then switch off.",)
-        )
-
-    def choices(self) -> list[Choice]:
-        return []

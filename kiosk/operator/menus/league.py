@@ -3,12 +3,11 @@
 from functools import partial
 
 from kiosk.league import RECORD_TITLES, Record
-from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.operator.screen import Confirm, Desk, OperatorScreen
 from kiosk.rules.refusal import counted
+from kiosk.table.menus.sheets import Book, MenuChoice, choice
 from kiosk.table.view import Page, Row
-from kiosk.table.views.league import dated, with_weekday
-
-NIGHTS_A_PAGE = 7
+from kiosk.table.views.league import Listing, dated, with_weekday
 
 
 class LeagueMenu(OperatorScreen):
@@ -29,24 +28,24 @@ class LeagueMenu(OperatorScreen):
     def page(self) -> Page:
         return Page("League")
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         if self._behind:
-            return [Choice("Back", self.back, help="Earlier games are still being counted. Try again soon.")]
+            return [choice("Back", self.back, help="Earlier games are still being counted. Try again soon.")]
         desk = self.desk
         if season := self._running:
             since, tip = f"since {dated(season.began)}", "Its standings stay on show until the next starts."
-            first = Choice(f"End season {season.number}", self._ask_end, since, tip)
+            first = choice(f"End season {season.number}", self._ask_end, since, tip)
         else:
             tip = "Everybody starts level in its standings."
-            first = Choice(f"Start season {self._next_number}", self._ask_start, help=tip)
+            first = choice(f"Start season {self._next_number}", self._ask_start, help=tip)
         return [
             first,
-            Choice("Games by night", lambda: desk.open(Nights(desk)), help="How much was played, and when."),
+            choice("Games by night", lambda: desk.open(_nights(desk)), help="How much was played, and when."),
             *(
-                Choice(f"{title}s", partial(self._open_top_ten, kind), help="Strike out a record.")
+                choice(f"{title}s", partial(self._open_top_ten, kind), help="Strike out a record.")
                 for kind, title in RECORD_TITLES.items()
             ),
-            Choice("Start a new night", self._ask_night, help="If Tonight still shows an earlier night."),
+            choice("Start a new night", self._ask_night, help="If Tonight still shows an earlier night."),
             self.way_back,
         ]
 
@@ -85,30 +84,15 @@ class LeagueMenu(OperatorScreen):
         self.desk.say("The next throw begins a new night.")
 
 
-class Nights(OperatorScreen):
+def _nights(desk: Desk) -> Book:
     """Games by night, the latest first."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        rows = [
-            Row(with_weekday(night.evening), f"{night.games:,}", cells=(f"{night.players:,}",))
-            for night in self.services.store.league.nights()
-        ]
-        self._pages = [rows[at : at + NIGHTS_A_PAGE] for at in range(0, len(rows), NIGHTS_A_PAGE)]
-        self._at = 0
-
-    def page(self) -> Page:
-        if not self._pages:
-            return Page("Games by night", ("No game has been finished yet.",))
-        heading, count = Row("Night", "Games", cells=("Players",), heading=True), len(self._pages)
-        step = (self._at + 1, count) if count > 1 else None
-        return Page("Games by night", rows=(heading, *self._pages[self._at]), step=step)
-
-    def choices(self) -> list[Choice]:
-        return [*[Choice("Earlier nights", self._turn)] * (len(self._pages) > 1), self.way_back]
-
-    def _turn(self) -> None:
-        self._at = (self._at + 1) % len(self._pages)
+    rows = (
+        Row(with_weekday(night.evening), f"{night.games:,}", cells=(f"{night.players:,}",))
+        for night in desk.services.store.league.nights()
+    )
+    listing = Listing("Games by night", (Row("Night", "Games", cells=("Players",), heading=True), *rows))
+    pages = [Page(listing.title, rows=rows) for rows in listing.pages()]
+    return Book(pages or [Page(listing.title, ("No game has been finished yet.",))], desk.back)
 
 
 class TopTen(OperatorScreen):
@@ -122,9 +106,9 @@ class TopTen(OperatorScreen):
         text = "Choose one to strike it out." if self._records else "None has been set yet."
         return Page(f"{RECORD_TITLES[self._kind]}s", (text,))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         lines = [
-            Choice(f"{record.player}, {record.value:,}", partial(self._ask, record), dated(record.night))
+            choice(f"{record.player}, {record.value:,}", partial(self._ask, record), dated(record.night))
             for record in self._records
         ]
         return [*lines, self.way_back]

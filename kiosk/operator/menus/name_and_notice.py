@@ -1,21 +1,19 @@
 """The pub's name and the notice that the idle show displays."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from string import ascii_uppercase, digits
 
-from kiosk.operator.screen import Choice, OperatorScreen, SheetScreen
+from kiosk.operator.screen import OperatorScreen
 from kiosk.rules import Refused
 from kiosk.screens.fonts import why_not_drawn
 from kiosk.settings import SettingsError
 from kiosk.settings.schema import MAX_NOTICE, MAX_PUB_NAME, OPTIONS
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.menus.speller import Speller
-from kiosk.table.view import Entry, Page
+from kiosk.table.view import Page
 
 KEYS = (*ascii_uppercase, *digits, *".'&!", "Space", "Delete", "Done")
 LONGEST = {"pub_name": MAX_PUB_NAME, "notice": MAX_NOTICE}
-SHOWN_WHILE_TYPING = 26  # characters, from the end
 
 
 class NameAndNotice(OperatorScreen):
@@ -26,19 +24,19 @@ class NameAndNotice(OperatorScreen):
             (settings.pub_name or "The pub has no name yet.", settings.notice or "No notice."),
         )
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [
-            Choice("Change the name", partial(self._edit, "pub_name")),
-            Choice("Change the notice", partial(self._edit, "notice")),
-            Choice("Clear the name", partial(self._change, "pub_name", "")),
-            Choice("Clear the notice", partial(self._change, "notice", "")),
+            choice("Change the name", partial(self._edit, "pub_name")),
+            choice("Change the notice", partial(self._edit, "notice")),
+            choice("Clear the name", partial(self._change, "pub_name", "")),
+            choice("Clear the notice", partial(self._change, "notice", "")),
             self.way_back,
         ]
 
     def _edit(self, name: str) -> None:
         def done(text: str) -> None:
             self._change(name, text)
-            self.desk.close()
+            self.desk.back()
 
         now = self.services.settings.settings.text(name)
         keys = Speller(
@@ -50,7 +48,7 @@ class NameAndNotice(OperatorScreen):
             longest=LONGEST[name],
             what="It",
         )
-        self.desk.open(LongEntry(self.desk, keys))
+        self.desk.open(keys)
 
     def _change(self, name: str, text: str) -> None:
         if reason := why_not_drawn(text):
@@ -59,12 +57,3 @@ class NameAndNotice(OperatorScreen):
             self.services.settings.change(name, text)
         except SettingsError as error:
             raise Refused(str(error)) from None
-
-
-class LongEntry(SheetScreen):
-    """Shows the end of a text that is too long for the field."""
-
-    def body(self, choices: Sequence[Choice]) -> Entry:
-        entry = self.sheet.body()
-        cut = len(entry.text) > SHOWN_WHILE_TYPING
-        return replace(entry, text=f"…{entry.text[-SHOWN_WHILE_TYPING:]}") if cut else entry

@@ -1,12 +1,15 @@
 """Asking for the PIN, and choosing one. The screen never shows which digits are entered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 
-from kiosk.operator.screen import Choice, Desk, OperatorScreen
+from kiosk.operator.screen import Desk, OperatorScreen
 from kiosk.settings.schema import PIN_DIGITS
-from kiosk.table.view import NO_CURSOR, Cue, Entry, Item
+from kiosk.table.buttons.gestures import Act, Gesture
+from kiosk.table.buttons.inputs import Typed
+from kiosk.table.menus.sheets import MenuChoice, choice
+from kiosk.table.view import NO_CURSOR, Cue, Entry, Page
 
 DIGITS = "0123456789"  # in this order, a digit is as many taps from the start as its value
 HINT = "Tap KEEP as many times as the digit, then STAND. The taps do not show."
@@ -18,9 +21,11 @@ class Keypad(OperatorScreen):
     """Collects a PIN from the buttons, a keyboard or touches, and passes it to `entered`.
 
     The cursor starts each digit on 0, and shows only on Erase and Cancel: an onlooker sees just dots.
+    Its `page` gives the title, and as its text any problem.
     """
 
     patience = 30.0
+    secret = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -29,12 +34,25 @@ class Keypad(OperatorScreen):
     def entered(self, pin: str) -> None:
         raise NotImplementedError
 
-    def choices(self) -> list[Choice]:
-        keys = [Choice(digit, partial(self.type, digit)) for digit in DIGITS]
-        return [*keys, Choice("Erase", partial(self.type, "\b")), Choice("Cancel", self.back)]
+    def choices(self) -> list[MenuChoice]:
+        keys = [choice(digit, partial(self.type, digit)) for digit in DIGITS]
+        return [*keys, choice("Erase", partial(self.type, "\b")), choice("Cancel", self.back)]
+
+    def labels(self) -> tuple[str, str]:
+        return "Count", "Choose"
+
+    def handle(self, gesture: Gesture) -> None:
+        if isinstance(gesture, Typed):
+            self.type(gesture.text)
+        elif gesture is Act.ERASE:
+            self.type("\b")
+        else:
+            super().handle(gesture)
 
     def type(self, text: str) -> None:
+        """A backspace comes as its own character."""
         self.cursor = 0
+        self.desk.sound(Cue.CLICK)
         for key in text:
             if key == "\b":
                 self.digits = self.digits[:-1]
@@ -45,10 +63,12 @@ class Keypad(OperatorScreen):
                 self.entered(pin)
                 return
 
-    def entry(self, title: str, choices: Sequence[Choice], problem: str) -> Entry:
-        keys = tuple(Item(choice.label) for choice in choices)
+    def body(self) -> Entry:
+        page, keys = self.page(), tuple(key.item for key in self.choices())
         cursor = NO_CURSOR if self.cursor < len(DIGITS) else self.cursor
-        return Entry(title, "•" * len(self.digits), keys, cursor, problem, hint=HINT, secret=True)
+        return Entry(
+            page.title, "•" * len(self.digits), keys, cursor, "".join(page.text), hint=HINT, secret=True
+        )
 
 
 class Gate(Keypad):
@@ -59,12 +79,12 @@ class Gate(Keypad):
         self._admit = admit
         self._refused = False
 
-    def body(self, choices: Sequence[Choice]) -> Entry:
+    def page(self) -> Page:
         wait = self.services.lockout.until - self.desk.now
         problem = "That is not the PIN." if self._refused and not self.digits else ""
         if wait > 0:
             problem = f"Too many wrong tries. Wait {ceil(wait)} s."
-        return self.entry("Operator's PIN", choices, problem)
+        return Page("Operator's PIN", (problem,))
 
     def tick(self) -> None:
         if self.desk.now < self.services.lockout.until:
@@ -97,11 +117,11 @@ class NewPin(Keypad):
         self._first = ""
         self._differed = False
 
-    def body(self, choices: Sequence[Choice]) -> Entry:
+    def page(self) -> Page:
         if self._first:
-            return self.entry("Enter the same PIN again", choices, "")
+            return Page("Enter the same PIN again")
         problem = "The two did not match. Start again." if self._differed and not self.digits else ""
-        return self.entry(f"Choose a PIN of {PIN_DIGITS} digits", choices, problem)
+        return Page(f"Choose a PIN of {PIN_DIGITS} digits", (problem,))
 
     def entered(self, pin: str) -> None:
         if not self._first:
@@ -111,7 +131,7 @@ class NewPin(Keypad):
             self.desk.sound(Cue.REFUSED)
         else:
             self.services.settings.change("pin", pin)
-            self.desk.say("The PIN is set. To use it, hold KEEP and choose Operator.")
-            self.desk.close(self)
+            self.desk.say("The PIN is set. To use it, hold KEEP and find Operator.")
+            self.desk.back_past(self)
             if self._then:
                 self._then()

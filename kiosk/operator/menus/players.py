@@ -6,11 +6,12 @@ from math import ceil
 
 from kiosk.league import Standing
 from kiosk.operator.bundle import delete_bundles_naming
-from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen, SheetScreen
+from kiosk.operator.screen import Confirm, Desk, OperatorScreen
 from kiosk.rules import Refused
 from kiosk.rules.names import clean_name
 from kiosk.rules.refusal import counted
 from kiosk.screens.fonts import why_not_drawn
+from kiosk.table.menus.sheets import MenuChoice, choice
 from kiosk.table.menus.speller import Speller
 from kiosk.table.view import Page
 from kiosk.table.views.league import figure_rows
@@ -31,16 +32,16 @@ class PlayerPicker(OperatorScreen):
     def page(self) -> Page:
         return Page(self._title, () if self._players else ("There is nobody to choose.",))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         players = self._players
         if len(players) <= MOST_LISTED:
             lines = [
-                Choice(p.player, partial(self._pick, p.player), counted(p.deals, "deal")) for p in players
+                choice(p.player, partial(self._pick, p.player), counted(p.deals, "deal")) for p in players
             ]
         else:
             size = max(MOST_LISTED // 2, ceil(len(players) / MOST_LISTED))
             ranges = (players[at : at + size] for at in range(0, len(players), size))
-            lines = [Choice(f"{r[0].player} to {r[-1].player}", partial(self._narrow, r)) for r in ranges]
+            lines = [choice(f"{r[0].player} to {r[-1].player}", partial(self._narrow, r)) for r in ranges]
         return [*lines, self.way_back]
 
     def _narrow(self, players: Sequence[Standing]) -> None:
@@ -55,7 +56,7 @@ class PlayerList(PlayerPicker):
         self.desk.open(PlayerScreen(self.desk, player, self._changed))
 
     def _changed(self) -> None:
-        self.desk.return_to(self)
+        self.desk.back_to(self)
         self.desk.swap(PlayerList(self.desk))
 
 
@@ -71,17 +72,16 @@ class PlayerScreen(OperatorScreen):
     def page(self) -> Page:
         return self._page
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         acts = (("Rename", self._spell), ("Merge into", self._pick_other), ("Erase", self._ask_erase))
-        return [self.way_back, *(Choice(label, partial(self._if_absent, act)) for label, act in acts)]
+        return [self.way_back, *(choice(label, partial(self._if_absent, act)) for label, act in acts)]
 
     def _if_absent(self, act: Callable[[], None]) -> None:
         self.services.store.absent_player(self._player)  # refused before a name is spelt, not after
         act()
 
     def _spell(self) -> None:
-        speller = Speller(f"A new name for {self._player}", self._rename, self.desk.close)
-        self.desk.open(SheetScreen(self.desk, speller))
+        self.desk.open(Speller(f"A new name for {self._player}", self._rename, self.desk.back))
 
     def _rename(self, text: str) -> None:
         name = clean_name(text)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hardware.health import Health
 from kiosk.operator.screen import Desk, Job, OperatorScreen
+from kiosk.table.menus.sheets import Menu
 from kiosk.table.view import Page, Row, Tone
 
 REFRESH = 3.0  # seconds
@@ -62,16 +63,11 @@ def _row(label: str, value: float | str | None, form: str, poor: bool) -> Row:
     return Row(label, UNKNOWN if value is None else form.format(value), Tone.WARNING if poor else Tone.PLAIN)
 
 
-class Audits(OperatorScreen):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        counts = self.services.store.audit()
-        throws = counts.get("throws", 0)
-        rows = [Row("Games won", f"{counts.get('games', 0):,}"), Row("Throws", f"{throws:,}")]
-        for label, key in INTERVENTIONS.items():
-            count = counts.get(key, 0)
-            rows.append(Row(label, f"{count:,} ({count / throws:.1%})" if throws else f"{count:,}"))
-        self._page = Page("Audits", rows=tuple(rows))
-
-    def page(self) -> Page:
-        return self._page
+def audits(desk: Desk) -> Menu:
+    counts = desk.services.store.audit()
+    throws = counts.get("throws", 0)
+    rows = [Row("Games won", f"{counts.get('games', 0):,}"), Row("Throws", f"{throws:,}")]
+    for label, key in INTERVENTIONS.items():
+        count = counts.get(key, 0)
+        rows.append(Row(label, f"{count:,} ({count / throws:.1%})" if throws else f"{count:,}"))
+    return desk.menu(Page("Audits", rows=tuple(rows)))

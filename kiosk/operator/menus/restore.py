@@ -10,24 +10,25 @@ from typing import NamedTuple
 from hardware.stick import Stick
 from kiosk.backup import Backup, BackupError, commit_restore
 from kiosk.operator import stick_files
-from kiosk.operator.menus.working import MAY_PULL, Report, Working
-from kiosk.operator.screen import Choice, Confirm, Desk, OperatorScreen
+from kiosk.operator.menus.working import MAY_PULL, Working
+from kiosk.operator.screen import Confirm, Desk, OperatorScreen
 from kiosk.store import staging
+from kiosk.table.menus.sheets import MenuChoice, Sheet, choice
 from kiosk.table.view import Page, Tone
 
 FAILED = "Not restored"
 
 
-def restore_choices(desk: Desk) -> list[Choice]:
+def restore_choices(desk: Desk) -> list[MenuChoice]:
     """The menu line that starts a restore, if this kiosk can use a stick."""
     services = desk.services
     if not (services.stick and services.folder and services.restart):
         return []
     steps = RestoreSteps(desk, services.stick, services.folder, services.restart)
-    return [Choice("Restore a backup", steps.look, help="Bring back a table that was saved on a USB stick.")]
+    return [choice("Restore a backup", steps.look, help="Bring back a table that was saved on a USB stick.")]
 
 
-def restore_on_new_card(desk: Desk) -> list[Choice]:
+def restore_on_new_card(desk: Desk) -> list[MenuChoice]:
     """The same line for the first calibration, which asks for no PIN and so must not get round one."""
     services = desk.services
     return [] if services.profiles.current or services.settings.settings.pin else restore_choices(desk)
@@ -45,11 +46,12 @@ class RestoreSteps(NamedTuple):
         work = partial(stick_files.list_backups, self.stick)
         self.desk.open(Working(self.desk, "Looking for backups", FAILED, work, self._offer))
 
-    def _offer(self, names: list[str]) -> OperatorScreen:
+    def _offer(self, names: list[str]) -> Sheet:
         if names:
-            return BackupList(self.desk, names, self._check)
+            backups = (choice(_printable(name), partial(self._check, name)) for name in names)
+            return self.desk.menu(Page("Which backup?", ("The highest number is the newest.",)), *backups)
         text = ("There is no backup in the stick's top folder.", MAY_PULL)
-        return Report(self.desk, Page(FAILED, text, Tone.BAD))
+        return self.desk.menu(Page(FAILED, text, Tone.BAD))
 
     def _check(self, name: str) -> None:
         def work() -> Backup:
@@ -59,7 +61,7 @@ class RestoreSteps(NamedTuple):
 
         self.desk.open(Working(self.desk, "Checking the backup", FAILED, work, self._ask))
 
-    def _ask(self, backup: Backup) -> OperatorScreen:
+    def _ask(self, backup: Backup) -> Sheet:
         text = (
             f"It is dated {datetime.fromtimestamp(backup.made_at):%d %b %Y}, and holds {backup.summary}. "
             f"The PIN comes with the settings. What it replaces is kept. {MAY_PULL}"
@@ -75,18 +77,6 @@ class RestoreSteps(NamedTuple):
         self.desk.open(Restoring(self.desk, work, self.restart))
 
 
-class BackupList(OperatorScreen):
-    def __init__(self, desk: Desk, names: list[str], choose: Callable[[str], None]) -> None:
-        super().__init__(desk)
-        self._lines = [Choice(_printable(name), partial(choose, name)) for name in names]
-
-    def page(self) -> Page:
-        return Page("Which backup?", ("The highest number is the newest.",))
-
-    def choices(self) -> list[Choice]:
-        return [*self._lines, self.way_back]
-
-
 class Restoring(Working[Backup]):
     """However its pages are left, the kiosk restarts: play must not go on in the log that is replaced."""
 
@@ -95,7 +85,7 @@ class Restoring(Working[Backup]):
         self._restart = restart
         self._handed_over = False
 
-    def _restored(self, backup: Backup) -> OperatorScreen:
+    def _restored(self, backup: Backup) -> Sheet:
         self._handed_over = True
         return Restored(self.desk, self._restart)
 
@@ -119,8 +109,8 @@ class Restored(OperatorScreen):
         text = ("The kiosk restarts to take it up, so the screen will go dark for a moment.", MAY_PULL)
         return Page("Restored", text, Tone.GOOD)
 
-    def choices(self) -> list[Choice]:
-        return [Choice("Restart", self.desk.close_all)]
+    def choices(self) -> list[MenuChoice]:
+        return [choice("Restart", self.desk.close)]
 
     def leave(self) -> None:
         self._restart()

@@ -9,10 +9,11 @@ from hardware.stick import Stick
 from kiosk.backup import write_backup
 from kiosk.operator import stick_files
 from kiosk.operator.menus.restore import restore_choices
-from kiosk.operator.menus.working import MAY_PULL, Report, Working
-from kiosk.operator.screen import Choice, Desk, OperatorScreen
+from kiosk.operator.menus.working import MAY_PULL, Working
+from kiosk.operator.screen import Desk, OperatorScreen
 from kiosk.store import StoreError, read_log
 from kiosk.store.tabs import tabs_as_csv
+from kiosk.table.menus.sheets import MenuChoice, Sheet, choice
 from kiosk.table.view import Cue, Page, Tone
 from vision.files import write_atomically
 
@@ -32,14 +33,14 @@ class StickMenu(OperatorScreen):
     def page(self) -> Page:
         return Page("USB stick", ("Plug in one stick. Nothing on it is overwritten.",))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return [
-            Choice(
+            choice(
                 "Save a backup",
                 partial(write_to_stick, self.desk, self._stick, "backup", "zip", self._backup),
                 help="Every game, the records, the calibration and the settings, with the PIN.",
             ),
-            Choice(
+            choice(
                 "Save the tabs",
                 partial(save_to_stick, self.desk, self._stick, "tabs", "csv", self._tabs),
                 help="Each player's tab at every sitting, for a spreadsheet.",
@@ -80,9 +81,9 @@ def write_to_stick(
 ) -> None:
     """Calls `stick_files.save` away from the main loop, then shows how that went."""
 
-    def done(text: tuple[str, ...]) -> OperatorScreen:
+    def done(text: tuple[str, ...]) -> Sheet:
         desk.sound(Cue.BANK)
-        return Report(desk, Page("Saved", (MAY_PULL, *text), Tone.GOOD))
+        return desk.menu(Page("Saved", (MAY_PULL, *text), Tone.GOOD))
 
     desk.open(
         Working(desk, "Saving", "Not saved", partial(stick_files.save, stick, kind, suffix, write), done)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from kiosk.operator.bundle import FOLDER, decode, pack_bundle, save_bundle
 from kiosk.operator.menus.stick import StickFile, save_to_stick
-from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
+from kiosk.operator.screen import Desk, Job, OperatorScreen
 from kiosk.store import Logged
 from kiosk.store.entries import BY_HAND
 from kiosk.store.throws import StoredThrow
+from kiosk.table.menus.sheets import Menu, MenuChoice, choice
 from kiosk.table.view import DieView, Mark, Page, Picture, Tone
 
 SHOWN = 50
@@ -32,20 +33,15 @@ def _for_disputes(throws: Sequence[StoredThrow]) -> Iterable[Logged]:
     return notes.values()
 
 
-class Throws(OperatorScreen):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        notes = reversed(list(_for_disputes(self.services.store.throws(SHOWN))))
-        self._lines = [Choice(n.text or n.move or "A throw", partial(self._show, n), _when(n)) for n in notes]
+def last_throws(desk: Desk) -> Menu:
+    def show(note: Logged) -> None:
+        desk.open(ThrowScreen(desk, note))
 
-    def page(self) -> Page:
-        return Page("Last throws", ("Newest first." if self._lines else "No throws have been kept yet.",))
-
-    def choices(self) -> list[Choice]:
-        return [*self._lines, self.way_back]
-
-    def _show(self, note: Logged) -> None:
-        self.desk.open(ThrowScreen(self.desk, note))
+    notes = reversed(list(_for_disputes(desk.services.store.throws(SHOWN))))
+    lines = [choice(note.text or note.move or "A throw", partial(show, note), _when(note)) for note in notes]
+    return desk.menu(
+        Page("Last throws", ("Newest first." if lines else "No throws have been kept yet.",)), *lines
+    )
 
 
 class ThrowScreen(OperatorScreen):
@@ -78,15 +74,15 @@ class ThrowScreen(OperatorScreen):
             return Page("Entered by hand", (text, "The camera did not read this roll."), Tone.WARNING)
         return Page("As the camera saw it", (text,), tone, drawn, picture=Picture(self._key, marks))
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         if self._key not in self.desk.pictures:
             return [self.way_back]
-        choices = [self.way_back, Choice("Labels", self._toggle, "off" if self._bare else "on")]
+        choices = [self.way_back, choice("Labels", self._toggle, "off" if self._bare else "on")]
         if self.services.folder:
-            choices.append(Choice("Save for a bug report", partial(self._save, self.services.folder)))
+            choices.append(choice("Save for a bug report", partial(self._save, self.services.folder)))
         if stick := self.services.stick:
             save = partial(save_to_stick, self.desk, stick, "throw", "zip", self._bundle)
-            choices.append(Choice("Save to a USB stick", save))
+            choices.append(choice("Save to a USB stick", save))
         return choices
 
     def _bundle(self) -> StickFile:

@@ -4,23 +4,13 @@ from collections.abc import Callable
 from math import inf
 from typing import Generic, TypeVar
 
-from kiosk.operator.screen import Choice, Desk, Job, OperatorScreen
+from kiosk.operator.screen import Desk, Job, OperatorScreen
+from kiosk.table.menus.sheets import MenuChoice, Sheet
 from kiosk.table.view import Cue, Page, Tone
 
 T = TypeVar("T")
 
 MAY_PULL = "You can pull the stick out."
-
-
-class Report(OperatorScreen):
-    """A page that only has to be read."""
-
-    def __init__(self, desk: Desk, page: Page) -> None:
-        super().__init__(desk)
-        self._page = page
-
-    def page(self) -> Page:
-        return self._page
 
 
 class Working(OperatorScreen, Generic[T]):
@@ -37,7 +27,7 @@ class Working(OperatorScreen, Generic[T]):
         title: str,
         failed: str,
         work: Callable[[], T],
-        done: Callable[[T], OperatorScreen],
+        done: Callable[[T], Sheet],
         advice: str = "Leave the stick in.",
     ) -> None:
         super().__init__(desk)
@@ -50,7 +40,7 @@ class Working(OperatorScreen, Generic[T]):
     def page(self) -> Page:
         return self._page
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[MenuChoice]:
         return []
 
     def back(self) -> None:
@@ -65,4 +55,4 @@ class Working(OperatorScreen, Generic[T]):
                 self._job.problem,
                 "Nothing on the kiosk was changed. If a stick is in, you can pull it out.",
             )
-            self.desk.swap(Report(self.desk, Page(self._failed, text, Tone.BAD)))
+            self.desk.swap(self.desk.menu(Page(self._failed, text, Tone.BAD)))

@@ -64,7 +64,7 @@ class AirshipsTexts(GameTexts[Airships]):
         aim = f"Set scoring dice aside, then stand or throw the rest. {goal}"
         wild = (
             "The black die's star is any face you like. "
-            "Call it with KEEP, or just throw the dice that are left."
+            "Choose it with KEEP, or just throw the dice that are left."
         )
         return (
             Slide(Airships.title, (aim,), example + rest, game=Airships.game),
@@ -161,7 +161,7 @@ class AirshipsTexts(GameTexts[Airships]):
 
     def open_call(self, state: Airships) -> str:
         best = state.turn.calls[0]
-        return f"{self.call(best)}: throw {faces.due_words(best.due)}. KEEP has other calls."
+        return f"{self.call(best)}: throw {faces.due_words(best.due)}. KEEP changes the star."
 
     def forced_throw(self, state: Airships) -> tuple[str, str] | None:
         if not state.all_five_scored:

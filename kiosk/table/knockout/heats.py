@@ -58,9 +58,7 @@ def take_the_table(context: Context) -> None:
         raise Refused(OTHER_GAME)
     owing = any(context.ledger.state.tabs.values())
     if context.finish("set aside") and owing:
-        context.announcer.say(
-            "The last players' tabs are kept. Hold KEEP, and choose Unpaid tabs.", Tone.PLAIN
-        )
+        context.announcer.say("The last players' tabs are kept. Hold KEEP, and find Unpaid tabs.", Tone.PLAIN)
 
 
 def can_tidy(context: Context) -> bool:

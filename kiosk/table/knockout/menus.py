@@ -105,7 +105,7 @@ class EntryList:
 
     def _add(self, name: str) -> None:
         self._context.night.take(Enter(name))
-        self._context.back_to(self._menu)
+        self._context.sheets.back_to(self._menu)
 
 
 def _current(context: Context) -> Knockout:

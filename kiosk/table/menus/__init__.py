@@ -1,1 +1,1 @@
-"""Set-up and the table menu. Each function opens one page."""
+"""The sheets that every menu is made of, and the players' own menus. Each function opens one page."""

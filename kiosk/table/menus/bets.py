@@ -56,7 +56,7 @@ def _stake(context: Context, player: str, offer: Offer) -> None:
         _lay(context, player, offer._replace(stake=stake))
 
     most = context.ledger.state.rules.max_stake
-    page = Page("The backer stakes", (f"The house allows 1 to {counted(most, 'chip')}.",), step=(1, 3))
+    page = Page("How much says yes?", (f"The house allows 1 to {counted(most, 'chip')}.",), step=(1, 3))
     chips.choose(context, page, chosen, most, (offer.stake, "suggested"))
 
 
@@ -66,7 +66,7 @@ def _lay(context: Context, player: str, offer: Offer) -> None:
 
     most = context.ledger.state.rules.max_stake
     fairest = min(most, max(1, round(offer.stake * (1 - offer.chance) / offer.chance)))
-    page = Page("The layer stakes", (f"Against the backer's {counted(offer.stake, 'chip')}.",), step=(1, 3))
+    page = Page("How much says no?", (f"Against {counted(offer.stake, 'chip')} on yes.",), step=(1, 3))
     chips.choose(context, page, chosen, most, (fairest, "fairest"))
 
 
@@ -85,7 +85,8 @@ def _person(context: Context, name: str) -> Item:
 
 def _whose_trip(context: Context) -> None:
     def choose(name: str) -> None:
-        del context.sheets[-2:]
+        context.back()
+        context.back()
         presets(context, name)
 
     choices = [
@@ -106,8 +107,8 @@ def _backer(context: Context, player: str, offer: Offer) -> None:
         for bet in bets
         if _layers(state, bet)
     ]
-    text = (f"The backer stakes {counted(offer.stake, 'chip')} that {player} reaches {offer.amount}.",)
-    context.open(Menu(Page("Who backs it?", text, step=(2, 3)), lambda: choices))
+    text = (f"They put up {counted(offer.stake, 'chip')} that {player} reaches {offer.amount}.",)
+    context.open(Menu(Page("Who bets on it?", text, step=(2, 3)), lambda: choices))
 
 
 def _layer(context: Context, bet: Bet) -> None:
@@ -115,8 +116,8 @@ def _layer(context: Context, bet: Bet) -> None:
         MenuChoice(_person(context, name), partial(_confirm, context, replace(bet, layer=name)))
         for name in _layers(context.ledger.state, bet)
     ]
-    text = (f"The layer stakes {counted(bet.lay, 'chip')} that {bet.player} falls short of {bet.amount}.",)
-    context.open(Menu(Page("Who lays it?", text, step=(3, 3)), lambda: choices))
+    text = (f"They put up {counted(bet.lay, 'chip')} that {bet.player} falls short of {bet.amount}.",)
+    context.open(Menu(Page("Who bets against?", text, step=(3, 3)), lambda: choices))
 
 
 def _confirm(context: Context, bet: Bet) -> None:

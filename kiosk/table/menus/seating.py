@@ -139,7 +139,7 @@ class RollCall:
         context.enter(listed or text)
         if not listed:
             self._added.append(text)
-        context.back_to(self._menu)
+        context.sheets.back_to(self._menu)
         self._menu.cursor = len(self._called)
 
     def _done(self) -> None:

@@ -37,7 +37,14 @@ class _GamePage:
 
     @property
     def _seated(self) -> tuple[str, ...]:
-        return self._lineup.seats if self._new else self._context.ledger.state.seats
+        return replace(self._lineup, names=self._people).seats
+
+    @property
+    def _people(self) -> tuple[str, ...]:
+        """In an open sitting, people may come and go while this page is up."""
+        if self._new or set(self._lineup.names) == set(self._context.names):
+            return self._lineup.names
+        return self._context.names
 
     def _page(self) -> Page:
         rules = self._lineup.rules(self._context.options)
@@ -45,7 +52,7 @@ class _GamePage:
         if len(self._seated) < MIN_PLAYERS:
             terms = f"A game needs two players: add one under {'Names' if self._new else 'Players'}."
         if self._context.ledger.in_play:
-            terms += " The paused deal will be void."
+            terms += " The paused deal will be called off."
         who = naming.some_of(self._seated)
         return Page("Which game?", (f"{who}. {terms}" if who else terms,), step=(2, 2) if self._new else None)
 
@@ -57,6 +64,8 @@ class _GamePage:
             MenuChoice(Item(GAMES[game].title), partial(self._deal, game), "Play", why_not=too_few)
             for game in GAMES
         ]
+        if len(self._people) > 1:
+            choices.append(MenuChoice(Item("Change seats"), partial(self._reseat, ())))
         choices.append(MenuChoice(Item("Airships target", str(rules.target)), self._next_target, "Change"))
         if rules.stakes and len(options.antes) > 1:
             choices.append(MenuChoice(Item("Ante", str(rules.ante)), self._next_ante, "Change"))
@@ -76,7 +85,7 @@ class _GamePage:
         self._lineup = lineup
 
     def _deal(self, game: Game) -> None:
-        self._context.deal(replace(self._lineup, game=game), new=self._new)
+        self._context.deal(replace(self._lineup, names=self._people, game=game), new=self._new)
 
     def _next_target(self) -> None:
         options = self._context.options
@@ -86,6 +95,18 @@ class _GamePage:
     def _next_ante(self) -> None:
         options = self._context.options
         self._lineup = replace(self._lineup, ante=_following(self._lineup.rules(options).ante, options.antes))
+
+    def _reseat(self, placed: tuple[str, ...]) -> None:
+        """Asks who has the next seat, until only one is left for the last."""
+        context, rest = self._context, [name for name in self._people if name not in placed]
+        if len(rest) <= 1:
+            self._lineup, self.menu.cursor = replace(self._lineup, names=(*placed, *rest)), 0
+            context.sheets.back_to(self.menu)
+            return
+        title = f"Who is on {placed[-1]}'s left?" if placed else "Who has the first seat?"
+        text = f"So far: {naming.some_of(placed, 70)}." if placed else "Go round the table, clockwise."
+        choices = [MenuChoice(Item(name), partial(self._reseat, (*placed, name))) for name in rest]
+        context.open(Menu(Page(title, (text,)), lambda: choices))
 
     # The names
 
@@ -103,11 +124,8 @@ class _GamePage:
     def _edit(self, at: int) -> None:
         context, names = self._context, self._lineup.names
         others = names[:at] + names[at + 1 :]
-        moving = [
-            MenuChoice(Item("Swap seats"), partial(self._swap, at)),
-            MenuChoice(Item("Not playing"), partial(self._set_names, others)),
-        ]
-        after = moving if others and (names[at] not in NAMES or context.history.regulars(others)) else []
+        leaving = [MenuChoice(Item("Not playing"), partial(self._set_names, others))]
+        after = leaving if others and (names[at] not in NAMES or context.history.regulars(others)) else []
         naming.pick(context, Page(f"A name for seat {at + 1}"), partial(self._name, at), others, after=after)
 
     def _add(self) -> None:
@@ -118,19 +136,6 @@ class _GamePage:
         ]
         naming.pick(self._context, Page("Who else is playing?"), named, names, before=ready_made)
 
-    def _swap(self, at: int) -> None:
-        names = self._lineup.names
-
-        def swapped(other: str) -> tuple[str, ...]:
-            return tuple({other: names[at], names[at]: other}.get(name, name) for name in names)
-
-        choices = [
-            MenuChoice(Item(other), partial(self._set_names, swapped(other)), "Swap")
-            for other in names
-            if other != names[at]
-        ]
-        self._context.open(Menu(Page(f"{names[at]} swaps seats with"), lambda: choices))
-
     def _name(self, at: int, name: str) -> None:
         names = self._lineup.names
         if find_name(name, names[:at] + names[at + 1 :]):
@@ -140,7 +145,7 @@ class _GamePage:
     def _set_names(self, names: tuple[str, ...]) -> None:
         self._lineup = replace(self._lineup, names=names)
         self._context.set_entered(names)
-        self._context.back_to(self._seats)
+        self._context.sheets.back_to(self._seats)
 
 
 def _following(value: int, values: list[int]) -> int:

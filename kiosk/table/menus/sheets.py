@@ -17,9 +17,10 @@ COUNTDOWN_SECONDS = 3.0
 
 
 class Sheet(ABC):
-    """A page that has the screen and the buttons. Going back from it is the table's business."""
+    """A page that has the screen and the buttons, on a `SheetStack`."""
 
-    slow = False  # whether it is read or talked over, and so stays for `SLOW_SECONDS` even in a deal
+    patience = MENU_SECONDS  # for which it stays open with nobody touching it
+    secret = False  # taps of KEEP neither show nor sound, so that an onlooker cannot count them
 
     @abstractmethod
     def body(self) -> Body: ...
@@ -36,19 +37,34 @@ class Sheet(ABC):
         """Takes a hold of STAND within the sheet, and says whether it did."""
         return False
 
+    def tick(self) -> None:  # noqa: B027
+        """Time has passed."""
+
+    def resume(self) -> None:  # noqa: B027
+        """The sheets above this one have closed."""
+
+    def leave(self) -> None:  # noqa: B027
+        """This sheet has closed, for whatever reason."""
+
 
 @dataclass(frozen=True)
 class MenuChoice:
-    """`verb` labels STAND, and `dice` are shown on the page, while the cursor is here.
+    """`verb` labels STAND, and `dice` and `help` are shown on the page, while the cursor is here.
 
     With a reason `why_not`, it is greyed, and choosing it gives that reason.
     """
 
     item: Item
     act: Action
-    verb: str = "Choose"
+    verb: str = ""
     dice: tuple[DieView, ...] = ()
     why_not: str = ""
+    help: str = ""
+
+
+def choice(label: str, act: Action, value: str = "", help: str = "", why_not: str = "") -> MenuChoice:
+    """A choice that is only words."""
+    return MenuChoice(Item(label, value), act, why_not=why_not, help=help)
 
 
 def stepped(cursor: int, gesture: Gesture, length: int) -> int:
@@ -56,14 +72,55 @@ def stepped(cursor: int, gesture: Gesture, length: int) -> int:
     return (cursor + step) % length
 
 
-def chosen(cursor: int, gesture: Gesture, length: int) -> int | None:
-    if isinstance(gesture, Touch):
-        return gesture.index if 0 <= gesture.index < length else None
-    return cursor if gesture in (Act.STAND, Act.ENTER) else None
+class ChoiceSheet(Sheet):
+    """A page with a list of choices. Both are asked for afresh, so they can show what changes."""
+
+    cursor = 0
+
+    @abstractmethod
+    def page(self) -> Page: ...
+
+    @abstractmethod
+    def choices(self) -> Sequence[MenuChoice]: ...
+
+    def body(self) -> Body:
+        page, choices = self.page(), self.choices()
+        if not choices:
+            return page
+        at = self._at(choices)
+        return replace(
+            page,
+            text=(*page.text, choices[at].help) if choices[at].help else page.text,
+            dice=choices[at].dice or page.dice,
+            items=tuple(replace(each.item, enabled=not each.why_not) for each in choices),
+            cursor=at,
+        )
+
+    def labels(self) -> tuple[str, str]:
+        if not (choices := self.choices()):
+            return "", ""
+        here, several = choices[self._at(choices)], len(choices) > 1
+        verb = here.verb or ("Choose" if several else here.item.label)
+        return "Next" if several else "", "" if here.why_not else verb
+
+    def handle(self, gesture: Gesture) -> None:
+        if not (choices := self.choices()):
+            return
+        self.cursor = stepped(self._at(choices), gesture, len(choices))
+        if isinstance(gesture, Touch) and 0 <= gesture.index < len(choices):
+            self.cursor = gesture.index
+        elif gesture not in (Act.STAND, Act.ENTER):
+            return
+        if why_not := choices[self.cursor].why_not:
+            raise Refused(why_not)
+        choices[self.cursor].act()
+
+    def _at(self, choices: Sequence[MenuChoice]) -> int:
+        return min(self.cursor, len(choices) - 1)
 
 
-class Menu(Sheet):
-    """`choices`, and `page` if it is a function, are asked afresh, so they can show what changes."""
+class Menu(ChoiceSheet):
+    """One that needs no class of its own. It is `slow` if people read it or talk over it."""
 
     def __init__(
         self,
@@ -73,36 +130,20 @@ class Menu(Sheet):
         *,
         slow: bool = False,
     ) -> None:
-        self._page, self._choices, self.cursor, self.slow = page, choices, cursor, slow
+        self._page, self._choices, self.cursor = page, choices, cursor
+        self.patience = SLOW_SECONDS if slow else MENU_SECONDS
 
-    def _now(self) -> tuple[Sequence[MenuChoice], int]:
-        choices = self._choices()
-        return choices, min(self.cursor, len(choices) - 1)
+    def page(self) -> Page:
+        return self._page if isinstance(self._page, Page) else self._page()
 
-    def body(self) -> Page:
-        choices, cursor = self._now()
-        page = self._page if isinstance(self._page, Page) else self._page()
-        items = tuple(replace(choice.item, enabled=not choice.why_not) for choice in choices)
-        return replace(page, items=items, cursor=cursor, dice=choices[cursor].dice or page.dice)
-
-    def labels(self) -> tuple[str, str]:
-        choices, cursor = self._now()
-        return "Next" if len(choices) > 1 else "", "" if choices[cursor].why_not else choices[cursor].verb
-
-    def handle(self, gesture: Gesture) -> None:
-        choices, cursor = self._now()
-        self.cursor = stepped(cursor, gesture, len(choices))
-        if (index := chosen(cursor, gesture, len(choices))) is not None:
-            self.cursor = index
-            if choices[index].why_not:
-                raise Refused(choices[index].why_not)
-            choices[index].act()
+    def choices(self) -> Sequence[MenuChoice]:
+        return self._choices()
 
 
 class Book(Sheet):
     """Pages to turn, with nothing to choose."""
 
-    slow = True
+    patience = SLOW_SECONDS
 
     def __init__(self, pages: Sequence[Page], done: Action) -> None:
         self._pages, self._done, self._at = pages, done, 0
@@ -126,7 +167,8 @@ class Decision(Sheet):
     def __init__(
         self, body: Body, keep: tuple[str, Action], stand: tuple[str, Action], *, slow: bool = False
     ) -> None:
-        self._body, self._keep, self._stand, self.slow = body, keep, stand, slow
+        self._body, self._keep, self._stand = body, keep, stand
+        self.patience = SLOW_SECONDS if slow else MENU_SECONDS
 
     def body(self) -> Body:
         return self._body

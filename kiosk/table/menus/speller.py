@@ -8,12 +8,13 @@ from kiosk.rules.names import MAX_NAME
 from kiosk.rules.refusal import capitalised
 from kiosk.table.buttons.gestures import Act, Gesture
 from kiosk.table.buttons.inputs import Touch, Typed
-from kiosk.table.menus.sheets import Action, Sheet
+from kiosk.table.menus.sheets import SLOW_SECONDS, Action, Sheet
 from kiosk.table.view import Entry, Item
 
 KEYS = (*ascii_uppercase, "Space", "Delete", "Done")
 # Done fills the last four of 32 places, so it takes three presses where any other key takes five.
 _PLACES = 32
+_SHOWN = 40  # characters, from the end of a longer text
 
 
 class Speller(Sheet):
@@ -23,7 +24,7 @@ class Speller(Sheet):
     It starts with `text`, and takes up to `longest` characters of `what` is being spelt.
     """
 
-    slow = True
+    patience = SLOW_SECONDS
 
     def __init__(
         self,
@@ -48,8 +49,9 @@ class Speller(Sheet):
             "starts it again" if self._left != self._places else "deletes" if self._changed else "goes back"
         )
         hint = f"Each time, press the button with your letter. Holding STAND {undo}."
+        text = f"…{self._text[-_SHOWN:]}" if len(self._text) > _SHOWN else self._text
         return Entry(
-            self._title, self._text, tuple(map(Item, self._keys)), -1, self._problem, hint=hint, halves=halves
+            self._title, text, tuple(map(Item, self._keys)), -1, self._problem, hint=hint, halves=halves
         )
 
     def labels(self) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The menu that holding KEEP opens. Its items keep their places: one that cannot be used now is greyed."""
+"""The menu that holding KEEP opens. What a game has keeps its place, and is greyed while it is of no use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,60 +10,93 @@ from kiosk.table.context import Context
 from kiosk.table.knockout import menus as knockout_menus
 from kiosk.table.log import Note
 from kiosk.table.menus import bets, corrections, debts, league, players, settle, undo, unpaid
-from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice
-from kiosk.table.view import Item, Page
+from kiosk.table.menus.sheets import Book, Countdown, Menu, MenuChoice, choice
+from kiosk.table.view import Page
 from kiosk.table.views import lessons
-
-# An item, what it opens, and why it cannot be used now, if that is so.
-Line = tuple[Item, Callable[[Context], None], str | None]
 
 
 def show(context: Context) -> None:
-    ledger, owing = context.ledger, len(context.history.unpaid())
-    lines: list[Line] = [
-        *(_of_the_sitting(context) if ledger.sitting else ()),
-        *([(Item("Knockout"), knockout_menus.show, None)] if context.night.knockout else ()),
-        (Item("How to play"), how_to_play, None),
-        (Item("Standings"), league.show, None),
-        (Item("The last sitting's tabs"), settle.show_finished, _unless(ledger.finished, "there are none")),
-        *([(Item("Unpaid tabs", str(owing)), unpaid.show, None)] if owing else []),
-        *((Item(extra.label, extra.value), extra.open, None) for extra in context.extras),
-        (Item("Operator"), _operator, None),
-        (Item("Close"), Context.close, None),
-    ]
-    choices = [MenuChoice(item, partial(act, context), why_not=why_not or "") for item, act, why_not in lines]
-    context.open(Menu(Page("Table menu"), lambda: choices))
+    """With no game on the table it is short enough to have no page under it."""
+    knockout = [_line(context, "Knockout", knockout_menus.show)] if context.night.knockout else []
+    lesson = _line(context, "How to play", how_to_play)
+    if context.ledger.sitting:
+        also = ", ".join([*(extra.label for extra in context.extras), "Operator"])
+        choices = [
+            *_about_the_game(context),
+            *knockout,
+            _line(context, "Stop or settle up", _stopping),
+            lesson,
+            _line(context, "More", _more, f"{also}…"),
+        ]
+    else:
+        choices = [*knockout, lesson, *_about_the_table(context)]
+    context.open(Menu(Page("Table menu"), lambda: [*choices, choice("Close", context.close)]))
 
 
-def _of_the_sitting(context: Context) -> list[Line]:
-    """A house that allows no chips or no bets never shows their items."""
-    ledger, house = context.ledger, context.options.rules
-    sitting, state = ledger.current, ledger.state
-    debt = any(debts.has_any(context, name) for name in state.tabs)
-    bet: Line = Item("Side bet"), bets.presets, _unless(bets.trips(state), "there is no trip to bet on")
-    pay: Line = Item("Pay a debt"), debts.show, _unless(debt, "nobody owes anything")
-    listed = Item("By hand this deal", str(len(ledger.listed) or ""))
+def _line(
+    context: Context, label: str, opens: Callable[[Context], None], value: str = "", why_not: str = ""
+) -> MenuChoice:
+    return choice(label, partial(opens, context), value, why_not=why_not)
+
+
+def _unless(possible: object, why_not: str) -> str:
+    return "" if possible else why_not
+
+
+def _about_the_game(context: Context) -> list[MenuChoice]:
+    ledger, line = context.ledger, partial(_line, context)
+    state = ledger.state
+    bet = line("Side bet", bets.presets, why_not=_unless(bets.trips(state), "there is no trip to bet on"))
     return [
-        (Item("Fix a die"), corrections.fix, _unless(ledger.last_roll(), "no roll has been thrown")),
-        (Item("Undo"), undo.show, _unless(undo.target(sitting), "there is nothing to undo")),
-        (Item("See the last throws"), corrections.last_throws, _unless(ledger.throws, "there are none yet")),
-        (
-            Item("Type in a roll"),
-            corrections.type_in,
-            _unless(corrections.typeable(context), "no roll is due"),
+        line("Fix a die", corrections.fix, why_not=_unless(ledger.last_roll(), "no roll has been thrown")),
+        line("Undo", undo.show, why_not=_unless(undo.target(ledger.current), "there is nothing to undo")),
+        line(
+            "See the last throws",
+            corrections.last_throws,
+            why_not=_unless(ledger.throws, "there are none yet"),
         ),
-        *([bet] if house.betting else []),
-        (Item("Players"), players.menu, None),
-        (Item(settle.label(context)), settle.show, None),
-        *([pay] if house.stakes else []),
-        (Item("Call time"), _call_time, sitting.refusal(Time()) if ledger.in_play else "the deal is over"),
-        (listed, corrections.listed, _unless(ledger.listed, "nothing has been done by hand")),
-        (Item("End game"), _end_game, _unless(ledger.in_play, "the deal is over")),
+        *([bet] if state.takes_bets and state.rules.betting else []),
+        line("Players", players.menu, "join, leave, skip"),
     ]
 
 
-def _unless(possible: object, why_not: str) -> str | None:
-    return None if possible else why_not
+def _about_the_table(context: Context) -> list[MenuChoice]:
+    line, owing = partial(_line, context), len(context.history.unpaid())
+    return [
+        line("Standings", league.show),
+        *([line("The last players' tabs", settle.show_finished)] if context.ledger.finished else []),
+        *([line("Unpaid tabs", unpaid.show, str(owing))] if owing else []),
+        *(line(extra.label, extra.open, extra.value) for extra in context.extras),
+        line("Operator", _operator),
+    ]
+
+
+def _stopping(context: Context) -> None:
+    ledger, line = context.ledger, partial(_line, context)
+    state, over = ledger.state, _unless(ledger.in_play, "the deal is over")
+    debt = any(debts.has_any(context, name) for name in state.tabs)
+    pay = line("Pay a debt", debts.show, why_not=_unless(debt, "nobody owes anything"))
+    last_round = line("Last round", _call_time, "closing time", over or ledger.current.refusal(Time()) or "")
+    choices = [
+        line(settle.label(context), settle.show),
+        *([pay] if state.rules.stakes or debt else []),
+        *([last_round] if state.has_rounds else []),
+        line("End game", _end_game, "nobody wins", over),
+        choice("Back", context.back),
+    ]
+    context.open(Menu(Page("Stop or settle up"), lambda: choices))
+
+
+def _more(context: Context) -> None:
+    line, listed = partial(_line, context), context.ledger.listed
+    no_throw = _unless(corrections.typeable(context), "nobody is to throw")
+    choices = [
+        line("Type in a roll", corrections.type_in, why_not=no_throw),
+        *([line("By hand this deal", corrections.listed, str(len(listed)))] if listed else []),
+        *_about_the_table(context),
+        choice("Back", context.back),
+    ]
+    context.open(Menu(Page("More"), lambda: choices))
 
 
 def how_to_play(context: Context) -> None:
@@ -81,7 +114,7 @@ def _call_time(context: Context) -> None:
             raise Refused(refusal)
 
     text = "This round is the last, and the highest score then wins. Players who are level play on."
-    context.open(Countdown(Page("Calling time", (text,)), context.announcer.now, call, context.close))
+    context.open(Countdown(Page("Last round", (text,)), context.announcer.now, call, context.close))
 
 
 def _end_game(context: Context) -> None:

@@ -35,7 +35,7 @@ def described(step: Step) -> str:
         case Rename(old, new):
             return f"the renaming of {old} to {new}"
         case Time() | End():
-            return "the call of time" if step.move == Time() else "the ending of the game"
+            return "the last round" if step.move == Time() else "the ending of the game"
     return f"{step.before.player}'s {step.move}"
 
 

@@ -72,7 +72,7 @@ def _face(unscored: Unscored) -> Prompt:
 
 
 def _saying_face(unscored: Unscored, die: TrackedDie, face: str) -> Reply:
-    note = Note("counted", f"An unclear die was called {faces.spoken(face)}")
+    note = Note("counted", f"An unclear die was taken as {faces.spoken(face)}")
     return Reply(faces.spoken(face), partial(unscored.pending.add, SaidFace(die.track, face), note))
 
 
@@ -119,7 +119,7 @@ def _whose(unscored: Unscored) -> Prompt:
     elif own:
         no = unscored.scoring(f"No: {unscored.player} threw on", own[0])
     elif match(unscored.pending.fit(denial)).kind is Kind.WRONG:
-        no = unscored.void("No: void the throw", f"{unscored.player} had not finished")
+        no = unscored.void("No: scrap the throw", f"{unscored.player} had not finished")
     else:  # the five dice may yet be the dice due and some kept ones
         no = Reply(f"No: {unscored.player} threw on", partial(unscored.pending.add, denial))
     return _handover(unscored, other, no)
@@ -154,7 +154,7 @@ def _which_call(unscored: Unscored) -> Prompt:
     replies = [unscored.scoring(name, each) for name, each in zip(named, fits, strict=True)]
     if len(fits) == 1:
         return unscored.ask(
-            "Change the call?", f"These dice fit “{named[0]}”.", replies[0], _as_called(unscored)
+            "Change what was kept?", f"These dice fit “{named[0]}”.", replies[0], _as_called(unscored)
         )
     short, higher = fits[-1].due.count - count, fits[-1].call
     if short and higher:
@@ -177,7 +177,7 @@ def _as_called(unscored: Unscored) -> Reply:
     denial = Denied(Meaning.OTHER_CALL)
     if match(unscored.pending.fit(denial)).why is Why.KNOCKED:
         return Reply("No: a kept die was knocked", partial(unscored.pending.add, denial))
-    return unscored.void("No: throw again", "not the dice called")
+    return unscored.void("No: throw again", "not the dice chosen")
 
 
 def _late(unscored: Unscored) -> Prompt:

@@ -20,10 +20,10 @@ REASONS = {
     Why.CROWDED: "There are too many dice in the tray",
     Why.THROWN_TWICE: "Some of these dice were thrown twice",
     Why.LEFT_OVER: "Some may be left from a throw that was not scored",
-    Why.NOT_PICKED_UP: "The dice due were not picked up",
+    Why.NOT_PICKED_UP: "The dice to throw were not picked up",
     Why.TAKEN_AWAY: "More were thrown, and some were taken out",
     Why.TOO_MANY: "Too many dice",
-    Why.NOT_DUE: "Those are not the dice due",
+    Why.NOT_DUE: "Those are the wrong dice",
     Why.OTHER_SET: "Those look like the other game's dice",
 }
 

@@ -21,7 +21,7 @@ MOST_FACTS = 60  # in the account, and readings in the queue, so that memory sta
 _NOTHING = Verdict(Kind.NOTHING)
 _GIVEN_UP = {
     Why.TOO_MANY: "too many dice",
-    Why.NOT_DUE: "not the dice due",
+    Why.NOT_DUE: "the wrong dice",
     Why.OTHER_SET: "the other game's dice",
 }
 
