@@ -27,7 +27,7 @@ from kiosk.table.context import Request
 from kiosk.table.memory import RememberedLineup
 from kiosk.table.options import Options
 from kiosk.table.table import Table
-from kiosk.table.view import LIVE, Play, Point, Tone, View
+from kiosk.table.view import FILM, LIVE, Play, Point, Tone, View
 from vision.reading import Tray
 from vision.types import Image
 
@@ -239,14 +239,17 @@ class Kiosk:
 
     def view(self) -> View:
         view = (self._front or self.table).view()
-        if isinstance(view.body, Play) and self._outline:
-            view = replace(view, body=replace(view.body, tray=replace(view.body.tray, outline=self._outline)))
+        if isinstance(view.body, Play) and not self.services.installed:  # the camera may need aiming
+            view = replace(view, body=replace(view.body, shows_tray=True))
         ours = () if isinstance(self._front, UnsavedQuestion) else self.notices.banners
-        return replace(view, banners=(*view.banners, *ours)) if ours else view
+        return replace(view, banners=(*view.banners, *ours), tray=self._outline)
 
     def picture(self, key: str) -> Image | None:
         if key == LIVE:
             return self._live
+        if key.startswith(FILM):
+            key = key.removeprefix(FILM)
+            return self.films.playing(key, self.journal.pictures.image(key), self.now) if self.films else None
         return operator.picture(key) if (operator := self.operator) else self.journal.pictures.image(key)
 
     @property

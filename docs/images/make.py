@@ -15,6 +15,7 @@ from PIL import Image
 
 from kiosk.app import Kiosk
 from kiosk.core.vision_pipeline import VisionPipeline
+from kiosk.operator.services import AtOnce
 from kiosk.runtime.playback import Playback
 from kiosk.runtime.players import Players
 from kiosk.screens.canvas import Pictures
@@ -30,12 +31,11 @@ LARGE, SMALL = (1280, 720), (800, 450)
 PLAYERS = ("Ann", "Zoë", "Bo")
 TARGET = 300
 FPS = 20
-FILMED_EVERY = 2  # frames
+FILMED_EVERY = 3  # frames
 LONGEST = 180  # seconds of table time
 
 OPERATOR_PAGES = ("aim", "tray", "throws", "dice", "prove", "menu")
 SHIP = ("6 3 3 2 1", "5 1 1 2", "4 4 5", "6 2 2 3 1", "5 4 6 5")
-TIE = ("6 5 4 6 4", "6 5 4 5 5", "6 2 2 3 1")
 EARLY_TRIPS = ("X X X 2 b3", "X X X X b2", "X X X V b2", "X X X V b4", "X X X 1 b2", "V V V X b4")
 STAR = "X X 3 4 star"
 LAST_TRIP = ("X X V V bX", "1 2 2 3 b4", "X X X X b3")
@@ -88,9 +88,22 @@ def ship(folder: Path) -> None:
     few_colours(still(kiosk.view(), kiosk.picture)).save(folder / "ship.png", optimize=True)
 
 
-def tie(folder: Path) -> None:
-    kiosk = next(kiosk for kiosk, rolls in game("ship", TIE) if rolls == len(TIE))
-    few_colours(still(kiosk.view(), kiosk.picture)).save(folder / "tie.png", optimize=True)
+def question(folder: Path) -> None:
+    table = VirtualTable(size=LARGE, fps=FPS)
+    with closing(Kiosk()) as kiosk:
+        kiosk.keep_films(AtOnce(), AtOnce())
+        playback = Playback(kiosk, VisionPipeline(cache(partial(calibrated, table))))
+        kiosk.start("ship", PLAYERS)
+        table.wait(0.5)
+        table.throw("6 5 4 2 3", cocked="3")
+        for frame in table.frames(linger=1):
+            playback.frame(*frame)
+        if not kiosk.table.asking:
+            sys.exit("The kiosk did not ask about the cocked die.")
+        for _ in range(round(3.2 * FPS)):  # until its film has the dice in the air
+            kiosk.tick(kiosk.now + 1 / FPS)
+            picture = still(kiosk.view(), kiosk.picture)
+        few_colours(picture).save(folder / "question.png", optimize=True)
 
 
 def knockout(folder: Path) -> None:
@@ -111,7 +124,8 @@ def airships(folder: Path) -> None:
             continue
         if wanted := stills.pop(rolls - len(EARLY_TRIPS), None):
             name, size = wanted
-            still(kiosk.view(), kiosk.picture, size).save(folder / name, optimize=True)
+            picture = still(kiosk.view(), kiosk.picture, size)
+            (picture if size == LARGE else few_colours(picture)).save(folder / name, optimize=True)
         if number % FILMED_EVERY == 0:
             screen.draw(kiosk.view(), kiosk.now, kiosk.picture)
             frames.append(as_image(screen.surface))
@@ -129,7 +143,7 @@ def operator(folder: Path) -> None:
 
 def main(folder: Path) -> None:
     ship(folder)
-    tie(folder)
+    question(folder)
     knockout(folder)
     airships(folder)
     operator(folder)

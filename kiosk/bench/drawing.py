@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from kiosk.table.games.airships import AirshipsTrip
 from kiosk.table.games.ship import ShipTurn
 from kiosk.table.seats import NAMES
 from kiosk.table.view import (
+    ActionReplay,
     ButtonView,
     CallView,
     Cue,
@@ -29,6 +31,8 @@ from kiosk.table.view import (
     ScoringGroup,
     Seat,
     Slide,
+    Span,
+    Tone,
     View,
 )
 
@@ -76,6 +80,7 @@ def play_view(players: int, move: int, names: Sequence[str] = NAMES) -> View:
             marks=tuple(Mark(300 + 150 * n, 200 + 70 * n, 50, die.face) for n, die in enumerate(kept + dice))
         ),
         hints=(Row("Bust", f"{move % 50}%"),),
+        shows_tray=True,
     )
     return View(play, ButtonView("Throw on", "menu"), ButtonView(f"Bank {5 * move}"))
 
@@ -88,16 +93,19 @@ def _animated_views() -> dict[str, list[View]]:
     """For each figure, the views of which it gives the slowest."""
     crowd = play_view(20, 1)
     calls = (CallView("X", 20, 2, True), CallView("V", 15, 2), CallView("3", 13, 5), CallView(None, 10, 3))
-    pot = (Row("Carried", "100"), Row("20 antes of 5", "100"), Row("New pot", "200"))
     rows = tuple(Row(name, f"+{9 * n}", cells=(str(n), "3")) for n, name in enumerate(NAMES[:11]))
     code = QrCode(tuple(bytes(x * y % 3 % 2 for x in range(33)) for y in range(33)), "Scan to join")
+    ringed = Picture("throw", (Mark(600, 340, 50, tone=Tone.WARNING),), film="Slow motion")
+    replay = ActionReplay(Picture("throw", film="Replay: All five score"), Span(0, inf))
     return {
         "play_frame_ms": [play_view(4, 1), play_view(5, 1)],
         "play_frame_20_players_ms": [crowd],
         "star_calls_frame_ms": [_with(crowd, calls=calls)],
-        "result_frame_ms": [_with(crowd, result=Result("Red and Blue tie on 9", pot))],
+        "result_frame_ms": [_with(crowd, dice=(), kept=(), result=Result("Red and Blue tie on 9"))],
+        "question_frame_ms": [_with(view, asking=True, evidence=ringed) for view in (play_view(4, 1), crowd)],
+        "replay_frame_ms": [_with(play_view(4, 1), replay=replay)],
         "other_scripts_frame_ms": [play_view(20, 1, (*OTHER_SCRIPTS, *NAMES))],
-        "idle_frame_ms": [View(Idle(Slide("Tonight", rows=rows))), View(Idle(Slide("Phones", code=code)))],
+        "idle_frame_ms": [View(Idle(Slide("Tonight", rows=rows))), View(Idle(Slide("Phones"), code=code))],
     }
 
 
@@ -113,8 +121,9 @@ def _median_ms(steps: Sequence[int], step: Callable[[int], object]) -> float:
 def measure(frames: int = 120) -> dict[str, float]:
     """Medians at 720p, each frame with a 720p camera picture in it.
 
-    A play frame has a new camera picture, hopping dice and a sliding plaque, in the slower of the games.
+    A play frame has a new camera picture, hopping dice and flying coins, in the slower of the games.
     The star's calls, a deal's result and names in other scripts are each in such a frame, with 20 players.
+    A question and a replay have a new frame of their film as well.
     An idle frame is the slower of the standings and the code to scan, which wander.
     A new move also has new words and numbers to set. A whole frame paints every pixel, as after a menu.
     The first frame starts with no artwork drawn.
@@ -127,12 +136,12 @@ def measure(frames: int = 120) -> dict[str, float]:
     def draw(view: View, frame: int, wait: float) -> None:
         nonlocal clock
         clock += wait
-        screen.draw(view, clock, lambda _key: camera[frame % 2])
+        screen.draw(view, clock, lambda key: camera[0 if key == "throw" else frame % 2])
 
     def animated_ms(view: View) -> float:
         def step(frame: int) -> None:
             began = clock - frame % 8 / 40
-            moments = (Moment(frame, Cue.ROLL, began), Moment(frame, Cue.LEADER, began, "A new leader"))
+            moments = (Moment(frame, Cue.ROLL, began), Moment(frame, Cue.LEADER, began - 0.7))
             draw(replace(view, moments=moments), frame, 1 / 30)
 
         return _median_ms(range(frames), step)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
+from kiosk.core.projector import Projector
 from kiosk.core.vision_pipeline import TrayReport
 from kiosk.films import Film, FilmedThrow, FilmReel, Outcome, Position, moves_between
 from kiosk.operator.saved_films import load_film, save_film
@@ -16,6 +17,7 @@ from kiosk.table.ledger import THROWS_SHOWN
 from kiosk.table.table import Table
 from vision.profile import Profile
 from vision.reading import Arrival
+from vision.types import Image
 
 log = logging.getLogger(__name__)
 
@@ -49,11 +51,12 @@ class _Take:
 
 
 class ThrowFilms:
-    """`filming` compresses the frames, in order. `writing` saves films in the data `folder`, if any."""
+    """`filming` compresses the frames, in order. `writing` plays films, and saves them in any `folder`."""
 
     def __init__(self, filming: Executor, writing: Executor, folder: Path | None) -> None:
         self.reel = FilmReel(filming)
         self._writing, self._folder = writing, folder
+        self._projector = Projector(writing)
         self._takes: deque[_Take] = deque()
         self._start = self._read = -inf  # on the camera's clock: of the next film, and of the last reading
         self._read_at = -inf  # on the kiosk's
@@ -102,6 +105,11 @@ class ThrowFilms:
         """The film of the throw whose picture has this key, if it is still in memory. It never waits."""
         films = (take.film for take in self._takes if take.key == key)
         return next((film.result() for film in films if film.done()), None)
+
+    def playing(self, key: str, still: Image | None, now: float) -> Image | None:
+        """What shows now of that film in slow motion. `still` is the throw's picture."""
+        film = self.film(key)
+        return self._projector.picture(film, still, now) if film and still is not None else None
 
     def find(self, jpeg: bytes) -> FilmedThrow | None:
         """The throw that has this picture, from memory or the card. It is slow, and for any thread."""

@@ -23,6 +23,21 @@ class FilmFrame(NamedTuple):
     crop: Crop
     jpeg: bytes
 
+    def on(self, backdrop: Image) -> Image:
+        """In its place on a copy of `backdrop`. Raises VisionError if it is damaged."""
+        left, top, width, height = self.crop
+        picture = backdrop.copy()
+        place = picture[top : top + height, left : left + width]
+        part = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR) if self.jpeg else None
+        if part is None or not place.size or place.shape[:2] != (height, width):
+            raise VisionError("a frame of the film is damaged")
+        place[:] = (
+            part
+            if part.shape == place.shape
+            else cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
+        )
+        return picture
+
 
 @dataclass(frozen=True)
 class Film:
@@ -44,22 +59,7 @@ class Film:
         Raises VisionError for a frame that is damaged.
         """
         shown, picture = None, backdrop
-        for seconds, crop, jpeg in self.frames:
-            if (crop, jpeg) != shown:
-                shown, picture = (crop, jpeg), _pasted(jpeg, crop, backdrop)
-            yield picture, seconds - self.frames[0].seconds
-
-
-def _pasted(jpeg: bytes, crop: Crop, backdrop: Image) -> Image:
-    left, top, width, height = crop
-    picture = backdrop.copy()
-    place = picture[top : top + height, left : left + width]
-    part = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
-    if part is None or not place.size or place.shape[:2] != (height, width):
-        raise VisionError("a frame of the film is damaged")
-    place[:] = (
-        part
-        if part.shape == place.shape
-        else cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
-    )
-    return picture
+        for frame in self.frames:
+            if (frame.crop, frame.jpeg) != shown:
+                shown, picture = (frame.crop, frame.jpeg), frame.on(backdrop)
+            yield picture, frame.seconds - self.frames[0].seconds

@@ -1,4 +1,4 @@
-"""Knockouts as the log keeps them: a memo for each step. docs/knockout.md gives the format.
+"""Knockouts as the log keeps them: a memo for each step. docs/formats.md gives the format.
 
 A memo's names are kept apart from its data, so that the store can rename or erase a player in it.
 """

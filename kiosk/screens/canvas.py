@@ -19,7 +19,7 @@ from kiosk.screens.drawing.strokes import Area, Stroke
 from kiosk.screens.drawing.theme import BRASS, CREAM, Colour
 from kiosk.screens.parts.backdrop import chart
 from kiosk.table.buttons.inputs import Button, Key
-from kiosk.table.view import Span
+from kiosk.table.view import Point, Span
 from vision.types import Image
 
 P = ParamSpec("P")
@@ -82,6 +82,7 @@ class Canvas:
         self.targets: list[tuple[Rect, Target]] = []
         self.stale_at = math.inf  # when the same view will look different
         self.wandering = False  # nothing stays in one place
+        self.tray: tuple[Point, ...] = ()  # its outline in the camera's pictures, if that is known
         self.memory = memory
         self._clip: Area | None = None
 
@@ -98,6 +99,13 @@ class Canvas:
         if self.now < span.end:
             self.animate()
         return span.fraction(self.now)
+
+    def is_within(self, span: Span) -> bool:
+        """Whether it is that time now. The screen is drawn again when that changes."""
+        for edge in (span.start, span.end):
+            if self.now < edge:
+                self.animate(edge - self.now)
+        return span.start <= self.now < span.end
 
     def glide(self, key: Hashable, value: float) -> float:
         shown = self.memory.towards(key, value, self.now)
@@ -138,11 +146,6 @@ class Canvas:
         self._clip = _area(self.rect(box))
         yield
         self._clip = None
-
-    def cover(self, box: Box) -> None:
-        """The text there is hidden on purpose, so it does not count as written."""
-        rect = self.rect(box)
-        self.written = [line for line in self.written if not rect.colliderect(line.at, line.image.get_size())]
 
     def blit(self, image: Surface, at: Size) -> None:
         self.strokes.append(Stroke(image, at + image.get_size(), self._clip))

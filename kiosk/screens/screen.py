@@ -98,7 +98,7 @@ def _shape(frame: Image | None) -> tuple[int, ...] | None:
 
 
 def _draw_view(canvas: Canvas, view: View) -> None:
-    body = view.body
+    body, canvas.tray = view.body, view.tray
     dimmed = isinstance(body, Idle) and body.dimmed
     if dimmed:
         canvas.rule(canvas.area, (0, 0, 0))

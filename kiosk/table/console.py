@@ -20,6 +20,7 @@ from kiosk.table.view import Body, Bracket, Cue, Page, Play, View
 from kiosk.table.views.banners import banners
 from kiosk.table.views.bracket import bracket_view
 from kiosk.table.views.idle import idle_view
+from kiosk.table.views.pacing import Pacing
 from kiosk.table.views.play import play_view
 from vision.reading import Tray
 
@@ -44,6 +45,7 @@ class Console:
         self._request: Request | None = None  # the one that is showing
         self._sheet_body: Body | None = None
         self._play: Play | None = None
+        self._pacing = Pacing(context.ledger)
 
     @property
     def _now(self) -> float:
@@ -67,6 +69,10 @@ class Console:
     def _between_games(self) -> bool:
         return self._context.resting or not self._context.ledger.in_play
 
+    @property
+    def _in_menu(self) -> bool:
+        return bool(self._context.sheets) and self._request is None
+
     def watch(self, tray: Tray, now: float) -> None:
         if tray is not self.tray:
             self.tray, self._tray_since, self._play = tray, now, None
@@ -81,14 +87,14 @@ class Console:
         if self.paused:
             return
         self._attempt(context.night.follow)
-        if context.sheets:
-            self._request = None
+        if not context.sheets:
+            self._settle()
+            self._attempt(context.night.follow)
+        self._request = self._request_due()
+        if self._in_menu:
             self.prompt = self._turn_prompt()
             self._guard(dict.fromkeys(Button, context.sheets.top), menu=True)
             return
-        self._settle()
-        self._attempt(context.night.follow)
-        self._request = self._request_due()
         self.prompt = requests.prompt(context, self._request) if self._request else self._own_prompt()
         answers = {Button.KEEP: self.prompt.keep, Button.STAND: self.prompt.stand}
         self._guard({button: answer and answer.meaning for button, answer in answers.items()}, menu=False)
@@ -96,8 +102,7 @@ class Console:
     def act(self, gestures: list[Gesture]) -> None:
         for gesture in gestures:
             self.touched = self._now
-            sheets = self._context.sheets
-            self._attempt(partial(sheets.handle if sheets else self._answer, gesture))
+            self._attempt(partial(self._context.sheets.handle if self._in_menu else self._answer, gesture))
             self.refresh()
 
     def wake(self) -> None:
@@ -115,17 +120,21 @@ class Console:
             self.touched = self._now  # if it cannot be stored, there is no hurry to try again
             self._attempt(partial(heats.tidy, context))
             self.refresh()
-        if self._time_sheet() if context.sheets else self._request_due() is not self._request:
+        if (context.sheets and self._time_sheet()) or self._request_due() is not self._request:
             self.refresh()
 
     def view(self) -> View:
         context, prompt, gestures = self._context, self.prompt, self.gestures
+        throwing = not (self._between_games or context.ledger.house_to_play)
         keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
-        buttons = gestures.button_view(Button.KEEP, keep, "menu"), gestures.button_view(Button.STAND, stand)
+        buttons = (
+            gestures.button_view(Button.KEEP, keep, "menu", "Just throw" * (throwing and not keep)),
+            gestures.button_view(Button.STAND, stand, note=prompt.stand_note),
+        )
         covered = self._now - self._tray_since if self.tray is Tray.BLOCKED else 0.0
         return View(
             self._body(),
-            *(context.sheets.buttons(gestures) if context.sheets else buttons),
+            *(context.sheets.buttons(gestures) if self._in_menu else buttons),
             banners(context, gestures.banners, self.problem, covered),
             context.announcer.moments,
         )
@@ -134,17 +143,20 @@ class Console:
         """The play screen of the open sitting."""
         if self._play is None:
             marked = self.tray is Tray.STILL and not self._context.camera_down
-            self._play = play_view(self._context, self.prompt, marked=marked)
+            play = play_view(self._context, self.prompt, marked=marked)
+            self._play = self._pacing.timed(
+                play, self._now, stirring=self.tray not in (Tray.STILL, Tray.EMPTY)
+            )
         return self._play
 
     def _body(self) -> Body:
         context = self._context
-        if context.sheets:
+        if self._in_menu:
             self._sheet_body = self._sheet_body or context.sheets.top.body()
             return self._sheet_body
         if bracket := self._bracket():
             return bracket
-        if not self._idle:
+        if not (self._idle or context.sheets):
             return self.play()
         if self._request:
             return Page(self._request.title, (self._request.text,))
@@ -237,7 +249,9 @@ class Console:
             answer.act()
         elif gesture in (Act.MENU, Act.BACK):
             context.announcer.cue(Cue.CLICK)
-            table_menu.show(context)
+            self._request = None  # it steps aside for a moment
+            if not context.sheets:
+                table_menu.show(context)
         elif prompt.step and gesture in (Act.NEXT, Act.PREVIOUS):
             prompt.step(1 if gesture is Act.NEXT else -1)
         elif gesture is Act.STAND and ledger.in_play:

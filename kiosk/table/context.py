@@ -115,6 +115,11 @@ class Context:
             else ()
         )
 
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        """Who is in for a new game, while the table is free for one."""
+        return self.entered_lately if self.ledger.sitting is None or self.resting else ()
+
     def new_name(self, text: str) -> str:
         """The name as it would be seated. Raises `Refused` if it is no name, or cannot be shown."""
         name = clean_name(text)

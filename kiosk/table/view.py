@@ -14,6 +14,7 @@ from kiosk.table.speech.phrases import Phrase
 Point = tuple[float, float]
 
 LIVE = "live"  # the key of the camera's newest frame
+FILM = "film of "  # before a throw's key, it asks for that throw's film as it is playing
 NO_CURSOR = -1
 
 
@@ -77,6 +78,15 @@ class Picture:
     key: str = LIVE
     marks: tuple[Mark, ...] = ()
     outline: tuple[Point, ...] = ()
+    film: str = ""  # with this caption, the throw's film plays in the picture's place, if it is still kept
+
+
+@dataclass(frozen=True)
+class ActionReplay:
+    """A big moment, shown again for the time of `span`."""
+
+    picture: Picture
+    span: Span
 
 
 @dataclass(frozen=True)
@@ -168,9 +178,13 @@ class Play:
     outcome: Row | None = None  # of the turn that the dice are from, once it is over: Row("scored", "30")
     calls: tuple[CallView, ...] = ()  # while there is more than one, in the order that KEEP steps through
     result: Result | None = None  # until the first throw of the next deal
-    code: QrCode | None = None  # for newcomers, between deals
+    code: QrCode | None = None  # for newcomers
     public_headline: str = ""  # for other screens, if the headline is for the table's alone
     heat: tuple[str, ...] = ()  # in a knockout: how the heat stands, and who is on next
+    evidence: Picture | None = None  # the one in which the dice in question were read
+    replay: ActionReplay | None = None
+    handover: float = 0.0  # when the dice of a turn that has its `outcome` give way to the next player
+    shows_tray: bool = False  # whether the live picture is worth its room
 
 
 @dataclass(frozen=True)
@@ -229,7 +243,6 @@ class Slide:
     dice: tuple[DieView, ...] = ()
     rows: tuple[Row, ...] = ()
     game: str | None = None  # None for the house records
-    code: QrCode | None = None  # drawn in place of the emblem
 
 
 @dataclass(frozen=True)
@@ -239,6 +252,7 @@ class Idle:
     slide: Slide
     step: tuple[int, int] = (1, 1)
     dimmed: bool = False
+    code: QrCode | None = None
 
 
 @dataclass(frozen=True)
@@ -294,6 +308,7 @@ class ButtonView:
     hold_label: str = ""  # what holding it does: "menu", "back"
     down: bool = False
     ring: Span | None = None  # fills while it is held
+    note: str = ""  # what else a tap does, or with no label why it may not be used
 
     @property
     def lit(self) -> bool:
@@ -353,3 +368,4 @@ class View:
     stand: ButtonView = ButtonView()
     banners: tuple[Banner, ...] = ()
     moments: tuple[Moment, ...] = ()  # those of the last few seconds, oldest first
+    tray: tuple[Point, ...] = ()  # its outline in the camera's pictures, if that is known

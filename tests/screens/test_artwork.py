@@ -51,7 +51,7 @@ def test_the_pot_grows():
 
 
 def test_the_ship_gains_its_captain_its_crew_and_its_cargo():
-    turns = [ShipTurn(0), ShipTurn(1), ShipTurn(2), ShipTurn(3), ShipTurn(3, 7)]
+    turns = [ShipTurn(0), ShipTurn(1), ShipTurn(2), ShipTurn(3, 7)]
     harbour = [pixels(drawn(views.ship(turn=turn, hints=())))[20:360, 70:200].astype(int) for turn in turns]
     assert all((after - before > 60).sum() > 200 for before, after in pairwise(harbour))
 
@@ -60,7 +60,7 @@ def test_an_airship_is_as_far_along_as_its_score():
     def place(score):
         view = views.airships(turn=AirshipsTrip(0, 1000), hints=())
         seats = (replace(view.body.seats[0], score=score), view.body.seats[1])
-        sky = pixels(drawn(replace(view, body=replace(view.body, seats=seats))))[:520, 70:200].astype(int)
+        sky = pixels(drawn(replace(view, body=replace(view.body, seats=seats))))[:560, 66:200].astype(int)
         return np.nonzero((abs(sky - COLOURS[0][1]) < 12).all(axis=2))[0].max()
 
     start, half, end, beyond = (place(score) for score in (0, 500, 1000, 1900))
@@ -75,11 +75,11 @@ def test_the_ring_goes_round_the_doubtful_die(size, outline):
     frame = np.zeros((720, 1280, 3), np.uint8)
     frame[470:530, 770:830] = (255, 0, 255)
     picture = Picture(marks=(Mark(800, 500, 60, tone=Tone.BAD),), outline=outline)
-    for view in (views.page("Aim", picture=picture), views.ship(tray=picture)):
+    for view in (views.page("Aim", picture=picture), views.ship(evidence=picture, shows_tray=False)):
         image = pixels(drawn(view, size, pictures={"live": frame}.get))
         die, ring = ((image == colour).all(axis=2) for colour in ((255, 0, 255), RING))
-        if view.body.__class__.__name__ == "Play":  # it has the small picture too
-            large = np.s_[: size[0] * 2 // 3] if size[0] > size[1] else np.s_[:, size[1] // 4 :]
+        if view.body.__class__.__name__ == "Play":  # it has the whole tray too, beside or under the close-up
+            large = np.s_[size[0] * 2 // 5 :] if size[0] > size[1] else np.s_[:, : size[1] // 2]
             die, ring = die[large], ring[large]
         assert np.argwhere(ring).mean(axis=0) == pytest.approx(np.argwhere(die).mean(axis=0), abs=2.5)
 

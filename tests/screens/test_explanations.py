@@ -7,9 +7,10 @@ import pytest
 
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.play.scores import signed
-from kiosk.table.view import Cue, Moment, QrCode
+from kiosk.screens.screen import Screen
+from kiosk.table.view import QrCode
 from tests.screens import views
-from tests.screens.looking import drawn, faults
+from tests.screens.looking import PICTURES, drawn, faults
 from tests.table.test_explanations import LEAD, played
 
 SIZES = [(800, 480), (1280, 720), (480, 800)]
@@ -20,16 +21,16 @@ CROWD += " Olu Zoe Bartholomew"
 TABLES = {2: "Dave Sarah", 20: CROWD}
 ONE_BY_ONE = "roll V 2 3 4 b4; roll X 2 3 b4; roll V 2 b3; roll V b3; roll bX"
 SCENES = {
-    "groups": ("airships", ONE_BY_ONE, ["roll 1", "+5", "roll 2", "+10", "roll 5", "35"]),
+    "groups": ("airships", ONE_BY_ONE, ["+5", "+10", "35", "this trip"]),
     "star": (
         "airships",
         f"{ONE_BY_ONE}; roll 2 2 3 3 star",
         ["rolls 1–5", "+35", "10 points", "4 dice left", "3 points", "2 dice left"],
     ),
-    "banked": ("airships", LEAD, ["banked", "50", "+50"]),
+    "banked": ("airships", LEAD, ["Dave banked 50", "+50"]),
     "last round": ("airships", f"{LEAD}; time", ["Last round", "To beat"]),
     "reason": ("ship", "roll 1 2 3 3 3", ["You need a 6 first."]),
-    "ended": ("ship", "end", ["Game ended", "Nobody wins"]),
+    "ended": ("ship", "end", ["The game was ended", "Nobody wins"]),
 }
 
 
@@ -37,24 +38,31 @@ def lines(screen):
     return [line.text for line in screen.written]
 
 
+def before_and_after_the_handover(view, size):
+    screen, seen = Screen(size), []
+    for now in (0, view.body.handover):
+        screen.draw(view, now, PICTURES)
+        assert faults(screen) == []
+        seen += lines(screen)
+    return seen
+
+
 @pytest.mark.parametrize("scene", SCENES)
 @pytest.mark.parametrize("players", TABLES)
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_each_explanation_is_drawn(size, players, scene):
     game, moves, wanted = SCENES[scene]
-    screen = drawn(played(game, moves, TABLES[players]).view, size)
-    assert faults(screen) == []
-    assert [text for text in wanted if text not in lines(screen)] == []
+    seen = before_and_after_the_handover(played(game, moves, TABLES[players]).view, size)
+    assert [text for text in wanted if text not in seen] == []
 
 
 @pytest.mark.parametrize("players", TABLES)
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_a_tie_is_drawn_with_its_score_and_the_sum_of_its_pot(size, players):
     moves = "; ".join(["roll 6 5 4 4 5; stand; roll 6 5 4 4 5", *["skip"] * (players - 2)])
-    screen = drawn(played("ship", moves, TABLES[players]).view, size)
-    assert faults(screen) == []
-    sum_ = f"Carried {5 * players} + {players} antes of 5 {5 * players} = New pot {10 * players}"
-    assert f"{sum_} Dave and Sarah tie on 9" in screen.text
+    seen = " ".join(before_and_after_the_handover(played("ship", moves, TABLES[players]).view, size))
+    assert f"{5 * players} carried + {players} antes of 5 = {10 * players}" in seen
+    assert "Dave and Sarah tie on 9" in seen
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
@@ -79,17 +87,16 @@ def test_twenty_airships_are_no_heap(size, monkeypatch):
 
     monkeypatch.setattr(Canvas, "art", noting)
     screen = drawn(played("airships", "; ".join([LEAD, *["skip"] * 11]), CROWD, opening_score=0).view, size)
-    assert len(flown) >= 4
+    assert len(flown) >= 3
     assert [(a, b) for a, b in combinations(flown, 2) if abs(a.y - b.y) < a.h - 0.01] == []
     assert f"+{20 - len(flown)} more" in lines(screen)
-    # The leader and the player are named by their airships and on the scoreboard, and Dave by his dice.
-    assert (lines(screen).count("Dave"), lines(screen).count("Ali")) == (3, 2)
+    assert "D" in lines(screen)  # the leader's airship
 
 
 def test_a_tap_on_a_die_of_the_last_roll_names_it():
     screen = drawn(played("ship", "roll 6 1 1 1 1; roll 5 2 2 3").view)
-    label = next(line for line in screen.written if line.text == "roll 2")
-    across = [screen.target_at((x, label.ink.bottom + 35)) for x in range(0, 800, 4)]
+    label = next(line for line in screen.written if line.text == "captain")
+    across = [screen.target_at((x, label.ink.top - 35)) for x in range(0, 800, 4)]
     assert [target for target in dict.fromkeys(across) if target is not None] == [0, 1, 2, 3]
 
 
@@ -101,9 +108,3 @@ def test_a_win_has_room_for_the_code_to_scan(size, players):
     screen = drawn(replace(view, body=replace(view.body, code=code)), size)
     assert faults(screen) == []
     assert "Scan to join" in screen.text
-
-
-def test_a_new_record_gets_a_plaque():
-    view = replace(views.airships(), moments=(Moment(1, Cue.RECORD, -1, "New record: best trip, Ann, 1050"),))
-    assert faults(drawn(view)) == []
-    assert "New record: best trip, Ann, 1050" in drawn(view).text

@@ -111,7 +111,7 @@ def test_a_winner_who_has_left_still_heads_the_screen():
     pub.throw("1 1 2 2 4")
     pub.menu("Players", "Leave", "Ann")
     pub.tap(KEEP)
-    assert "Ann wins" in [line.text for line in drawn(pub.view).written]
+    assert "Ann wins 15 chips!" in [line.text for line in drawn(pub.view).written]
 
 
 def test_five_dice_in_question_fit_beside_the_kept_crew_in_a_crowd():

@@ -75,6 +75,7 @@ def ship(names=("Ann", "Bo"), **changes):
         dice_owner=names[1],
         kept=(DieView("6", note="ship"),),
         tray=TRAY,
+        shows_tray=True,
         hints=(Row("Beat it", "28%"),),
     )
     return View(replace(play, **changes), ButtonView("Throw again", "menu"), ButtonView("Stand on 7"))
@@ -92,6 +93,7 @@ def airships(names=("Ann", "Bo"), **changes):
         dice=(*dice("X V", scoring=True), *dice("2 1"), DieView("star", True, True, note="as X")),
         dice_owner=names[1],
         tray=TRAY,
+        shows_tray=True,
         hints=(Row("Bust", "21%"),),
     )
     return View(replace(play, **changes), KEEP, STAND)
@@ -182,7 +184,7 @@ VIEWS = {
         airships(
             (LONGEST, LONGEST[::-1]),
             asking=True,
-            tray=RINGED,
+            evidence=RINGED,
             dice=(*dice("X V 2 1"), DieView("?", True, ringed=True)),
             headline=f"Did {LONGEST} stand on 135?",
             detail="Five dice came when the last player could have stood, so this roll waits for an answer",

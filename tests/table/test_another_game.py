@@ -11,7 +11,7 @@ from kiosk.screens.games.art import GameArt
 from kiosk.simulation.table_rig import TableRig
 from kiosk.table.games import TEXTS
 from kiosk.table.games.texts import GameTexts
-from kiosk.table.view import Slide
+from kiosk.table.view import Row, Slide
 from tests.screens.looking import drawn, faults
 from tests.table.harness import STAND, Pub
 from vision.synthetic.virtual import VirtualTable
@@ -39,20 +39,16 @@ class SumTexts(GameTexts):
 
 class SumArt(GameArt):
     def worth(self, turn):
-        return "BEST", turn
+        return Row("best", str(turn))
 
     def draw_scene(self, canvas, play, turn, colour, sky, box):
         canvas.art("flag", box, colour)
-        return box.cut_left(box.w / 2)[0]
 
     def draw_trophy(self, canvas, colour, box):
         canvas.art("flag", box, colour)
 
     def draw_emblem(self, canvas, box):
         canvas.art("flag", box)
-
-    def draw_terms(self, canvas, turn, box):
-        canvas.text("One roll", box, 17, (255, 255, 255))
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +70,7 @@ def test_it_plays_from_pixels_to_a_win():
     assert "Ann: throw 3 dice" in words_on(rig.table.view())
     rig.camera.throw("6 2 1")
     rig.watch()
-    assert "BEST | 9" in words_on(rig.table.view())
+    assert "Ann scored 9" in words_on(rig.table.view())
     rig.camera.pick_up()
     rig.camera.throw("4 4 3")
     rig.watch()

@@ -221,7 +221,7 @@ def test_a_bet_that_a_fix_makes_again_is_not_announced_again():
     pub.table.outside.play(Bet("Ann", "Cy", "Bo", 50, 2, 1))
     pub.wait(5)
     pub.menu("Fix a die", "The 2", "It is an X")
-    assert (pub.body.detail, len(pub.body.bets)) == ("Ann stands on 100. Ann leads with 100.", 1)
+    assert (pub.body.detail, len(pub.body.bets)) == ("Ann stands on 100.", 1)
     assert Cue.CHIPS not in [moment.cue for moment in pub.view.moments]
 
 

@@ -181,7 +181,7 @@ def test_standing_says_when_it_wins_or_cannot_win(game, moves, players, outlook)
 
 
 def test_standing_says_that_it_would_limit_the_others():
-    assert "Standing limits the rest to 1 roll." in played("ship", "roll 6 5 4 1 2").body.detail
+    assert played("ship", "roll 6 5 4 1 2").view.stand.note == "limits the rest to 1 roll"
 
 
 BUST = "roll X 1 2 3 b4; roll 1 2 3 b4"

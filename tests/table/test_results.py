@@ -104,7 +104,7 @@ def test_a_win_says_what_the_last_roll_lacked_and_says_the_same_after_a_restart(
     pub = won_by_ann()
     said = pub.says
     assert said.startswith("Ann wins 10 chips! | Bo still needed a 5.")
-    assert said.endswith("Ann wins the pot of 10 with 9.")
+    assert said.endswith("Bo is at the roll limit and scores nothing.")
     pub.power_cut()
     assert pub.says == said
 

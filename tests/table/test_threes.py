@@ -95,7 +95,7 @@ def test_the_moon_is_explained_called_and_crowned():
     pub = Pub("threes")
     stand_on(pub, "3 3 3 3 4")
     pub.throw("6 6 6 6 6")
-    assert pub.says == "Bo wins 10 chips! | Five 6s: Bo shoots the moon. Bo wins the pot of 10 outright."
+    assert pub.says == "Bo wins 10 chips! | Five 6s: Bo shoots the moon."
     assert called(pub).startswith("That shoots the moon! The ")
     assert [seat.name for seat in pub.body.seats if seat.leading] == ["Bo"]
 

@@ -22,7 +22,7 @@ _ASCENT, _HEIGHT = 1.15, 1.6  # of a system font's line, in font sizes
 _SYSTEM_EM = SYSTEM_SIZE / 0.86  # other scripts stand taller, so they are drawn smaller to fit the same line
 _LADDER = sorted({round(6 * 1.06**step) for step in range(70)}, reverse=True)
 _HOPELESS = 0.9  # a size is not worth trying if even this share of the text is too long at it
-_TIGHTEST = 0.72  # a line may be squeezed this narrow before it loses its end
+TIGHTEST = 0.72  # a line may be squeezed this narrow before it loses its end
 
 
 class Setting(NamedTuple):
@@ -83,7 +83,7 @@ def fit(text: str, face: Face, room: tuple[int, int], largest: int, smallest: in
         wrapped = wrap(text, face, size, across)
         if len(wrapped) <= allowed and all(width(line, face, size) <= across for line in wrapped):
             return Setting(size, wrapped)
-    rooms = [int(across / squeeze) for squeeze in (1, 0.9, 0.8, _TIGHTEST)]
+    rooms = [int(across / squeeze) for squeeze in (1, 0.9, 0.8, TIGHTEST)]
     widest = rooms[-1]
     for wrapped in chain(
         (wrap(text, face, size, loose) for loose in rooms[1:]),

@@ -18,6 +18,7 @@ _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}\ufe0f|.\p{Emoji_Modifi
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _NEEDS_SHAPING = regex.compile(rf"{_RIGHT_TO_LEFT.pattern}|\p{{Mark}}")
 _PILE = regex.compile(r"(?<=[\u0300-\u036f])[\u0300-\u036f]+|(?<=\p{Mark}{4})\p{Mark}+")
+_APOSTROPHE = regex.compile(r"(?<=\w)'")
 _BLANK = regex.compile(r"[\p{Cc}\p{Z}]+")
 
 
@@ -50,7 +51,7 @@ def printable(text: str) -> str:
     """
     words = _BLANK.split(unicodedata.normalize("NFC", text[:LONGEST]))
     shown = (word if word.isascii() else _printable_word(word) for word in words)
-    return regex.sub(r"(?<=\w)'", "’", " ".join(filter(None, shown)))
+    return _APOSTROPHE.sub("’", " ".join(filter(None, shown)))
 
 
 @lru_cache(maxsize=512)

@@ -1,11 +1,10 @@
 """Airships: the way to the target, for as many airships as have room to fly apart."""
 
-from kiosk.rules.refusal import counted
 from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box, around
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import TAG, flat
+from kiosk.screens.drawing.plates import flat
 from kiosk.screens.drawing.theme import CREAM, GOLD, INK, NIGHT, Colour, mix, seat_colour
 from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import tokens
@@ -15,26 +14,25 @@ from kiosk.table.view import Play, Row, Seat
 
 _CLOUDS = ((0.3, 0.2, 70), (0.72, 0.48, 96), (0.42, 0.82, 58))  # across, down, width
 _LINE = (78, 122, 142)
-_LOWEST, _TALLEST = 20, 44  # of an airship
-_LETTERED = 26  # a lower one has its name beside it, since an initial would not fit on it
+_LOWEST, _TALLEST = 26, 44  # of an airship. An initial would not fit on a lower one
 
 
 class AirshipsArt(GameArt[AirshipsTrip]):
     turn_word = "trip"
 
-    def worth(self, turn: AirshipsTrip) -> tuple[str, int | None]:
-        return "TRIP", turn.total
+    def worth(self, turn: AirshipsTrip) -> Row | None:
+        return Row("this trip", str(turn.total))
 
     def facts(self, turn: AirshipsTrip) -> list[Row]:
         figures = {"Must bank": turn.opening, "To beat": turn.to_beat}
-        return [Row(label, str(figure)) for label, figure in figures.items() if figure]
+        facts = [Row(label, str(figure)) for label, figure in figures.items() if figure]
+        return [Row("Last round"), *facts] if turn.last_round else facts
 
     def draw_scene(
         self, canvas: Canvas, play: Play, turn: AirshipsTrip, colour: Colour, sky: Box, box: Box
-    ) -> Box:
+    ) -> None:
         draw_sea(canvas, sky)
         _draw_race(canvas, play, turn, box)
-        return sky.cut_right(sky.w * 0.44)[1]
 
     def draw_trophy(self, canvas: Canvas, colour: Colour, box: Box) -> None:
         canvas.art("airship", box.cut_bottom(SEA)[1].inset(6, 3), colour)
@@ -44,19 +42,12 @@ class AirshipsArt(GameArt[AirshipsTrip]):
         canvas.art("airship", afloat(canvas, far, 2), seat_colour(1))
         canvas.art("airship", afloat(canvas, near, 0), seat_colour(0))
 
-    def draw_terms(self, canvas: Canvas, turn: AirshipsTrip, box: Box) -> None:
-        lines = ["Last round" if turn.last_round else f"First to {turn.target}"]
-        lines += [f"{counted(turn.buys_left, 'buy')} left"] * bool(turn.buys_left)
-        for line, place in zip(lines, box.rows(len(lines)), strict=True):
-            canvas.text(line, place, 17, CREAM, align="right")
-
 
 def _draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None:
     scale, sky = box.cut_bottom(SEA - 5, 3)
-    for across, down, width in _CLOUDS:
-        canvas.art("cloud", around(sky.x + sky.w * across, sky.y + sky.h * down, width, sky.h / 3))
+    canvas.reuse(_draw_clouds, sky)
     flying = [seat for seat in play.seats if seat.status not in ("out", "joining")]
-    shown = _front_runners(flying, play.player, max(1, int(sky.h / _LOWEST)))
+    shown = _front_runners(flying, play.dice_owner or play.player, max(1, int(sky.h / _LOWEST)))
     lanes = sky.centred(sky.w, min(sky.h, len(shown) * _TALLEST * 1.3)).rows(len(shown))
     height = min([_TALLEST, *(lane.h for lane in lanes)])
     # An airship's nose marks its score.
@@ -65,10 +56,12 @@ def _draw_race(canvas: Canvas, play: Play, trip: AirshipsTrip, box: Box) -> None
     canvas.reuse(_draw_course, trip.target, course, scale)
     for seat, lane in zip(shown, lanes, strict=True):
         place = Box(course.x, lane.cy - height / 2, course.w, height)
-        _draw_airship(canvas, seat, trip, place, seat.name == play.player)
+        score = canvas.glide(("score", seat.name), seat.score or 0)
+        at_stake = canvas.glide("trip", trip.total) if seat.name == play.player and trip.total else 0
+        canvas.reuse(_draw_airship, seat, score / max(1, trip.target), at_stake / max(1, trip.target), place)
     if behind := len(flying) - len(shown):
         label = f"+{behind} more"
-        tokens.draw_label(canvas, label, course.x + course.w * 0.25, scale.cy, course.w * 0.5 - 28)
+        tokens.draw_label(canvas, label, course.x + 10, scale.cy + 4, 80)
 
 
 def _front_runners(flying: list[Seat], player: str | None, lanes: int) -> list[Seat]:
@@ -80,42 +73,38 @@ def _front_runners(flying: list[Seat], player: str | None, lanes: int) -> list[S
     return [flying[at] for at in sorted(ranked[:lanes])]
 
 
+def _draw_clouds(canvas: Canvas, sky: Box) -> None:
+    for across, down, width in _CLOUDS:
+        canvas.art("cloud", around(sky.x + sky.w * across, sky.y + sky.h * down, width, sky.h / 3))
+
+
 def _draw_course(canvas: Canvas, target: int, course: Box, scale: Box) -> None:
-    for share in (0, 0.5, 1):
+    for share in (0.5, 1):
         x = course.x + course.w * share
         canvas.rule(Box(x, course.y, 1.5 if share == 1 else 0.7, course.h + 2), GOLD if share == 1 else _LINE)
-        points = str(round(target * share))
-        label = around(x, scale.cy, canvas.measure(points, 14) + 8, 18)
-        canvas.plate(label.inset(0, 1), TAG)
-        canvas.text(points, label, 14, GOLD if share == 1 else CREAM, align="centre")
+    canvas.text(str(target), Box(course.right - 80, scale.y + 4, 92, 18), 15, GOLD, align="right")
     canvas.art("flag", Box(course.right - 4, course.y, 24, 24), CREAM)
 
 
-def _draw_airship(canvas: Canvas, seat: Seat, trip: AirshipsTrip, lane: Box, playing: bool) -> None:
-    def reach(points: float) -> float:
-        return lane.x + lane.w * min(1, max(0, points) / max(1, trip.target))
+def _draw_airship(canvas: Canvas, seat: Seat, banked: float, at_stake: float, lane: Box) -> None:
+    """Its points are given as shares of the target."""
+
+    def reach(share: float) -> float:
+        return lane.x + lane.w * min(1, max(0, share))
 
     colour = seat_colour(seat.colour)
     length = lane.h * svg.aspect("airship")
-    score = seat.score or 0
-    nose = reach(canvas.glide(("score", seat.name), score))
+    nose = reach(banked)
     axis = lane.y + lane.h * 0.36
     ship = Box(nose - length, lane.y, length, lane.h)
-    if lane.h >= _LETTERED and ship.x > lane.x:
+    if ship.x > lane.x:
         canvas.rule(Box(lane.x, axis - 0.7, ship.x - lane.x + 2, 1.4), mix(colour, NIGHT, 0.3))
-    ahead = nose
-    if playing and trip.total:
+    if at_stake:
         # Where the trip would take it, if it were banked.
-        ahead = reach(score + canvas.glide("trip", trip.total))
+        ahead = reach(banked + at_stake)
         canvas.art("airship", ship.moved(ahead - nose, 0), colour, alpha=90)
         canvas.plate(around(ahead, axis, 6), flat(GOLD))
     canvas.art("airship", ship, colour)
-    if lane.h >= _LETTERED:
+    if lane.h >= _LOWEST:
         letter = around(ship.x + length * 0.59, axis, length * 0.26, lane.h * 0.62)
         canvas.text(tokens.initial(seat.name), letter, lane.h * 0.5, INK, Face.SERIF, "centre")
-        return
-    before = Box(ahead + 5, lane.y, lane.right - ahead - 8, lane.h)
-    behind = Box(lane.x - length, lane.y, nose - lane.x - 4, lane.h)
-    room = max(before, behind, key=lambda box: box.w)
-    if canvas.measure(seat.name, 14) <= room.w:  # otherwise its colour must do
-        canvas.text(seat.name, room, 14, CREAM, align="left" if room is before else "right")

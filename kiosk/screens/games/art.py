@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.theme import Colour
-from kiosk.table.view import Play, Row
+from kiosk.table.view import DieView, Play, Row
 
 TurnView = TypeVar("TurnView")
 
@@ -16,28 +16,25 @@ class GameArt(ABC, Generic[TurnView]):
     """Each `turn` is `Play.turn`, as the game's module in `kiosk.table.games` made it."""
 
     turn_word = "turn"
+    wanted: tuple[DieView, ...] = ()  # the faces to throw for, shown faintly until the first roll
 
     @abstractmethod
-    def worth(self, turn: TurnView) -> tuple[str, int | None]:
-        """The title and the figure beside the dice."""
+    def worth(self, turn: TurnView) -> Row | None:
+        """The figure beside the dice, once there is one, and a word for it."""
 
     @abstractmethod
     def draw_scene(
         self, canvas: Canvas, play: Play, turn: TurnView, colour: Colour, sky: Box, box: Box
-    ) -> Box:
-        """Draws in `box`, which is within `sky`. Gives the left part, which no plaque may cover."""
+    ) -> None:
+        """Draws in `box`, and the sea at the foot of `sky`. With `play.outcome`, `turn` is the next one."""
 
     @abstractmethod
     def draw_trophy(self, canvas: Canvas, colour: Colour, box: Box) -> None:
-        """The picture beside the winner's name."""
+        """The picture under the winner's name."""
 
     @abstractmethod
     def draw_emblem(self, canvas: Canvas, box: Box) -> None:
         """The picture beside the game's lesson in the idle show."""
-
-    @abstractmethod
-    def draw_terms(self, canvas: Canvas, turn: TurnView, box: Box) -> None:
-        """The small corner beside the player's name."""
 
     def facts(self, turn: TurnView) -> list[Row]:
         """Figures to show beside the scene."""

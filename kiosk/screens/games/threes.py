@@ -7,7 +7,6 @@ from kiosk.screens import svg
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box, around
 from kiosk.screens.drawing.cache import cached
-from kiosk.screens.drawing.plates import TAG
 from kiosk.screens.drawing.theme import CREAM, GOLD, Colour, seat_colour
 from kiosk.screens.games.art import GameArt, afloat
 from kiosk.screens.parts import tokens
@@ -15,7 +14,7 @@ from kiosk.screens.parts.sky import SEA, draw_sea
 from kiosk.table.games.threes import ThreesTurn
 from kiosk.table.view import Play, Row, Seat
 
-_MARKED = (0, 3, 6, 10, 15, 20, 30)
+_MARKED = (0, 10, 30)
 _EVENNESS = 24  # of the scale. The lower it is, the more room goes to the low scores, which decide a deal
 _LAMP = 0.18  # of the way down the lighthouse
 _BUOY = 26
@@ -23,17 +22,17 @@ _GHOST = 70
 
 
 class ThreesArt(GameArt[ThreesTurn]):
-    def worth(self, turn: ThreesTurn) -> tuple[str, int | None]:
-        return "TOTAL", turn.total
+    def worth(self, turn: ThreesTurn) -> Row | None:
+        return None if turn.total is None else Row("in all", str(turn.total))
 
     def facts(self, turn: ThreesTurn) -> list[Row]:
-        return (
-            [] if turn.to_beat is None else [Row("To beat" if turn.to_beat else "To tie", str(turn.to_beat))]
-        )
+        if turn.to_beat is None:
+            return [Row("Lowest wins")]
+        return [Row("Get under" if turn.to_beat else "To tie", str(turn.to_beat))]
 
     def draw_scene(
         self, canvas: Canvas, play: Play, turn: ThreesTurn, colour: Colour, sky: Box, box: Box
-    ) -> Box:
+    ) -> None:
         scale, air = box.cut_bottom(SEA - 5)
         height = min(air.h + 4, air.w * 0.5)
         tower = Box(air.x, air.bottom + 4 - height, height * svg.aspect("lighthouse"), height)
@@ -48,17 +47,12 @@ class ThreesArt(GameArt[ThreesTurn]):
         canvas.reuse(_draw_buoys, play.seats, course)
         draw_sea(canvas, sky)
         canvas.reuse(_draw_scale, course, scale)
-        return sky.cut_right(sky.w * 0.44)[1]
 
     def draw_trophy(self, canvas: Canvas, colour: Colour, box: Box) -> None:
         _draw_harbour(canvas, colour, box)
 
     def draw_emblem(self, canvas: Canvas, box: Box) -> None:
         _draw_harbour(canvas, seat_colour(1), afloat(canvas, box.inset(4), 0))
-
-    def draw_terms(self, canvas: Canvas, turn: ThreesTurn, box: Box) -> None:
-        for line, place in zip(("Lowest wins", "3 counts 0"), box.rows(2), strict=True):
-            canvas.text(line, place, 17, CREAM, align="right")
 
 
 def _place(course: Box, score: float) -> float:
@@ -107,8 +101,7 @@ def _draw_buoys(canvas: Canvas, seats: tuple[Seat, ...], course: Box) -> None:
 def _draw_scale(canvas: Canvas, course: Box, scale: Box) -> None:
     clear = 0.0
     for score in _MARKED:
-        label = around(_place(course, score), scale.cy + 2, canvas.measure(str(score), 14) + 8, 16)
+        label = around(_place(course, score), scale.cy + 5, canvas.measure(str(score), 14) + 8, 16)
         if label.x >= clear:
-            canvas.plate(label.inset(0, 1), TAG)
             canvas.text(str(score), label, 14, CREAM if score else GOLD, align="centre")
             clear = label.right + 2

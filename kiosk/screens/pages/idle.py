@@ -18,6 +18,7 @@ from kiosk.table.view import Idle, Slide
 
 _FRAME = 1 / 20
 _DIMMED_FRAME = 1 / 8
+_CODE = 186
 _STRIP = 128  # pixels; the shade is laid in strips, to save memory
 _SHADE = 125  # of 255
 # What crosses the sky: its picture, height, share of the way down, speed and colour.
@@ -51,10 +52,10 @@ def draw_idle(canvas: Canvas, idle: Idle, area: Box) -> None:
         picture, sheet = area.cut_top(area.h * 0.36, 8)
     else:
         picture, sheet = area.cut_left(area.w * 0.39, 10)
-    if slide.code:
-        draw_code(canvas, slide.code, picture)
-    else:
-        _draw_emblem(canvas, slide, picture)
+    if idle.code:
+        code, picture = picture.cut_right(_CODE, 8) if canvas.portrait else picture.cut_bottom(_CODE, 4)
+        draw_code(canvas, idle.code, code)
+    _draw_emblem(canvas, slide, picture)
     if card := Card(slide.text, dice=slide.dice, rows=slide.rows, sheet=DARK if idle.dimmed else LIGHT):
         card.draw(canvas, sheet.centred(sheet.w, min(sheet.h, card.height(canvas, sheet.w, 30) + 16)))
 

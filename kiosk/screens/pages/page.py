@@ -17,6 +17,7 @@ from kiosk.table.view import Item, Page, Span
 _GAP = 8
 _HELP = 60  # two lines above a long menu, whose pages must not shift as its help changes
 _SHEET, _TABLE = 720, 560  # the widest card; a table is narrower, so that the eye can follow a row
+_CODE, _FEW = 170, 3  # the room for a code to scan, beside more items than so few
 _DOTS = 8  # more steps than this are only counted
 
 
@@ -72,13 +73,17 @@ def _draw_illustration(canvas: Canvas, page: Page, area: Box, *, alone: bool) ->
     if not (page.code or page.picture):
         return area
     large = page.close_up and not page.items
+    beside_a_list = page.code and len(page.items) > _FEW
     if alone:
         place = area
     elif canvas.portrait:
         tallest = area.h * (0.7 if large else 0.45)
+        tallest = _CODE if beside_a_list else tallest
         place, area = area.cut_top(tallest if large or page.code else min(area.w * 0.68, tallest), _GAP)
     else:
-        place, area = area.cut_left(area.w * (0.42 if page.code else 0.68 if large else 0.54), _GAP)
+        place, area = area.cut_left(
+            _CODE if beside_a_list else area.w * (0.42 if page.code else 0.68 if large else 0.54), _GAP
+        )
     if page.code:
         draw_code(canvas, page.code, place)
     elif page.picture:

@@ -1,6 +1,6 @@
 """Settling up: each tab, and who pays whom."""
 
-from kiosk.screens.canvas import Canvas
+from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
 from kiosk.screens.drawing.plates import PANEL, PARCHMENT
@@ -12,7 +12,7 @@ from kiosk.table.view import PaymentView, Seat, Settle, Tone
 
 _ONE_COLUMN = 8
 _TABS_A_PAGE = 20
-_SHORTEST, _TALLEST = 24, 60
+_SHORTEST, _TWO_LINES, _TALLEST = 24, 35, 60
 
 
 def draw_settle(canvas: Canvas, settle: Settle, area: Box) -> None:
@@ -45,17 +45,18 @@ def _heading(canvas: Canvas, title: str, pages: int, colour: Colour, box: Box) -
 
 def _draw_tabs(canvas: Canvas, seats: tuple[Seat, ...], box: Box) -> None:
     canvas.panel(box, PANEL)
-    page, room = _heading(canvas, "TABS", -(-len(seats) // _TABS_A_PAGE), BRASS, box)
-    columns = 1 if len(seats) <= _ONE_COLUMN else 2
-    cells = room.cells(min(len(seats), _TABS_A_PAGE), columns, (14, 0), _TALLEST)
-    for seat, cell in zip(seats[page * _TABS_A_PAGE :], cells, strict=False):
+    long_names = any(canvas.measure(seat.name, SMALLEST) > box.w * 0.3 for seat in seats)
+    columns = 1 if len(seats) <= _ONE_COLUMN or long_names else 2
+    count = min(len(seats), _TABS_A_PAGE // 2 * columns) or 1
+    page, room = _heading(canvas, "TABS", -(-len(seats) // count), BRASS, box)
+    for seat, cell in zip(seats[page * count :], room.cells(count, columns, (14, 0), _TALLEST), strict=False):
         size = min(cell.h * 0.72, 34 if columns == 1 else 19)
         badge, cell = cell.cut_left(size * 1.1 if columns == 1 else 14, 6)
         tokens.draw_badge(canvas, seat.name, seat.colour, badge)
         tab = seat.tab or 0
         ink = ON_DARK[Tone.GOOD if tab > 0 else Tone.BAD] if tab else MIST
         chips = canvas.text(signed(tab), cell.cut_right(cell.w * 0.4)[0], size, ink, Face.SERIF, "right")
-        canvas.text(seat.name, cell.cut_right(chips.w, 6)[1], size, CREAM)
+        canvas.text(seat.name, cell.cut_right(chips.w, 6)[1], size, CREAM, lines=2)
 
 
 def _draw_payments(canvas: Canvas, payments: tuple[PaymentView, ...], box: Box) -> None:
@@ -63,7 +64,8 @@ def _draw_payments(canvas: Canvas, payments: tuple[PaymentView, ...], box: Box) 
     if not payments:
         canvas.text("All square: nobody pays", box.inset(24), 34, INK, Face.SERIF, "centre", lines=2)
         return
-    fits = max(1, int((box.h - 44) / _SHORTEST))
+    widest = max(canvas.measure(f"{each.payer} pays {each.payee}", SMALLEST) for each in payments)
+    fits = max(1, int((box.h - 44) / (_SHORTEST if widest < box.w - 80 else _TWO_LINES)))
     pages = -(-len(payments) // fits)
     count = -(-len(payments) // pages)
     page, room = _heading(canvas, "WHO PAYS WHOM", pages, SEPIA, box)

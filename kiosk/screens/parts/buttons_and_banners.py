@@ -3,7 +3,7 @@
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import LOUD, TAG, Plate
+from kiosk.screens.drawing.plates import LOUD, Plate
 from kiosk.screens.drawing.theme import CREAM, GAP, GOLD, MIST, NIGHT, SIGNS, SLATE, Colour, mix
 from kiosk.screens.parts import tokens
 from kiosk.table.buttons.inputs import Button, Key
@@ -11,12 +11,13 @@ from kiosk.table.view import Banner, ButtonView, Tone, View
 
 _LAMPS: dict[Button, Colour] = {Button.KEEP: (84, 220, 140), Button.STAND: (255, 112, 84)}
 _UNLIT = Plate((16, 30, 42), (10, 20, 30), rim=1, rim_colour=(56, 74, 84), radius=12)
+_HOLD = 84  # the width of the words for holding
 _ESCAPES = ("menu", "back")  # holds that the Escape key, and so one touch, does too
 
 
 def draw_buttons(canvas: Canvas, view: View, area: Box) -> Box:
     """Gives the room that is left above them."""
-    bar, rest = area.cut_bottom(84 if canvas.portrait else 60, GAP)
+    bar, rest = area.cut_bottom(80 if canvas.portrait else 60, GAP)
     for button, shown, box in zip(Button, (view.keep, view.stand), bar.columns(2, GAP), strict=True):
         _draw_button(canvas, button, shown, box)
     return rest
@@ -42,19 +43,24 @@ def _draw_button(canvas: Canvas, button: Button, shown: ButtonView, box: Box) ->
         steps = round(canvas.progress(shown.ring) * tokens.RING_STEPS)
         canvas.place(tokens.ring_image(steps, canvas.px(socket.w + 9)), socket.cx, socket.cy)
 
+    canvas.reuse(_draw_words, button, shown, top, label)
+    if shown.hold_label.lower() in _ESCAPES:
+        canvas.touchable(top.cut_right(_HOLD)[0].inset(-3), Key.ESCAPE)
+
+
+def _draw_words(canvas: Canvas, button: Button, shown: ButtonView, top: Box, label: Box) -> None:
     name, corner = top.cut_left(66, 4)
     canvas.text(button.name, name, 16, GOLD if shown.lit else SLATE, Face.SERIF)
     if shown.lit:
         canvas.text(shown.label, label, 27, CREAM, lines=2)
     else:
-        canvas.text("Not needed now", label, 19, SLATE)
+        canvas.text(shown.note, label, 21, MIST, lines=2)
     if shown.hold_label:
-        words_held = f"hold: {shown.hold_label}"
-        tag = corner.cut_right(min(corner.w, canvas.measure(words_held, 15) + 12))[0]
-        canvas.plate(tag.centred(tag.w, 19), TAG._replace(opacity=0.55))
-        canvas.text(words_held, tag.inset(5, 0), 15, CREAM if shown.ring else MIST, align="centre")
-        if shown.hold_label.lower() in _ESCAPES:
-            canvas.touchable(tag.inset(-3), Key.ESCAPE)
+        canvas.text(
+            f"hold: {shown.hold_label}", corner.inset(4, 0), 15, CREAM if shown.ring else MIST, align="right"
+        )
+    elif shown.lit:
+        canvas.text(shown.note, corner, 17, CREAM, align="right")
 
 
 def draw_banners(canvas: Canvas, banners: tuple[Banner, ...], places: int, area: Box) -> Box:

@@ -9,15 +9,16 @@ from kiosk.screens.drawing.cache import cached
 from kiosk.screens.drawing.theme import CREAM
 from kiosk.table.view import QrCode
 
-_QUIET = 4  # modules of white on each side, as the standard asks
+_QUIET = 4  # light modules on each side, as the standard asks
+_PAPER = (226, 212, 176)  # white would outshine the dice
 
 
 @cached
 def _code_image(modules: tuple[bytes, ...], most: int) -> Surface:
-    """Black on white, with a whole number of pixels to a module so that its edges stay sharp."""
+    """Black on parchment, with a whole number of pixels to a module so that its edges stay sharp."""
     side = len(modules) + 2 * _QUIET
     image = Surface((side, side), 0, 32)
-    image.fill((255, 255, 255))
+    image.fill(_PAPER)
     for y, row in enumerate(modules):
         for x, dark in enumerate(row):
             if dark:
@@ -27,8 +28,8 @@ def _code_image(modules: tuple[bytes, ...], most: int) -> Surface:
 
 def draw_code(canvas: Canvas, code: QrCode, box: Box) -> None:
     """As large as the box allows, over its caption."""
-    below = 40 if code.caption else 0
+    below = 19 * min(4, canvas.lines_needed(code.caption, 15, box.w))
     side = min(box.w, box.h - below)
     square, caption = box.centred(box.w, side + below).cut_top(side)
     canvas.place(_code_image(code.modules, canvas.px(side)), square.cx, square.cy)
-    canvas.text(code.caption, caption, 22, CREAM, align="centre", lines=2)
+    canvas.text(code.caption, caption, 18, CREAM, align="centre", lines=4)

@@ -1,4 +1,4 @@
-"""The star's calls, side by side."""
+"""The ways to take the star, side by side."""
 
 from kiosk.rules.refusal import counted
 from kiosk.screens.canvas import Canvas

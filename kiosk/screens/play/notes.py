@@ -1,33 +1,46 @@
-"""The lines that keep open bets, and everything that was put right, in everyone's sight."""
+"""The footnote that keeps open bets, and everything that was put right, in everyone's sight."""
 
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
-from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import TAG
-from kiosk.screens.drawing.theme import BRASS, CREAM, MIST
+from kiosk.screens.drawing.lettering import LEADING, Face
+from kiosk.screens.drawing.theme import BRASS, MIST, ON_DARK
+from kiosk.screens.play.moments import running
+from kiosk.table.view import Cue, Moment, Play, Tone
 
-_SIZE = 15
-_BETWEEN = "  •  "
-_MOST = 60  # the table menu has the whole list
+_SIZE, _SMALL = 15, 13
+_LABEL, _COUNT = 56, 44  # the widths at its two ends
+_MOST = 60  # of each kind. The table menu has the whole list
+_POINTED_OUT = 2.0  # seconds for which a correction is amber
 
 
-def draw_notes(canvas: Canvas, title: str, notes: tuple[str, ...], area: Box) -> Box:
-    """Newest first, on a strip at the foot of `area` that turns its own pages. Gives the room above it."""
-    if not notes:
-        return area
-    lines = 2 if canvas.portrait else 1
-    strip, rest = area.cut_bottom(3 + 18 * lines, 4)
-    canvas.panel(strip, TAG)
-    label, words = strip.inset(8, 0).cut_left(58, 4)
-    count, words = words.cut_right(52, 4)
-    pages: list[str] = []
-    for note in reversed(notes[-_MOST:]):
-        if pages and canvas.lines_needed(pages[-1] + _BETWEEN + note, _SIZE, words.w) <= lines:
-            pages[-1] += _BETWEEN + note
-        else:
-            pages.append(note)
-    canvas.text(title, label, 14, BRASS, Face.SERIF)
-    canvas.text(pages[canvas.turn_page(notes, len(pages))], words, _SIZE, CREAM, lines=lines)
-    if len(pages) > 1:
-        canvas.text(f"{len(notes)} in all", count, 14, MIST, align="right")
-    return rest
+def _notes(play: Play) -> list[tuple[str, str]]:
+    """Each with its label, and the newest correction first."""
+    kinds = {
+        "NOTED": play.listed[::-1],
+        "BET": play.bets[::-1],
+        "HEAT": play.heat,
+        "JOIN": (play.code.caption,) if play.code and play.code.caption else (),
+    }
+    return [(label, text) for label, texts in kinds.items() for text in texts[:_MOST]]
+
+
+def height(canvas: Canvas, play: Play, width: float) -> float:
+    """Room for the longest, or 0 if there are none."""
+    if not (notes := _notes(play)):
+        return 0
+    lines = canvas.lines_needed(max((text for _, text in notes), key=len), _SMALL, width - _LABEL - _COUNT)
+    return min(3, max(1, lines)) * _SMALL * LEADING + 5
+
+
+def draw_notes(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box) -> None:
+    """One at a time, in turn."""
+    if not (notes := _notes(play)):
+        return
+    at = canvas.turn_page(tuple(notes), len(notes))
+    label, box = box.cut_left(_LABEL)
+    count, box = box.cut_right(_COUNT)
+    fresh = running(canvas, recent, Cue.CORRECTION, _POINTED_OUT) is not None
+    canvas.text(notes[at][0], label, 14, BRASS, Face.SERIF)
+    canvas.text(notes[at][1], box, _SIZE, ON_DARK[Tone.WARNING] if fresh else MIST, lines=3)
+    if len(notes) > 1:
+        canvas.text(f"{at + 1}/{len(notes)}", count, 14, MIST, align="right")

@@ -1,84 +1,83 @@
-"""The dice as they were read, roll by roll, with what each group and the whole turn are worth."""
+"""The dice of the turn, large, with what each group and the whole turn are worth."""
 
 import math
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 from kiosk.screens.canvas import SMALLEST, Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
-from kiosk.screens.drawing.plates import PANEL, flat
-from kiosk.screens.drawing.theme import BRASS, CREAM, GOLD, MIST, SLATE
+from kiosk.screens.drawing.theme import BRASS, GOLD, MIST
 from kiosk.screens.games import ART
-from kiosk.screens.parts import dice, tokens
+from kiosk.screens.parts import dice
 from kiosk.screens.play import moments
 from kiosk.table.view import Cue, DieView, Moment, Play, Row
 
-_KEPT = 0.72  # the size of a kept die, beside one just thrown
-_APART = 9  # between the dice of two rolls
-_EARLIER = 62  # the width of the shelf for dice that have been picked up again
-_NOTED = 90  # a lower panel has no room to spare for words under the kept dice
-_SQUEEZED = 0.8  # nor has a die that is narrower than this share of its word
-_SHELF = flat((28, 56, 72), 7)
+_KEPT = 0.7  # the size of a kept die, beside one just thrown
+_APART = 0.2  # of a die's pitch, between the kept dice and those just thrown
+_FIGURE, _SMALL_FIGURE = 96, 60  # the widths of the turn's worth, and of the points from before
+_POINTED = 20  # a smaller die has no points under it
+_SQUEEZED = 0.8  # a die that is narrower than this share of its word goes without
+_UNDER = 156  # with this much height, the worth goes under the dice and leaves them the whole width
 
 
 def draw_throw(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box) -> None:
-    canvas.panel(box, PANEL)
-    if box.h < _NOTED:
-        play = replace(play, kept=_without_notes(play.kept))
-    inside = box.inset(11, 4)
-    if play.player or play.outcome:
-        worth, inside = inside.cut_right(min(112, box.w * 0.19), 10)
-        canvas.rule(Box(worth.x - 5, worth.y + 8, 0.8, worth.h - 16), (70, 76, 64))
-        _draw_worth(canvas, play, worth)
-    if play.dice or play.kept:
-        _draw_rolls(canvas, play, recent, inside, edge=box.y + 3)
-    else:
-        pitch = min(inside.h - dice.NOTE - 3, inside.w / play.dice_count)
-        for cell in inside.centred(pitch * play.dice_count, pitch / dice.PITCH).columns(play.dice_count):
-            dice.draw_outline(canvas, "", cell)
-
-
-def _draw_rolls(canvas: Canvas, play: Play, recent: tuple[Moment, ...], box: Box, edge: float) -> None:
-    """Each earlier roll's dice lie on a shelf, which is labelled on the panel's top `edge`."""
-    shelves = [tuple(row) for _, row in groupby(play.kept, key=lambda die: die.roll)]
-    if any(die.note or die.group for die in play.kept + play.dice):
-        room = box.cut_top(6)[1].cut_bottom(dice.NOTE - 3)[1]
-    else:
-        room = box.moved(0, 2).centred(box.w, max(box.h - dice.NOTE - 3, min(box.h - 8, 64)))
-    fixed = _APART * len(shelves) + (_EARLIER + _APART) * bool(play.earlier)
-    widths = len(play.kept) * _KEPT + len(play.dice)
-    pitch = min(room.h, (room.w - fixed) / widths)
-    room = room.centred(pitch * widths + fixed, pitch)
-
-    def shelve(width: float, label: str) -> Box:
-        nonlocal room
-        place, room = room.cut_left(width, _APART)
-        canvas.plate(Box(place.x - 3, box.y + 1, place.w + 6, box.h - 2), _SHELF)
-        tokens.draw_label(canvas, label, place.cx, edge, place.w + _APART - 1)
-        return place
-
+    if not (play.dice or play.kept):
+        _draw_no_dice(canvas, play, box)
+        return
+    if play.player is None and play.outcome:
+        caption = f"{play.dice_owner} threw last, and {play.outcome.label} {play.outcome.value}"
+        whose, box = box.cut_top(4 + 16 * min(2, canvas.lines_needed(caption, SMALLEST, box.w)))
+        canvas.text(caption, whose, 16, MIST, align="centre", lines=2)
+        play, box = replace(play, earlier=None), box.centred(box.w, min(box.h, 96))
+    worth = ART[play.game].worth(play.turn) if play.player and not (play.outcome or play.evidence) else None
+    if worth and box.h >= _UNDER:
+        figure, box = box.cut_bottom(74)
+        _draw_figure(canvas, worth, figure, 56)
+        worth = None
+    figures = _FIGURE * bool(worth) + _SMALL_FIGURE * bool(play.earlier)
+    widths = len(play.kept) * _KEPT + _APART * bool(play.kept) + len(play.dice)
+    noted = any(die.note or die.group for die in play.kept + play.dice) and box.h >= 3 * dice.NOTE
+    room = box.cut_bottom(dice.NOTE * noted)[1]
+    pitch = max(1, min(room.h, (room.w - figures) / widths))
+    room = room.centred(pitch * widths + figures, pitch)
+    if worth:
+        figure, room = room.cut_right(_FIGURE)
+        _draw_figure(canvas, worth, figure.cut_left(8)[1], 64)
     if play.earlier:
-        canvas.text(play.earlier.value, shelve(_EARLIER, play.earlier.label), 26, GOLD, Face.SERIF, "centre")
-    for row in shelves:
-        place = shelve(len(row) * _KEPT * pitch, f"roll {row[0].roll}" if row[0].roll else "kept")
-        narrow = any(canvas.measure(die.note, SMALLEST) * _SQUEEZED > _KEPT * pitch for die in row)
-        canvas.reuse(_draw_dice, _without_notes(row) if narrow else row, place, ())
-    _draw_dice(canvas, play.dice, room, recent)
-    if label := _last_label(play):
-        tokens.draw_label(canvas, label, room.cx, edge, room.w + _APART - 1)
+        figure, room = room.cut_left(_SMALL_FIGURE)
+        _draw_figure(canvas, play.earlier, figure.cut_right(6)[1], 26)
+    if play.kept:
+        place, room = room.cut_left(len(play.kept) * _KEPT * pitch, _APART * pitch)
+        place = place.cut_bottom(_KEPT * pitch + (1 - _KEPT) * pitch / 6)[0]  # on a line with the others
+        canvas.reuse(_draw_dice, _legible(canvas, play.kept, _KEPT * pitch if noted else 0), place, ())
+    _draw_dice(canvas, _legible(canvas, play.dice, pitch if noted else 0), room, recent)
 
 
-def _without_notes(row: tuple[DieView, ...]) -> tuple[DieView, ...]:
-    return tuple(replace(die, note="") for die in row)
+def _legible(canvas: Canvas, row: tuple[DieView, ...], room: float) -> tuple[DieView, ...]:
+    """The dice, without the words and points that do not fit in this much room under each."""
+    if any(canvas.measure(die.note, SMALLEST) * _SQUEEZED > room for die in row if die.note):
+        row = tuple(replace(die, note="") for die in row)
+    return row if room >= _POINTED else tuple(replace(die, group=None) for die in row)
 
 
-def _last_label(play: Play) -> str:
-    if not play.dice:
-        return ""
-    if not play.outcome and play.dice_owner not in (None, play.player):
-        return f"{play.dice_owner} threw"
-    return f"roll {play.dice[0].roll}" if play.dice[0].roll else ""
+def _draw_no_dice(canvas: Canvas, play: Play, box: Box) -> None:
+    if play.result:
+        title = f"Last deal: {play.result.title}" if play.player else play.result.title
+        canvas.text(title, box.inset(8), 28, GOLD, Face.SERIF, "centre", lines=3)
+        return
+    pitch = min(box.h - dice.NOTE, box.w / (play.dice_count + 1))
+    cells = box.cut_bottom(dice.NOTE)[1].centred(pitch * play.dice_count, pitch).columns(play.dice_count)
+    for cell, wanted in zip(cells, chain(ART[play.game].wanted, repeat(DieView(""))), strict=False):
+        place = cell.centred(pitch / dice.PITCH, pitch / dice.PITCH)
+        dice.draw_outline(canvas, wanted.face, place)
+        dice.draw_note(canvas, wanted, place, dice.NOTE, MIST)
+
+
+def _draw_figure(canvas: Canvas, figure: Row, box: Box, size: float) -> None:
+    label, number = box.centred(box.w, min(max(box.h, 44), size + 22)).cut_bottom(18)
+    canvas.text(figure.value, number.inset(0, -3), size, GOLD, Face.SERIF, "centre")
+    canvas.text(figure.label, label, 16, MIST, align="centre")
 
 
 def _draw_dice(canvas: Canvas, row: tuple[DieView, ...], box: Box, recent: tuple[Moment, ...]) -> None:
@@ -90,9 +89,10 @@ def _draw_dice(canvas: Canvas, row: tuple[DieView, ...], box: Box, recent: tuple
         hop = 0 if landing is None else 7 * (1 - landing) * abs(math.cos(landing * 5 + number * 0.7))
         shake = 0 if busting is None else 5 * (1 - busting) * math.sin(busting * 30)
         dice.draw_die(canvas, die, place.moved(shake, -hop))
-        if not die.group:
+        if die.note and not die.group:
             dice.draw_note(canvas, die, place, dice.NOTE, GOLD if die.scoring else MIST)
-    for group, members in groupby(zip(row, places, strict=True), key=lambda pair: pair[0].group):
+    pairs = zip(row, places, strict=True)
+    for (_, group), members in groupby(pairs, key=lambda pair: (pair[0].roll, pair[0].group)):
         if group:
             _draw_group(canvas, group.points, list(members))
 
@@ -110,25 +110,3 @@ def _draw_group(canvas: Canvas, points: int, members: list[tuple[DieView, Box]])
         for end, tip in ((under.cut_left(arm)[0], under.x), (under.cut_right(arm)[0], under.right - 1.5)):
             canvas.rule(Box(end.x, under.cy, arm, 1.5), BRASS)
             canvas.rule(Box(tip, under.cy - 5, 1.5, 6), BRASS)
-
-
-def _draw_worth(canvas: Canvas, play: Play, box: Box) -> None:
-    box = box.centred(box.w, min(box.h, 88))
-    if play.outcome:
-        _draw_outcome(canvas, play.dice_owner or "", play.outcome, box)
-        return
-    title, points = ART[play.game].worth(play.turn)
-    label, number = box.cut_top(22)
-    canvas.text(title, label, 18, BRASS, Face.SERIF, "centre")
-    figure = "–" if points is None else str(points)
-    thrown = points is not None and bool(play.dice) and play.dice_owner == play.player
-    canvas.text(figure, number, 56, GOLD if points or thrown else SLATE, Face.SERIF, "centre")
-
-
-def _draw_outcome(canvas: Canvas, player: str, outcome: Row, box: Box) -> None:
-    """Quieter than a turn in progress, so that it is not taken for the next player's."""
-    name, box = box.cut_top(20 if canvas.measure(player, SMALLEST) <= box.w else 33)
-    verb, number = box.cut_top(17)
-    canvas.text(player, name.inset(-3, 0), 17, CREAM, align="centre", lines=2)
-    canvas.text(outcome.label, verb, 15, MIST, align="centre")
-    canvas.text(outcome.value, number, 40, MIST, Face.SERIF, "centre")

@@ -138,7 +138,7 @@ class Gestures:
             for button in self.stuck
         )
 
-    def button_view(self, button: Button, label: str, hold_label: str = "") -> ButtonView:
+    def button_view(self, button: Button, label: str, hold_label: str = "", note: str = "") -> ButtonView:
         """How to show a button. Its ring fills only if holding it does something."""
         contact = self._contacts[button]
         if button in self.stuck:
@@ -146,7 +146,7 @@ class Gestures:
         hold = self._hold_time(button)
         filling = hold_label and contact.down and not contact.spent
         ring = Span(contact.since, contact.since + hold) if hold and filling else None
-        return ButtonView(label, hold_label, contact.down, ring)
+        return ButtonView(label, hold_label, contact.down, ring, note)
 
     def _hold_time(self, button: Button) -> float | None:
         if self._in_menu:

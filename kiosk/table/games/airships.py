@@ -169,8 +169,10 @@ class AirshipsTexts(GameTexts[Airships]):
         at_risk = self.turn_points(state, state.turn.call)
         return f"All five score! {state.player} throws all five again", f"{at_risk} points are at risk."
 
-    def why_throw_on(self, state: Airships) -> str:
-        return f"The first trip must bank {state.opening}." if state.opening else ""
+    def why_not_stand(self, state: Airships) -> str:
+        if state.all_five_scored:
+            return "Not allowed when all five score"
+        return f"Not allowed under {state.opening} on a first trip"
 
 
 def _best_group_first(die: DieView) -> tuple[int, str, bool, str]:

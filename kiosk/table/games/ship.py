@@ -31,6 +31,7 @@ class ShipTexts(GameTexts[Ship]):
     demo_rolls = ("6 5 1 2 2", "4 1 3", "5 3", "6 3 3 2 1", "5 4 6 5")
     good_score = 8
     moments: ClassVar = {Crewed: (Cue.CREW, "All aboard!")}
+    shown = (Crewed, RollLimit)
 
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
         crew = tuple(DieView(face, scoring=True, note=note) for face, note in RANKS.items())
@@ -75,9 +76,6 @@ class ShipTexts(GameTexts[Ship]):
         crew = (DieView(face, scoring=True, note=RANKS[face]) for face in gained)
         return (*crew, *(DieView(face, note=note) for face in rest))
 
-    def outcome(self, score: int | None, at_stake: int) -> Row:
-        return Row("scored", str(score or 0))
-
     def lacking(self, roll: Roll, before: Ship, ended_for: str | None) -> str:
         gained = crew_gained(before.turn.held, roll.white)
         missing = CREW[before.turn.held + len(gained) :]
@@ -108,10 +106,13 @@ class ShipTexts(GameTexts[Ship]):
     def open_call(self, state: Ship) -> str:
         return "Throw both cargo dice, or leave one lying and throw the other."
 
+    def why_not_stand(self, state: Ship) -> str:
+        return "Not allowed without 6, 5 and 4"
+
     def effect_of_standing(self, state: Ship) -> str:
         for event in Sitting(state).play(Stand()).events:
             if isinstance(event, RollLimit) and event.rolls < state.roll_limit:
-                return f"Standing limits the rest to {counted(event.rolls, 'roll')}."
+                return f"limits the rest to {counted(event.rolls, 'roll')}"
         return ""
 
     def limit(self, state: Ship) -> str:

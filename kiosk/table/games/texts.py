@@ -21,7 +21,8 @@ class GameTexts(ABC, Generic[GameState]):
     # The caller's own sentences for this game: in place of a usual phrase, and for a kind of event.
     reworded: ClassVar[Mapping[Phrase, str]] = {}
     exclaimed: ClassVar[Mapping[type[Event], str]] = {}
-    moments: ClassVar[Mapping[type[Event], tuple[Cue, str]]] = {}  # the cue and plaque of its own events
+    moments: ClassVar[Mapping[type[Event], tuple[Cue, str]]] = {}  # the cue and words of its own events
+    shown: ClassVar[tuple[type[Event], ...]] = ()  # those that the screen shows with no sentence
 
     @abstractmethod
     def slides(self, rules: HouseRules) -> tuple[Slide, ...]:
@@ -39,9 +40,9 @@ class GameTexts(ABC, Generic[GameState]):
         """What the turn's groups add up to, with the last roll taken by `call`. 0 in a game with none."""
         return 0
 
-    def outcome(self, score: int | None, at_stake: int) -> Row | None:
-        """What stands beside a finished turn's dice, in place of the next turn's figure."""
-        return None
+    def outcome(self, score: int | None, at_stake: int) -> Row:
+        """How a turn ended, as the words that follow its player's name."""
+        return Row("scored", "nothing" if score is None else str(score))
 
     def lacking(self, roll: Roll, before: GameState, ended_for: str | None) -> str:
         """What a roll made in `before` lacked, if anything. `ended_for` is whose turn it ended."""
@@ -83,12 +84,12 @@ class GameTexts(ABC, Generic[GameState]):
         """A headline and its detail, after a roll that obliges the player to risk what they have."""
         return None
 
-    def why_throw_on(self, state: GameState) -> str:
-        """Why a roll that scores may not be stood on."""
-        return ""
+    def why_not_stand(self, state: GameState) -> str:
+        """Why the last roll may not be stood on, in words for the STAND button."""
+        return "Not allowed yet"
 
     def effect_of_standing(self, state: GameState) -> str:
-        """What standing now would do to the other players."""
+        """What standing now would do to the other players, in words for the STAND button."""
         return ""
 
     def limit(self, state: GameState) -> str:

@@ -60,9 +60,6 @@ class ThreesTexts(GameTexts[Threes]):
         """In the order in which they are kept."""
         return tuple(_drawn(face, "" if COUNTS[face] else "zero") for face in lowest_first(roll.white))
 
-    def outcome(self, score: int | None, at_stake: int) -> Row:
-        return Row("scored", "–" if score is None else str(score))
-
     def big_throw(self, roll: Roll, before: Threes) -> str:
         if before.rules.moon and roll.white == MOON:
             return "Shooting the moon"

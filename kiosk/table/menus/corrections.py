@@ -212,7 +212,7 @@ def last_throws(context: Context) -> None:
             f"{owners[id(throw.roll)]}'s throw" if id(throw.roll) in owners else "An earlier throw",
             (throw.text,),
             dice=_drawn([die.token for die in throw.dice]),
-            picture=throw.picture,
+            picture=throw.picture and replace(throw.picture, film="Slow motion"),
             close_up=bool(throw.picture),
         )
         for throw in reversed(context.ledger.throws)

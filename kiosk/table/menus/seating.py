@@ -7,7 +7,7 @@ from kiosk.rules.names import MAX_PLAYERS, find_name
 from kiosk.rules.refusal import counted
 from kiosk.table.context import Context
 from kiosk.table.menus import naming, setup
-from kiosk.table.menus.sheets import Menu, MenuChoice
+from kiosk.table.menus.sheets import ChoiceSheet, Menu, MenuChoice, choice
 from kiosk.table.options import Lineup
 from kiosk.table.seats import NAMES, colours_for, free_names
 from kiosk.table.view import Item, Page
@@ -26,10 +26,35 @@ def begin(context: Context) -> None:
 
 
 def _ask_who(context: Context) -> None:
-    """Only "Same players" keeps the open sitting and its tabs. Anybody else gets a new one."""
+    context.open(_WhoIsPlaying(context))
+
+
+class _WhoIsPlaying(ChoiceSheet):
+    """Only "Same players" keeps the open sitting and its tabs. Anybody else gets a new one.
+
+    Its items move if a phone is let in while it shows, but never for names entered on a later page.
+    """
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._entered = context, context.entered
+        self._page, self._choices = _ways_to_seat(context)
+
+    def page(self) -> Page:
+        if self._entered != self._context.entered:
+            self._entered, self.cursor = self._context.entered, 0
+            self._page, self._choices = _ways_to_seat(self._context)
+        return self._page
+
+    def choices(self) -> list[MenuChoice]:
+        return self._choices
+
+    def resume(self) -> None:
+        self._entered = self._context.entered
+
+
+def _ways_to_seat(context: Context) -> tuple[Page, list[MenuChoice]]:
     ledger = context.ledger
     seated = ledger.state.seats if ledger.sitting and not ledger.state.house_seat else ()
-    # Settled once, so that names entered on a later page do not move the items of this one.
     companies = [
         MenuChoice(
             Item(naming.some_of(names)), partial(setup.new_sitting, context, Lineup(names)), "Seat them"
@@ -39,18 +64,20 @@ def _ask_who(context: Context) -> None:
     ]
     if seated:
         same = partial(setup.next_deal, context, partial(_ask_who, context))
-        companies.insert(0, MenuChoice(Item("Same players", naming.some_of(seated)), same))
-    by_name = MenuChoice(Item("Choose by name"), partial(RollCall, context))
-    alone = MenuChoice(Item("1 player", "against the house"), partial(play_the_house, context))
-    more = MenuChoice(Item("5 or more"), partial(_many, context))
+        companies.insert(int(len(context.waiting) > 1), choice("Same players", same, naming.some_of(seated)))
+    by_name = choice("Choose by name", partial(RollCall, context))
+    alone = choice("1 player", partial(play_the_house, context), "against the house")
+    more = choice("5 or more", partial(_many, context))
     two, three, four = (_count(context, count) for count in (2, 3, 4))
     # Either way, four players with ready-made names are the third item.
     if companies or context.history.regulars():
-        choices = [*companies[:1], by_name, four, three, two, alone, more, *companies[1:]]
-        page = Page("Who is playing?", step=(1, 2))
+        title, choices = (
+            "Who is playing?",
+            [*companies[:1], by_name, four, three, two, alone, more, *companies[1:]],
+        )
     else:
-        choices, page = [two, three, four, more, alone, by_name], Page("How many players?", step=(1, 2))
-    context.open(Menu(page, lambda: choices))
+        title, choices = "How many players?", [two, three, four, more, alone, by_name]
+    return Page(title, step=(1, 2), code=context.code), choices
 
 
 def play_the_house(context: Context) -> None:
@@ -99,10 +126,11 @@ class RollCall:
         text = (
             f"Seated clockwise: {names}." if names else "Choose each player. They are seated in that order."
         )
-        return Page("Who is playing?", (text,), step=(1, 2))
+        return Page("Who is playing?", (text,), step=(1, 2), code=self._context.code)
 
     def _choices(self) -> list[MenuChoice]:
         context = self._context
+        self._added += [name for name in context.entered if name not in (*self._called, *self._added)]
         count, taken = len(context.entered), (*self._called, *self._added)
         spell = partial(naming.spell, context, "A new name", self._add, context.entered)
         done = Item("Done", "against the house" if count == 1 else counted(count, "player"))
@@ -135,10 +163,7 @@ class RollCall:
         context = self._context
         if seated := find_name(text, context.entered):
             raise Refused(f"{seated} is already playing")
-        listed = find_name(text, (*self._called, *self._added))
-        context.enter(listed or text)
-        if not listed:
-            self._added.append(text)
+        context.enter(find_name(text, (*self._called, *self._added)) or text)
         context.sheets.back_to(self._menu)
         self._menu.cursor = len(self._called)
 

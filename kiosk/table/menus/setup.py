@@ -32,6 +32,7 @@ class _GamePage:
 
     def __init__(self, context: Context, lineup: Lineup, others: Action | None = None) -> None:
         self._context, self._lineup, self._others, self._new = context, lineup, others, others is None
+        self._entered = context.entered
         self.menu = Menu(self._page, self._choices)
         self._seats = Menu(Page("Names", ("Seats go clockwise. The first one starts.",)), self._seat_choices)
 
@@ -46,15 +47,27 @@ class _GamePage:
             return self._lineup.names
         return self._context.names
 
+    def _follow_phones(self) -> None:
+        """Seats whoever has been let in since this was last shown, and unseats whoever has withdrawn."""
+        before, now = self._entered, self._context.entered
+        if self._new and now != before:
+            stay = [name for name in self._lineup.names if name in now or name not in before]
+            names = (*stay, *(name for name in now if name not in before and not find_name(name, stay)))
+            house = self._lineup.house and len(names) <= len(self._lineup.names)
+            self._lineup = replace(self._lineup, names=names[:MAX_PLAYERS], house=house)
+        self._entered = now
+
     def _page(self) -> Page:
+        self._follow_phones()
         rules = self._lineup.rules(self._context.options)
-        terms = f"Each player antes {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
+        terms = f"Each puts in {counted(rules.ante, 'chip')}." if rules.stakes else "Played for points."
         if len(self._seated) < MIN_PLAYERS:
             terms = f"A game needs two players: add one under {'Names' if self._new else 'Players'}."
         if self._context.ledger.in_play:
             terms += " The paused deal will be called off."
         who = naming.some_of(self._seated)
-        return Page("Which game?", (f"{who}. {terms}" if who else terms,), step=(2, 2) if self._new else None)
+        text, step = f"{who}. {terms}" if who else terms, (2, 2) if self._new else None
+        return Page("Which game?", (text,), step=step, code=self._context.code)
 
     def _choices(self) -> list[MenuChoice]:
         context, lineup, options = self._context, self._lineup, self._context.options
@@ -85,6 +98,7 @@ class _GamePage:
         self._lineup = lineup
 
     def _deal(self, game: Game) -> None:
+        self._follow_phones()
         self._context.deal(replace(self._lineup, names=self._people, game=game), new=self._new)
 
     def _next_target(self) -> None:

@@ -20,6 +20,7 @@ class Sheet(ABC):
     """A page that has the screen and the buttons, on a `SheetStack`."""
 
     patience = MENU_SECONDS  # for which it stays open with nobody touching it
+    gives_way = True  # between games, a request from a phone may be asked over it
     secret = False  # taps of KEEP neither show nor sound, so that an onlooker cannot count them
 
     @abstractmethod
@@ -185,6 +186,8 @@ class Decision(Sheet):
 
 class Countdown(Sheet):
     """Something that happens unless anybody objects in time."""
+
+    gives_way = False
 
     def __init__(self, page: Page, now: float, act: Action, cancel: Action) -> None:
         self.span = Span(now, now + COUNTDOWN_SECONDS)

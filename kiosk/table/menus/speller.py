@@ -25,6 +25,7 @@ class Speller(Sheet):
     """
 
     patience = SLOW_SECONDS
+    gives_way = False
 
     def __init__(
         self,

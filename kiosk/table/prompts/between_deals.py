@@ -1,6 +1,7 @@
 """The prompt when no deal is being played, and the offer of a game to somebody who throws the dice then."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from kiosk.rules import End
@@ -19,7 +20,7 @@ NAMES_ON_A_BUTTON = 22  # characters
 def prompt(context: Context) -> Prompt:
     ledger = context.ledger
     deal = ledger.state.deal if ledger.sitting else None
-    again = _play_again(context, deal)
+    again = _start(context) if context.waiting else _play_again(context, deal)
     change = Answer("New game", partial(seating.begin, context), ("new", deal))
     if ledger.in_play:
         label = f"Carry on: {naming.some_of(ledger.state.seats, NAMES_ON_A_BUTTON)}"
@@ -61,6 +62,14 @@ def offer_a_game(context: Context) -> None:
 
 def _carry_on(context: Context) -> None:
     context.rested = None
+
+
+def _start(context: Context) -> Answer:
+    names = context.waiting
+    if len(names) == 1:
+        return Answer("Add players", partial(seating.RollCall, context), "add")
+    deal = partial(context.deal, replace(context.again, names=names, house=False), new=True)
+    return Answer(f"Start: {naming.some_of(names, NAMES_ON_A_BUTTON)}", deal, ("start", names))
 
 
 def _play_again(context: Context, deal: int | None) -> Answer | None:

@@ -19,7 +19,7 @@ def of_standing(state: State) -> str:
     if behind := _behind(state, state.stand_score or 0):
         rival, lead = behind
         return f"Standing cannot win: {rival} has {state.best}." if lead else f"Standing ties with {rival}."
-    return TEXTS[state.game].effect_of_standing(state)
+    return ""
 
 
 def of_passing(state: State) -> str:

@@ -27,6 +27,7 @@ class Prompt:
     ringed: frozenset[int] = frozenset()  # tracks
     step: Callable[[int], None] | None = None  # for the arrow keys, where KEEP steps through choices
     public_headline: str = ""
+    stand_note: str = ""  # what standing does to the others, or why it is not allowed
 
 
 def sentences(*parts: str) -> str:

@@ -108,7 +108,10 @@ def _offer(unscored: Unscored) -> Prompt:
         return unscored.state_that(reason, f"{player}: press KEEP to count them, or throw again.", count)
     hint = "" if unscored.context.cup else " Using a cup? Say so under New game."
     return replace(
-        unscored.state_that(usual.headline, f"{reason}.{hint}", count), stand=usual.stand, tone=usual.tone
+        unscored.state_that(usual.headline, f"{reason}.{hint}", count),
+        stand=usual.stand,
+        stand_note=usual.stand_note,
+        tone=usual.tone,
     )
 
 

@@ -16,12 +16,14 @@ from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt, sentences
 from kiosk.table.view import Cue, Tone
 
+THROW_FIRST = "Not until you have thrown"
+
 
 def in_turn(context: Context) -> Prompt:
     sitting = context.ledger.current
     state = sitting.state
     if offer := state.buy_offer:
-        stake = f"{state.turn.total} points are at stake. {counted(offer.buys_left, 'buy')} left this trip."
+        stake = f"{state.turn.total} at stake, {counted(offer.buys_left, 'buy')} left."
         return Prompt(
             f"{state.player} busts! Buy the dice back?",
             sentences(outlook.of_passing(state), outlook.why_nothing(sitting), stake),
@@ -55,21 +57,23 @@ def _before_roll(context: Context, typing: Answer | None) -> Prompt:
     if not state.turn.rolls:
         detail = sentences(outlook.why_nothing(sitting), outlook.of_tie(sitting) or detail)
     if alarm := outlook.alarm(sitting):
-        return Prompt(f"{alarm} {state.player} throws now", detail, Tone.WARNING, typing)
-    if limit := TEXTS[state.game].limit(state):
-        return Prompt(limit, detail, Tone.WARNING, typing)
-    return Prompt(f"{state.player}: throw {due_words(state.turn.due)}", detail, keep=typing)
+        return Prompt(
+            f"{alarm} {state.player} throws now", detail, Tone.WARNING, typing, stand_note=THROW_FIRST
+        )
+    headline = TEXTS[state.game].limit(state) or f"{state.player}: throw {due_words(state.turn.due)}"
+    return Prompt(headline, detail, keep=typing, stand_note=THROW_FIRST)
 
 
 def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     state = context.ledger.state
+    texts = TEXTS[state.game]
     turn, player, score = state.turn, state.player, state.stand_score
     keep, throw, detail = _going_on(context, typing)
-    if forced := TEXTS[state.game].forced_throw(state):
-        return Prompt(*forced, Tone.WARNING, keep)
+    if forced := texts.forced_throw(state):
+        return Prompt(*forced, Tone.WARNING, keep, stand_note=texts.why_not_stand(state))
     if score is None:
-        why = TEXTS[state.game].why_throw_on(state) or outlook.why_nothing(context.ledger.current)
-        return Prompt(f"{player}: {throw}", sentences(why, detail), keep=keep)
+        detail = sentences(outlook.why_nothing(context.ledger.current), detail)
+        return Prompt(f"{player}: {throw}", detail, keep=keep, stand_note=texts.why_not_stand(state))
     stand, wins = _answer(context, f"Stand on {score}", Stand()), outlook.standing_wins(state)
     headline = f"{player}: {throw}"
     if not turn.kept:
@@ -78,7 +82,14 @@ def _after_roll(context: Context, typing: Answer | None) -> Prompt:
     if taken and chosen and taken.points != chosen.points:
         detail += f" Standing takes it as {taken.face}."
     detail = sentences(outlook.of_standing(state), detail)
-    return Prompt(headline, detail, Tone.GOOD if wins else Tone.PLAIN, keep, stand)
+    return Prompt(
+        headline,
+        detail,
+        Tone.GOOD if wins else Tone.PLAIN,
+        keep,
+        stand,
+        stand_note=texts.effect_of_standing(state),
+    )
 
 
 def _going_on(context: Context, typing: Answer | None) -> tuple[Answer | None, str, str]:

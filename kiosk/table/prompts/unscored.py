@@ -58,7 +58,9 @@ class Unscored:
         """A statement, which shows the dice. The buttons do as usual, where they have a use."""
         stand = self.usual.stand or self.answer(headline, self.void("Start the throw again", "thrown again"))
         pressed = self.answer(headline, keep) if keep else self.usual.keep
-        return self.showing(Prompt(headline, detail, Tone.WARNING, pressed, stand), self.verdict.ringed)
+        note = self.usual.stand_note if self.usual.stand else ""
+        prompt = Prompt(headline, detail, Tone.WARNING, pressed, stand, stand_note=note)
+        return self.showing(prompt, self.verdict.ringed)
 
     def ask(self, headline: str, detail: str, keep: Reply, stand: Reply) -> Prompt:
         answers = self.answer(headline, keep), self.answer(headline, stand)

@@ -24,7 +24,14 @@ _BY_HAND = {
     "undone": "Undone",
 }
 _GAME_MOMENTS = {kind: moment for texts in TEXTS.values() for kind, moment in texts.moments.items()}
-_IN_THE_HEADLINE = (said.Rolled, said.Undone, said.Bust)
+# The heading, the headline, the dice or the scoreboard say these already.
+_SHOWN = (
+    said.Rolled,
+    said.Undone,
+    said.Bust,
+    said.NewLeader,
+    *(kind for it in TEXTS.values() for kind in it.shown),
+)
 
 
 class Announcer:
@@ -44,7 +51,7 @@ class Announcer:
             self.notice = None
 
     def cue(self, cue: Cue, text: str = "", player: str | None = None) -> None:
-        """Sounds the cue, and shows any `text` on a plaque."""
+        """Sounds the cue, and gives any `text` to the screens that flash words up."""
         self._add(cue, text, player, ())
 
     def speak(self, phrases: tuple[Phrase, ...] | None) -> None:
@@ -78,13 +85,17 @@ class Announcer:
 
 def in_words(events: Sequence[Event]) -> str:
     """The latest of these that fit under the headline. No side bet that they settle is left out."""
-    told = [event for event in _worth_telling(events) if not isinstance(event, _IN_THE_HEADLINE)]
+    told = [event for event in _worth_telling(events) if not _is_shown(event)]
     settled = [event for event in told if isinstance(event, said.BetSettled)]
     bets = [_all_settled(settled)] if settled else []
     others = [str(event) for event in told if not isinstance(event, said.BetSettled)]
     while len(others) > 1 and len(" ".join(others + bets)) > LONGEST_NEWS:
         others.pop(0)
     return " ".join(others + bets)
+
+
+def _is_shown(event: Event) -> bool:
+    return isinstance(event, _SHOWN) or (isinstance(event, said.Won) and event.why != "last left")
 
 
 def _all_settled(bets: Sequence[said.BetSettled]) -> str:
@@ -107,7 +118,7 @@ def _worth_telling(events: Sequence[Event]) -> list[Event]:
 
 
 def _turn_moment(event: Event) -> tuple[Cue, str] | None:
-    """The cue and the plaque's text for an event of one player's turn."""
+    """The cue and the words for an event of one player's turn."""
     match event:
         case said.Rolled():
             return Cue.ROLL, ""

@@ -44,9 +44,10 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         outcome=shown.outcome,
         calls=texts.calls(state) if prompt.dice is None else (),
         result=board.result,
-        code=context.code if state.over and not context.night.heat_is_on else None,
+        code=None if context.night.heat_is_on else context.code,
         public_headline=prompt.public_headline,
         heat=_heat(context),
+        evidence=None if prompt.dice is None else _evidence(context, prompt),
     )
 
 
@@ -72,6 +73,17 @@ def _dice(sitting: Sitting, prompt: Prompt) -> tuple[TurnDice, str | None]:
     if owner != state.house_seat:
         shown = shown._replace(dice=tuple(replace(die, touch=at) for at, die in enumerate(shown.dice)))
     return shown, owner
+
+
+def _evidence(context: Context, prompt: Prompt) -> Picture:
+    """The picture in which the unscored dice landed, or with none the tray as it is now."""
+    landing = context.pending.fit_of_verdict().evidence.landing
+    if not landing.picture:
+        return Picture(marks=_marks(context, prompt))
+    rings = (
+        Mark(die.x, die.y, die.size, tone=Tone.WARNING) for die in landing.dice if die.track in prompt.ringed
+    )
+    return Picture(landing.picture, tuple(rings), film="Slow motion")
 
 
 def _marks(context: Context, prompt: Prompt) -> tuple[Mark, ...]:
