@@ -209,7 +209,7 @@ def test_a_player_may_be_called_house():
 def test_finishing_a_game_for_points_says_nothing_of_tabs_or_a_pot(house):
     pub = alone("ship") if house else Pub("ship", stakes=False)
     pub.menu("Finish playing")
-    assert pub.says == "Finish playing | Finishing now voids the deal in play."
+    assert pub.says == "Finish playing | Finishing now calls off the deal in play."
     pub.tap(STAND)
     assert pub.says == "Ending the game | Press either button to cancel."
     pub.wait(4)

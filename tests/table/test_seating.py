@@ -267,7 +267,7 @@ def test_the_same_four_are_seated_in_any_order_in_a_few_presses_and_keep_their_t
     pub.choose("Change seats", *order[:-1], SHIP)
     assert (pub.state.seats, pub.state.deal) == (order, 2)
     assert dict(pub.state.tabs) == {"Ann": 10, "Bo": -10, "Cy": -10, "Di": -10}
-    assert pub.presses <= 15
+    assert (pub.presses <= 15, "joins" in pub.says, "leaves" in pub.says) == (True, False, False)
 
 
 def test_seats_are_changed_before_a_first_deal_and_a_slip_is_taken_back():

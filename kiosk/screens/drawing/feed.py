@@ -41,7 +41,7 @@ def develop(shot: FramePart, frame: Image) -> ScaledFrame:
             cv2.polylines(pixels, [corners], True, colour[::-1], thickness, cv2.LINE_AA)
     margins = (down // 2, down - down // 2, across // 2, across - across // 2)
     pixels = cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_CONSTANT, value=edge)
-    return ScaledFrame(frame, pygame.image.frombuffer(pixels.tobytes(), shot.room, "BGR"))
+    return ScaledFrame(frame, pygame.image.frombuffer(pixels.data, shot.room, "BGR"))
 
 
 def _resized(frame: Image, size: tuple[int, int]) -> Image:

@@ -1,5 +1,7 @@
 """What surrounds every screen: banners above, and the two buttons below."""
 
+from functools import cache
+
 from kiosk.screens.canvas import Canvas
 from kiosk.screens.drawing.box import Box
 from kiosk.screens.drawing.lettering import Face
@@ -23,11 +25,15 @@ def draw_buttons(canvas: Canvas, view: View, area: Box) -> Box:
     return rest
 
 
+@cache
+def _lit(lamp: Colour, down: bool) -> Plate:
+    top, bottom = (0.5, 0.62) if down else (0.7, 0.84)
+    return Plate(mix(lamp, NIGHT, top), mix(lamp, NIGHT, bottom), rim=2, radius=12)
+
+
 def _draw_button(canvas: Canvas, button: Button, shown: ButtonView, box: Box) -> None:
     lamp = _LAMPS[button]
-    shades = (0.5, 0.62) if shown.down else (0.7, 0.84)
-    lit = Plate(mix(lamp, NIGHT, shades[0]), mix(lamp, NIGHT, shades[1]), rim=2, radius=12)
-    canvas.panel(box, lit if shown.lit else _UNLIT)
+    canvas.panel(box, _lit(lamp, shown.down) if shown.lit else _UNLIT)
     canvas.touchable(box, button)
 
     inside = box.inset(9, 4).moved(0, 1.5 if shown.down else 0)

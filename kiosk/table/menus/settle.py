@@ -23,7 +23,7 @@ def show(context: Context) -> None:
     state = ledger.current.play(End()).state if unfinished else ledger.state
     colours, owing = ledger.colours, debts(state)
     between_deals = "Finishing starts new tabs at 0." if chips else "Finishing frees the table for others."
-    text = "Finishing now voids the deal in play." if unfinished else between_deals
+    text = "Finishing now calls off the deal in play." if unfinished else between_deals
 
     def finish() -> None:
         context.close()
@@ -33,7 +33,7 @@ def show(context: Context) -> None:
             )
 
     def confirm() -> None:
-        page = Page("Ending the game to settle up", ("The deal is void, and the pot goes back.",))
+        page = Page("Ending the game to settle up", ("Nobody wins this deal, and the pot goes back.",))
         page = page if chips else Page("Ending the game")
         context.open(Countdown(page, context.announcer.now, finish, context.close))
 

@@ -117,8 +117,12 @@ class _GamePage:
             self._lineup, self.menu.cursor = replace(self._lineup, names=(*placed, *rest)), 0
             context.sheets.back_to(self.menu)
             return
-        title = f"Who is on {placed[-1]}'s left?" if placed else "Who has the first seat?"
-        text = f"So far: {naming.some_of(placed, 70)}." if placed else "Go round the table, clockwise."
+        if placed:
+            title, text = f"Who is on {placed[-1]}'s left?", f"So far: {naming.some_of(placed, 70)}."
+        elif self._new:
+            title, text = "Who throws first?", "Then go round the table, clockwise."
+        else:
+            title, text = "Who sits where?", "Choose anybody, then go round the table, clockwise."
         choices = [MenuChoice(Item(name), partial(self._reseat, (*placed, name))) for name in rest]
         context.open(Menu(Page(title, (text,)), lambda: choices))
 

@@ -114,7 +114,10 @@ def _all_settled(bets: Sequence[said.BetSettled]) -> str:
 
 def _worth_telling(events: Sequence[Event]) -> list[Event]:
     won = any(isinstance(event, said.Won) for event in events)
-    return [event for event in events if not (won and isinstance(event, (said.NewLeader, *_GAME_MOMENTS)))]
+    joined, left = ({e.player for e in events if isinstance(e, kind)} for kind in (said.Joined, said.Left))
+    changing_seats = [kind(name) for name in joined & left for kind in (said.Joined, said.Left)]
+    told = [event for event in events if event not in changing_seats]
+    return [event for event in told if not (won and isinstance(event, (said.NewLeader, *_GAME_MOMENTS)))]
 
 
 def _turn_moment(event: Event) -> tuple[Cue, str] | None:
