@@ -11,10 +11,11 @@ from docs.images.make import few_colours
 from kiosk.web.link import ServerLink
 from tests.table.harness import STAND
 from tests.web.browser.devices import BrowserDevices, chromium, tap
+from tests.web.client import until
 from tests.web.room import Room
 
-PLAYERS = "Ann Bo Priya Tom Zoë Dave Kit Olu"
-TRIPS = ("X X X 2 b3", "X X X X b3", "X X V V b3", "X X X V b3") * 2
+PLAYERS = "Ann Bo Priya Tom Zoë"
+TRIPS = ("X X X 2 b3", "X X X X b3", "X X V V b3", "X X X V b3", "X X X X b2") * 2
 HEIGHT, GAP = 540, 12
 
 
@@ -22,16 +23,17 @@ def pages(table: Room, devices: BrowserDevices) -> list[Image.Image]:
     """The television, a phone that has made an offer, and the phone whose turn it is."""
     television, ann, bo = devices.television(), devices.phone(), devices.phone()
     for phone, name in ((ann, "Ann"), (bo, "Bo")):
-        devices.ask_for_seat(phone, name)
+        devices.claim(phone, name)
         table.answer(STAND)
-    table.play(*(move for trip in TRIPS for move in (f"roll {trip}", "stand")), "bet Tom Kit Priya 100 3 5")
+    table.play(*(move for trip in TRIPS for move in (f"roll {trip}", "stand")), "bet Tom Zoë Priya 100 3 5")
     table.throw("X X 3 4 star")
     tap(bo, "Bets")
-    devices.see(bo, "Tom bets Kit")
+    devices.see(bo, "Tom bets Zoë")
     tap(bo, "Offer the bet")
     for page, words in ((ann, "Bo offers a bet"), (bo, "Withdraw"), (television, "stand on 50")):
         devices.see(page, words)
-    bo.wait_for_selector("#toast", state="hidden")
+    until(table.step, lambda: bo.is_hidden("#toast") and ann.is_hidden("#toast"))
+    devices.catch_up(television, bo, ann)
     return [Image.open(io.BytesIO(page.screenshot(animations="disabled"))) for page in (television, bo, ann)]
 
 

@@ -1,17 +1,18 @@
 """Joins the kiosk to its web server, once each pass of the main loop. It never waits for the server."""
 
-import io
 import logging
 from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import partial
 from math import inf
 
 from kiosk.app import Kiosk
 from kiosk.league import League
+from kiosk.runtime.web_files import WebFiles, ready_films
+from kiosk.store import StoreError
 from kiosk.table.context import Extra
 from kiosk.table.view import Tone
-from kiosk.web import menu, seating, sections
+from kiosk.web import menu, seating, sections, slides
 from kiosk.web.address import Address
 from kiosk.web.link import ServerLink
 from kiosk.web.phones import Phones
@@ -20,6 +21,7 @@ from kiosk.web.seating import Seating
 log = logging.getLogger(__name__)
 
 REST_SECONDS = 60.0
+NIGHT_LOOK_SECONDS = 10.0
 REQUESTS_PER_PASS = 2  # the rest wait for the next, so that a flood cannot hold up a frame
 
 
@@ -35,11 +37,10 @@ class WebService:
         self._address: Address | None = None
         self._begun = False
         self._resting_until = -inf
-        self._finished: object = None  # the table's last finished sitting, when the phones were made
-        self._seated: tuple[object, float] = (None, 0.0)  # the seats, and when they were last changed
+        self._night_looked_at = -inf
         self._offered: object = None  # what the table's screen was last given
-        self._league = League()
-        self._decided: int | None = None  # how many decisions the operator had made when it was read
+        self._files, self._league = WebFiles(), League()
+        self._counted: object = None  # all that the league depends on, when it was read in a deal
         self._published: tuple[object, ...] = ()
 
     def tick(self, kiosk: Kiosk) -> None:
@@ -71,6 +72,7 @@ class WebService:
             return
         phones = self._phones_now(kiosk)
         phones.tick(kiosk.now)
+        self._follow_night(kiosk, phones)
         answers = [phones.handle(request) for request in link.take(REQUESTS_PER_PASS)]
         self._offer_at_the_table(kiosk, phones, link)
         self._publish(kiosk, phones, link)
@@ -88,36 +90,26 @@ class WebService:
             seating.discard(kiosk.journal.folder)
 
     def _phones_now(self, kiosk: Kiosk) -> Phones:
-        """Those of the sitting in play or to come. The table is a new one after an error."""
-        table, folder = kiosk.table, kiosk.journal.folder
-        if self.phones is None or self.phones.table is not table:
-            kept = self.phones.seating if self.phones else seating.load(folder)
-            self._finished = table.outside.finished
-        elif self._has_ended(kiosk, self.phones.seating):
-            kept = self.phones.seating
-        else:
-            number = kiosk.journal.store.sitting_number
-            if self.phones.seating.sitting is None and number is not None:
-                self.phones.keep(replace(self.phones.seating, sitting=number))
-            return self.phones
-        if not kept or self._has_ended(kiosk, kept):
-            kept, self._finished = (kept or Seating()).afresh(), table.outside.finished
-            seating.save(folder, kept)
-        self.phones = Phones(table, kept, partial(seating.save, folder), kiosk.now)
+        """The table is a new one after an error."""
+        if self.phones is None or self.phones.table is not kiosk.table:
+            save = partial(seating.save, kiosk.journal.folder)
+            kept = self.phones.seating if self.phones else seating.load(kiosk.journal.folder)
+            if kept is None:
+                save(kept := Seating())
+            self.phones = Phones(
+                kiosk.table, kept, save, lambda: kiosk.journal.store.sitting_number, kiosk.now
+            )
+            self._night_looked_at = -inf
         return self.phones
 
-    def _has_ended(self, kiosk: Kiosk, kept: Seating) -> bool:
-        """Whether its sitting is over, or never began after seats were given for it."""
-        journal, table = kiosk.journal, kiosk.table
-        if kept.seats is not self._seated[0]:
-            self._seated = kept.seats, kiosk.now
-        if table.outside.finished is not self._finished:
-            return True
-        if kept.sitting is None and not kept.people:
-            waited = kiosk.now - self._seated[1]
-            return bool(kept.seats) and not table.sitting and waited >= 60 * kiosk.settings.rules.idle_minutes
-        log_knows = not (journal.trouble or kiosk.holding_back)
-        return log_knows and (not table.sitting or kept.sitting not in (None, journal.store.sitting_number))
+    def _follow_night(self, kiosk: Kiosk, phones: Phones) -> None:
+        """Nothing ends while the log cannot tell which night this is."""
+        journal = kiosk.journal
+        if kiosk.now - self._night_looked_at >= NIGHT_LOOK_SECONDS and not journal.trouble:
+            self._night_looked_at = kiosk.now
+            with suppress(StoreError):
+                if not journal.store.night_is_in_doubt:
+                    phones.follow_night(0 if journal.store.night_has_ended else journal.store.night_number)
 
     def _offer_at_the_table(self, kiosk: Kiosk, phones: Phones, link: ServerLink) -> None:
         url, cause, _ = link.status
@@ -128,7 +120,7 @@ class WebService:
         self._offered, outside = offered, kiosk.table.outside
         opener = partial(menu.show, phones, url, problem)
         outside.add_to_menu(Extra("Phones", "scan to join" if url else "not connected", opener))
-        outside.show_code(menu.drawn(menu.invitation(url, phones.seating.code)) if url else None)
+        outside.show_code(menu.drawn(url, phones.seating.code) if url else None)
         if problem and kiosk.table.sitting and not kiosk.table.resting:  # no game is played under it for long
             kiosk.notices.tell("web", f"{problem} Play goes on.")
         else:
@@ -136,25 +128,26 @@ class WebService:
 
     def _publish(self, kiosk: Kiosk, phones: Phones, link: ServerLink) -> None:
         table, settings, url = kiosk.table, kiosk.settings, link.status.url
-        decided = kiosk.journal.store.decided
-        if decided != self._decided or not table.sitting or table.sitting.state.over:
-            # It is too slow to work out after every move.
-            self._league, self._decided = kiosk.journal.history.league(), decided
-        league = self._league
-        shown = table.outside.view.play, table.sitting, table.organiser.knockout
-        sources = phones, phones.revision, *shown, league, settings, url
+        view, league = table.outside.view, self._league_now(kiosk)
+        shown = view, table.sitting, table.organiser.knockout, league, ready_films(kiosk)
+        sources = phones, phones.revision, *shown, settings, url
         if sources == self._published:  # quick, as nearly always each is the very object that it was
             return
         self._published = sources
-        keys = (throw.picture.key for throw in table.outside.throws if throw.picture)
-        jpegs = {key: jpeg for key in keys if (jpeg := kiosk.journal.pictures.jpeg(key))}
-        names = {key: f"{abs(hash(jpeg)):x}.jpg" for key, jpeg in jpegs.items()}
-        files = {names[key]: jpeg for key, jpeg in jpegs.items()}
-        invite = None
-        if url:
-            invite, files[invite] = _invite_file(url, phones.seating.code)
-        pub = sections.pub_section(settings.pub_name, settings.notice, league)
-        link.publish(sections.snapshot(phones, pub, names, invite), files)
+        names, files = self._files.gather(kiosk, url, phones.seating.code)
+        pub = slides.pub_section(settings.pub_name, settings.notice, league)
+        link.publish(sections.snapshot(phones, view, pub, names), files)
+
+    def _league_now(self, kiosk: Kiosk) -> League:
+        """It is too slow to read after every roll, so in a deal it is read when it may have changed."""
+        state = kiosk.table.sitting.state if kiosk.table.sitting else None
+        counted = (
+            state and not state.over and (kiosk.journal.store.decided, state.deal, state.seats, state.tabs)
+        )
+        if not counted or counted != self._counted:
+            self._league = kiosk.journal.history.league()
+        self._counted = counted
+        return self._league
 
 
 def _withdraw(kiosk: Kiosk) -> None:
@@ -164,11 +157,3 @@ def _withdraw(kiosk: Kiosk) -> None:
     outside.add_to_menu()
     outside.show_code(None)
     kiosk.notices.set("web", None)
-
-
-@lru_cache(maxsize=1)
-def _invite_file(url: str, code: str) -> tuple[str, bytes]:
-    """The name and content of the code as a picture, for one phone to show to another."""
-    svg = io.BytesIO()
-    menu.invitation(url, code).save(svg, kind="svg", light="#fff", omitsize=True)
-    return f"{abs(hash(svg.getvalue())):x}.svg", svg.getvalue()

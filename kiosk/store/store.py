@@ -209,6 +209,11 @@ class Store(LogWriter):
     # Nights
 
     @property
+    def night_number(self) -> int:
+        """Of the latest night on which there was play, counted from 1."""
+        return len(self._contents.nights)
+
+    @property
     def night_has_ended(self) -> bool | None:
         """Whether a move made now would begin a night. None if the clocks cannot tell."""
         return self._contents.night_is_over or self.calendar.night_has_ended(self._played_before)

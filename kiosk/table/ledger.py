@@ -207,7 +207,8 @@ class Ledger:
         self.played_at = self._announcer.now
 
     def _say_corrected_bets(self, before: Sitting, after: Sitting) -> None:
-        told = [it.text for it in news.bet_news(*news.steps_between(before, after)) if it.correction]
+        steps = news.steps_between(before, after)
+        told = [it.text for it in news.bet_news(steps) if it.correction] if steps else []
         if len(told) > CORRECTIONS_SAID:
             told = [f"That changes {len(told)} side bets. The tabs have been put right."]
         if told:

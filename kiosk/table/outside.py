@@ -2,11 +2,11 @@
 
 from kiosk.rules import Bet, Join, Refused
 from kiosk.rules.names import find_name
-from kiosk.rules.state import State
 from kiosk.table.big_moments import BigMoment, big_moment
 from kiosk.table.console import Console
 from kiosk.table.context import Context, Extra, Request
 from kiosk.table.ledger import RecentThrow
+from kiosk.table.prompts.requests import may_ask
 from kiosk.table.shared.view import SharedView, shared_view
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import Cue, QrCode, Tone
@@ -38,9 +38,14 @@ class Outside:
         return big_moment(self._context.ledger)
 
     @property
-    def finished(self) -> State | None:
-        """How the sitting before this one ended."""
-        return self._context.ledger.finished
+    def before_a_game(self) -> bool:
+        """Whether a newcomer waits for the next sitting: none is open, or it has lain idle for long."""
+        return self._context.ledger.sitting is None or self._context.resting
+
+    @property
+    def request_can_show(self) -> bool:
+        """Whether the question that was asked has its chance of an answer just now."""
+        return not self._console.paused and may_ask(self._context)
 
     @property
     def throw_under_way(self) -> bool:
@@ -73,6 +78,7 @@ class Outside:
     def expect(self, name: str) -> str | None:
         """Enters a name for the next new sitting, or gives the reason why not."""
         context = self._context
+        context.set_entered(context.entered_lately)
         try:
             if not find_name(name, context.entered):
                 context.enter(context.new_name(name))
@@ -80,6 +86,13 @@ class Outside:
             return str(refused)
         self._console.refresh()
         return None
+
+    def stop_expecting(self, name: str) -> None:
+        """Takes a name off those for the next new sitting, if it is among them."""
+        context = self._context
+        if entered := find_name(name, context.entered_lately):
+            context.set_entered(tuple(other for other in context.entered if other != entered))
+            self._console.refresh()
 
     def ask(self, request: Request | None) -> None:
         """Puts a question to the table in place of any other, or with None withdraws it.

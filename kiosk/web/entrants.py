@@ -10,14 +10,24 @@ from kiosk.web.requests import RequestDenied
 from kiosk.web.seating import Seating
 
 
-def name_to_ask_for(table: Table, text: str) -> str:
-    """The name as the knockout has it, or would have. Raises `RequestDenied` if it could not be given."""
-    knockout = table.organiser.knockout
+def name_to_ask_for(table: Table, seating: Seating, phone: str, text: str) -> str:
+    """The name as the knockout has it, or would have. Raises `RequestDenied` if it could not be given.
+
+    One phone enters one name, so that it cannot fill the hat.
+    """
+    knockout, own = table.organiser.knockout, own_section(table, seating, phone)
+    if own and not own["may_enter"]:
+        raise RequestDenied(f"this phone has already entered {own['name']}")
     try:
         name = clean_name(text)
     except Refused as refused:
         raise RequestDenied(str(refused)) from None
-    if knockout and (entrant := entered_as(table, name)) is not None:
+    entrant = entered_as(table, name)
+    if {seating.phone_at(name), seating.phone_of_entrant(entrant)} - {None, phone}:
+        raise RequestDenied(
+            f"the name {name} is taken. Choose another, or have the table take its phone back"
+        )
+    if knockout and entrant is not None:
         return knockout.names[entrant]
     if refusal := table.outside.check_name(name) or table.organiser.why_not_enter(name):
         raise RequestDenied(refusal)

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from base64 import b64encode
 from collections import deque
 from collections.abc import Mapping
@@ -17,7 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kiosk.web.address import Address
-from kiosk.web.messages import Forwarded, RequestOutcome, ServerStatus, WebSnapshot, line
+from kiosk.web.messages import PULSE_SECONDS, Forwarded, RequestOutcome, ServerStatus, WebSnapshot, line
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,8 @@ class ServerLink:
         self._address = address
         self._latest: tuple[WebSnapshot, Mapping[str, bytes]] | None = None
         self._answers: deque[RequestOutcome] = deque()
+        self._wanted: deque[str] = deque()  # the files that the server has asked for
+        self._looked = False  # whether the main loop has come by since the last pulse
         self._news, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="web server", daemon=True)
         self._thread.start()
@@ -46,7 +49,11 @@ class ServerLink:
         self._news.set()
 
     def take(self, most: int) -> list[Forwarded]:
-        """The oldest of the requests that wait. Each needs an answer."""
+        """The oldest of the requests that wait. Each needs an answer.
+
+        Call it at every pass of the main loop: once the calls stop, the pages say that the table has.
+        """
+        self._looked = True
         taken: list[Forwarded] = []
         with suppress(IndexError):
             while len(taken) < most:
@@ -102,6 +109,7 @@ class ServerLink:
                 writer.join()
                 self._requests.clear()
                 self._answers.clear()
+                self._wanted.clear()
 
     def _read(self, link: socket.socket) -> None:
         with link.makefile("rb") as lines:
@@ -111,9 +119,12 @@ class ServerLink:
                         self.status = ServerStatus(*fields)
                     case {"request": fields}:
                         self._requests.append(Forwarded(*fields))
+                    case {"wanted": name}:
+                        self._wanted.append(name)
+                        self._news.set()
 
     def _write(self, link: socket.socket, gone: threading.Event) -> None:
-        sent, held = None, set[str]()
+        sent, pulsed_at = None, 0.0
         try:
             while True:
                 self._news.clear()
@@ -121,15 +132,19 @@ class ServerLink:
                     return
                 answers = [self._answers.popleft() for _ in range(len(self._answers))]
                 if (latest := self._latest) and latest is not sent:
-                    snapshot, files = sent = latest
-                    new = {name: b64encode(files[name]).decode() for name in files.keys() - held}
-                    if changes := dict.fromkeys(held - files.keys()) | new:
-                        link.sendall(line("files", changes))
-                    held = set(files)
-                    link.sendall(line("snapshot", snapshot))
+                    sent = latest
+                    link.sendall(line("snapshot", latest[0]))
                 for answer in answers:
                     link.sendall(line("answer", answer))
-                self._news.wait()
+                if self._looked and time.monotonic() - pulsed_at >= PULSE_SECONDS:
+                    self._looked, pulsed_at = False, time.monotonic()
+                    link.sendall(line("pulse", None))
+                if self._wanted and latest:  # one at a time, so that no move waits behind a film
+                    name = self._wanted.popleft()
+                    content = latest[1].get(name)
+                    link.sendall(line("file", [name, content and b64encode(content).decode()]))
+                else:
+                    self._news.wait(PULSE_SECONDS)
         except OSError:
             with suppress(OSError):
                 link.shutdown(socket.SHUT_RDWR)  # which the reader sees

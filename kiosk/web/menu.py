@@ -1,5 +1,6 @@
 """The code that phones scan, and the table menu's page for it."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import segno
@@ -8,6 +9,7 @@ from kiosk.table.context import Context
 from kiosk.table.menus.sheets import Menu, MenuChoice
 from kiosk.table.view import Item, Page, QrCode, Tone
 from kiosk.web.phones import Phones
+from kiosk.web.seat_queue import SeatRequest
 
 
 @lru_cache(maxsize=1)
@@ -16,8 +18,9 @@ def invitation(url: str, code: str) -> segno.QRCode:
     return segno.make(f"{url}/#{code}", error="m", micro=False)
 
 
-def drawn(invite: segno.QRCode) -> QrCode:
-    return QrCode(tuple(map(bytes, invite.matrix)), "Scan to join")
+def drawn(url: str, code: str) -> QrCode:
+    typed = f"Phones: open {url.removeprefix('http://')} and type {spaced(code)}"
+    return QrCode(tuple(map(bytes, invitation(url, code).matrix)), typed)
 
 
 def spaced(code: str) -> str:
@@ -32,16 +35,24 @@ def show(phones: Phones, url: str, problem: str, context: Context) -> None:
         context.back()
         show(phones, url, problem, context)
 
+    def move(request: SeatRequest) -> None:
+        phones.grant(request)
+        context.close()
+
     def choices() -> list[MenuChoice]:
         found = [MenuChoice(Item("Done"), context.close, "Done")]
-        if held := len(phones.seating.seats):
+        for request in phones.queue.moves:
+            item = Item(f"Move {request.name} to a new phone")
+            found.append(MenuChoice(item, partial(move, request), "Move it"))
+        if held := len(phones.seating.known):
             found.append(MenuChoice(Item("Take a seat back", str(held)), partial(_seats, phones, context)))
         return [*found, MenuChoice(Item("New code"), change_code, "Change it")] if url else found
 
-    code = phones.seating.code
     if url:
-        text = f"Or open {url.removeprefix('http://')} and type {spaced(code)}", f"Television: {url}/tv"
-        page = Page("Phones", text, code=drawn(invitation(url, code)))
+        code = drawn(url, phones.seating.code)
+        page = Page(
+            "Phones", (f"Scan this. {code.caption}.", f"Television: {url}/tv"), code=replace(code, caption="")
+        )
     else:
         page = Page("Phones", (problem or "The web server is starting.",), Tone.WARNING)
     context.open(Menu(page, choices, slow=True))
@@ -57,9 +68,16 @@ def _seats(phones: Phones, context: Context) -> None:
             MenuChoice(
                 Item(name, colour=context.ledger.colours.get(name)), partial(take_back, phone), "Take back"
             )
-            for phone, name in phones.seating.seats.items()
+            for phone, name in _names(phones).items()
         ]
         return [*held, MenuChoice(Item("Back"), context.back, "Back")]
 
-    text = ("The phone can no longer bet for them. They stay in the game, with their tab and their bets.",)
+    text = ("The phone can no longer bet for them. They stay in a game that has begun, with their tab.",)
     context.open(Menu(Page("Whose phone?", text), choices))
+
+
+def _names(phones: Phones) -> dict[str, str]:
+    """Whose each accepted phone is."""
+    seating, knockout = phones.seating, phones.table.organiser.knockout
+    names = dict(enumerate(knockout.names)) if knockout else {}
+    return {phone: names[it] for phone, it in seating.entrants.items() if it in names} | dict(seating.seats)

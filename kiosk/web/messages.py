@@ -1,15 +1,17 @@
 """What the kiosk and the server say to each other: one JSON object a line, over a socket pair.
 
-To the server: `{"files": {name: base64 or null}}`, `{"snapshot": WebSnapshot}` and
-`{"answer": RequestOutcome}`.
-To the kiosk: `{"status": ServerStatus}` every `STATUS_SECONDS`, and `{"request": Forwarded}`.
+To the server: `{"snapshot": WebSnapshot}`, `{"answer": RequestOutcome}`, `{"file": [name, base64 or null]}`,
+and `{"pulse": null}` every `PULSE_SECONDS` while the kiosk's main loop is running.
+To the kiosk: `{"status": ServerStatus}` every `STATUS_SECONDS`, `{"request": Forwarded}`, and
+`{"wanted": name}` for a file.
 """
 
 import json
 from typing import Any, NamedTuple
 
 STATUS_SECONDS = 2.0
-LONGEST_LINE = 16 * 2**20  # bytes: room for the pictures of all the recent throws
+PULSE_SECONDS = 1.0
+LONGEST_LINE = 16 * 2**20  # bytes: room for the largest picture
 
 Json = dict[str, Any]
 
@@ -18,7 +20,7 @@ class WebSnapshot(NamedTuple):
     """All that the server may show. `public` and `private` are in sections, each sent when it changes."""
 
     code: str
-    seated: list[str]  # the ids of the phones that hold seats
+    seated: list[str]  # the ids of the phones that the table has accepted
     state: Json  # for /api/state
     public: Json  # for anybody
     private: Json  # for those with a pass
@@ -49,6 +51,10 @@ class RequestOutcome(NamedTuple):
     serial: int
     status: int
     error: str | None = None
+
+
+def frame_name(film: str, index: int) -> str:
+    return f"{film}-{index}.jpg"
 
 
 def encoded(value: object) -> bytes:

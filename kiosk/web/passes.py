@@ -1,4 +1,4 @@
-"""The sitting's code, and the pass that a phone gets for it. Both processes check a pass in the same way."""
+"""The night's code, and the pass that a phone gets for it. Both processes check a pass in the same way."""
 
 import hashlib
 import re

@@ -1,68 +1,77 @@
 """Decides what phones may do at a table. It has no socket, thread or clock."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
-from typing import NamedTuple
 
-from kiosk.rules import Join, Pass, Refused, Sitting, Stand
-from kiosk.rules.events import BetRefunded, BetSettled, Event
-from kiosk.rules.names import clean_name, find_name
+from kiosk.rules import Join, Pass, Sitting, Stand
+from kiosk.store.dates import PAUSE
 from kiosk.table.context import Request
+from kiosk.table.shared import news
 from kiosk.table.table import Table
-from kiosk.web import entrants, news, passes, requests
+from kiosk.web import admissions, entrants, passes, requests
+from kiosk.web.admissions import SeatQuestion
 from kiosk.web.mailboxes import Mailboxes
 from kiosk.web.messages import Forwarded, RequestOutcome
 from kiosk.web.offers import Offers
 from kiosk.web.requests import RequestDenied
-from kiosk.web.seat_queue import SeatQueue, SeatRequest
+from kiosk.web.seat_queue import SeatQueue, SeatRequest, Wish
 from kiosk.web.seating import Seating
 
-NEWS_KEPT = 8
-
-
-class _SeatQuestion(NamedTuple):
-    """The words of a `Request` without its callback, so that two with the same words compare equal."""
-
-    title: str
-    text: str
-    yes: str
-    public_title: str = ""
+BETS_IN_A_NOTE = 2  # more would cover the screen
 
 
 class Phones:
-    """The phones of one sitting. `save` is given each new seating before any phone is told of it.
+    """The phones at one table. `save` is given each new seating before any phone is told of it.
 
+    `sitting_number` gives the log's number for the sitting in play.
     `revision` rises whenever there may be something new for a phone.
     """
 
-    def __init__(self, table: Table, seating: Seating, save: Callable[[Seating], object], now: float) -> None:
+    def __init__(
+        self,
+        table: Table,
+        seating: Seating,
+        save: Callable[[Seating], object],
+        sitting_number: Callable[[], int | None],
+        now: float,
+    ) -> None:
         self.table, self.seating = table, seating
         self.queue, self.offers, self.mailboxes = SeatQueue(), Offers(), Mailboxes()
-        self.news: deque[str] = deque(maxlen=NEWS_KEPT)
         self.revision = 0
-        self._save, self._now = save, now
+        self._save, self._sitting_number = save, sitting_number
+        self._now = self._accepted_at = now
         self._sitting: Sitting | None = None
-        self._asked: tuple[SeatRequest, _SeatQuestion] | None = None
+        self._asked: tuple[SeatRequest, SeatQuestion] | None = None
+        self._tonights: set[str] = set()  # the phones accepted since it was last known which night this is
         table.outside.ask(None)
-        if not table.sitting and not seating.people:
-            for name in seating.seats.values():
-                table.outside.expect(name)
         self.tick(now)
 
     def tick(self, now: float) -> None:
         """Follows the table. Call it after the table's own tick."""
-        self._now = now
-        if overdue := self.queue.overdue(now):
-            self._refuse(overdue, "Nobody at the table answered.")
+        passed, self._now = now - self._now, now
+        if self.queue.waiting:
+            for overdue in self.queue.wait(passed, showing=self.table.outside.request_can_show):
+                self._refuse(overdue, "Nobody at the table answered.")
         if self.table.sitting is not self._sitting:
             self._follow()
         knockout = self.table.organiser.number if self.table.organiser.knockout else 0
         if knockout != self.seating.knockout:
             self.keep(replace(self.seating, knockout=knockout, entrants={}))
         self._ask_the_table()
+
+    def follow_night(self, night: int) -> None:
+        """Shuts the phones out once their night has ended. `night` is the log's, or 0 between nights."""
+        ours = self.seating.night
+        never_played = not (ours or night) and self._now - self._accepted_at >= PAUSE
+        if ours not in (0, night) or never_played:
+            self._accepted_at, self.queue = self._now, SeatQueue()
+            self.keep(self.seating.next_night(night, self._tonights))
+        elif night != ours:
+            self.keep(replace(self.seating, night=night))
+        self._tonights.clear()
 
     def handle(self, forwarded: Forwarded) -> RequestOutcome:
         """Carries out a phone's request, or refuses it having moved no seat and no chip."""
@@ -81,12 +90,24 @@ class Phones:
         return RequestOutcome(forwarded.serial, HTTPStatus.OK)
 
     def take_back(self, phone: str) -> None:
-        """Takes its seat from a phone. The player stays in the game."""
+        """Takes its name from a phone. A player who is in a game stays in it."""
         self.mailboxes.tell(phone, "The table has taken this seat back.")
+        self._count_out(phone)
         self.keep(self.seating.without(phone))
 
+    def grant(self, request: SeatRequest) -> None:
+        """Does what the table has agreed to or, if that can no longer be done, tells the phone why."""
+        if request not in self.queue.waiting:
+            return
+        self.queue.remove(request)
+        self.revision += 1
+        try:
+            self._grant(request)
+        except RequestDenied as denied:
+            self.mailboxes.tell(request.phone, str(denied))
+
     def change_code(self) -> None:
-        """Shuts out every phone that holds no seat."""
+        """Shuts out every phone that the table has not accepted."""
         self.queue = SeatQueue()
         self.keep(replace(self.seating, code=passes.new_code()))
 
@@ -102,44 +123,59 @@ class Phones:
         self.revision += 1
 
     def _follow(self) -> None:
-        before, sitting = self._sitting, self.table.sitting
-        self._sitting = sitting
-        if sitting is None:
-            return
-        happened = news.since(before, sitting) if before else []
-        if happened is None:
+        before, sitting, seating = self._sitting, self.table.sitting, self.seating
+        self._sitting, number = sitting, self._sitting_number()
+        steps = news.steps_between(before, sitting) if before and sitting else None
+        same_sitting = steps is not None if before else number is not None and number == seating.sitting
+        if not same_sitting:
+            seating, self.offers = seating.between_sittings(), Offers()
+        if steps and steps.undone:
             self.offers.void_trips()
-            self.news.append("The table has taken a move back.")
-        seating = self.seating.following(tuple(sitting.state.tabs))
+        if sitting:
+            seating = seating.following(number, tuple(sitting.state.tabs))
         for phone in self.seating.seats.keys() - seating.seats.keys():
-            self.mailboxes.tell(phone, "You are not in this game. Ask for a seat again.")
+            self.mailboxes.tell(phone, "That seat has ended. Ask for one again.")
         self.keep(seating)
-        for event in happened or ():
-            self._tell(event)
+        if steps:
+            self._tell_bettors(news.bet_news(steps))
 
-    def _tell(self, event: Event) -> None:
-        self.news.append(str(event))
-        if isinstance(event, BetSettled | BetRefunded):
-            for name in (event.bet.backer, event.bet.layer):
-                self.mailboxes.tell(self.seating.phone_at(name), str(event))
+    def _tell_bettors(self, told: list[news.BetNews]) -> None:
+        notes: dict[str | None, list[str]] = defaultdict(list)
+        for bet, text, _ in told:
+            for name in (bet.backer, bet.layer):
+                notes[self.seating.phone_at(name)].append(text)
+        for phone, texts in notes.items():
+            many = f"{len(texts)} of your side bets have ended or been corrected. See Lately, and your tab."
+            self.mailboxes.tell(phone, " ".join(texts) if len(texts) <= BETS_IN_A_NOTE else many)
 
     def _carry_out(self, phone: str, sender: str, request: requests.PhoneRequest) -> None:
+        table, seating = self.table, self.seating
+        if isinstance(request, requests.Ticketed):
+            self.mailboxes.spend(phone, request.ticket)
         match request:
-            case requests.AskForSeat(ticket, name):
-                self.mailboxes.spend(phone, ticket)
-                self.queue.add(SeatRequest(phone, sender, self._askable(phone, name)), self._now)
-            case requests.AskToEnter(ticket, name):
-                self.mailboxes.spend(phone, ticket)
-                self.queue.add(SeatRequest(phone, sender, self._enterable(phone, name), True), self._now)
-            case requests.GiveUpSeat(ticket):
-                self.mailboxes.spend(phone, ticket)
+            case requests.AskForSeat(name=text):
+                name = admissions.name_to_join_as(table, seating, phone, text)
+                if phone in seating.seats and table.outside.before_a_game:
+                    self._seat(phone, name)  # the table has accepted this phone, and shows who is in
+                else:
+                    self.queue.add(SeatRequest(phone, sender, name, Wish.JOIN), self._now)
+            case requests.ClaimSeat(name=text):
+                name = admissions.name_to_claim(table, seating, phone, text)
+                wish = Wish.MOVE if seating.phone_at(name) else Wish.CLAIM
+                self.queue.add(SeatRequest(phone, sender, name, wish), self._now)
+            case requests.AskToEnter(name=text):
+                name = entrants.name_to_ask_for(table, seating, phone, text)
+                self.queue.add(SeatRequest(phone, sender, name, Wish.ENTER), self._now)
+            case requests.SitOut():
+                self._count_out(phone)
+            case requests.GiveUpSeat():
                 if waiting := self.queue.of(phone):
                     self._refuse(waiting, "")  # or asking and withdrawing would be a way to pester
                 else:
-                    self.keep(self.seating.without(phone))
+                    self._count_out(phone)
+                    self.keep(seating.without(phone))
             case requests.MakeOffer():
-                self.mailboxes.spend(phone, request.ticket)
-                self.offers.make(phone, request, self._seat_of(phone)[1], self.seating.seats)
+                self.offers.make(phone, request, self._seat_of(phone)[1], seating.seats)
             case requests.TakeOffer(offer_id):
                 self._take(phone, offer_id)
             case requests.DeclineOffer(offer_id):
@@ -169,102 +205,56 @@ class Phones:
         self.offers.withdraw(offer.phone, offer.id)
         self.mailboxes.tell(offer.phone, f"{name} took your bet.")
 
-    def _askable(self, phone: str, text: str) -> str:
-        """The name as the table knows it, if this phone could be given that seat. Raises `RequestDenied`."""
-        sitting, held = self.table.sitting, self.seating.seats.get(phone)
-        try:
-            name = find_name(text, sitting.state.tabs if sitting else self.seating.seats.values())
-            name = name or clean_name(text)
-        except Refused as refused:
-            raise RequestDenied(str(refused), HTTPStatus.BAD_REQUEST) from None
-        if held and (not sitting or held in sitting.state.seats):
-            raise RequestDenied(f"this phone already has {held}'s seat")
-        if sitting and name == sitting.state.house_seat:
-            raise RequestDenied("the table plays that seat itself", HTTPStatus.FORBIDDEN)
-        if not self._is_seated(name):
-            if self.table.organiser.has_the_table and sitting:
-                raise RequestDenied("this is a heat of the knockout: enter that instead")
-            refusal = self.table.outside.check_name(name) or (sitting and sitting.refusal(Join(name)))
-            if refusal:
-                raise RequestDenied(refusal)
-        return name
-
-    def _enterable(self, phone: str, text: str) -> str:
-        """One phone enters one name, so that it cannot fill the hat."""
-        own = entrants.own_section(self.table, self.seating, phone)
-        if own and not own["may_enter"]:
-            raise RequestDenied(f"this phone has already entered {own['name']}")
-        return entrants.name_to_ask_for(self.table, text)
-
-    def _is_seated(self, name: str) -> bool:
-        return self.table.sitting is not None and name in self.table.sitting.state.seats
-
     def _ask_the_table(self) -> None:
         """The words are worked out afresh, so that a press agrees to what it does."""
         head = self.queue.head
-        asked = (head, self._question(head)) if head else None
+        asked = (head, admissions.question(self.table, head)) if head else None
         if asked != self._asked:
             self._asked = asked
             self.table.outside.ask(asked and self._table_request(*asked))
 
-    def _table_request(self, request: SeatRequest, question: _SeatQuestion) -> Request:
+    def _table_request(self, request: SeatRequest, question: SeatQuestion) -> Request:
         title, text, yes, public_title = question
         return Request(title, text, yes, partial(self._answered, request), public_title)
 
-    def _question(self, request: SeatRequest) -> _SeatQuestion:
-        name, holder = request.name, self.seating.phone_at(request.name)
-        if request.entering and entrants.entered_as(self.table, name) is not None:
-            return _SeatQuestion(
-                f"Is that {name}'s phone?", f"It will be told when {name} is on.", "Yes, it is"
-            )
-        if request.entering:
-            return _SeatQuestion(
-                f"May {name} enter?",
-                "A phone is asking to enter the knockout.",
-                "Enter them",
-                "May a newcomer enter?",
-            )
-        if holder not in (None, request.phone):
-            return _SeatQuestion(
-                f"Move {name} to another phone?",
-                f"The phone that {name} has will lose the seat.",
-                "Move it",
-            )
-        if self._is_seated(name):
-            return _SeatQuestion(
-                f"Is that {name}'s phone?", f"It will be able to bet {name}'s chips.", "Yes, it is"
-            )
-        # Nobody has approved this name yet, so it stays off the television and the phones.
-        return _SeatQuestion(
-            f"May {name} join?", "A phone is asking for a seat.", "Seat them", "May a newcomer join?"
-        )
-
     def _answered(self, request: SeatRequest, yes: bool) -> None:
         self._asked = None
-        if not yes:
+        if yes:
+            self.grant(request)
+        else:
             self._refuse(request, "The table said no.")
-            return
-        self.queue.remove(request, self._now)
-        self.revision += 1
-        try:
-            if request.entering:
-                entrant = entrants.admit(self.table, self._enterable(request.phone, request.name))
-                self.keep(self.seating.entered(request.phone, entrant))
-                return
-            name = self._askable(request.phone, request.name)
-            self._seat(name)
-        except RequestDenied as denied:
-            self.mailboxes.tell(request.phone, str(denied))
-            return
-        self.mailboxes.tell(self.seating.phone_at(name), "Your seat has gone to another phone.")
-        self.mailboxes.tell(request.phone, f"You are playing as {name}.")
-        self.keep(self.seating.given(request.phone, name))
 
-    def _seat(self, name: str) -> None:
-        if not self._is_seated(name):
-            outside = self.table.outside
-            if refusal := outside.play(Join(name)) if self.table.sitting else outside.expect(name):
-                raise RequestDenied(refusal)
+    def _grant(self, request: SeatRequest) -> None:
+        table, seating, phone = self.table, self.seating, request.phone
+        if request.wish is Wish.ENTER:
+            entrant = entrants.admit(table, entrants.name_to_ask_for(table, seating, phone, request.name))
+            self.keep(seating.entered(phone, entrant))
+            return
+        if request.wish is Wish.JOIN:
+            name = admissions.name_to_join_as(table, seating, phone, request.name)
+            self._seat(phone, name)
+        else:
+            name = admissions.name_to_claim(table, seating, phone, request.name)
+            if seating.phone_at(name) and request.wish is not Wish.MOVE:
+                raise RequestDenied(f"another phone has {name}'s seat now")
+            self.mailboxes.tell(seating.phone_at(name), "Your seat has gone to another phone.")
+            self._accept(phone, name)
+        self.mailboxes.tell(phone, f"You are playing as {name}.")
+
+    def _seat(self, phone: str, name: str) -> None:
+        outside = self.table.outside
+        if refusal := outside.expect(name) if outside.before_a_game else outside.play(Join(name)):
+            raise RequestDenied(refusal)
+        self._accept(phone, name)
+
+    def _accept(self, phone: str, name: str) -> None:
+        self._tonights.add(phone)
+        self._accepted_at = self._now
+        self.keep(self.seating.given(phone, name))
+
+    def _count_out(self, phone: str) -> None:
+        if name := self.seating.seats.get(phone):
+            self.table.outside.stop_expecting(name)
 
     def _refuse(self, request: SeatRequest, note: str) -> None:
         for dropped in self.queue.refuse(request, self._now):

@@ -16,33 +16,47 @@ class RequestDenied(Exception):
 
 
 @dataclass(frozen=True)
-class AskForSeat:
-    """Claims the seat of this name, or joins under it. A `ticket` is good for one request."""
+class Ticketed:
+    """A request that would do harm if it came twice. A `ticket` is good for one."""
 
     ticket: str
+
+
+@dataclass(frozen=True)
+class AskForSeat(Ticketed):
+    """Joins under a name that nobody has, or under the phone's own."""
+
     name: str
 
 
 @dataclass(frozen=True)
-class AskToEnter:
+class ClaimSeat(Ticketed):
+    """Asks to be the phone of somebody who is already here."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class AskToEnter(Ticketed):
     """Enters the knockout under this name, or follows the entrant who has it."""
 
-    ticket: str
     name: str
 
 
 @dataclass(frozen=True)
-class GiveUpSeat:
-    """Gives up the phone's seat, or stops asking for one. The player stays in the game."""
-
-    ticket: str
+class SitOut(Ticketed):
+    """Takes the phone's name off those who are in for the next game. The phone keeps the name."""
 
 
 @dataclass(frozen=True)
-class MakeOffer:
+class GiveUpSeat(Ticketed):
+    """Gives up the phone's name, or stops asking for one. A player who is in a game stays in it."""
+
+
+@dataclass(frozen=True)
+class MakeOffer(Ticketed):
     """Offers to back or lay the trip of this id. `to` is a player, or null for anybody."""
 
-    ticket: str
     trip: str
     side: str
     amount: int
@@ -66,9 +80,11 @@ class WithdrawOffer:
     offer: str
 
 
-PhoneRequest = AskForSeat | AskToEnter | GiveUpSeat | MakeOffer | TakeOffer | DeclineOffer | WithdrawOffer
+PhoneRequest = Ticketed | TakeOffer | DeclineOffer | WithdrawOffer
 KINDS: dict[str, type[PhoneRequest]] = {
     "sit": AskForSeat,
+    "claim": ClaimSeat,
+    "out": SitOut,
     "knockout": AskToEnter,
     "release": GiveUpSeat,
     "offer": MakeOffer,

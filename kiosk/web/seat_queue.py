@@ -1,15 +1,24 @@
 """The phones that wait for a press at the table, in turn, and the limits on pestering it."""
 
+from enum import Enum, auto
 from http import HTTPStatus
-from math import ceil, inf
+from math import ceil
 from typing import NamedTuple
 
 from kiosk.rules.names import MAX_PLAYERS
 from kiosk.rules.refusal import counted
 from kiosk.web.requests import RequestDenied
 
-ANSWER_SECONDS = 120.0  # at the head of the queue, before it counts as refused
+ANSWER_SECONDS = 120.0  # on the table's screen, before it counts as refused
+MOVE_SECONDS = 600.0
 WAITS = (10.0, 30.0, 120.0, 600.0)  # seconds that an address waits after its first refusal, its second...
+
+
+class Wish(Enum):
+    JOIN = auto()
+    CLAIM = auto()  # the seat of a player who has no phone
+    MOVE = auto()  # a seat from another phone. The table is never asked this: somebody goes to its menu
+    ENTER = auto()  # the knockout
 
 
 class SeatRequest(NamedTuple):
@@ -18,18 +27,26 @@ class SeatRequest(NamedTuple):
     phone: str
     sender: str
     name: str
-    entering: bool = False  # the knockout, and not the sitting
+    wish: Wish
 
 
 class SeatQueue:
     def __init__(self) -> None:
-        self.waiting: tuple[SeatRequest, ...] = ()
-        self._head_since = inf
+        self._waited: dict[SeatRequest, float] = {}  # seconds in which each could have been answered
         self._refusals: dict[str, tuple[int, float]] = {}  # by sender: how many, and when it may ask again
 
     @property
+    def waiting(self) -> tuple[SeatRequest, ...]:
+        return tuple(self._waited)
+
+    @property
     def head(self) -> SeatRequest | None:
-        return self.waiting[0] if self.waiting else None
+        """The one that the table is to be asked about."""
+        return next((request for request in self._waited if request.wish is not Wish.MOVE), None)
+
+    @property
+    def moves(self) -> list[SeatRequest]:
+        return [request for request in self._waited if request.wish is Wish.MOVE]
 
     def of(self, phone: str) -> SeatRequest | None:
         return next((request for request in self.waiting if request.phone == phone), None)
@@ -47,23 +64,28 @@ class SeatQueue:
             )
         if len(self.waiting) >= MAX_PLAYERS:
             raise RequestDenied("too many phones are waiting for seats", HTTPStatus.TOO_MANY_REQUESTS)
-        self._keep((*self.waiting, request), now)
+        self._waited[request] = 0.0
 
-    def overdue(self, now: float) -> SeatRequest | None:
-        return self.head if now - self._head_since >= ANSWER_SECONDS else None
+    def wait(self, seconds: float, *, showing: bool) -> list[SeatRequest]:
+        """Lets time pass, and gives those that are overdue. The head's runs only while it is `showing`."""
+        if showing and (head := self.head):
+            self._waited[head] += seconds
+        for move in self.moves:
+            self._waited[move] += seconds
+        return [
+            request
+            for request, waited in self._waited.items()
+            if waited >= (MOVE_SECONDS if request.wish is Wish.MOVE else ANSWER_SECONDS)
+        ]
 
-    def remove(self, request: SeatRequest, now: float) -> None:
-        self._keep(tuple(other for other in self.waiting if other != request), now)
+    def remove(self, request: SeatRequest) -> None:
+        del self._waited[request]
 
     def refuse(self, request: SeatRequest, now: float) -> list[SeatRequest]:
         """Drops and gives all that its sender has asked for. That sender must wait, longer each time."""
         count = self._refusals.get(request.sender, (0, now))[0]
         self._refusals[request.sender] = count + 1, now + WAITS[min(count, len(WAITS) - 1)]
         dropped = [other for other in self.waiting if other.sender == request.sender]
-        self._keep(tuple(other for other in self.waiting if other not in dropped), now)
+        for other in dropped:
+            self.remove(other)
         return dropped
-
-    def _keep(self, waiting: tuple[SeatRequest, ...], now: float) -> None:
-        if waiting[:1] != self.waiting[:1]:
-            self._head_since = now
-        self.waiting = waiting

@@ -1,11 +1,11 @@
-"""The table as the pages draw it: JSON in sections, each of which is sent when it changes."""
+"""The shared view as JSON for the pages, in sections, each of which is sent when it changes."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from kiosk.league import League
-from kiosk.rules import End, HouseRules, Sitting, State, payments
+from kiosk.rules import HouseRules, State
 from kiosk.rules.games import GAMES
 from kiosk.rules.games.airships.stakes import bet_offers
 from kiosk.rules.house import Game
@@ -14,134 +14,126 @@ from kiosk.table.games import TEXTS
 from kiosk.table.games.texts import percent
 from kiosk.table.ledger import RecentThrow
 from kiosk.table.seats import COLOURS
+from kiosk.table.shared.scoreboard import Scoreboard
+from kiosk.table.shared.view import SharedView
 from kiosk.table.table import Table
 from kiosk.table.view import Bracket, DieView, Play, Row, Seat
 from kiosk.table.views import lessons
-from kiosk.table.views.league import dated, game_name
-from kiosk.web import entrants
-from kiosk.web.mailboxes import Mailbox
+from kiosk.web import admissions, slides
 from kiosk.web.messages import Json, WebSnapshot
 from kiosk.web.offers import BetOffer
+from kiosk.web.own_section import own_section
 from kiosk.web.phones import Phones
 
-MOST_STANDINGS, MOST_CHAMPIONS = 20, 10
 NO_SITTING: Json = {
     "ok": True, "error": None, "player": None, "scores": {}, "tabs": {}, "pot": 0, "out": [], "winner": None,
     "move": None, "game": None, "deal": 0, "held": 0, "events": [],
 }  # fmt: skip
+_STATUS_WORDS = {"out": "out", "joining": "next deal"}
 
 
-def snapshot(phones: Phones, pub: Json, pictures: Mapping[str, str], invite: str | None) -> WebSnapshot:
-    """`pub` is from `pub_section`. `pictures` names a file by a frame's key, and `invite` the code's."""
+class FileNames(NamedTuple):
+    """What the server calls the pictures. Those of throws, and their films, are by the frame's key.
+
+    `replay` is the film of a big moment, with its title, if the television may show it.
+    """
+
+    pictures: Mapping[str, str]
+    films: Mapping[str, Json]
+    invite: str | None
+    replay: Json | None
+
+
+def snapshot(phones: Phones, view: SharedView, pub: Json, names: FileNames) -> WebSnapshot:
+    """`pub` is from `slides.pub_section`."""
     table, seating, boxes = phones.table, phones.seating, phones.mailboxes
-    sitting, play = table.sitting, table.outside.view.play
+    sitting, moment = table.sitting, view.moment
     state = sitting.state if sitting else None
+    knockout = _knockout(table)
     return WebSnapshot(
         code=seating.code,
         seated=sorted(seating.known),
         state=answer(sitting) if sitting else NO_SITTING,
         public={
-            "game": _game(play, state, phones.news) if play and state else None,
-            "tabs": _tabs(table),
+            "game": _game(view.board, view.play, state) if view.board and view.play and state else None,
+            "tabs": _tabs(view),
+            "halt": view.halt or None,
+            "waiting": view.waiting or None,
+            "moment": moment and {"id": moment.serial, "cue": moment.cue, "text": moment.text},
+            "replay": names.replay,
             "pub": pub,
-            "knockout": _knockout(table),
+            "knockout": knockout,
+            "slides": slides.slides(view, pub, table.organiser.bracket, table.organiser.has_the_table),
         },
         private={
-            "seats": {"phones": list(seating.seats.values()), "house": state and state.house_seat},
+            "claimable": admissions.claimable(table, seating),
             "betting": _betting(phones, state) if state else None,
-            "throws": [_throw(throw, pictures) for throw in reversed(table.outside.throws)] if state else [],
+            "throws": [_throw(throw, names) for throw in reversed(table.outside.throws)] if state else [],
             "rules": _rules(state.game if state else None, state.rules if state else table.options.rules),
-            "invite": invite,
+            "invite": names.invite,
         },
-        phones={phone: _you(phones, phone, boxes.of(phone)) for phone in {*seating.known, *boxes.kept}},
-        newcomer=_you(phones, "", boxes.blank),
+        phones={phone: own_section(phones, view, phone) for phone in {*seating.known, *boxes.kept}},
+        newcomer=own_section(phones, view, ""),
     )
 
 
-def pub_section(name: str, notice: str, league: League) -> Json:
-    season = f"Season {league.season.number}" if league.season else ""
-    night = "Tonight" if league.is_tonight or not league.night else f"{league.night.day} {league.night:%B}"
-    by_game = league.game_standings if len(league.game_standings) > 1 else ()
-    tables = (
-        (night, league.night_standings),
-        (season, league.season_standings),
-        ("All time", league.all_standings),
-        *((f"{season or 'All time'}: {game_name(game)}", lines) for game, lines in by_game),
-    )
+def _game(board: Scoreboard, play: Play, state: State) -> Json:
+    texts, result = TEXTS[board.game], board.result
+    pot = [] if board.pot is None else [Row("Pot won" if board.winner else "Pot", str(board.pot))]
+    outcome = f": {play.outcome.label} {play.outcome.value}".rstrip() if play.outcome else ""
+    passed = play.dice_owner not in (None, board.player)
     return {
-        "name": name,
-        "notice": notice,
-        "standings": [
-            {"title": title, "lines": [line._asdict() for line in lines[:MOST_STANDINGS]]}
-            for title, lines in tables
-            if title and lines
-        ],
-        "champions": [
-            {"player": it.player, "game": game_name(it.game), "date": dated(it.evening)}
-            for it in league.champions[:MOST_CHAMPIONS]
-        ],
-    }
-
-
-def _game(play: Play, state: State, news: Iterable[str]) -> Json:
-    texts = TEXTS[state.game]
-    return {
-        "title": state.title,
-        "deal": state.deal,
-        "player": play.player,
-        "winner": play.winner,
-        "pot": play.pot,
+        "game": board.game,
+        "title": f"{board.title} · deal {board.deal}",
+        "player": board.player,
+        "winner": board.winner,
+        "takings": board.winner and (f"takes the pot of {board.pot}" if board.pot else "takes the game"),
+        "pot": _rows(pot),
+        "seats": [_seat(seat, texts.goal(state)) for seat in board.seats],
+        "bets": board.bets,
+        "news": board.news,
+        "result": result and {"title": result.title, "pot": _rows(result.pot)},
         "headline": play.public_headline or play.headline,
         "detail": play.detail,
+        "tone": play.tone,
+        "turn": asdict(play.turn) if is_dataclass(play.turn) and not isinstance(play.turn, type) else None,
         "dice": _dice(play.dice),
-        "dice_owner": play.dice_owner,
         "kept": _dice(play.kept),
-        "outcome": play.outcome and f"{play.outcome.label} {play.outcome.value}".strip(),
-        "result": play.result and play.result.title,
-        "facts": _rows(() if state.over or play.result else texts.facts(state)),
-        "odds": _rows(() if play.result else play.hints),
-        "goal": texts.goal(state),
-        "seats": [_seat(seat) for seat in play.seats],
-        "bets": play.bets,
+        "thrower": f"{play.dice_owner}’s dice{outcome}" if passed else None,
+        # The same while the same dice lie there, however they are called or ordered.
+        "throw": repr((play.dice_owner, sorted((die.roll, die.face) for die in play.dice))),
+        "facts": _rows(() if state.over else texts.facts(state)),
+        "odds": _rows(play.hints),
         "heat": play.heat,
-        "news": list(news),
     }
 
 
 def _knockout(table: Table) -> Json | None:
-    bracket = table.organiser.bracket
+    bracket, organiser = table.organiser.bracket, table.organiser
     if bracket is None:
         return None
-    return _bracket(bracket) | {
-        "has_table": table.organiser.has_the_table,
-        "open": table.organiser.takes_entries,
-    }
+    return _bracket(bracket) | {"has_table": organiser.has_the_table, "open": organiser.takes_entries}
 
 
 @lru_cache(maxsize=1)
 def _bracket(bracket: Bracket) -> Json:
-    return {key: value for key, value in asdict(bracket).items() if key != "code"}
+    return {key: value for key, value in asdict(bracket).items() if key not in ("code", "pages")}
 
 
-def _tabs(table: Table) -> Json | None:
-    """Those of the sitting in play, or else of the last. A deal's chips count as if it were void."""
-    state = table.sitting.state if table.sitting else table.outside.finished
-    if state is None or not (state.rules.stakes or any(state.tabs.values())):
+def _tabs(view: SharedView) -> Json | None:
+    if not view.tabs:
         return None
-    settled = state if state.over else Sitting(state).play(End()).state
-    return {
-        "final": table.sitting is None,
-        "tabs": [
-            {"name": name, "tab": tab, "settled": settled.tabs[name]} for name, tab in state.tabs.items()
-        ],
-        "payments": [list(payment) for payment in payments(settled.tabs)],
-    }
+    when = "" if view.board else "The last sitting is over."
+    if view.board and view.board.player:
+        when = "Leaving out the pot and open bets, which are still to be won."
+    return {"when": when, "tabs": [[line.name, line.tab] for line in view.tabs], "debts": view.debts}
 
 
 def _betting(phones: Phones, state: State) -> Json | None:
     if not (state.takes_bets and state.rules.betting):
         return None
     hints = phones.table.options.hints
+    with_phones = [name for name in state.seats if name in phones.seating.seats.values()]
     return {
         "trips": [{"id": trip, "player": name} for trip, name in phones.offers.trips(state).items()],
         "suggested": [
@@ -149,7 +141,8 @@ def _betting(phones: Phones, state: State) -> Json | None:
             for fair in bet_offers(state.rules)
         ],
         "max_stake": state.rules.max_stake,
-        "offers": [_offer(offer, phones.seating.seats.values()) for offer in phones.offers.open.values()],
+        "with_phones": with_phones,
+        "offers": [_offer(offer, with_phones) for offer in phones.offers.open.values()],
     }
 
 
@@ -158,9 +151,14 @@ def _offer(offer: BetOffer, names: Iterable[str]) -> Json:
     return {key: getattr(offer, key) for key in shown} | {"for": list(filter(offer.is_for, names))}
 
 
-def _throw(throw: RecentThrow, pictures: Mapping[str, str]) -> Json:
-    picture = pictures.get(throw.picture.key) if throw.picture else None
-    return {"text": throw.text, "dice": _dice(die.token.drawn() for die in throw.dice), "picture": picture}
+def _throw(throw: RecentThrow, names: FileNames) -> Json:
+    key = throw.picture.key if throw.picture else ""
+    return {
+        "text": throw.text,
+        "dice": _dice(die.token.drawn() for die in throw.dice),
+        "picture": names.pictures.get(key),
+        "film": names.films.get(key),
+    }
 
 
 @lru_cache(maxsize=2)
@@ -172,24 +170,12 @@ def _rules(game: Game | None, rules: HouseRules) -> list[Json]:
     ]
 
 
-def _you(phones: Phones, phone: str, mailbox: Mailbox) -> Json:
-    waiting = phones.queue.of(phone)
-    entrant = entrants.own_section(phones.table, phones.seating, phone)
-    seat = phones.seating.seats.get(phone)
-    return {
-        "seat": seat,
-        "name": entrant["name"] if entrant and entrant["at_table"] else seat,  # in the game on show
-        "entrant": entrant,
-        "asking": waiting and waiting.name,
-        "entering": bool(waiting and waiting.entering),
-        **mailbox._asdict(),
-    }
-
-
-def _seat(seat: Seat) -> Json:
-    colour = "#{:02x}{:02x}{:02x}".format(*COLOURS[seat.colour % len(COLOURS)][1])
+def _seat(seat: Seat, goal: int | None) -> Json:
+    """`word` stands in place of the score, and `way` is the share of the way to the target."""
     return {key: getattr(seat, key) for key in ("name", "score", "tab", "status", "leading")} | {
-        "colour": colour
+        "colour": "#{:02x}{:02x}{:02x}".format(*COLOURS[seat.colour % len(COLOURS)][1]),
+        "word": _STATUS_WORDS.get(seat.status),
+        "way": min(1, (seat.score or 0) / goal) if goal else 0,
     }
 
 

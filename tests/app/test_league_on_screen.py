@@ -164,7 +164,7 @@ def test_the_landlord_renames_merges_and_erases(pub, tmp_path):
     pub.choose("Priyanka", "Erase", "Yes, erase")
     assert pub.items == ["Dave", "Back"]
     leave_operator(pub)
-    assert "Priyanka" not in repr((pub.view, pub.table.outside.finished))
+    assert "Priyanka" not in repr((pub.view, pub.table.outside.view))
     assert (tmp_path / "log.backup.db").exists()
     assert not any(b"Priyanka" in content for content in contents(tmp_path).values())
 

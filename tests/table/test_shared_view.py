@@ -48,6 +48,11 @@ def test_an_undone_win_leaves_the_news():
     assert (shared(pub).board.news, shared(pub).board.winner) == ((), None)
 
 
+def test_changing_seats_between_deals_is_no_news():
+    pub = played("ship", "roll 6 5 4 3 4; stand; skip; leave Ann; join Ann; next")
+    assert shared(pub).board.news == ("Ann wins the pot of 10 with 7.",)
+
+
 def test_a_bet_that_a_fix_makes_again_is_in_the_news_once_and_is_not_announced():
     pub = Pub("airships", "Ann Bo Cy")
     pub.throw(FIFTY)

@@ -5,12 +5,15 @@ from itertools import count
 
 from kiosk.app import Kiosk
 from kiosk.core.journal import Journal
+from kiosk.rules import parse_move
 from kiosk.runtime.web_service import WebService
 from kiosk.settings import SettingsFile
+from kiosk.store.dates import DateSource
 from kiosk.web import passes
 from kiosk.web.address import LOOPBACK, Address
 from kiosk.web.messages import Forwarded, ServerStatus, WebSnapshot, encoded
 from tests.table.harness import STAND, Pub
+from vision.reading import Reading
 
 ANY_PORT = Address(LOOPBACK, 0)
 URL = "http://127.0.0.1:8080"
@@ -44,6 +47,8 @@ class FakeLink:
 class Room(Pub):
     """The table harness's verbs, on a kiosk that serves phones."""
 
+    date_source = DateSource.SYSTEM
+
     def __init__(self, folder, game="airships", players="Ann Bo Cy", web=ANY_PORT, link=FakeLink, **settings):
         self.folder, self.now, self.dice = folder, 100.0, []
         self._tracks, self._pictures, self._addresses = count(1), count(1), count(1)
@@ -56,7 +61,9 @@ class Room(Pub):
         self.show()
 
     def _switch_on(self):
-        self.kiosk = Kiosk(self.settings, Journal(self.folder), now=self.now)
+        self.kiosk = Kiosk(
+            self.settings, Journal(self.folder, date_source=lambda: self.date_source), now=self.now
+        )
         self.kiosk.resume()
         self.web = WebService(*self._web)
         self.step()
@@ -85,9 +92,8 @@ class Room(Pub):
     def play(self, *moves):
         """Makes moves as if from the table's menus."""
         for move in moves:
-            after = self.table.sitting.play(move)
-            self.kiosk.journal.append([after], ())
-            self.table.resume(after, self.now)
+            assert self.ledger.play(parse_move(move) if isinstance(move, str) else move), self.banners
+        self.table.see(Reading(tuple(self.dice)), self.now)
         self.step()
 
     def settle_up(self):
@@ -100,6 +106,10 @@ class Room(Pub):
     @property
     def table(self):
         return self.kiosk.table
+
+    @property
+    def ledger(self):
+        return self.table._ledger
 
     @property
     def view(self):
@@ -126,7 +136,8 @@ class Room(Pub):
         """A phone for each, given its seat by a press."""
         phones = [self.phone() for _ in names]
         for phone, name in zip(phones, names, strict=True):
-            assert phone.sit(name).status == 200
+            ask = phone.claim if name in self.snapshot.private["claimable"] else phone.sit
+            assert ask(name).status == 200
             self.answer(STAND)
             assert phone.you["seat"] == name
         return phones
@@ -165,6 +176,12 @@ class Phone:
 
     def sit(self, name):
         return self.send({"do": "sit", "ticket": self.you["ticket"], "name": name})
+
+    def claim(self, name):
+        return self.send({"do": "claim", "ticket": self.you["ticket"], "name": name})
+
+    def sit_out(self):
+        return self.send({"do": "out", "ticket": self.you["ticket"]})
 
     def release(self):
         return self.send({"do": "release", "ticket": self.you["ticket"]})

@@ -30,6 +30,18 @@ def test_an_offer_moves_nothing_until_it_is_taken_and_then_is_an_ordinary_bet(ro
     assert ann.you["note"] == cy.you["note"] == "Bo reached 50: Ann wins 3 from Cy."
 
 
+def test_both_bettors_are_told_of_every_bet_that_settles_and_of_a_fix_that_reverses_one(room, phones):
+    ann, bo, cy = phones
+    room.play("bet Bo Cy Ann 55 4 3", "bet Bo Cy Ann 30 1 2")
+    room.throw(GOOD_ROLL)
+    room.tap(STAND)
+    both = "Ann fell short of 55: Cy wins 4 from Bo. Ann reached 30: Bo wins 2 from Cy."
+    assert bo.you["note"] == cy.you["note"] == both
+    room.menu("Fix a die", "The 2", "It is a V")
+    assert bo.you["note"] == cy.you["note"] == "Corrected: Ann reached 55: Bo wins 3 from Cy."
+    assert "wins" not in ann.you["note"]
+
+
 def test_the_maker_may_lay_and_a_player_may_back_but_not_lay_their_own_trip(room, phones):
     ann, bo, _ = phones
     assert bo.take(ann.offer(on="Bo", side="back")).status == 403

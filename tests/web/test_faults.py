@@ -34,7 +34,7 @@ def phone(room):
     """It has Ann's seat."""
     phone = Client(room).scan()
     assert phone.post(
-        "/api/request", {"do": "sit", "ticket": phone.follow()["you"]["ticket"], "name": "Ann"}
+        "/api/request", {"do": "claim", "ticket": phone.follow()["you"]["ticket"], "name": "Ann"}
     ).json["ok"]
     room.answer(STAND)
     phone.hear(lambda sections: sections["you"]["seat"] == "Ann")
@@ -71,8 +71,10 @@ def test_a_phone_that_stops_reading_holds_up_nobody(room, phone):
         phone.hear(lambda sections: anns_score(sections) == 50)
 
 
-def test_an_open_page_loses_what_is_private_when_the_sitting_ends(room, phone):
+def test_an_open_page_loses_what_is_private_when_the_night_ends(room, phone):
+    room.throw(GOOD_ROLL)
     room.settle_up()
+    room.wait(7 * 3600)
     seen = phone.hear(lambda sections: sections["you"] is None)
     assert (seen["invite"], seen["throws"], seen["game"]) == (None, None, None)
 

@@ -65,6 +65,13 @@ def test_a_phone_can_follow_somebody_who_was_entered_at_the_table(room):
     assert (phone.you["entrant"]["name"], len(room.body.entered)) == ("Bo", 7)
 
 
+def test_a_second_phone_cannot_take_an_entrants_place_until_the_table_has_taken_it_back(room):
+    first, second = entered(room, "Sam"), room.phone()
+    assert "The name sam is taken" in ask(second, "sam").error
+    room.menu("Phones", "Take a seat back", "Sam", "Done")
+    assert (first.you["entrant"], ask(second, "sam").status) == (None, 200)
+
+
 def test_a_phone_stays_in_from_heat_to_heat_and_through_a_power_cut(room):
     phones = {name: entered(room, name) for name in REGULARS[:8]}
     make_the_draw(room)
@@ -84,10 +91,10 @@ def test_a_phone_stays_in_from_heat_to_heat_and_through_a_power_cut(room):
     assert told(first)[0] == "Final: you are on next."
     play_a_heat(room, first)
     assert (told(first)[0], told(second)[0]) == ("You are the champion!", "You are out.")
-    assert room.snapshot.public["pub"]["champions"][0]["player"] == first
+    assert room.snapshot.public["pub"]["listings"][-1]["rows"][0][0] == first
     room.tap(KEEP)
     room.wait(4)
-    assert (room.snapshot.public["knockout"], phones[first].you) == (None, None)
+    assert (room.snapshot.public["knockout"], phones[first].you["entrant"]) == (None, None)
 
 
 def test_a_latecomer_is_taken_while_a_heat_has_room_and_nobody_sits_in_on_a_heat(room):

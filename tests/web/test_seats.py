@@ -14,7 +14,7 @@ def test_a_new_name_joins_by_one_press_and_an_ordinary_move(room):
     assert phone.sit("  Di ").status == 200
     room.wait(10)
     assert "May Di join?" in room.says
-    assert (phone.you["seat"], phone.you["asking"], room.moves) == (None, "Di", [])
+    assert (phone.you["seat"], phone.you["asking"]["name"], room.moves) == (None, "Di", [])
     room.tap(STAND)
     assert (phone.you["seat"], phone.you["asking"], room.moves) == ("Di", None, ["join Di"])
 
@@ -23,7 +23,7 @@ def test_a_name_is_shown_to_nobody_else_until_the_table_agrees(room):
     room.phone().sit("Rude word")
     room.wait(3)
     assert room.snapshot.public["game"]["headline"] == "May a newcomer join?"
-    room.kiosk.open_operator()  # the question stays under the menu after it has lapsed
+    room.kiosk.open_operator()  # the question stays under the menu
     for _ in range(2):
         assert "Rude" not in repr((room.snapshot.state, room.snapshot.public, room.snapshot.private))
         room.wait(seat_queue.ANSWER_SECONDS / 2)
@@ -31,8 +31,8 @@ def test_a_name_is_shown_to_nobody_else_until_the_table_agrees(room):
 
 def test_claiming_a_seat_makes_no_move_and_no_gives_nothing(room):
     first, second = room.phone(), room.phone()
-    first.sit("bo")
-    second.sit("Cy")
+    first.claim("bo")
+    second.claim("Cy")
     room.answer(KEEP)
     assert (first.you["seat"], first.you["note"]) == (None, "The table said no.")
     room.answer(STAND)
@@ -53,13 +53,26 @@ def test_the_question_waits_for_the_turn_and_dice_thrown_under_it_count(room):
     assert phone.you["seat"] == "Di"
 
 
-def test_a_seat_moves_to_another_phone_only_when_the_table_is_told_so(room):
+@pytest.mark.parametrize("game", ["ship", None])
+def test_a_second_sam_is_told_that_the_name_is_taken_and_no_press_unseats_the_first(open_room, game):
+    room = open_room(game)
+    (first,), second, other = room.seated("Sam"), room.phone(), room.phone()
+    assert second.sit("sam").error.startswith("The name Sam is taken.")
+    assert second.claim("Sam").status == other.sit("Di").status == 200
+    room.answer(STAND)
+    assert [phone.you["seat"] for phone in (first, second, other)] == ["Sam", None, "Di"]
+    assert room.web.phones.queue.head is None
+
+
+def test_a_typed_name_never_claims_the_seat_of_a_player_with_no_phone(room):
+    assert room.phone().sit("Ann").error.startswith("The name Ann is taken.")
+
+
+def test_a_seat_moves_to_another_phone_only_from_the_tables_menu(room):
     (old,), new = room.seated("Ann"), room.phone()
-    new.sit("Ann")
-    room.wait(3)
-    assert "will lose the seat" in room.says
-    assert old.you["seat"] == "Ann"
-    room.tap(STAND)
+    new.claim("Ann")
+    assert "Move Ann to a new phone" in new.you["asking"]["words"]
+    room.menu("Phones", "Move Ann to a new phone")
     assert (old.you["seat"], new.you["seat"]) == (None, "Ann")
 
 
@@ -75,7 +88,7 @@ def test_the_table_takes_a_seat_back_with_its_offers(room):
 def test_a_phone_holds_one_seat_until_it_gives_that_up(room):
     (phone,) = room.seated("Ann")
     assert phone.sit("Bo").error == "This phone already has Ann's seat."
-    assert phone.release().status == phone.sit("Bo").status == 200
+    assert phone.release().status == phone.claim("Bo").status == 200
     assert (phone.you["seat"], room.moves) == (None, [])
 
 
@@ -123,7 +136,7 @@ def test_an_undone_join_takes_the_seat_with_it(room):
 def test_a_leaver_sees_their_tab_cannot_bet_and_may_ask_to_come_back(room):
     _, cy = room.seated("Ann", "Cy")
     room.play("leave Cy")
-    assert {"name": "Cy", "tab": -5, "settled": 0} in room.snapshot.public["tabs"]["tabs"]
+    assert (cy.you["tab"]["chips"], room.snapshot.public["tabs"]["debts"]) == (-5, [["Cy", "Ann", 5]])
     assert cy.send(cy.offer_request()).error == "You are not in a game."
     cy.sit("Cy")
     room.answer(STAND)
@@ -133,22 +146,6 @@ def test_a_leaver_sees_their_tab_cannot_bet_and_may_ask_to_come_back(room):
 def test_the_houses_seat_is_never_given(room):
     room.table.resume(replace(room.table.sitting, state=replace(room.state, house_seat="Cy")), room.now)
     assert room.phone().sit("cy").status == 403
-
-
-def test_seats_given_before_a_game_hold_for_those_who_play_in_it(open_room):
-    room = open_room(game=None)
-    ann, di = room.seated("Ann", "Di")
-    room.kiosk.start("ship", ["ann", "Bo"])
-    room.step()
-    assert (ann.you["seat"], di.you["seat"]) == ("ann", None)
-    assert "Ask for a seat again" in di.you["note"]
-
-
-def test_seats_for_a_game_that_never_starts_lapse(open_room):
-    room = open_room(game=None)
-    (phone,) = room.seated("Ann")
-    room.wait(31 * 60)
-    assert phone.you is None
 
 
 def test_a_repeated_request_for_a_seat_does_not_ask_again(room):
@@ -180,10 +177,20 @@ def test_one_pest_keeps_nobody_else_waiting_and_cannot_flicker_the_question(room
     room.seated("Di")
 
 
+def test_a_request_waits_out_a_long_trip(room):
+    room.throw(GOOD_ROLL)
+    phone = room.phone()
+    phone.sit("Di")
+    room.wait(5 * seat_queue.ANSWER_SECONDS)
+    room.tap(STAND)
+    room.answer(STAND)
+    assert phone.you["seat"] == "Di"
+
+
 def test_an_unanswered_question_goes_away(room):
     phone = room.phone()
     phone.sit("Di")
-    room.wait(seat_queue.ANSWER_SECONDS + 1)
+    room.wait(seat_queue.ANSWER_SECONDS + 10)
     assert "Di" not in room.says
     assert (phone.you["asking"], phone.you["note"]) == (None, "Nobody at the table answered.")
 

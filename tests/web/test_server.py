@@ -3,6 +3,7 @@
 import re
 import socket
 from contextlib import ExitStack
+from http.client import IncompleteRead
 from itertools import count
 from pathlib import Path
 
@@ -51,7 +52,7 @@ def test_a_visitor_sees_the_scoreboard_and_nothing_else(room, visitor, phone):
     assert phone.get(f"/api/pictures/{picture}").body == JPEG
     assert phone.get(f"/api/pictures/{invite}").body.count(b"<svg") == 1
     seen = visitor.follow()
-    assert {name for name, section in seen.items() if section is not None} == {"game", "tabs", "pub"}
+    assert {name for name, section in seen.items() if section} - {"halt"} == {"game", "tabs", "pub", "slides"}
     assert [seat["name"] for seat in seen["game"]["seats"]] == ["Ann", "Bo", "Cy"]
     assert visitor.get("/api/state").json["player"] == "Ann"
     for name in (picture, invite, "nothing.jpg"):
@@ -166,13 +167,29 @@ def test_connections_past_the_limits_are_refused_at_once(open_room):
     until(room.step, lambda: not third.connect().close() and third.get("/api/state").status == 200)
 
 
-def test_visitors_cannot_crowd_out_the_players(visitor, phone):
-    streams = [visitor.open("GET", "/api/scoreboard") for _ in range(limits.MOST_VISITORS + 1)]
+def test_visitors_cannot_crowd_out_the_players_or_a_television(room, visitor, phone):
+    streams = [visitor.open("GET", "/api/events") for _ in range(limits.MOST_VISITORS + 1)]
     assert (streams[0].status, streams[-1].status) == (200, 503)
     assert phone.follow()["you"]
+    assert Client(room, next(sources)).follow("/api/scoreboard")["game"]
     for stream in streams:
         stream.close()
-    until(phone.room.step, lambda: visitor.open("GET", "/api/scoreboard").status == 200)
+    until(phone.room.step, lambda: visitor.open("GET", "/api/events").status == 200)
+
+
+@pytest.mark.parametrize("addresses", [1, 2 * limits.MOST_TELEVISIONS])
+def test_a_television_keeps_its_stream_and_gets_one_however_many_open_its_page(room, addresses):
+    early, late, *crowd = (Client(room, next(sources)) for _ in range(2 + addresses))
+    early.follow("/api/scoreboard")
+    with ExitStack() as held:
+        for number in range(2 * limits.MOST_TELEVISIONS):
+            last = held.enter_context(crowd[number % addresses].open("GET", "/api/scoreboard"))
+        late.follow("/api/scoreboard")
+        with pytest.raises(IncompleteRead):  # it has made room
+            last.read()
+        room.settings.change("notice", notice := f"A crowd of {addresses}")
+        for television in (early, late):
+            television.hear(lambda sections: sections["pub"]["notice"] == notice)
 
 
 def test_the_pages_need_nothing_from_outside_and_are_told_to_fetch_nothing(visitor):

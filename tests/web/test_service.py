@@ -62,31 +62,26 @@ def test_the_code_on_the_screen_can_be_scanned(room):
         assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
 
 
-@pytest.mark.parametrize("ending", ["settled", "set aside"])
-def test_the_code_and_the_seats_end_with_the_sitting(room, ending):
-    (ann,), watcher, code = room.seated("Ann"), room.phone(), room.code
-    ticket = ann.you["ticket"]
-    room.settle_up() if ending == "settled" else room.kiosk.start("ship", ["Ann", "Bo"])
-    room.step()
-    for _ in range(2):
-        assert (ann.you, watcher.you, room.snapshot.seated) == (None, None, [])
-        assert room.code != code
-        assert ann.send({"do": "release", "ticket": ticket}).status == 403
-        room.power_cut()
-
-
-def test_a_sitting_that_ended_just_before_a_power_cut_takes_its_code_with_it(room):
-    (ann,) = room.seated("Ann")
-    room.kiosk.start("ship", ["Ann", "Bo"])
-    room.power_cut()
-    assert ann.you is None
-
-
-def test_who_pays_whom_stays_up_after_the_sitting(room):
+def test_who_pays_whom_stays_up_after_the_sitting_but_not_into_the_next_night(room):
     room.play(f"roll {GOOD_ROLL}", "stand", "skip", "skip")
     room.settle_up()
-    tabs = room.snapshot.public["tabs"]
-    assert (tabs["final"], sorted(tabs["payments"])) == (True, [["Bo", "Ann", 5], ["Cy", "Ann", 5]])
+    first = room.snapshot.public["slides"][0]
+    assert (first["title"], sorted(first["rows"])) == (
+        "Settling up",
+        [["Bo pays Ann", "5"], ["Cy pays Ann", "5"]],
+    )
+    room.wait(3600)
+    assert "pays" not in repr(room.snapshot.public["slides"])
+
+
+def test_an_undone_win_leaves_the_league(room):
+    def wins():
+        return [row[2] for listing in room.snapshot.public["pub"]["listings"] for row in listing["rows"]]
+
+    room.play(f"roll {GOOD_ROLL}", "stand", "skip", "skip")
+    assert "1" in wins()
+    room.play("undo")
+    assert "1" not in wins()
 
 
 def test_an_erased_player_leaves_the_television_even_in_mid_deal(open_room):
@@ -95,10 +90,10 @@ def test_an_erased_player_leaves_the_television_even_in_mid_deal(open_room):
     room.settle_up()
     room.kiosk.start("ship", ["Ann", "Bo"])
     room.step()
-    assert "'Di'" in repr(room.snapshot.public)
+    assert ". Di'" in repr(room.snapshot.public)
     room.kiosk.journal.store.erase_player("Di")
     room.step()
-    assert "'Di'" not in repr(room.snapshot.public)
+    assert ". Di'" not in repr(room.snapshot.public)
 
 
 def test_a_new_code_shuts_out_all_but_the_seated(room):
@@ -130,8 +125,10 @@ def test_seats_wait_for_a_game_that_is_held_back(room):
     assert ann.you["seat"] == "Ann"
 
 
-def test_the_first_format_of_the_seats_file_opens(room):
-    shutil.copy(Path(__file__).parent / "samples" / "phones-1.json", room.folder / seating.FILE)
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_stored_seats_file_opens(room, version):
+    room.throw(GOOD_ROLL)
+    shutil.copy(Path(__file__).parent / "samples" / f"phones-{version}.json", room.folder / seating.FILE)
     room.power_cut()
     phone = room.phone()
     phone.shown_pass = "0123456789abcdef0123456789abcdef.7MQ4XK2WPD"
@@ -140,7 +137,16 @@ def test_the_first_format_of_the_seats_file_opens(room):
 
 @pytest.mark.parametrize(
     "spoilt",
-    [b"", b"\xff\xfe", b"[]", {"version": 3}, {"entrants": {"a": "b"}}, {"seats": {"a": 1}}, {"code": ""}],
+    [
+        b"",
+        b"\xff\xfe",
+        b"[]",
+        {"version": 4},
+        {"entrants": {"a": "b"}},
+        {"seats": {"a": 1}},
+        {"code": ""},
+        {"night": "1"},
+    ],
     ids=str,
 )
 def test_a_spoilt_seats_file_gives_a_new_code_and_play_goes_on(room, spoilt):
@@ -226,4 +232,4 @@ def test_hidden_odds_and_points_only_play_hold_on_phones(open_room):
     assert hidden.public["game"]["odds"] == []
     assert {fair["chance"] for fair in hidden.private["betting"]["suggested"]} == {None}
     points = open_room(stakes="off").snapshot.public
-    assert (points["tabs"], points["game"]["pot"]) == (None, None)
+    assert (points["tabs"], points["game"]["pot"]) == (None, [])

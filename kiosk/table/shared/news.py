@@ -1,13 +1,12 @@
 """What has happened in a sitting, read from the moves that still stand."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from kiosk.rules import Sitting
 from kiosk.rules import events as said
 from kiosk.rules.events import Event
-from kiosk.rules.moves import Aside, Bet, Rename
+from kiosk.rules.moves import Aside, Bet, Leave, Rename
 from kiosk.rules.sitting import Step
 from kiosk.table.views import recap
 
@@ -29,11 +28,31 @@ class BetNews(NamedTuple):
     correction: bool = False
 
 
+class StepsBetween(NamedTuple):
+    """The moves that have been taken back, and those that have been made in their place, oldest first."""
+
+    undone: Sequence[Step]
+    made: Sequence[Step]
+
+
 def news(sitting: Sitting) -> tuple[str, ...]:
-    """The latest first. It stops at a renaming, since earlier lines would have the old name."""
+    """Of the deal in play and, until its first roll, of the one before. The latest first.
+
+    It stops at a renaming, since earlier lines would have the old name.
+    """
     lines: list[str] = []
+    first_deal = recap.first_deal_shown(sitting)
     for change in recap.changes(sitting):
         before, after = change.before, change.after
+        if before.deal < first_deal:
+            break
+        if (
+            before.over
+            and isinstance(change.move, Leave)
+            and (back := str(said.Joined(change.move.name))) in lines
+        ):
+            lines.remove(back)  # they have only changed seats
+            continue
         chips_or_seats = (before.tabs, before.bets, before.out) != (after.tabs, after.bets, after.out)
         if chips_or_seats or change.ends_deal or isinstance(change.move, Aside):  # the rest need no replay
             lines += (str(event) for event in reversed(change.events) if isinstance(event, _WORTH_TELLING))
@@ -42,27 +61,27 @@ def news(sitting: Sitting) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def steps_between(before: Sitting, after: Sitting) -> tuple[Sequence[Step], Sequence[Step]]:
-    """The moves of `before` that have been taken back, and those that `after` has gained, oldest first."""
+def steps_between(before: Sitting, after: Sitting) -> StepsBetween | None:
+    """None if they are not the same sitting."""
     places = {id(step.before): at for at, step in enumerate(before.past)}
     places[id(before.state)] = len(before.past)
     states = [*(step.before for step in after.past), after.state]
     for at in reversed(range(len(states))):
         if (common := places.get(id(states[at]))) is not None:
-            return before.past[common:], after.past[at:]
-    return before.past, after.past
+            return StepsBetween(before.past[common:], after.past[at:])
+    return None
 
 
-def bet_news(undone: Iterable[Step], made: Iterable[Step]) -> list[BetNews]:
+def bet_news(steps: StepsBetween) -> list[BetNews]:
     """The bets that these moves have settled, refunded or changed. One that ends as it did is no news."""
-    gone, told = list(_bet_events(undone)), []
-    for event in _bet_events(made):
+    gone, told = list(_bet_events(steps.undone)), []
+    for event in _bet_events(steps.made):
         if event in gone:
             gone.remove(event)
         elif not isinstance(event, said.BetPlaced):
             earlier = [old for old in gone if old.bet == event.bet and not isinstance(old, said.BetPlaced)]
-            for old in islice(earlier, 1):
-                gone.remove(old)
+            if earlier:
+                gone.remove(earlier[0])
             told.append(BetNews(event.bet, f"Corrected: {event}" if earlier else str(event), bool(earlier)))
     cancelled = [event.bet for event in gone if isinstance(event, said.BetPlaced)]
     for event in gone:

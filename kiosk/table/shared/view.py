@@ -32,10 +32,9 @@ def shared_view(context: Context, play: Play | None, *, paused: bool) -> SharedV
     if ledger.sitting:
         board = ledger.scoreboard
         halt = PAUSED if paused or context.resting else ""
-        waiting = context.entered_lately if context.resting else ()
-        return SharedView(board, play, board.tabs, board.debts, halt, moment, waiting)
+        return SharedView(board, play, board.tabs, board.debts, halt, moment, context.waiting)
     just_ended = context.announcer.now - ledger.finished_at < 60 * context.options.rules.idle_minutes
     if ledger.finished and just_ended:
         tabs, debts = tab_lines(ledger.finished), ledger.final_debts
-        return SharedView(None, None, tabs, debts, "", moment, context.entered_lately)
-    return SharedView(None, None, (), (), "", moment, context.entered_lately)
+        return SharedView(None, None, tabs, debts, "", moment, context.waiting)
+    return SharedView(None, None, (), (), "", moment, context.waiting)

@@ -80,22 +80,22 @@ function suggestion(fair) {
 function whyNoBets({ game, betting, you }) {
   if (!game) return "No game is on.";
   if (!betting) return "This game has no side bets.";
-  if (!you || !seatOf(game, you.seat)) return "Take a seat to make side bets.";
+  if (!you || !you.seat || !you.playing) return "Take a seat to make side bets.";
   return betting.trips.length > 0 ? null : "There is no trip to bet on just now.";
 }
 
 function drawBets(sections) {
-  const { game, betting, seats, you } = sections;
-  const me = you && you.seat;
+  const { game, betting, you } = sections;
+  const me = you && you.playing && you.seat;
   const reason = whyNoBets(sections);
   drawOffers(betting, me);
   draw("no-bets", reason, () => el("p.panel.card.caption", reason));
   draw("bets", game && game.bets.length > 0 && game.bets, (bets) =>
-    el("div.panel.card", el("h2", "Open bets"), el("ul", bets.map((bet) => el("li.line", bet))))
+    el("div.panel.card", el("h2", "Open bets"), el("ul", bets.map((bet) => el("li.line.bet", bet))))
   );
   byId("bet").wanted = !reason;
   if (reason) return;
-  const others = seats.phones.filter((name) => name !== me && seatOf(game, name));
+  const others = betting.with_phones.filter((name) => name !== me);
   const throwers = betting.trips.map((trip) => trip.player);
   // Nobody may bet against their own trip, so the form starts on one that somebody could.
   const soonest = throwers.find((thrower) => others.some((name) => name !== thrower)) || throwers[0];

@@ -1,14 +1,12 @@
-// What the phone and the television share: the live feed, and the parts that both draw.
-// Text only ever reaches the page as text nodes, so a name is never markup.
-// The syntax is ES2015, for the sake of old televisions.
+// The parts that the phone and the television both draw. Text only ever reaches the page as text nodes, so a name is never markup.
+// Whatever the television loads must run in Chromium 53, which tests/web/test_old_browsers.py checks.
 "use strict";
 
-const SILENT_MS = 12000; // the server speaks at least every 5 seconds
-const RETRY_MS = 1000;
-const GRACE_MS = 3000; // a break that is shorter than this is not mentioned
-const LONG_NAME = 7; // letters
+const SIZES_OF_WHOLE_WORDS = [100, 90, 80, 70, 60]; // per cent, tried in turn
+const SIZES_OF_BROKEN_WORDS = [70, 60, 52, 45, 38, 32];
 
 const byId = (id) => document.getElementById(id);
+const all = (selector, within) => Array.from((within || document).querySelectorAll(selector));
 
 /** An element. `kind` is "tag.class.class"; children are nodes, texts, lists of them, or nothing. */
 function el(kind, ...children) {
@@ -27,6 +25,11 @@ function fill(node, children) {
   return node;
 }
 
+function styled(node, style) {
+  Object.assign(node.style, style);
+  return node;
+}
+
 /** Refills the element of this id with `build(data)`, but only if `data` has changed. Says whether it had. */
 function draw(id, data, build) {
   const node = byId(id);
@@ -37,35 +40,24 @@ function draw(id, data, build) {
   return true;
 }
 
-/** Calls `show` with all the sections whenever any changes. It connects again by itself, for ever. */
-function follow(path, show) {
-  const sections = {};
-  let source, retry, warning;
-  const connect = () => {
-    if (source) source.close();
-    source = new EventSource(path);
-    again(SILENT_MS);
-    warning = warning || setTimeout(() => (byId("offline").hidden = false), GRACE_MS);
-    source.onerror = () => {
-      source.close();
-      again(RETRY_MS * (0.5 + Math.random())); // not every phone at once
-    };
-    source.onmessage = (event) => {
-      again(SILENT_MS);
-      warning = clearTimeout(warning);
-      byId("offline").hidden = true;
-      if (event.data !== "{}") show(Object.assign(sections, JSON.parse(event.data)));
-    };
-  };
-  const again = (ms) => {
-    clearTimeout(retry);
-    retry = setTimeout(connect, ms);
-  };
-  // A phone that wakes has a dead connection, and has not been told.
-  document.addEventListener("visibilitychange", () => document.hidden || connect());
-  connect();
-  return connect;
+/** A box whose size is the stylesheet's. `fitText` makes its text as small as it must be to show whole. */
+const fitted = (kind, ...children) => el(`${kind}.fit`, el("span", children));
+
+/** Fits the boxes that are new, or else `afresh` all of them. They go a size at a time together, so there are few layouts. */
+function fitText(afresh) {
+  let boxes = all(".fit").filter((box) => (afresh || !box.isFitted) && box.clientWidth > 0);
+  const overflows = (box) => box.firstChild.offsetHeight > box.clientHeight || box.firstChild.scrollWidth > box.clientWidth;
+  for (const box of boxes) box.isFitted = true;
+  for (const [sizes, wrap] of [[SIZES_OF_WHOLE_WORDS, "normal"], [SIZES_OF_BROKEN_WORDS, "break-word"]]) {
+    for (const size of sizes) {
+      for (const box of boxes) styled(box.firstChild, { fontSize: `${size}%`, overflowWrap: wrap });
+      boxes = boxes.filter(overflows);
+    }
+  }
 }
+
+window.addEventListener("resize", () => fitText(true));
+if (document.fonts) document.fonts.onloadingdone = () => fitText(true);
 
 const signed = (chips) => (chips > 0 ? `+${chips}` : String(chips).replace("-", "−"));
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
@@ -76,7 +68,8 @@ function coloured(node, seat) {
   return node;
 }
 
-const token = (seat) => coloured(el("span.token", Array.from(seat.name)[0].toUpperCase()), seat);
+const initial = (name) => Array.from(name)[0].toUpperCase();
+const token = (seat) => coloured(el("span.token", seat.leading ? el("i.crown") : initial(seat.name)), seat);
 const seatOf = (game, name) => game.seats.find((seat) => seat.name === name);
 
 // Places in a grid of three by three.
@@ -93,48 +86,41 @@ function die(shown) {
 
 const dice = (shown) => shown.length > 0 && el("div.dice", shown.map(die));
 
-/** The last roll, with whose it was once the turn has passed, and the dice set aside before it. */
-function rolled(game) {
-  const passed = game.dice_owner && game.dice_owner !== game.player;
-  return [
-    game.result && !game.winner && el("h2", game.result),
-    passed && el("p.caption", `${game.dice_owner}’s dice${game.outcome ? `: ${game.outcome}` : ""}`),
-    dice(game.dice) || el("p.caption.waiting", "Waiting for the dice"),
-    game.kept.length > 0 && el("div.kept", el("span.caption", "Kept"), dice(game.kept)),
-  ];
+/** Draws the last roll beside the dice kept before it. Dice land once, and not again when they are called another way. */
+function drawThrow(id, game) {
+  const node = byId(id);
+  const lands = game && node.landed !== undefined && node.landed !== game.throw;
+  node.landed = game && game.throw;
+  draw(id, game && [game.thrower, game.kept, game.dice, game.throw], () => [
+    game.thrower && fitted("p.thrower", game.thrower),
+    el(
+      `div.rolls${game.thrower ? ".passed" : ""}`,
+      game.kept.length > 0 && el("div.kept", dice(game.kept), el("small.caption", "kept")),
+      game.dice.length > 0 ? el(lands ? "div.roll.landing" : "div.roll", dice(game.dice)) : game.player && el("p.caption.no-dice", "Waiting for the dice")
+    ),
+  ]);
 }
 
-function figures(game) {
-  const pot = game.pot === null ? [] : [[game.winner ? "Won" : "Pot", game.pot]];
-  return pot.concat(game.facts, game.odds).map((row) => el("div.figure", el("small", row[0]), el("b", row[row.length - 1])));
-}
+const figure = ([label, value]) => el("div.figure", el("small", label), el("b", value));
 
-function turnBar(game, you) {
+/** Whose turn it is, or who has won. `own` is what to say instead, if that is the reader. */
+function turnBar(game, own) {
   const name = game.winner || game.player;
   const seat = seatOf(game, name);
-  const [own, other] = game.winner ? ["You win!", " wins!"] : ["Your turn", "’s turn"];
-  const words = !name ? "Between deals" : name === you ? own : [el("bdi.name", name), other];
-  const heading = el(name && name.length > LONG_NAME ? "h1.long" : "h1", words);
-  const about = el("small", `${game.title} · deal ${game.deal}`);
-  return coloured(el("div.panel.turn", seat && token(seat), el("div", heading, about)), seat);
+  const words = own || (name ? [el("bdi.name", name), game.winner ? " wins" : "’s turn"] : "Between deals");
+  return coloured(el("div.panel.turn", seat && token(seat), fitted("h1", words), fitted("small.about", game.title)), seat);
 }
 
-const STATUS_WORDS = { out: "out", joining: "next deal" };
-
-function seatRow(seat, goal) {
-  const bar = el("i.bar");
-  bar.style.width = `${goal ? Math.min(100, (100 * seat.score) / goal) : 0}%`;
-  const word = STATUS_WORDS[seat.status];
+function seatRow(seat) {
   const row = el(
     `li.seat.${seat.status}${seat.leading ? ".leading" : ""}`,
-    bar,
+    styled(el("i.bar"), { width: `${100 * seat.way}%` }),
     token(seat),
-    el("bdi.name", seat.name),
-    seat.leading && el("i.crown"),
-    word ? el("span.status", word) : el("b.score", seat.score === null ? "–" : seat.score),
-    seat.tab !== null && chipsOf(seat.tab)
+    fitted("div.name", el("bdi", seat.name)),
+    seat.tab !== null && chipsOf(seat.tab),
+    seat.word ? el("span.score.word", seat.word) : el("b.score", seat.score === null ? "–" : seat.score)
   );
   return coloured(row, seat);
 }
 
-const columns = (seats) => seats.some((seat) => seat.tab !== null) && el("p.columns", "score · tab");
+const columns = (seats) => el("p.columns", seats.some((seat) => seat.tab !== null) && el("span", "tab"), el("span", "score"));

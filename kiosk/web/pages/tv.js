@@ -1,117 +1,163 @@
-// The television: the game while a deal is on, and between deals the standings in turn, or a knockout's bracket.
+// The television: the game on a stage, and beside it the scores or, between deals, each board in turn.
 "use strict";
 
+const OLDEST_CHROMIUM = 53;
 const SLIDE_MS = 10000;
-const MOST_NEWS = 3;
-const MOST_ROWS = 20;
-const EMBLEM = ["6", "5", "4", "X", "star"].map((face) => ({ face, black: face === "star" }));
+const ONE_COLUMN = 8; // players
+const MOST_LINES = 3; // of bets, or of news
+const BRACKET_REM = 33; // the height that it has
+const BRACKET_TEXT_REM = 3; // at most
+const REPLAYS = 2;
+const COINS = { win: 36, carried: 18, "all five": 18, leader: 8 };
 
 let latest = null;
 let slide = 0;
-let slides = null; // the timer, which runs between deals
+let rotating = null;
+let slideTimer = null;
 
-/** Rows as large as their number allows, in two columns past ten. */
-function rows(items) {
-  const size = items.length <= 5 ? "few" : items.length <= 10 ? "several" : "many";
-  const list = el(`ul.rows.${size}`, items);
-  const down = size === "many" ? Math.ceil(items.length / 2) : items.length;
-  list.style.gridTemplateRows = `repeat(${down}, minmax(0, 2em))`;
-  return list;
+function victory(game, seat) {
+  const words = el("div.victor", art("crown"), fitted("h2", el("bdi", game.winner)), fitted("p", game.takings));
+  return el("div.victory", el("div.trophy", SCENES[game.game] && SCENES[game.game].trophy(seat && seat.colour)), words);
 }
 
-const scores = (game) => [
-  columns(game.seats),
-  rows(game.seats.map((seat) => seatRow(seat, game.goal))),
-  game.heat.length > 0 && el("div.heat-notes", game.heat.map((line) => el("p", line))),
-];
-
-function bracket([title, page]) {
-  const places = page[0].heats.reduce((sum, heat) => sum + heat.entrants.length, 0);
-  const size = page.length > 2 ? "wide" : places <= 10 ? "few" : "several";
-  return [el("h2", title), el(`div.bracket.${size}`, page.map((round) => roundColumn(round)))];
+function result({ title, pot }) {
+  const sum = pot.map((part, at) => [at > 0 && el("b.operator", at === pot.length - 1 ? "=" : "+"), figure(part)]);
+  return el("div.result", fitted("h2", title), el("div.sum", sum));
 }
 
-function entered([title, names]) {
-  const list = enteredList(names);
-  list.classList.add(names.length <= 16 ? "few" : names.length <= 33 ? "several" : "many");
-  return [el("h2", title), list];
+function drawScene(game) {
+  const scene = game && SCENES[game.game];
+  const seat = game && seatOf(game, game.winner || game.player);
+  const playing = scene && game.player && !game.result;
+  const loaded = Object.keys(artwork).length;
+  if (playing) gliding(() => draw("picture", [loaded, game.game, seat.colour, scene.data(game)], (data) => scene.draw(data[3], seat.colour)));
+  else if (game && game.winner) draw("picture", [loaded, game.winner, game.takings], () => victory(game, seat));
+  else if (game && game.result) draw("picture", game.result, result);
+  else draw("picture", [loaded], harbour);
+  draw("gauges", playing && game.facts.concat(game.odds), (rows) => rows.map(figure));
+  byId("gauges").classList.toggle("several", byId("gauges").children.length > 2);
 }
 
-const knockoutBoards = ({ title, pages, entered: names }) =>
-  pages.length > 0 ? pages.map((page) => [[title, page], bracket]) : [[[title, names], entered]];
-
-function champions(lines) {
-  const row = (line) => el("li.seat.standing", el("bdi.name", line.player), el("span.status", `${line.game}, ${line.date}`));
-  return [el("h2", "Knockout champions"), rows(lines.map(row))];
+function moment({ cue, text }) {
+  const coin = () => styled(el("i.coin"), { left: `${5 + 90 * Math.random()}%`, animationDelay: `${Math.random()}s` });
+  // A win has a scene of its own.
+  return [Array.from({ length: COINS[cue] || 0 }, coin), cue !== "win" && el(`div.plaque.${cue.replace(" ", "-")}`, fitted("h2", text))];
 }
 
-function standings(table) {
-  const forChips = table.lines.some((line) => line.chips);
-  const row = (line, index) =>
-    el(
-      "li.seat.standing",
-      el("b.place", index + 1),
-      el("bdi.name", line.player),
-      el("span.status", counted(line.wins, "win")),
-      forChips && chipsOf(line.chips)
-    );
-  return [el("h2", table.title), rows(table.lines.map(row))];
+function replay(film) {
+  const player = filmPlayer(film, REPLAYS, () => fill(byId("replay"), null));
+  return [player, el("div.replay-title", el("small", "Action replay"), fitted("h2", film.title))];
 }
 
-function playing(game) {
-  const lines = game.bets.length > 0 ? game.bets : game.news.slice().reverse();
-  const more = game.bets.length - MOST_NEWS;
+function drawWords({ game, pub, knockout, halt }) {
+  let words = ["plain", "Scan the table’s code to join", pub.notice];
+  if (knockout && (!game || (knockout.has_table && !game.player))) words = ["plain", knockout.headline, knockout.detail];
+  else if (game) words = [game.tone, game.headline, game.detail];
+  say(halt ? ["halt", halt, ""] : words);
+}
+
+function say(words) {
+  document.body.classList.toggle("halted", words[0] === "halt");
+  draw("words", words, ([tone, headline, detail]) => el(`div.parchment.${tone}`, fitted("h2", headline), detail && fitted("p", detail)));
+}
+
+/** The open bets, or else the news; and how many bets there is no room for. */
+function ticker([bets, news, heat]) {
+  const lines = bets.length > 0 ? bets : news;
+  const room = MOST_LINES - heat.length;
+  const shown = lines.slice(0, bets.length > room ? room - 1 : room);
+  const more = bets.length > shown.length && `${shown.length > 0 ? "and " : ""}${counted(bets.length - shown.length, shown.length > 0 ? "more bet" : "open bet")}`;
   return [
-    turnBar(game),
-    el("div.panel.throw", rolled(game)),
-    el("div.panel.figures", figures(game)),
-    el("div.parchment", el("h2", game.headline), el("p", game.detail)),
-    lines.length > 0 &&
-      el(
-        "ul.panel.news",
-        lines.slice(0, MOST_NEWS).map((line) => el("li.line", line)),
-        more > 0 && el("li.line.caption", `and ${counted(more, "more bet")}`)
-      ),
+    heat.map((line) => fitted("li.heat-note", line)),
+    shown.map((line) => fitted(bets.length > 0 ? "li.bet" : "li.news", line)),
+    more && fitted("li.more.caption", more),
   ];
 }
 
-function settling(payments) {
-  const row = ([payer, payee, chips]) =>
-    el("li.seat.standing.payment", el("span.name", el("bdi", payer), " pays ", el("bdi", payee)), el("b.score", chips));
-  return [el("h2", "Settling up"), rows(payments.slice(0, MOST_ROWS).map(row))];
+function scores([seats]) {
+  const down = seats.length > ONE_COLUMN ? Math.ceil(seats.length / 2) : seats.length;
+  const column = (some) => el("div.column", columns(seats), el("ul.rows", some.map((seat) => styled(seatRow(seat), { height: `${100 / down}%` }))));
+  const size = seats.length > ONE_COLUMN ? "many" : seats.length > 3 ? "several" : "few";
+  return el(`div.scores.${size}`, column(seats.slice(0, down)), seats.length > down && column(seats.slice(down)));
 }
 
-const welcome = ([pub, knockout]) => [
-  el("div.panel.welcome", el("h1", pub.name || "Play dice here"), dice(EMBLEM)),
-  knockout ? knockoutWords(knockout) : el("div.parchment", el("h2", "Scan the code at the table to join"), el("p", pub.notice)),
-];
+const boardOf = ({ title, more }, body) => [fitted("h2.title", title), body, more && el("p.more.caption", more)];
 
-const ship = () => Object.assign(el("img"), { src: "/static/ship.svg", alt: "" });
+const BOARDS = {
+  listing(board) {
+    const row = (kind) => ([label, ...cells]) => el(kind, fitted("div.name", label), cells.map((cell) => fitted("div.cell", cell)));
+    return boardOf(board, el(board.rows.length <= 6 ? "ul.listing.few" : "ul.listing", board.heads.length > 0 && row("li.heads")(board.heads), board.rows.map(row("li"))));
+  },
+  names(board) {
+    const list = nameList(board.names);
+    list.classList.add(board.names.length <= 14 ? "few" : board.names.length <= 33 ? "several" : "many");
+    return boardOf(board, list);
+  },
+  bracket(board) {
+    // In ems: a heat has a line for each two entrants, and a round has its title.
+    const height = (round) => round.heats.reduce((sum, heat) => sum + 1.5 * Math.ceil(heat.entrants.length / 2) + 0.6, 1.2);
+    const size = Math.min(BRACKET_TEXT_REM, BRACKET_REM / Math.max(...board.rounds.map(height)));
+    return boardOf(board, styled(el("div.bracket", board.rounds.map((round) => roundColumn(round))), { fontSize: `${size}rem` }));
+  },
+};
 
-function drawBoard() {
-  const { game, pub, tabs, knockout } = latest;
-  const boards = pub.standings.map((table) => [table, standings]);
-  if (pub.champions.length > 0) boards.push([pub.champions, champions]);
-  if (knockout && knockout.has_table) boards.length = 0;
-  if (knockout) boards.unshift(...knockoutBoards(knockout));
-  if (game && (game.player || !(knockout && knockout.has_table))) boards.unshift([game, scores]);
-  else if (!knockout && tabs && tabs.payments.length > 0) boards.unshift([tabs.payments, settling]);
-  draw("board", ...(boards[slide % boards.length] || ["ship", ship]));
+/** Gives the name of the layout that the board needs. */
+function drawBoard({ game, slides }) {
+  const board = slides[slide % slides.length];
+  const isScores = Boolean(board) && board.kind === "scores";
+  if (isScores) draw("board", [game.seats], scores);
+  else draw("board", board, (data) => BOARDS[data.kind](data));
+  draw("pot", isScores && game.pot.length > 0 && game.pot, ([[label, chips]]) => [el("i.pile"), el("small", label), el("b", chips)]);
+  draw("ticker", isScores && [game.bets, game.news, game.heat], ticker);
+  if (!board) return "no-board";
+  if (isScores) return game.seats.length > ONE_COLUMN ? "wide-board" : "narrow-board";
+  return board.kind === "bracket" || (board.kind === "names" && board.names.length > 14) ? "whole-board" : "wide-board";
 }
 
-follow("/api/scoreboard", (sections) => {
-  latest = sections;
-  const { game, pub, knockout } = sections;
-  if (game && game.player) {
-    slides = clearInterval(slides);
-    slide = 0;
-  } else if (!slides) {
-    slides = setInterval(() => {
-      slide += 1;
-      drawBoard();
-    }, SLIDE_MS);
-  }
-  if (game) draw("now", game, playing);
-  else draw("now", [pub, knockout], welcome);
-  drawBoard();
-});
+/** Has the boards take turns, from the first whenever they are different ones. */
+function rotate(slides) {
+  const boards = JSON.stringify(slides.map((board) => board.title));
+  if (boards === rotating) return;
+  rotating = boards;
+  slide = 0;
+  clearInterval(slideTimer);
+  slideTimer = setInterval(() => {
+    slide += 1;
+    redraw();
+  }, SLIDE_MS);
+}
+
+function show(sections) {
+  const { game, pub } = (latest = sections);
+  rotate(sections.slides);
+  const layout = drawBoard(sections);
+  const frame = [layout, byId("pot").children.length, byId("ticker").children.length].join(); // all that sizes the boxes
+  const relaid = frame !== document.body.dataset.frame;
+  Object.assign(document.body.dataset, { layout, frame });
+  document.body.classList.toggle("idle", !game);
+  if (game && game.player) draw("heading", [game.title, seatOf(game, game.player)], () => turnBar(game));
+  else draw("heading", game ? game.title : pub.name || "Play dice here", (words) => el("div.panel.turn.plain", fitted("h1", words)));
+  drawScene(game);
+  drawThrow("tray", game);
+  drawWords(sections);
+  draw("moment", sections.moment, moment);
+  draw("replay", sections.replay, replay);
+  fitText(relaid);
+}
+
+const redraw = () => latest && show(latest);
+
+function lost() {
+  const halt = "Waiting for the table…";
+  if (latest) show(Object.assign({}, latest, { halt }));
+  else say(["halt", halt, ""]);
+}
+
+// An older browser cannot run this file at all, or stops here. Either way the page's own notice stays up.
+const chromium = /Chrom(?:e|ium)\/(\d+)/.exec(navigator.userAgent);
+if (!(chromium && Number(chromium[1]) < OLDEST_CHROMIUM) && CSS.supports("color", "var(--gold)")) {
+  byId("too-old").hidden = true;
+  byId("screen").hidden = false;
+  loadArt(redraw);
+  follow("/api/scoreboard", show, lost);
+}

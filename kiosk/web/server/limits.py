@@ -11,13 +11,15 @@ LONGEST_HEADER = 4096
 CHUNK = 8192  # sent at a time, and held for a connection that is not reading
 MOST_CONNECTIONS = 256
 MOST_FROM_ONE_ADDRESS = 128
-MOST_VISITORS = 32  # streams without a pass, so that they leave room for the players
+MOST_VISITORS = 32  # phones' streams without a pass, so that they leave room for the players
+MOST_TELEVISIONS = 32
 MOST_WAITING = 32  # requests that the kiosk has yet to answer
 ADDRESS_RATE = (300, 50.0)  # requests at once, and then each second
 PHONE_RATE = (10, 2.0)  # the same, of those that go on to the kiosk
 IDLE_SECONDS = 15.0  # for a connection to send a request, or to take what it is sent
 ANSWER_SECONDS = 5.0
-STREAM_SECONDS = 300.0  # then the page connects again. A phone that has gone to sleep does not
+FROZEN_SECONDS = 6.0  # with no pulse from the kiosk, after which the pages say so
+STREAM_SECONDS = 300.0  # then a phone's page connects again. One that has gone to sleep does not
 
 _MOST_SENDERS = 1024
 _BUSY = (

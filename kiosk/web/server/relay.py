@@ -7,8 +7,10 @@ from http import HTTPStatus
 from itertools import count
 
 from kiosk.web import passes
-from kiosk.web.messages import Forwarded, Json, RequestOutcome, WebSnapshot, encoded, line
-from kiosk.web.server.limits import ANSWER_SECONDS, MOST_WAITING
+from kiosk.web.messages import Forwarded, Json, RequestOutcome, WebSnapshot, encoded, frame_name, line
+from kiosk.web.server.limits import ANSWER_SECONDS, FROZEN_SECONDS, MOST_CONNECTIONS, MOST_WAITING
+
+FROZEN = "The table is not answering"
 
 
 class Relay:
@@ -19,10 +21,12 @@ class Relay:
     def __init__(self, kiosk: asyncio.StreamWriter) -> None:
         self.ready = asyncio.Event()
         self.listeners: set[asyncio.Event] = set()
-        self.files: dict[str, bytes] = {}
         self._kiosk = kiosk
         self._public: dict[str, bytes] = {}
         self._private: dict[str, bytes] = {}
+        self._frozen = False
+        self._freezing: asyncio.TimerHandle | None = None
+        self._wanted: dict[str, asyncio.Future[bytes | None]] = {}
         self._serials = count()
         self._waiting: dict[int, asyncio.Future[RequestOutcome]] = {}
 
@@ -32,9 +36,11 @@ class Relay:
             match json.loads(text):
                 case {"snapshot": fields}:
                     self._take(WebSnapshot(*fields))
-                case {"files": changes}:
-                    kept = {name: content for name, content in self.files.items() if name not in changes}
-                    self.files = kept | {name: b64decode(new) for name, new in changes.items() if new}
+                case {"pulse": _}:
+                    self._pulse()
+                case {"file": [name, content]}:
+                    if wanted := self._wanted.pop(name, None):
+                        wanted.set_result(content and b64decode(content))
                 case {"answer": fields}:
                     answer = RequestOutcome(*fields)
                     if (waiting := self._waiting.get(answer.serial)) and not waiting.done():
@@ -48,10 +54,27 @@ class Relay:
 
     def sections(self, phone: str | None) -> dict[str, bytes]:
         """All that this phone may see, as JSON by section. A visitor has null for what is private."""
+        public = self._public | {"halt": encoded(FROZEN)} if self._frozen else self._public
         if phone is None:
-            return self._public | dict.fromkeys([*self._private, "you"], b"null")
+            return public | dict.fromkeys([*self._private, "you"], b"null")
         own = self.snapshot.phones.get(phone, self.snapshot.newcomer)
-        return self._public | self._private | {"you": encoded(own)}
+        return public | self._private | {"you": encoded(own)}
+
+    def is_public(self, name: str) -> bool:
+        """Whether this file is a frame of the film that the television is showing."""
+        replay = self.snapshot.public.get("replay")
+        return (
+            name in [frame_name(replay["name"], at) for at in range(len(replay["due"]))] if replay else False
+        )
+
+    async def file(self, name: str) -> bytes | None:
+        """Fetches it from the kiosk, once for all who ask meanwhile. None if it is not to be had."""
+        if name not in self._wanted:
+            if len(self._wanted) >= MOST_CONNECTIONS:
+                return None
+            self._wanted[name] = asyncio.get_running_loop().create_future()
+            self.tell("wanted", name)
+        return await asyncio.shield(self._wanted[name])
 
     async def forward(self, shown_pass: str, sender: str, body: Json) -> RequestOutcome:
         serial = next(self._serials)
@@ -71,5 +94,20 @@ class Relay:
         self._public = {name: encoded(section) for name, section in snapshot.public.items()}
         self._private = {name: encoded(section) for name, section in snapshot.private.items()}
         self.ready.set()
+        self._pulse()
+        self._wake()
+
+    def _pulse(self) -> None:
+        if self._freezing:
+            self._freezing.cancel()
+        self._freezing = asyncio.get_running_loop().call_later(FROZEN_SECONDS, self._set_frozen, True)
+        self._set_frozen(False)
+
+    def _set_frozen(self, frozen: bool) -> None:
+        if frozen != self._frozen:
+            self._frozen = frozen
+            self._wake()
+
+    def _wake(self) -> None:
         for listener in self.listeners:
             listener.set()

@@ -7,6 +7,7 @@ import zlib
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
+from math import inf
 from pathlib import Path
 from typing import cast
 
@@ -15,11 +16,12 @@ from aiohttp import web
 from kiosk.web import passes
 from kiosk.web.messages import Json
 from kiosk.web.server import limits
+from kiosk.web.server.audience import Audience, Spectator
 from kiosk.web.server.guards import TOO_FAST, add_headers, guard, refusal
 from kiosk.web.server.relay import Relay
 
 COOKIE = "dice_pass"
-COOKIE_SECONDS = 7 * 24 * 3600  # it must outlast the browser being closed; the sitting's end makes it void
+COOKIE_SECONDS = 7 * 24 * 3600  # it must outlast the browser being closed; the night's end makes it void
 BEAT_SECONDS = 5.0  # a stream is never silent for longer, so a page can tell that it has died
 NO_CODE = "Scan the code on the table's screen first."
 TYPES = {
@@ -80,23 +82,28 @@ class Routes:
     def __init__(self, relay: Relay) -> None:
         self._relay = relay
         self._rate = limits.RateLimit(*limits.PHONE_RATE)
-        self._visitors = 0
+        self._audience = Audience()
 
     async def state(self, request: web.Request) -> web.Response:
         return web.json_response(self._relay.snapshot.state)
 
     async def events(self, request: web.Request) -> web.StreamResponse:
-        return await self._stream(request, _pass(request))
+        spectator = _spectator(request)
+        if not (self._relay.phone_of(_pass(request)) or self._audience.admit_visitor(spectator)):
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many phones are watching.")
+        return await self._stream(request, spectator, _pass(request), limits.STREAM_SECONDS)
 
     async def scoreboard(self, request: web.Request) -> web.StreamResponse:
-        """A visitor's stream, even in a browser that has a pass."""
-        return await self._stream(request, "")
+        """A television's stream, which is public whatever pass it has. It lasts, and so keeps its place."""
+        spectator = _spectator(request)
+        self._audience.admit_television(spectator)
+        return await self._stream(request, spectator, "", inf)
 
     async def picture(self, request: web.Request) -> web.StreamResponse:
-        if not self._relay.phone_of(_pass(request)):
-            return refusal(HTTPStatus.FORBIDDEN, NO_CODE)
         name = request.match_info["name"]
-        if (content := self._relay.files.get(name)) is None:
+        if not (self._relay.phone_of(_pass(request)) or self._relay.is_public(name)):
+            return refusal(HTTPStatus.FORBIDDEN, NO_CODE)
+        if (content := await self._relay.file(name)) is None:
             return refusal(HTTPStatus.NOT_FOUND, "That picture is no longer kept.")
         return await _send(request, name, content, {})
 
@@ -122,28 +129,27 @@ class Routes:
         answer = await self._relay.forward(_pass(request), request.remote or "", body)
         return web.json_response({"ok": answer.error is None, "error": answer.error}, status=answer.status)
 
-    async def _stream(self, request: web.Request, shown_pass: str) -> web.StreamResponse:
-        visitor = self._relay.phone_of(shown_pass) is None
-        if visitor and self._visitors >= limits.MOST_VISITORS:
-            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many screens are watching.")
+    async def _stream(
+        self, request: web.Request, spectator: Spectator, shown_pass: str, seconds: float
+    ) -> web.StreamResponse:
         connection = cast(limits.HttpConnection, request.protocol)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        self._visitors += visitor
         self._relay.listeners.add(connection.wake)
         try:
             with suppress(ConnectionError):
                 await response.prepare(request)
-                await self._push(request, response, shown_pass)
+                await self._push(request, response, shown_pass, time.monotonic() + seconds)
         finally:
-            self._visitors -= visitor
+            self._audience.leave(spectator)
             self._relay.listeners.discard(connection.wake)
         return response
 
-    async def _push(self, request: web.Request, out: web.StreamResponse, shown_pass: str) -> None:
+    async def _push(
+        self, request: web.Request, out: web.StreamResponse, shown_pass: str, ends: float
+    ) -> None:
         """Each event has the sections that have changed. Nothing queues for a slow reader."""
         connection = cast(limits.HttpConnection, request.protocol)
         sent: dict[str, bytes] = {}
-        ends = time.monotonic() + limits.STREAM_SECONDS
         while connection.transport and time.monotonic() < ends:
             connection.wake.clear()
             sections = self._relay.sections(self._relay.phone_of(shown_pass))
@@ -157,6 +163,10 @@ class Routes:
             with suppress(TimeoutError):
                 async with asyncio.timeout(BEAT_SECONDS):
                     await connection.wake.wait()
+
+
+def _spectator(request: web.Request) -> Spectator:
+    return Spectator(request.remote or "", cast(limits.HttpConnection, request.protocol).force_close)
 
 
 def _pass(request: web.Request) -> str:

@@ -1,8 +1,11 @@
 """Phones and a television in real Chromium, which talks only to the kiosk's own port on loopback."""
 
+import json
 from contextlib import contextmanager
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,7 +15,8 @@ from tests.needs import need
 from tests.web.client import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
+# With no graphics card, the moving sea would take a whole core.
+TELEVISION = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce"}
 OFFLINE = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -44,7 +48,8 @@ class BrowserDevices:
     def url(self):
         return until(self.step, lambda: self.web.link.status.url)
 
-    def open(self, path, device):
+    def open(self, path, device, before=""):
+        """`before` is a script that runs before the page's own."""
         self._contexts.append(self.browser.new_context(**device))
         page = self._contexts[-1].new_page()
         page.set_default_timeout(1000 * PATIENCE)
@@ -53,12 +58,13 @@ class BrowserDevices:
         page.on(
             "request", lambda sent: urlsplit(sent.url).hostname == LOOPBACK or self.faults.append(sent.url)
         )
+        page.add_init_script(before or ";")
         page.goto(self.url + path)
         return page
 
-    def phone(self, **options):
+    def phone(self, before="", **options):
         """One that has scanned the code."""
-        page = self.open(f"/#{self.web.phones.seating.code}", PHONE | options)
+        page = self.open(f"/#{self.web.phones.seating.code}", PHONE | options, before)
         self.see(page, "Take a seat")
         return page
 
@@ -76,6 +82,26 @@ class BrowserDevices:
         tap(page, "Join")
         self.see(page, "must press STAND")
 
+    def claim(self, page, name):
+        until(self.step, page.locator("#claim button").filter(has_text=name).count)
+        if page.locator("#claim details:not([open])").count():
+            page.locator("#claim summary").tap()
+        page.locator("#claim").get_by_role("button", name=name, exact=True).tap()
+        self.see(page, "must press STAND")
+
+    def catch_up(self, *pages):
+        """Waits until these have drawn the kiosk's latest word, with all the television's art."""
+        self.step()
+
+        def has_it(page):
+            public = json.loads(json.dumps(self.web.link._latest[0].public))
+            loading = "typeof artwork === 'object' && Object.keys(artwork).length < ART_FILES.length"
+            shown = json.loads(page.evaluate(f"JSON.stringify(!({loading}) && latest || {{}})"))
+            return public.items() <= shown.items()
+
+        for page in pages:
+            until(self.step, partial(has_it, page))
+
     def close(self):
         for context in self._contexts:
             context.close()
@@ -85,12 +111,12 @@ def tap(page, label):
     page.get_by_role("button", name=label).first.tap()
 
 
-def overflowing(page):
-    """The text of whatever shows beyond the sides of the window, or on a television beyond its foot."""
-    return page.evaluate(
-        """() => [...document.querySelectorAll("body *:not(.name *)")].filter((node) => {
-            const box = node.getBoundingClientRect();
-            const low = location.pathname === "/tv" && !node.closest(".news") && box.bottom > innerHeight;
-            return box.width && (box.left < 0 || box.right > document.documentElement.clientWidth + 1 || low);
-        }).map((node) => node.outerHTML.slice(0, 80))"""
-    )
+@cache
+def script(name):
+    """The function in this file, without the comment on its first line."""
+    return (Path(__file__).parent / name).read_text().partition("\n")[2].rstrip(";\n")
+
+
+def text_faults(page):
+    """A line for each piece of text that is cut off, has left its box, or lies over another."""
+    return page.evaluate(script("text_faults.js"))

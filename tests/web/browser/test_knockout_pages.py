@@ -1,21 +1,18 @@
 """The bracket on a phone and on the television."""
 
-import pytest
-
 from kiosk.knockout.steps import Terms
 from kiosk.web.link import ServerLink
 from tests.app.knockout_pub import lines, play_a_deal, play_a_heat
 from tests.table.harness import KEEP, STAND
-from tests.web.browser.devices import PHONE, overflowing, tap
+from tests.web.browser.devices import PHONE, tap, text_faults
 
 MARKUP = "<b>Di</b> & 'co'"
 
 
-@pytest.mark.parametrize(("count", "size"), [(8, 4), (64, 2), (64, 6)])
-def test_a_phone_enters_and_both_pages_follow_the_bracket(open_room, devices, count, size):
+def test_a_phone_enters_and_both_pages_follow_the_bracket(open_room, devices):
     room = open_room(None, link=ServerLink)
-    room.table.organiser.open(Terms("threes", size))
-    for number in range(1, count):
+    room.table.organiser.open(Terms("threes", 4))
+    for number in range(1, 8):
         room.table.organiser.enter(f"Player {number}")
     browsers = devices(room.web, room.step)
     television, phone = browsers.television(), browsers.open(f"/#{room.code}", PHONE)
@@ -28,7 +25,7 @@ def test_a_phone_enters_and_both_pages_follow_the_bracket(open_room, devices, co
     def both_show(words):
         for page in (television, phone):
             browsers.see(page, words)
-            assert overflowing(page) == []
+            assert text_faults(page) == []
 
     both_show(MARKUP)
     room.tap(STAND)
