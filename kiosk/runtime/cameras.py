@@ -133,5 +133,7 @@ class VisionThreads:
             try:
                 stage()
             except Exception:  # if it goes on failing, `rounds` stands still and the main loop says so
-                log.exception("a frame was lost")
+                # A slow stage can outlast `close`, and then finds that the workers have gone.
+                if not self._stopping.is_set():
+                    log.exception("a frame was lost")
                 self._stopping.wait(RETRY)
