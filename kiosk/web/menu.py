@@ -19,12 +19,12 @@ def invitation(url: str, code: str) -> segno.QRCode:
 
 
 def drawn(url: str, code: str) -> QrCode:
-    typed = f"Phones: open {url.removeprefix('http://')} and type {spaced(code)}"
-    return QrCode(tuple(map(bytes, invitation(url, code).matrix)), typed)
+    return QrCode(tuple(map(bytes, invitation(url, code).matrix)), f"Phones: {_by_typing(url, code)}")
 
 
-def spaced(code: str) -> str:
-    return f"{code[: len(code) // 2]} {code[len(code) // 2 :]}"
+def _by_typing(url: str, code: str) -> str:
+    half = len(code) // 2
+    return f"open {url.removeprefix('http://')} and type {code[:half]}-{code[half:]}"
 
 
 def show(phones: Phones, url: str, problem: str, context: Context) -> None:
@@ -49,10 +49,9 @@ def show(phones: Phones, url: str, problem: str, context: Context) -> None:
         return [*found, MenuChoice(Item("New code"), change_code, "Change it")] if url else found
 
     if url:
-        code = drawn(url, phones.seating.code)
-        page = Page(
-            "Phones", (f"Scan this. {code.caption}.", f"Television: {url}/tv"), code=replace(code, caption="")
-        )
+        code = phones.seating.code
+        text = f"Scan, or {_by_typing(url, code)}", f"Television: {url}/tv"
+        page = Page("Phones", text, code=replace(drawn(url, code), caption=""))
     else:
         page = Page("Phones", (problem or "The web server is starting.",), Tone.WARNING)
     context.open(Menu(page, choices, slow=True))

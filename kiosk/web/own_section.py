@@ -51,7 +51,8 @@ def _next_game(phones: Phones, view: SharedView, name: str, playing: bool) -> Js
 def _asking(request: SeatRequest) -> Json:
     name = request.name
     if request.wish is Wish.MOVE:
-        how = f"At the table, hold KEEP, go to Phones, and choose “Move {name} to a new phone”."
+        where = "At the table, hold KEEP and find Phones, which in a game is under More."
+        how = f"{where} Choose “Move {name} to a new phone”."
         return {"name": name, "title": f"Another phone has {name}’s seat", "words": how}
     title = f"Asking to enter as {name}" if request.wish is Wish.ENTER else f"Asking for {name}’s seat"
     return {"name": name, "title": title, "words": _ASKED_BETWEEN_TURNS}

@@ -73,7 +73,7 @@ def test_a_wrong_code_gets_no_pass(visitor, code):
 
 
 def test_a_typed_code_gets_a_cookie_that_no_script_or_other_site_can_use(room, visitor):
-    cookie = visitor.post("/api/enter", {"code": f" {room.code[:5].lower()} {room.code[5:]}"}).headers[
+    cookie = visitor.post("/api/enter", {"code": f" {room.code[:5].lower()}-{room.code[5:]}"}).headers[
         "Set-Cookie"
     ]
     assert {"HttpOnly", "SameSite=Strict"} <= set(cookie.split("; "))

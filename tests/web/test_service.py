@@ -100,7 +100,7 @@ def test_a_new_code_shuts_out_all_but_the_seated(room):
     (ann,), watcher, code = room.seated("Ann"), room.phone(), room.code
     room.menu("Phones", "New code")
     assert room.code != code
-    assert room.code in room.says.replace(" ", "")
+    assert room.code in room.says.replace("-", "")
     assert (ann.you["seat"], watcher.you) == ("Ann", None)
 
 
