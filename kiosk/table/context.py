@@ -152,7 +152,7 @@ class Context:
                 )
         else:
             void = [End()] if ledger.in_play else []  # one that was resting
-            reseating = moves_to_reseat(self.names, lineup.names)
+            reseating = moves_to_reseat(self.names, lineup.names, ledger.state.first)
             dealt = ledger.play(*void, *reseating, ledger.current.next_deal(lineup.game, rules))
         if dealt:
             self.lineup, self.entered, self.cup = lineup, (), lineup.uses_cup(self.options)

@@ -15,13 +15,21 @@ def present_names(then: State, now: State) -> dict[str, str]:
     return dict(zip(then.tabs, now.tabs, strict=False))
 
 
-def moves_to_reseat(seats: Sequence[str], wanted: Sequence[str]) -> list[Move]:
-    """Puts the same players in another order, between deals: whoever leaves and comes back sits last."""
+def moves_to_reseat(seats: Sequence[str], wanted: Sequence[str], first: str) -> list[Move]:
+    """Puts the same players in another order round the table: whoever leaves and comes back sits last.
+
+    `first`, who began the last deal, stays seated, since the next one's first player is counted from there.
+    """
     if sorted(seats) != sorted(wanted):
         return []
-    still_to_pass = iter(seats)
-    moving = dropwhile(lambda name: name in still_to_pass, wanted)
+    ways = (_to_move(seats, [*wanted[at:], *wanted[:at]]) for at in range(len(wanted)))
+    moving = next((names for names in ways if first not in names), [])
     return [move for name in moving for move in (Leave(name), Join(name))]
+
+
+def _to_move(seats: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    still_to_pass = iter(seats)
+    return list(dropwhile(lambda name: name in still_to_pass, wanted))
 
 
 def free_names(colours: dict[str, int]) -> list[str]:

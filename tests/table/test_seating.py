@@ -255,17 +255,23 @@ def test_a_memory_that_cannot_be_read_is_empty(fault):
     )
 
 
-@pytest.mark.parametrize("order", list(permutations(("Ann", "Bo", "Cy", "Di"))), ids="-".join)
-def test_the_same_four_are_seated_in_any_order_in_a_few_presses_and_keep_their_tabs(order):
+def won_by_ann():
     pub = Pub("ship", "Ann Bo Cy Di")
     pub.throw("6 5 4 1 2")
     pub.tap(STAND)
     for _ in range(3):
         pub.throw("1 1 2 2 3")
+    return pub
+
+
+@pytest.mark.parametrize("order", list(permutations(("Ann", "Bo", "Cy", "Di"))), ids="-".join)
+def test_the_same_four_are_seated_in_any_order_in_a_few_presses_and_keep_their_tabs(order):
+    pub = won_by_ann()
     pub.presses = 0
     pub.tap(STAND)
     pub.choose("Change seats", *order[:-1], SHIP)
-    assert (pub.state.seats, pub.state.deal) == (order, 2)
+    on_anns_right = order.index("Ann") - 1  # she threw first in the last deal
+    assert (pub.state.order, pub.state.deal) == (order[on_anns_right:] + order[:on_anns_right], 2)
     assert dict(pub.state.tabs) == {"Ann": 10, "Bo": -10, "Cy": -10, "Di": -10}
     assert (pub.presses <= 15, "joins" in pub.says, "leaves" in pub.says) == (True, False, False)
 
@@ -277,3 +283,15 @@ def test_seats_are_changed_before_a_first_deal_and_a_slip_is_taken_back():
     pub.hold(STAND, 1)
     pub.choose("Green", "Blue", SHIP)
     assert (pub.state.seats, pub.state.player) == (("Green", "Blue", "Red"), "Green")
+
+
+def test_one_undo_takes_back_a_deal_with_its_change_of_seats():
+    pub = won_by_ann()
+    pub.menu("Players", "Join", "Violet")
+    before = pub.state
+    pub.tap(STAND)
+    pub.choose("Change seats", "Ann", "Violet", "Di", "Cy", SHIP)
+    pub.menu("Undo")
+    assert "The seats go back as they were" in pub.says
+    pub.wait(4)
+    assert pub.state == before

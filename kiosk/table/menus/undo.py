@@ -50,6 +50,7 @@ def show(context: Context) -> None:
     ledger = context.ledger
     step = target(ledger.current)
     assert step is not None
+    reseating = _reseating_for(ledger.current, step)
 
     def take_back() -> None:
         # Worked out now, since a phone may have made a move during the countdown.
@@ -58,13 +59,14 @@ def show(context: Context) -> None:
         again = _still_good(step, since)
         dropped = [later for later in since if not any(later.move is move for move in again)]
         note = Note("undone", f"Undid {described(step)}{house_rolls(dropped)}")
-        moves = [*[Undo()] * (len(since) + 1), *again]
+        moves = [*[Undo()] * (len(since) + 1 + reseating), *again]
         if ledger.play(*moves, notes=[note], for_house=True) and not isinstance(step.move, UNNOTICED):
             context.pending.clear("a move was undone")
 
     goes_too = not isinstance(step.move, UNNOTICED) and house_rolls(_since(ledger.current, step))
     text = ("The house's rolls since then go too, and that is noted.",) if goes_too else ()
-    page = Page(f"Undoing {described(step)}", text)
+    seats = ("The seats go back as they were.",) if reseating else ()
+    page = Page(f"Undoing {described(step)}", (*seats, *text))
     context.open(Countdown(page, context.announcer.now, take_back, context.close))
 
 
@@ -73,6 +75,17 @@ def _since(sitting: Sitting, step: Step) -> tuple[Step, ...]:
     if at is None:
         raise Refused("that move is too far back to undo")
     return sitting.past[at + 1 :]
+
+
+def _reseating_for(sitting: Sitting, step: Step) -> int:
+    """If it is a new deal, how many of the moves just before it only changed the seats."""
+    earlier, count = sitting.past[: -len(_since(sitting, step)) - 1], 0
+    while isinstance(step.move, Next) and count + 2 <= len(earlier):
+        (state, left), (_, joined) = earlier[-count - 2], earlier[-count - 1]
+        if not (state.over and isinstance(left, Leave) and joined == Join(left.name)):
+            break
+        count += 2
+    return count
 
 
 def _still_good(undone: Step, since: Sequence[Step]) -> list[Move]:
