@@ -66,10 +66,6 @@ class Console:
         return self._quiet >= (WON_SECONDS if ledger.state.winner else ENDED_SECONDS)
 
     @property
-    def _between_games(self) -> bool:
-        return self._context.resting or not self._context.ledger.in_play
-
-    @property
     def _in_menu(self) -> bool:
         return bool(self._context.sheets) and self._request is None
 
@@ -125,7 +121,7 @@ class Console:
 
     def view(self) -> View:
         context, prompt, gestures = self._context, self.prompt, self.gestures
-        throwing = not (self._between_games or context.ledger.house_to_play)
+        throwing = not (context.between_games or context.ledger.house_to_play)
         keep, stand = (answer.label if answer else "" for answer in (prompt.keep, prompt.stand))
         buttons = (
             gestures.button_view(Button.KEEP, keep, "menu", "Just throw" * (throwing and not keep)),
@@ -176,11 +172,11 @@ class Console:
 
     def _own_prompt(self) -> Prompt:
         usual = self._turn_prompt()
-        return about_unscored(self._context, usual) if not self._between_games else usual
+        return about_unscored(self._context, usual) if not self._context.between_games else usual
 
     def _turn_prompt(self) -> Prompt:
         context = self._context
-        if self._between_games:
+        if context.between_games:
             if context.night.knockout and context.night.has_the_table:
                 return knockout_prompt(context, context.night.knockout)
             return between_deals.prompt(context)
@@ -225,7 +221,7 @@ class Console:
                 sheet.cancel()
             elif self._now >= sheet.span.end:
                 self._attempt(sheet.act)
-        elif self._now - self.touched >= (SLOW_SECONDS if self._between_games else sheet.patience):
+        elif self._now - self.touched >= (SLOW_SECONDS if context.between_games else sheet.patience):
             context.close()
         return sheet not in context.sheets.sheets
 
@@ -238,7 +234,11 @@ class Console:
     def _answer(self, gesture: Gesture) -> None:
         context, ledger, prompt = self._context, self._context.ledger, self.prompt
         enter = (
-            prompt.stand if prompt.step else None if not self._between_games or self._request else prompt.keep
+            prompt.stand
+            if prompt.step
+            else None
+            if not context.between_games or self._request
+            else prompt.keep
         )
         answers: dict[Gesture, Answer | None] = {
             Act.KEEP: prompt.keep,

@@ -59,7 +59,7 @@ class Context:
     night_request: Request | None = None  # the kiosk's own, which is asked only during a deal
     rested: Sitting | None = None  # the sitting, as it stood when it had lain idle for long
     extras: list[Extra] = field(default_factory=list)
-    code: QrCode | None = None  # for the idle show
+    code: QrCode | None = None  # for phones to scan
 
     def __post_init__(self) -> None:
         self.sheets = SheetStack(self.announcer)
@@ -74,6 +74,10 @@ class Context:
         return self.rested is not None and self.rested is self.ledger.sitting
 
     @property
+    def between_games(self) -> bool:
+        return self.resting or not self.ledger.in_play
+
+    @property
     def may_have_gone(self) -> bool:
         """Whether those who press a button now may well be other people than the open sitting's."""
         ledger = self.ledger
@@ -81,7 +85,7 @@ class Context:
 
     @property
     def next_request(self) -> Request | None:
-        return self.request or (self.night_request if self.ledger.in_play else None)
+        return self.request or (None if self.between_games else self.night_request)
 
     @property
     def again(self) -> Lineup:

@@ -77,3 +77,16 @@ def test_the_code_and_everybody_who_is_in_fit_on_the_way_to_a_game(size, count):
         assert (faults(screen), "FGHJK" in screen.text) == ([], True)
         assert page or all(name in screen.text for name in LONG_NAMES[:count])
         pub.tap(STAND)
+
+
+def test_a_request_is_asked_while_a_deal_is_paused_but_the_kiosks_own_waits_for_play():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.table.outside.ask_about_the_night(Request("A new night?", "", "Yes", print))
+    pub.wait(31 * 60)
+    ask_for_a_seat(pub, "Cy")
+    assert pub.says == "Seat Cy? | "
+    pub.tap(STAND, pause=3)
+    assert (pub.body.slide.title, pub.buttons[0]) == ("Waiting to play", "Carry on: Ann, Bo")
+    pub.tap(STAND, pause=3)
+    assert pub.body.title == "Who is playing?"

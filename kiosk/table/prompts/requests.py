@@ -11,14 +11,13 @@ QUIET_SECONDS = 2.0  # since the last press or move, so that a press meant for t
 
 def may_ask(context: Context) -> bool:
     """Whether a request waits, and the table is between turns with no dice in question."""
-    ledger = context.ledger
     if context.next_request is None:
         return False
     if context.sheets:
-        return context.sheets.top.gives_way and (context.resting or not ledger.in_play)
-    if context.resting or not ledger.in_play:
-        return not ledger.in_play
-    state = ledger.state
+        return context.between_games and context.sheets.top.gives_way
+    if context.between_games:
+        return True
+    state = context.ledger.state
     fresh_turn = not state.turn.rolls and state.player != state.house_seat
     return fresh_turn and context.pending.verdict.kind is Kind.NOTHING
 
