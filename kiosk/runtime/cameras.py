@@ -17,7 +17,6 @@ from vision.types import Image
 log = logging.getLogger(__name__)
 
 WAIT = 0.1  # seconds for a frame, before looking up to see whether to stop
-STOP_WAIT = 2.0  # seconds for a thread to stop, before the rest of the kiosk is closed without it
 
 
 class Feed(Protocol):
@@ -102,11 +101,14 @@ class VisionThreads:
         self._work()
 
     def close(self) -> None:
+        """Each thread stops once it has done with the frame in hand, which may take long: see `join`."""
         self._stopping.set()
         self.feed.close()
         self._first_stage_ran.set()
+
+    def join(self) -> None:
         for thread in filter(threading.Thread.is_alive, self._threads):
-            thread.join(STOP_WAIT)
+            thread.join()
 
     def _admit(self) -> None:
         if frame := self.feed.take(WAIT):

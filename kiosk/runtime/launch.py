@@ -104,6 +104,7 @@ def launch(plan: Plan, display: Display | None = None) -> None:
 def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     """The kiosk, ready for its first step. `parts` closes it."""
     camera = _camera(plan)
+    last = parts.enter_context(ExitStack())  # so that a busy vision thread holds up nothing else's closing
     display = devices.display or Display("kiosk" if plan.installed else "window")
     parts.callback(display.close)
     if not plan.installed:
@@ -118,9 +119,9 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     panel = Panel(Pins(**plan.settings.settings.pins), events.put, pins, devices.clock) if pins else None
     outputs = parts.enter_context(closing(Outputs(display, Sounds(), panel)))
     profiles = _profiles(camera, plan.folder)
-    # These two outlive the kiosk, and finish their jobs, since closing it writes the films that are due.
+    # These outlive the vision threads, which give them frames, and the kiosk, whose closing saves films.
     filming, writing = (
-        devices.worker or parts.enter_context(ThreadPoolExecutor(1, job)) for job in ("film", "save")
+        devices.worker or last.enter_context(ThreadPoolExecutor(1, job)) for job in ("film", "save")
     )
     kiosk = parts.enter_context(closing(Kiosk(plan.settings, journal, profiles, devices.clock())))
     if journal.trouble and not plan.installed:
@@ -129,6 +130,7 @@ def build(plan: Plan, parts: ExitStack, devices: Devices) -> Loop:
     kiosk.services.worker = devices.worker or _worker(parts, "operator")
     kiosk.services.power_off = power_off if can_power_off() else None
     vision = parts.enter_context(closing(_vision(camera, kiosk, events, devices.feed)))
+    last.callback(vision.join)
     in_ram = os.environ.get("RUNTIME_DIRECTORY") if plan.installed else None
     loop = Loop(
         kiosk,
