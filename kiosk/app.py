@@ -319,7 +319,8 @@ class Kiosk:
     def _keep_up(self) -> None:
         """Whatever follows from a move, and need not be stored before it is shown."""
         sitting, memory = self.table.sitting, self.table.memory
-        if memory != self._remembered:
+        # Until the operator has left, the table may hold a name that has just been erased.
+        if memory != self._remembered and self._renamed == self.journal.store.renamed:
             self._remembered = memory
             self.journal.remember(LINEUP, memory.to_json())
         if sitting is self._kept_up_with:

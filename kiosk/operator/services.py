@@ -65,6 +65,7 @@ class Services:
     camera_name: str = "auto"
     vitals: Callable[[], Vitals] = Vitals
     film_of: Callable[[bytes], FilmedThrow | None] = lambda jpeg: None  # by its picture. Slow
+    free_name: Callable[[str], None] = lambda name: None  # takes it from the phone that has it
     organiser: Organiser | None = None  # of the table's knockouts
     power_off: Callable[[], None] | None = None
     stick: Stick | None = None

@@ -84,10 +84,17 @@ class WebService:
             self.link.stop()
         self._begun, self._address, self._published = True, address, ()
         self.link = self._connect(address) if address else None
+        kiosk.services.free_name = partial(self._free_name, kiosk)
         if not address:  # the code ends, and no names are left behind
             self.phones = None
             _withdraw(kiosk)
             seating.discard(kiosk.journal.folder)
+
+    def _free_name(self, kiosk: Kiosk, name: str) -> None:
+        if self.phones is None:
+            seating.discard(kiosk.journal.folder)
+        elif phone := self.phones.seating.phone_at(name):
+            self.phones.take_back(phone)
 
     def _phones_now(self, kiosk: Kiosk) -> Phones:
         """The table is a new one after an error."""

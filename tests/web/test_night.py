@@ -3,6 +3,7 @@
 import pytest
 
 from kiosk.store.dates import PAUSE, DateSource
+from kiosk.table.buttons.inputs import Touch
 from tests.table.harness import KEEP, STAND
 from tests.web.room import GOOD_ROLL
 
@@ -108,3 +109,38 @@ def test_with_no_clock_a_new_night_shuts_out_only_last_nights_phones(room, monke
     room.tap(STAND)
     room.wait(11)
     assert (ann.you, bo.you["seat"]) == (None, "Bo")
+
+
+def at_the_operators_page_for_ann(room):
+    phones = room.seated("Ann", "Bo")
+    room.play("roll X X X 2 b3", "stand", "skip", "skip")
+    room.settle_up()
+    room.kiosk.open_operator()
+    for label in ("Players", "Ann"):
+        operate(room, label)
+    return phones
+
+
+def operate(room, label):
+    room.wait(1)
+    room.kiosk.handle(Touch(room.items.index(label), room.now), room.now)
+    room.wait(1)
+
+
+def test_an_erased_name_leaves_its_phone_and_no_other_phone_brings_it_back(room):
+    ann, bo = at_the_operators_page_for_ann(room)
+    operate(room, "Erase")
+    operate(room, "Yes, erase")
+    assert bo.sit("Bo").status == 200
+    room.wait(1)
+    assert [path.name for path in room.folder.glob("*.*") if b"Ann" in path.read_bytes()] == []
+    room.kiosk.toggle_operator()
+    room.wait(1)
+    assert (ann.you["seat"], bo.you["seat"], "Ann" in repr(room.snapshot)) == (None, "Bo", False)
+
+
+def test_a_name_that_is_merged_away_leaves_its_phone(room):
+    ann, bo = at_the_operators_page_for_ann(room)
+    for label in ("Merge into", "Bo", "Yes, merge them"):
+        operate(room, label)
+    assert (ann.you["seat"], bo.you["seat"]) == (None, "Bo")

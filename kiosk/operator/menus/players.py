@@ -106,6 +106,7 @@ class PlayerScreen(OperatorScreen):
 
     def _give_figures_to(self, name: str, said: str) -> None:
         self.services.store.rename_player(self._player, name)
+        self.services.free_name(self._player)
         self.desk.say(said)
         self._changed()
 
@@ -118,7 +119,9 @@ class PlayerScreen(OperatorScreen):
 
     def _erase(self) -> None:
         store = self.services.store
-        if self.services.folder:  # first, as after a power cut nothing would know the name to look for
+        # These come first, as after a power cut nothing would know the name to look for.
+        self.services.free_name(self._player)
+        if self.services.folder:
             delete_bundles_naming(self.services.folder, store.absent_player(self._player).spellings)
         store.erase_player(self._player)
         self.desk.say("The player is erased.")
