@@ -135,7 +135,5 @@ class VisionThreads:
             try:
                 stage()
             except Exception:  # if it goes on failing, `rounds` stands still and the main loop says so
-                # A slow stage can outlast `close`, and then finds that the workers have gone.
-                if not self._stopping.is_set():
-                    log.exception("a frame was lost")
+                log.exception("a frame was lost")
                 self._stopping.wait(RETRY)
