@@ -38,6 +38,19 @@ def test_the_table_shows_who_is_in_and_keep_starts_with_them_and_not_the_last_pl
     assert pub.state.seats == ("Cy", "Di")
 
 
+@pytest.mark.parametrize(("names", "ante"), [(("Cy", "Di"), 5), (("Cy", "Ann"), 10)])
+def test_the_last_companys_ante_is_not_put_on_strangers(names, ante):
+    pub = with_in("Ann", "Bo")
+    pub.tap(STAND, STAND)
+    pub.choose("Ante", "Threes")
+    pub.menu("Settle up")
+    pub.tap(STAND, pause=4)
+    for name in names:
+        pub.table.outside.expect(name)
+    pub.tap(STAND, KEEP)
+    assert (pub.state.seats, pub.state.game, pub.state.rules.ante) == (names, "threes", ante)
+
+
 def test_with_one_in_keep_leads_to_adding_players():
     pub = with_in("Cy")
     assert (pub.body.slide.title, pub.buttons[0]) == ("Cy is in", "Add players")

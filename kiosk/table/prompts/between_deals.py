@@ -9,6 +9,7 @@ from kiosk.rules.refusal import counted, sentence
 from kiosk.table.context import Context
 from kiosk.table.menus import debts, naming, seating, table_menu
 from kiosk.table.menus.sheets import Action, Decision
+from kiosk.table.options import Lineup
 from kiosk.table.prompts import outlook
 from kiosk.table.prompts.prompt import Answer, Prompt, sentences
 from kiosk.table.view import Page, Tone
@@ -68,7 +69,10 @@ def _start(context: Context) -> Answer:
     names = context.waiting
     if len(names) == 1:
         return Answer("Add players", partial(seating.RollCall, context), "add")
-    deal = partial(context.deal, replace(context.again, names=names, house=False), new=True)
+    last = context.again
+    # Strangers must not find themselves playing for the last company's ante.
+    terms = last if set(names) & set(last.names) else Lineup(game=last.game)
+    deal = partial(context.deal, replace(terms, names=names, house=False), new=True)
     return Answer(f"Start: {naming.some_of(names, NAMES_ON_A_BUTTON)}", deal, ("start", names))
 
 
