@@ -25,7 +25,7 @@ def place(state: State, bet: Bet, events: list[Event]) -> State:
     if backer == layer:
         raise Refused("a bet needs two different people")
     if layer == player:
-        raise Refused(f"{player} cannot lay against their own trip")
+        raise Refused(f"{player} cannot bet against their own trip")
     if player not in state.still_in:
         raise Refused(f"{player} has no trip to come in this deal")
     if player == state.player and state.turn.rolls:

@@ -101,7 +101,7 @@ class LastRound(Event):
 @dataclass(frozen=True)
 class TimeCalled(Event):
     def __str__(self) -> str:
-        return "Time is called: this is the last round."
+        return "This is the last round."
 
 
 @dataclass(frozen=True)

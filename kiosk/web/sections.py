@@ -123,7 +123,7 @@ def _bracket(bracket: Bracket) -> Json:
 def _tabs(view: SharedView) -> Json | None:
     if not view.tabs:
         return None
-    when = "" if view.board else "The last sitting is over."
+    when = "" if view.board else "The last players have finished."
     if view.board and view.board.player:
         when = "Leaving out the pot and open bets, which are still to be won."
     return {"when": when, "tabs": [[line.name, line.tab] for line in view.tabs], "debts": view.debts}

@@ -47,7 +47,7 @@ def test_time_leaves_the_turn_alone_and_can_be_undone():
 
 def test_time_is_refused_where_it_means_nothing():
     refused(start("ship"), "time", "cannot be called in Ship")
-    refused(start("airships").play("time"), "time", "already been called")
+    refused(start("airships").play("time"), "time", "already the last round")
     refused(start("airships").play("end"), "time", "the deal is over")
 
 

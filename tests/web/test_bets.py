@@ -171,7 +171,7 @@ def test_nor_on_the_dice_of_one_who_threw_before_the_last_turn_was_ended(room, p
 
 def test_an_offer_that_only_the_thrower_could_take_says_why_they_cannot(room):
     ann, _ = room.seated("Ann", "Bo")
-    assert ann.send(ann.offer_request(on="Bo")).error == "Bo cannot lay against their own trip."
+    assert ann.send(ann.offer_request(on="Bo")).error == "Bo cannot bet against their own trip."
 
 
 def test_a_player_with_no_phone_is_sent_to_the_table(room):

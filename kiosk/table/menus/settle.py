@@ -56,7 +56,7 @@ def show_finished(context: Context) -> None:
             state.tabs,
             context.ledger.final_debts,
             colours_for(state.tabs),
-            "The last sitting",
+            "The last players' tabs",
             "These tabs are closed.",
         ),
     )

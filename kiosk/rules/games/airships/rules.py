@@ -106,7 +106,7 @@ class Airships(State):
     def after_own_move(self, player: str, move: Buy | Pass | Time, events: list[Event]) -> State:
         if isinstance(move, Time):
             if self.time_called:
-                raise Refused("time has already been called")
+                raise Refused("this is already the last round")
             events.append(TimeCalled())
             return replace(self, time_called=True)
         offer = self.buy_offer
