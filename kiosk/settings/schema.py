@@ -208,7 +208,7 @@ OPTIONS: dict[str, Option] = {
                            'a name such as "sysdefault:CARD=Device"', _sound_device),
     "pin": Option("operator", "PIN", "Opens operator mode. Without one, only the key and F2 do.",
                   f"{PIN_DIGITS} digits in quotes", _pin),
-    "camera": Option("camera", "Camera", "Left empty: auto on an installed kiosk, otherwise virtual.",
+    "camera": Option("camera", "Camera", "Left empty: auto on an installed kiosk; a desktop asks.",
                      "auto, pi, pi:N, usb, usb:N, virtual, a number, a URL or a video file", _camera),
     "mains_hz": _choice("camera", "mains_hz", "Mains frequency",
                         "Hertz: 60 in North America, 50 in most other places.", "50 60"),

@@ -1,4 +1,4 @@
-"""The limits on size, rate and connections. docs/phones.md states them."""
+"""The limits on size, rate and connections. docs/web-server.md states them."""
 
 import asyncio
 from collections import Counter

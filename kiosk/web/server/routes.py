@@ -1,4 +1,4 @@
-"""The routes. docs/phones.md lists them."""
+"""The routes. docs/web-server.md lists them."""
 
 import asyncio
 import json
