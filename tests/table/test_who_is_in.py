@@ -73,6 +73,17 @@ def test_a_request_is_asked_over_new_game_and_whoever_is_let_in_plays(pages):
     assert pub.state.seats == ("Ann", "Bo", "Cy")
 
 
+@pytest.mark.parametrize("chosen", [1, 2])
+def test_whoever_is_let_in_while_the_names_are_being_changed_plays(chosen):
+    pub, way = with_in("Ann", "Bo", "Di"), ("Names", "Di", "Not playing", "Done", SHIP)
+    pub.tap(STAND, STAND)
+    pub.choose(*way[:chosen])
+    ask_for_a_seat(pub, "Cy")
+    pub.tap(STAND)
+    pub.choose(*way[chosen:])
+    assert pub.state.seats == ("Ann", "Bo", "Cy")
+
+
 def test_a_request_waits_for_a_name_to_be_spelt():
     pub = with_in()
     pub.tap(STAND)

@@ -129,6 +129,7 @@ class _GamePage:
     # The names
 
     def _seat_choices(self) -> list[MenuChoice]:
+        self._follow_phones()
         names = self._lineup.names
         colours = colours_for(names)
         full = TABLE_FULL if len(self._seated) >= MAX_PLAYERS else ""
@@ -162,7 +163,9 @@ class _GamePage:
 
     def _set_names(self, names: tuple[str, ...]) -> None:
         self._lineup = replace(self._lineup, names=names)
-        self._context.set_entered(names)
+        self._follow_phones()
+        self._context.set_entered(self._lineup.names)
+        self._entered = self._context.entered
         self._context.sheets.back_to(self._seats)
 
 
