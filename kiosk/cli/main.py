@@ -1,5 +1,6 @@
 """The entry point: finds the subcommand, and turns bad input into one line and status 2."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -62,6 +63,7 @@ def main(arguments: list[str] | None = None) -> int:
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(pool, "1")
     gc.set_threshold(10_000)  # at Python's own 700, a short command spends a tenth of its time on cycles
+    atexit.register(gc.freeze)  # and as long again on those that are left when it ends
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments = ["play", *arguments]

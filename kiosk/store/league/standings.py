@@ -1,6 +1,7 @@
 """The league: the sittings' summaries, added up under the operator's decisions. It never reads a move."""
 
 from bisect import bisect, bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from functools import cached_property
@@ -30,6 +31,7 @@ TOP = 10
 
 Periods = tuple[float, float]  # from the first, and short of the second
 ALL_TIME: Periods = 0, inf
+_Totals = defaultdict[str, defaultdict[str, list[int]]]  # deals, wins and chips, by game and player
 
 
 class LeagueTables:
@@ -42,7 +44,7 @@ class LeagueTables:
         self, contents: Contents, summaries: Mapping[int, Summary], played_before: Callable[[float], int]
     ) -> None:
         self._contents, self._summaries, self._played_before = contents, summaries, played_before
-        self._renamings = Renamings(contents.renamings)
+        self._renamings, self._added_up = Renamings(contents.renamings), dict[Periods, _Totals]()
 
     def standings(
         self, *, night: int | None = None, season: int | None = None, game: str | None = None
@@ -60,7 +62,7 @@ class LeagueTables:
         night, season = self.latest_night, next(iter(self.seasons()), None)
         number, everybody = season and season.number, self.standings()
         since_reset = self._standings((reset, inf)) if (reset := self._contents.reset_at) else everybody
-        games = dict.fromkeys(line.game for _, line in self._placed[0])
+        games = self._totals(ALL_TIME)
         return League(
             self._evening(night) if night else None,
             night_goes_on and 0 < night == len(self._contents.nights),
@@ -85,7 +87,7 @@ class LeagueTables:
     @property
     def latest_night(self) -> int:
         """The number of the last that has any standings, or 0."""
-        return self._night_of(max((line.period for _, line in self._placed[0]), default=-1))
+        return self._night_of(self._placed[0][-1][1].period) if self._placed[0] else 0
 
     def nights(self) -> list[Night]:
         """Those on which a deal was finished or chips changed hands, the latest first. Every game counts."""
@@ -168,15 +170,26 @@ class LeagueTables:
 
     def _standings(self, periods: Periods, game: str | None = None) -> tuple[Standing, ...]:
         """Best first: by wins, then chips, then fewest deals. All time lists whoever has only sat down."""
-        placed, seated = self._placed
-        totals = dict.fromkeys(seated if periods == ALL_TIME and not game else (), (0, 0, 0))
-        first, end = (bisect_left(placed, period, key=lambda it: it[1].period) for period in periods)
-        for player, (_, its_game, _, deals, wins, chips) in placed[first:end]:
+        totals = dict.fromkeys(self._placed[1] if periods == ALL_TIME and not game else (), (0, 0, 0))
+        for its_game, players in self._totals(periods).items():
             if not game or game == its_game:
-                had = totals.get(player, (0, 0, 0))
-                totals[player] = had[0] + deals, had[1] + wins, had[2] + chips
+                for player, (deals, wins, chips) in players.items():
+                    had = totals.get(player, (0, 0, 0))
+                    totals[player] = had[0] + deals, had[1] + wins, had[2] + chips
         lines = (Standing(player, *total) for player, total in totals.items())
         return tuple(sorted(lines, key=lambda it: (-it.wins, -it.chips, it.deals, it.player.casefold())))
+
+    def _totals(self, periods: Periods) -> _Totals:
+        if periods not in self._added_up:
+            placed, totals = self._placed[0], _Totals(lambda: defaultdict(lambda: [0, 0, 0]))
+            first, end = (bisect_left(placed, period, key=lambda it: it[1].period) for period in periods)
+            for player, (_, game, _, deals, wins, chips) in placed[first:end]:
+                total = totals[game][player]
+                total[0] += deals
+                total[1] += wins
+                total[2] += chips
+            self._added_up[periods] = totals
+        return self._added_up[periods]
 
     @cached_property
     def _placed(self) -> tuple[list[tuple[str, SeatFigures]], set[str]]:
