@@ -16,7 +16,7 @@ from kiosk.simulation.kiosk_rig import KioskRig, calibrate, plan_for
 from kiosk.simulation.reels import FPS, ReelPlayers, draw_reels
 
 PLAYERS = ("Ann", "Bo", "Cy", "Di")
-SITTING = 250  # throws, after which the other game is played
+SITTING = 250  # throws, after which the next game is played
 SAMPLES = 100
 WARM_UP = 0.2  # of the run: caches fill
 MOVES_PER_THROW = 100  # so that the usual run stores a million

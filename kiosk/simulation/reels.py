@@ -16,6 +16,7 @@ from kiosk.runtime.players import choose_button
 from kiosk.simulation.kiosk_rig import KioskRig, small_table
 from kiosk.table.buttons.gestures import GUARD
 from kiosk.table.faces import dice_set
+from vision.dice_sets import DiceSet
 from vision.synthetic.virtual import VirtualTable
 
 FPS = 15
@@ -32,17 +33,18 @@ class Reel:
     frames: tuple[bytes, ...]
 
 
-Reels = dict[tuple[Game, Due], list[Reel]]
+Reels = dict[tuple[DiceSet, Due], list[Reel]]
 
 
 def draw_reels(each: int, games: tuple[Game, ...] = tuple(GAMES)) -> Reels:
-    """So many throws, at least two, of every handful that can be due."""
-    table, luck = small_table(FPS), random.Random(0)
-    return {
-        (game, due): [_draw(table, game, due, luck) for _ in range(each)]
-        for game in games
-        for due in _handfuls(GAMES[game].dice)
-    }
+    """So many throws, at least two, of every handful that can be due. Games with the same dice share them."""
+    table, luck, reels = small_table(FPS), random.Random(0), Reels()
+    for game in games:
+        table.dice = dice = dice_set(Sitting.start(game, ("Ann", "Bo")).state)
+        for due in _handfuls(GAMES[game].dice):
+            if (dice, due) not in reels:
+                reels[dice, due] = [_draw(table, _any_roll(game, due, luck)) for _ in range(each)]
+    return reels
 
 
 def _handfuls(dice: Due) -> list[Due]:
@@ -52,9 +54,7 @@ def _handfuls(dice: Due) -> list[Due]:
     ]
 
 
-def _draw(table: VirtualTable, game: Game, due: Due, luck: random.Random) -> Reel:
-    table.dice = dice_set(Sitting.start(game, ("Ann", "Bo")).state)
-    roll = _any_roll(game, due, luck)
+def _draw(table: VirtualTable, roll: Roll) -> Reel:
     table.lay("")
     images = [table.frame()[0] for _ in range(EMPTY_FRAMES)]
     table.throw(roll.text)
@@ -91,7 +91,7 @@ class ReelPlayers:
             rig.tap(button)
         elif (before := table.sitting) and (due := table.next_throw):
             # Dice that land exactly as the last ones lay would rightly be taken for those.
-            reels = self._reels[before.state.game, Due(due.dice - due.black, due.black)]
+            reels = self._reels[dice_set(before.state), Due(due.dice - due.black, due.black)]
             reel = self._last = self._luck.choice([reel for reel in reels if reel is not self._last])
             asked = (None, table.asking)
             self._throw(reel, lambda: table.sitting is not before or table.asking not in asked)
