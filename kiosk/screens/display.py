@@ -10,6 +10,7 @@ from pygame import Surface
 from kiosk.screens import svg
 from kiosk.screens.canvas import Pictures, Target
 from kiosk.screens.controls import Control, Controls
+from kiosk.screens.drawing.cache import SURFACES
 from kiosk.screens.screen import DEFAULT_SIZE, Screen, no_pictures
 from kiosk.table.view import Entry, View
 
@@ -38,7 +39,7 @@ class Display:
         self.driver = ""
         self.is_open = False
         self.rotation = rotation
-        self._screen = Screen(self._upright_size())
+        self._screen = self._new_screen()
         self._controls = Controls(self._target_at)
         self._flipped: int | None = None  # the rotation of what is on the glass, if anything is
 
@@ -85,7 +86,7 @@ class Display:
         if self.mode == "window":
             self.size = pygame.display.get_surface().get_size()
         if self._screen.surface.get_size() != self._upright_size():
-            self._screen = Screen(self._upright_size())
+            self._screen = self._new_screen()
         if not self._screen.draw(view, now, pictures) and self._flipped == self.rotation:
             return False
         if self.mode != "headless":
@@ -143,6 +144,11 @@ class Display:
         except pygame.error as error:
             self.close()
             raise DisplayError(f"the screen was lost ({error})") from error
+
+    def _new_screen(self) -> Screen:
+        screen = Screen(self._upright_size())
+        SURFACES.size_for(screen.surface)
+        return screen
 
     def _upright_size(self) -> tuple[int, int]:
         width, height = (max(_SMALLEST, side) for side in self.size)

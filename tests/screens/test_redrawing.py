@@ -104,6 +104,13 @@ def test_the_cache_forgets_what_was_used_longest_ago():
     assert "".join(made) == "abcdb"
 
 
+@pytest.mark.parametrize(("size", "megabytes"), [((800, 480), 8), ((1280, 720), 18), ((1920, 1080), 18)])
+def test_a_small_screen_has_a_small_cache(size, megabytes):
+    cache = SurfaceCache(0)
+    cache.size_for(Screen(size).surface)
+    assert cache.limit // 2**20 == megabytes
+
+
 def test_a_long_evening_does_not_outgrow_the_cache(monkeypatch):
     monkeypatch.setattr(SURFACES, "limit", 6 * 2**20)
     SURFACES.clear()

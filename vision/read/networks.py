@@ -10,7 +10,7 @@ from vision.crops import classifier_input, detector_input
 from vision.types import Array, Image, VisionError
 
 MODELS = Path(__file__).parents[1] / "models"
-_BATCH = 32  # crops at once: more would only take more memory
+_BATCH = 4  # crops at once: more would only take more memory
 
 # A network keeps its working memory inside itself, so threads cannot share one.
 _loaded = threading.local()

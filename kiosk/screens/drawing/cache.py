@@ -10,6 +10,7 @@ from pygame import Surface
 P = ParamSpec("P")
 
 LIMIT_BYTES = 18 * 2**20  # a 1080p play screen and a menu
+_SCREENFULS = 6  # the most that is worth keeping for a small screen
 _OVERHEAD_BYTES = 1024  # so that many tiny surfaces count too
 
 
@@ -31,6 +32,9 @@ class SurfaceCache:
         while self.bytes > self.limit:
             self.bytes -= _weight(self._surfaces.popitem(last=False)[1])
         return surface
+
+    def size_for(self, screen: Surface) -> None:
+        self.limit = min(LIMIT_BYTES, _SCREENFULS * _weight(screen))
 
     def clear(self) -> None:
         self._surfaces.clear()
