@@ -50,12 +50,17 @@ class FilmReel:
             self._worker.submit(self._add, image, seconds).add_done_callback(lambda _: self._room.release())
 
     def cut(self, start: float, end: float) -> Future[Film]:
-        """What is still held of the frames between these times, from the one that was showing at `start`."""
+        """What is still held of the frames between these times, from the one that was showing at `start`.
+
+        Those before it are let go, since no later film begins earlier.
+        """
         return self._worker.submit(self._cut, start, end)
 
     def _cut(self, start: float, end: float) -> Film:
         held = [kept for kept in self._kept if kept.taken <= end]
         first = max((at for at, kept in enumerate(held) if kept.taken <= start), default=0)
+        for _ in range(first):
+            self._bytes -= self._kept.popleft().size
         return Film(tuple(kept.frame for kept in held[first:]))
 
     def _add(self, image: Image, seconds: float) -> None:

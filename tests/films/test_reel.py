@@ -76,3 +76,10 @@ def test_a_worker_that_is_stuck_costs_frames_and_never_a_wait():
         made.add(BACKDROP, number / 30)
     assert not made.cut(0, 4).done()
     assert worker.jobs == reel.MOST_WAITING + 1
+
+
+def test_frames_from_before_a_cut_are_let_go():
+    made = filmed(range(0, 200, 5))
+    film = made.cut(100.5, inf).result()
+    assert len(film.frames) == 25
+    assert made.cut(-inf, inf).result().frames == film.frames
