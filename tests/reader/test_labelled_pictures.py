@@ -35,7 +35,7 @@ def test_path_traced_tables_calibrated(score):
     assert tally["right"] >= 133
     # A hazard that is short lacks a die, so only the table's count of dice stops it.
     assert tally["refused"] + tally["short"] == 24
-    assert tally["short"] <= 4
+    assert tally["short"] <= 1
 
 
 def test_a_plain_die_on_a_grille_or_in_a_cup(score):
@@ -44,9 +44,10 @@ def test_a_plain_die_on_a_grille_or_in_a_cup(score):
     assert tally["right"] >= 42
 
 
-def test_a_slanting_view_a_wooden_bowl_and_logos_are_never_misread(score):
-    tally = score("hard/paper-tray") + score("hard/*-bowl")
+def test_slanting_views_numerals_logos_and_print_are_never_misread(score):
+    tally = score("hard/*")
     assert tally["wrong"] == tally["accepted"] == 0
+    assert tally["right"] >= 112
 
 
 def test_real_tables_learnt_from_their_own_throws(score):

@@ -41,8 +41,10 @@ class Thresholds(NamedTuple):
 def logits(weights: Mapping[str, Any], evidence: Any, arrays: ModuleType = np) -> tuple[Any, Any, Any, Any]:
     """The logits of `Chances`. Training runs this same code, on tensors, with torch for `arrays`."""
     own, marks, pairs, pair_weights = evidence
-    heard = (pairs @ weights["pair"] + weights["pair bias"]).clip(min=0) * pair_weights[..., None]
-    hidden = (own @ weights["own"] + arrays.amax(heard, -2) @ weights["heard"] + weights["bias"]).clip(min=0)
+    neighbours = (pairs @ weights["pair"] + weights["pair bias"]).clip(min=0) * pair_weights[..., None]
+    hidden = (
+        own @ weights["own"] + arrays.amax(neighbours, -2) @ weights["neighbours"] + weights["bias"]
+    ).clip(min=0)
     out = hidden @ weights["out"] + own @ weights["own out"] + weights["out bias"]
     about_mark = (marks @ weights["mark"] + (hidden @ weights["hidden mark"])[..., None, :]).clip(min=0)
     mark = about_mark @ weights["mark out"] + marks @ weights["mark direct"]

@@ -1,123 +1,146 @@
-"""The classifier's batches: crops of dice as the detector would offer them, and of things that are not."""
+"""The classifiers' batches: crops of dice as the detector would offer them, and of things that are not.
+
+Both learn from the same crops. The quick one also learns to answer as the careful one does.
+"""
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from vision.crops import CROP, Pyramid, classifier_input, turned
+from vision.crops import CROP_GRID, standardised
 from vision.read import outputs
 from vision.read.outputs import Lie
-from vision.training.fit import as_batch
-from vision.training.labels import EITHER, Example
+from vision.training.fit import forward
+from vision.training.labels import EITHER, LABEL, Truth
+from vision.training.networks import Classifiers
+from vision.training.pixels import (
+    Pictures,
+    blurred,
+    exposed,
+    in_axes,
+    random_axes,
+    recoloured,
+    shaded,
+    uniform,
+)
 from vision.training.sampler import HardSampler
 from vision.types import Array
 
-_DRAWN, _REAL, _NOT_DICE = 68, 8, 20  # in each batch
+_DRAWN, _REAL, _NOT_DICE = 736, 64, 224  # in each batch
 _DICE = _DRAWN + _REAL
-_DOWN, _ACROSS = np.indices((CROP, CROP)) - (CROP - 1) / 2
-
-
-def _shaded(crop: Array, rng: Generator) -> Array:
-    """The crop with the edge of a shadow across its face, which few scenes have."""
-    angle = rng.uniform(0, 6.3)
-    inside = (_ACROSS * np.cos(angle) + _DOWN * np.sin(angle) + rng.normal(0, 5)) / rng.uniform(0.7, 4)
-    return np.asarray(crop * (1 - rng.uniform(0.15, 0.36) * (1 + np.tanh(inside)))[..., None])
-
-
-def _recoloured(crop: Array, rng: Generator) -> Array:
-    """The crop with swapped channels and a new curve, so that a die is not learnt by heart."""
-    curve = ((np.arange(256) / 255) ** rng.uniform(0.7, 1.45) * 255).astype(np.uint8)
-    return cv2.LUT(crop[..., rng.permutation(3)], curve)
-
-
-def _random_axes(sizes: Array, rng: Generator) -> Array:
-    """N x 2 x 2, turned and mirrored, and some squeezed as by oblong pixels or a slanting view."""
-    count = len(sizes)
-    axes = turned(sizes, rng.uniform(0, 6.3, count), rng.random(count) < 0.5)
-    stretch = np.exp(rng.uniform(-0.26, 0.26, count) * (rng.random(count) < 0.22))
-    return np.asarray(np.stack([stretch, 1 / stretch], 1)[..., None] * axes)
+_MISLABELLED = 0.02  # bounds what a photographed die with a wrong label can teach
 
 
 def _mean_where(losses: Tensor, known: Tensor) -> Tensor:
     return (losses * known).sum() / known.sum().clamp(min=1)
 
 
-class ClassifierBatches:
-    """Draws training batches for the classifier from a list of examples."""
+def _owners(parts: Sequence[Array]) -> Tensor:
+    return torch.tensor(np.repeat(np.arange(len(parts)), [len(part) for part in parts]))
 
-    def __init__(self, examples: Sequence[Example], decoys: Sequence[Array]) -> None:
-        """`decoys` has what `find_decoys` gave for each example."""
-        self._pictures = [example.picture for example in examples]
-        self._dice = np.concatenate([example.dice for example in examples])
-        self._decoys = np.concatenate(decoys)
-        self._owners = np.repeat(np.arange(len(examples)), [len(example.dice) for example in examples])
-        self._decoy_owners = np.repeat(np.arange(len(examples)), [len(own) for own in decoys])
-        rarity = np.select([self._dice["lie"] == Lie.COCKED, self._dice["lie"] == Lie.STACKED], [1.5, 1.5], 1)
-        weights, real = (self._dice["seen"] > 0.4) * rarity, self._dice["real"]
+
+class ClassifierBatches:
+    """Draws training batches from the examples' pictures and truths, whose decoys are by `find_decoys`."""
+
+    def __init__(self, networks: Classifiers, pictures: Array, truths: Sequence[Truth]) -> None:
+        self._networks, self._pictures, self._grid = networks, Pictures(pictures), torch.tensor(CROP_GRID)
+        dice, decoys = [truth.dice for truth in truths], [truth.decoys for truth in truths]
+        labels = np.concatenate(dice)
+        self._dice = {name: torch.tensor(labels[name].copy()) for name in LABEL.names or ()}
+        self._decoys = torch.tensor(np.concatenate(decoys), dtype=torch.float32)
+        self._owners, self._decoy_owners = _owners(dice), _owners(decoys)
+        self._upright = torch.tensor([float(truth.upright) for truth in truths])
+        weights = (self._dice["seen"] > 0.4) * torch.where(self._dice["lie"] == Lie.FLAT, 1.5, 1)
+        real = self._dice["real"]
         self._drawn = HardSampler(weights * ~real)
         self._real = HardSampler(weights * real) if real.any() else self._drawn
-        self._not_dice = HardSampler(np.ones(len(self._decoys)))
+        self._not_dice = HardSampler(torch.ones(len(self._decoys)))
 
-    def _crops(self, owners: Array, places: Array, axes: Array) -> list[Array]:
-        return [
-            Pyramid(self._pictures[owner]).crop(x, y, own)
-            for owner, (x, y), own in zip(owners.tolist(), places.tolist(), axes, strict=True)
-        ]
+    def _crops(self, dice: dict[str, Tensor], chosen: Tensor, decoys: Tensor) -> tuple[Tensor, Tensor]:
+        """The crops, and the offset, log size and lean that each die's should give."""
+        owners = torch.cat([self._owners[chosen], self._decoy_owners[decoys]])
+        places = torch.cat([dice["at"], self._decoys[decoys, :2]])
+        sizes, count = torch.cat([dice["size"], self._decoys[decoys, 2]]), len(owners)
+        wide = (torch.arange(count) < _DICE) & (torch.rand(2, count) < 0.3)
+        zoom = torch.where(wide[0], uniform(count, -0.35, 0.35), torch.randn(count) * 0.07)
+        offset = (torch.randn(count, 2) * torch.where(wide[1], 0.14, 0.045)[:, None]).clamp(-0.28, 0.28)
+        turns = random_axes(self._upright[owners])
+        axes = turns * (sizes * zoom.exp())[:, None, None]
+        crops = self._pictures.sample(owners, places - (axes * offset[:, None]).sum(2), axes, self._grid)
+        crops = crops[:, :3].contiguous()
+        # The strides have no common factor, so that the changes meet in every combination.
+        crops[::3] = recoloured(crops[::3])
+        crops[::7] = shaded(crops[::7])
+        crops[::11] = blurred(crops[::11], 1.6)
+        crops[1::2] = exposed(crops[1::2])
+        geometry = torch.cat([offset[:_DICE], -zoom[:_DICE, None], in_axes(turns[:_DICE], dice["lean"])], 1)
+        return standardised(crops), geometry
 
-    def _dice_crops(self, chosen: Array, rng: Generator) -> tuple[list[Array], Array]:
-        """The crops, and the offset, log size and lean that each should give."""
-        dice = self._dice[chosen]
-        wide = rng.random((2, _DICE)) < 0.3
-        zoom = np.where(wide[0], rng.uniform(-0.35, 0.35, _DICE), rng.normal(0, 0.08, _DICE))
-        axes = _random_axes(dice["size"] * np.exp(zoom), rng)
-        offset = (rng.normal(0, 1, (_DICE, 2)) * np.where(wide[1], 0.13, 0.05)[:, None]).clip(-0.26, 0.26)
-        places = dice["at"] - (axes @ offset[..., None])[..., 0]
-        lean = np.linalg.solve(axes, dice["lean"][..., None])[..., 0] * (dice["size"] * np.exp(zoom))[:, None]
-        return self._crops(self._owners[chosen], places, axes), np.column_stack([offset, -zoom, lean])
-
-    def _decoy_crops(self, chosen: Array, rng: Generator) -> list[Array]:
-        places, sizes = self._decoys[chosen, :2], self._decoys[chosen, 2]
-        axes = _random_axes(sizes * np.exp(rng.normal(0, 0.1, len(sizes))), rng)
-        return self._crops(self._decoy_owners[chosen], rng.normal(places, 0.05 * sizes[:, None]), axes)
-
-    def losses(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
-        """Draws a batch, and gives the network's losses on it by name."""
-        drawn, real = self._drawn.draw(_DRAWN, rng), self._real.draw(_REAL, rng)
-        chosen, decoys = np.concatenate([drawn, real]), self._not_dice.draw(_NOT_DICE, rng)
-        crops, geometry = self._dice_crops(chosen, rng)
-        batch = np.stack([*crops, *self._decoy_crops(decoys, rng)])
-        for change, share in ((_shaded, 0.12), (_recoloured, 0.3)):
-            for index in np.flatnonzero(rng.random(len(batch)) < share):
-                batch[index] = change(batch[index], rng)
-        out, dice = network(as_batch(classifier_input(batch))), self._dice[chosen]
-        marks, lies, darks = (torch.tensor(dice[name].tolist()) for name in ("mark", "lie", "dark"))
-        lies = torch.cat([lies, torch.full((_NOT_DICE,), Lie.NOT_A_DIE)])
-        lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER, reduction="none")
-        out, exact = out[:_DICE], torch.tensor(~dice["real"])
-        clear = exact & (marks != EITHER)
-        mark = functional.cross_entropy(out[:, outputs.MARK], marks, ignore_index=EITHER, reduction="none")
-        dark = functional.binary_cross_entropy_with_logits(out[:, outputs.DARK], darks, reduction="none")
-        truth = torch.tensor(geometry, dtype=torch.float32)
-        error = functional.smooth_l1_loss(out[:, outputs.GEOMETRY], truth, reduction="none", beta=0.03)
-        off_lean = (out[:, outputs.LEAN] - truth[:, 3:]).detach().norm(dim=1)
-        doubt = out[:, outputs.LEAN_LOG_ERROR]
-
-        trouble = (
-            mark + dark * clear + out[:, outputs.LIE].softmax(1)[:, Lie.NOT_A_DIE] + off_lean * clear / 2
-        )
+    def losses(self) -> dict[str, Tensor]:
+        """Draws a batch, and gives both networks' losses on it by name."""
+        drawn, real, decoys = self._drawn.draw(_DRAWN), self._real.draw(_REAL), self._not_dice.draw(_NOT_DICE)
+        chosen = torch.cat([drawn, real])
+        dice = {name: column[chosen] for name, column in self._dice.items()}
+        crops, geometry = self._crops(dice, chosen, decoys)
+        careful, quick = forward(self._networks.careful, crops), forward(self._networks.quick, crops)
+        (losses, trouble), (quick_losses, _) = (_judge(out, dice, geometry) for out in (careful, quick))
         self._drawn.record(drawn, trouble[:_DRAWN])
-        self._real.record(real, trouble[_DRAWN:] / 4)  # a few of their labels are wrong
-        self._not_dice.record(decoys, lie[_DICE:])
-        return {
-            "mark": mark.mean() * 2,
-            "lie": lie.mean() * 1.5,
-            "dark": _mean_where(dark, clear) * 1.5,
-            "place": _mean_where(error[:, :3].mean(1), exact) * 4,
-            "lean": _mean_where(error[:, 3:].mean(1), clear) * 4,
-            "lean error": _mean_where((doubt - (off_lean + 0.01).log()).abs(), clear) * 0.1,
+        self._real.record(real, trouble[_DRAWN:_DICE] / 4)
+        self._not_dice.record(decoys, trouble[_DICE:])
+        return losses | {
+            "quick": torch.stack(list(quick_losses.values())).sum(),
+            "distilled": _disagreement(quick, careful.detach()),
         }
+
+
+def _judge(out: Tensor, dice: dict[str, Tensor], geometry: Tensor) -> tuple[dict[str, Tensor], Tensor]:
+    """One network's losses by name, and how much trouble each crop gave it."""
+    lies, marks = functional.pad(dice["lie"], (0, _NOT_DICE), value=Lie.NOT_A_DIE), dice["mark"]
+    lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER, reduction="none")
+    out, exact = out[:_DICE], ~dice["real"]
+    clear, still = exact & (marks != EITHER), dice["lie"] != Lie.MOVING
+    mark = functional.cross_entropy(out[:, outputs.MARK], marks, ignore_index=EITHER, reduction="none")
+    mark = torch.where(exact, mark, -((-mark).exp() + _MISLABELLED).log())
+    dark = functional.binary_cross_entropy_with_logits(out[:, outputs.DARK], dice["dark"], reduction="none")
+    place, lean, tilt = (
+        functional.smooth_l1_loss(out[:, columns], truth, reduction="none", beta=0.02)
+        for columns, truth in (
+            (outputs.PLACE, geometry[:, :3]),
+            (outputs.LEAN, geometry[:, 3:]),
+            (outputs.TILT, dice["tilt"]),
+        )
+    )
+    off_lean = (out[:, outputs.LEAN] - geometry[:, 3:]).detach().norm(dim=1)
+    losses = {
+        "mark": mark.mean() * 3,
+        "lie": lie.mean() * 1.5,
+        "dark": _mean_where(dark, exact) * 1.0,
+        "place": _mean_where(place.mean(1), exact) * 4,
+        "lean": _mean_where(lean.mean(1), exact) * 4,
+        "tilt": _mean_where(tilt, exact) * 1.5,
+        "lean error": _mean_where((out[:, outputs.LEAN_LOG_ERROR] - (off_lean + 0.01).log()).abs(), exact)
+        * 0.1,
+    }
+    trouble = mark + (dark + off_lean / 2) * clear + lie[:_DICE] * still * 0.3
+    return losses, torch.cat([trouble, lie[_DICE:]])
+
+
+def _disagreement(quick: Tensor, careful: Tensor) -> Tensor:
+    """How far the quick network's chances are from the careful one's, with both softened."""
+    return (
+        2
+        * torch.stack(
+            [
+                functional.kl_div(
+                    (quick[rows, columns] / 2).log_softmax(1),
+                    (careful[rows, columns] / 2).log_softmax(1),
+                    reduction="batchmean",
+                    log_target=True,
+                )
+                for rows, columns in ((slice(_DICE), outputs.MARK), (slice(None), outputs.LIE))
+            ]
+        ).sum()
+    )

@@ -1,67 +1,91 @@
-"""The training loop, which can be stopped and started again."""
+"""The training loop, which can be stopped and started again. It uses a GPU if there is one."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from vision.files import replacing
-from vision.types import Array
 
-Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
-_RATE = 2.5e-3
-_DECAY = 0.05
+Losses = Callable[[], dict[str, Tensor]]
+_DECAY = 0.03
+_SAVE_EVERY = 120  # seconds
 
 
-def as_batch(planes: Array) -> Tensor:
-    return torch.from_numpy(planes).contiguous(memory_format=torch.channels_last)
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def forward(network: nn.Module, batch: Tensor) -> Tensor:
+    """The network's answers, worked out in half precision where the hardware has it."""
+    native = batch.is_cuda or torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(batch.device.type, torch.bfloat16, enabled=native, cache_enabled=False):
+        answers: Tensor = network(batch.contiguous(memory_format=torch.channels_last))
+    return answers.float()
 
 
 @torch.no_grad()
-def _whitened_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
-    """Muon's update, which learns far more than Adam from the few batches that a CPU can afford.
-
-    PyTorch's own takes no convolutions, and works in bfloat16, which most CPUs emulate slowly.
-    """
+def _whitened_step(weight: Tensor, momentum: Tensor, rate: Tensor) -> None:
+    """Muon's update, which learns far more than Adam from each batch. PyTorch's own takes no convolutions."""
     assert weight.grad is not None
-    momentum.lerp_(weight.grad, 0.1)
-    step = weight.grad.lerp(momentum, 0.9).reshape(len(weight), -1)
-    strengths, ways = torch.linalg.eigh(step @ step.T)
-    step = (ways * (strengths.clamp(min=0) + strengths[-1] * 1e-4 + 1e-20).rsqrt()) @ ways.T @ step
-    weight.mul_(1 - rate * _DECAY).sub_(step.view(weight.shape), alpha=rate * 0.2 * step.shape[1] ** 0.5)
-    weight.grad = None
+    momentum.lerp_(weight.grad, 0.07)
+    step = weight.grad.lerp(momentum, 0.93).reshape(len(weight), -1)
+    step = (step / (step.norm() + 1e-12)).to(torch.bfloat16 if step.is_cuda else step.dtype)
+    for _ in range(5):  # Newton-Schulz steps, which bring every singular value near to 1
+        gram = step @ step.T
+        step = torch.addmm(step, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
+    weight.sub_(rate * (_DECAY * weight + step.view(weight.shape) * (0.2 * max(step.shape) ** 0.5)))
 
 
-def fit(network: nn.Module, losses: Callable[[int], Losses], steps: int, seed: int, checkpoint: Path) -> None:
-    """Trains on a fresh batch from `losses(step)` at each step, resuming from any checkpoint."""
+def _recorded(step: Callable[[], None]) -> Callable[[], None]:
+    """The step as a CUDA graph: with networks this small, launching a kernel is most of its time."""
+    torch.backends.cudnn.benchmark = True
+    aside, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()  # type: ignore[no-untyped-call]
+    aside.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(aside):
+        for _ in range(3):
+            step()
+    torch.cuda.current_stream().wait_stream(aside)
+    with torch.cuda.graph(graph):
+        step()
+    return graph.replay
+
+
+def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path) -> None:
+    """Lowers the sum of `losses`, which draws a fresh batch at each call. Resumes from any checkpoint."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden = [weight for weight in network.parameters() if weight.dim() > 1][:-1]
-    momenta = [torch.zeros_like(weight) for weight in hidden]
-    # Adam takes the rest: it passes over weights whose gradient has been used up.
-    adam = torch.optim.AdamW(network.parameters(), _RATE, (0.9, 0.99), weight_decay=0.01)
-    done = 0
+    # A layer with no bias is a hidden one, followed by a batch norm.
+    layers = (one for one in network.modules() if isinstance(one, nn.Conv2d | nn.Linear))
+    momenta = {layer.weight: torch.zeros_like(layer.weight) for layer in layers if layer.bias is None}
+    rest, now = [weight for weight in network.parameters() if weight not in momenta], torch.zeros(())
+    adam = torch.optim.AdamW(rest, now, (0.9, 0.99), weight_decay=_DECAY, fused=True, capturable=now.is_cuda)
+    done, running = 0, dict[str, Tensor]()
     if checkpoint.exists():
-        weights, adam_state, momenta, done = torch.load(checkpoint)
+        weights, done = torch.load(checkpoint, now.device)
         network.load_state_dict(weights)
-        adam.load_state_dict(adam_state)
-    running: dict[str, float] = {}
-    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=30)
-    for step in progress:
-        rate = adam.param_groups[0]["lr"] = _RATE * min((step + 1) / 30, 1, (steps - step) / (0.8 * steps))
-        parts = losses(step)(network, np.random.default_rng([seed, step]))
-        adam.zero_grad()
+
+    def step() -> None:
+        network.zero_grad()
+        parts = losses()
         torch.autograd.backward(torch.stack(list(parts.values())).sum())
-        for weight, momentum in zip(hidden, momenta, strict=True):
-            _whitened_step(weight, momentum, rate)
+        for weight, momentum in momenta.items():
+            _whitened_step(weight, momentum, now)
         adam.step()
         for name, part in parts.items():
-            running[name] = 0.98 * running.get(name, part.item()) + 0.02 * part.item()
-        progress.set_postfix(running, refresh=False)
-        if (step + 1) % 250 == 0 or step + 1 == steps:
+            running.setdefault(name, part.detach().clone()).lerp_(part.detach(), 0.01)
+
+    take_step, first, saved = _recorded(step) if now.is_cuda else step, done, time.monotonic()
+    progress = tqdm(range(first + 1, steps + 1), checkpoint.stem, steps, initial=first, mininterval=15)
+    for done in progress:
+        now.fill_(rate * min((done - first) / 100, 1, (steps + 1 - done) / (0.8 * steps)))
+        take_step()
+        if done % 100 == 0:
+            progress.set_postfix({name: part.item() for name, part in running.items()}, refresh=False)
+        if done == steps or time.monotonic() - saved > _SAVE_EVERY:
+            saved = time.monotonic()
             with replacing(checkpoint) as partial, partial.open("wb") as file:
-                torch.save([network.state_dict(), adam.state_dict(), momenta, step + 1], file)
+                torch.save([network.state_dict(), done], file)
     network.eval()

@@ -1,5 +1,6 @@
-"""The two networks. Only layers that OpenCV 4.6 can run are used."""
+"""The networks. They use only layers that OpenCV 4.6 can run, in widths that it runs quickly."""
 
+import copy
 from pathlib import Path
 
 import torch
@@ -25,18 +26,23 @@ class Detector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(3, 16, 2, 4), _layer(16, 24, 2, 4), _layer(24, 24))
-        self.coarse = nn.Sequential(_layer(24, 48, 2, 4), _layer(48, 48), _layer(48, 48, dilation=2))
-        self.up = nn.ConvTranspose2d(48, 24, 2, 2)
-        last = nn.Conv2d(24, outputs.MAPS, 1)
-        self.head = nn.Sequential(_layer(24, 24), last)
+        self.fine = nn.Sequential(_layer(3, 16, 2, 4), _layer(16, 32, 2, 4))
+        self.coarse = nn.Sequential(
+            _layer(32, 48, 2, 4),
+            _layer(48, 48),
+            _layer(48, 48, dilation=2),
+            _layer(48, 32, kernel=1),
+            nn.Upsample(scale_factor=2),
+        )
+        last = nn.Conv2d(32, outputs.MAPS, 1)
+        self.head = nn.Sequential(_layer(32, 32), last)
         with torch.no_grad():
             # Dice and hands are rare: start by expecting none.
             last.get_parameter("bias")[[outputs.HEAT, outputs.HAND_MAP]] = -3.0
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine(pictures)
-        maps: Tensor = self.head(fine + self.up(self.coarse(fine)))
+        maps: Tensor = self.head(fine + self.coarse(fine))
         return maps
 
 
@@ -50,29 +56,37 @@ class _Residual(nn.Module):
         return features + change
 
 
-class Classifier(nn.Sequential):
+def _classifier(widths: tuple[int, int, int, int, int], depth: int) -> nn.Sequential:
     """One row of `vision.read.outputs` columns for each crop."""
+    first, second, third, fourth, dense = widths
+    return nn.Sequential(
+        _layer(3, first, 2, 4),
+        _layer(first, second, 2, 4),
+        _Residual(second),
+        _layer(second, third, 2, 4),
+        *(_Residual(third) for _ in range(depth)),
+        _layer(third, fourth, 2),
+        nn.Flatten(),
+        _dense(fourth * (CROP // 16) ** 2, dense),
+        _dense(dense, dense),
+        nn.Linear(dense, outputs.COLUMNS),
+    )
+
+
+class Classifiers(nn.Module):
+    """A quick one for every candidate, and one that takes three times as long for those in doubt."""
 
     def __init__(self) -> None:
-        super().__init__(
-            _layer(3, 24, 2, 4),
-            _layer(24, 48, 2, 4),
-            _Residual(48),
-            _layer(48, 72, 2, 4),
-            _Residual(72),
-            _Residual(72),
-            nn.Flatten(),
-            _dense(72 * (CROP // 8) ** 2, 128),
-            _dense(128, 128),
-            nn.Linear(128, outputs.COLUMNS),
-        )
+        super().__init__()
+        self.quick = _classifier((16, 32, 64, 96, 192), 2)
+        self.careful = _classifier((32, 64, 96, 128, 256), 3)
 
 
 def export(network: nn.Module, path: Path) -> None:
-    free = {0: "batch"} if isinstance(network, Classifier) else {2: "height", 3: "width"}
-    with replacing(path) as partial:
+    free = {2: "height", 3: "width"} if isinstance(network, Detector) else {0: "batch"}
+    with replacing(path) as partial, torch.device("cpu"):
         torch.onnx.export(
-            network.eval(),
+            copy.deepcopy(network).cpu().eval(),
             (torch.zeros(1, 3, CROP, CROP),),
             partial,
             input_names=["input"],

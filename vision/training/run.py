@@ -1,145 +1,120 @@
-"""The steps of a training run."""
+"""The steps of a training run, in an order that keeps the processors drawing while the networks learn."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from vision.read import decision_model
-from vision.training import photos, real_dice, throws
-from vision.training.cases import Case, case
+from vision.read.networks import CAREFUL, DETECTOR, QUICK
+from vision.training import real_dice
 from vision.training.classifying import ClassifierBatches
-from vision.training.deciding import fit_decision
-from vision.training.decoys import find_decoys
+from vision.training.deciding import fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
-from vision.training.examples import draw_shard, in_cups
-from vision.training.fit import Losses, fit
-from vision.training.labels import Example
-from vision.training.networks import Classifier, Detector, export
+from vision.training.fit import best_device, fit
+from vision.training.labels import Truth
+from vision.training.materials import Materials
+from vision.training.networks import Classifiers, Detector, export
 from vision.training.stored import stored
+from vision.training.thresholds import CALIBRATED, UNCALIBRATED, thresholds_for
+from vision.types import Array
 
 # How much of each thing a full run makes.
 SIZES = {
-    "drawn": 44,  # shards of examples
-    "laid out": 1200,  # examples of real dice on other grounds
-    "in cups": 1200,
+    "real shards": 24,
+    "scout's shards": 24,
+    "early shards": 120,  # of drawn examples, for the detector and the classifiers
+    "late shards": 170,  # for the classifiers alone
+    "throw shards": 320,
     "scout": 1000,  # steps
-    "detector": 15000,
-    "classifier": 31000,
-    "cases": 34,  # shards of cases, each with these:
-    "tables": 16,
-    "anywhere": 80,
-    "photographed": 4,
-    "decision": 6000,  # steps
+    "detector": 14000,
+    "classifiers": 36000,
+    "decision": 10000,
 }
-# The step from which each network also meets the hardest examples, those in cups.
-LATE_FROM = {"detector": 8250, "classifier": 23750}
+_RATE = 3e-3
 
 
-@dataclass(frozen=True)
+def _make(step: Callable[[int], object], shard: int) -> None:
+    """Runs a step for the file that it leaves, so that its result is not sent between processes."""
+    step(shard)
+
+
+def _rows(materials: Materials, shard: int) -> list[Array]:
+    return rows_of(materials.cases(shard))
+
+
 class TrainingRun:
-    """The steps of one run. Each leaves its result in `work`, and is not done again if that is there."""
+    """One run, with a `share` of the full sizes. It goes on from whatever an earlier one left in `work`."""
 
-    work: Path
-    dice_photos: Path | None
-    seed: int
-    share: float
+    def __init__(self, work: Path, dice_photos: Path | None, seed: int, share: float) -> None:
+        self._sizes = {name: max(2, round(size * share)) for name, size in SIZES.items()}
+        self._listed = real_dice.listed(dice_photos) if dice_photos else []
+        self._work, self._seed = work, seed
+        self.materials = Materials(work, seed, self._sizes["real shards"] if self._listed else 0)
 
-    def size(self, name: str) -> int:
-        return max(2, round(SIZES[name] * self.share))
+    def train(self, pool: Executor) -> list[Path]:
+        """The files of the finished models."""
+        materials, sizes = self.materials, self._sizes
+        real = range(materials.real_shards)
+        early = range(real.stop, real.stop + sizes["early shards"])
+        shards, throws = range(early.stop + sizes["late shards"]), range(sizes["throw shards"])
 
-    def photos(self, held_out: bool = False) -> photos.Photos:
-        return stored(self.work / "photos.pickle", lambda: photos.fetch(self.work / "photos")).portion(
-            held_out
-        )
+        def begin(step: Callable[[int], object], numbers: Iterable[int]) -> Iterator[None]:
+            return pool.map(partial(_make, step), numbers)
 
-    def drawn(self, number: int) -> list[Example]:
-        path = self.work / f"drawn-{number:03}.pickle"
-        return stored(path, lambda: list(draw_shard(self.seed, number, self.photos())))
+        drawing = begin(materials.truths, early)
+        for_scout = [shard for shard, _ in zip(early[: sizes["scout's shards"]], drawing, strict=False)]
+        with best_device():
+            self._detector("scout", range(early.start, for_scout[-1] + 1), materials.scout)
+            stored(
+                materials.real_file,
+                lambda: list(pool.map(real_dice.load, self._listed, repeat(materials.scout))),
+            )
+            list(chain(drawing, begin(materials.truths, real)))
+            drawing, throwing = begin(materials.truths_with_decoys, shards), begin(materials.throws, throws)
+            self._detector("detector", range(early.stop), self._work / DETECTOR)
+            list(drawing)
+            self._classifiers(shards)
+            list(throwing)
+            self._decision(pool, throws)
+        return [self._work / name for name in (DETECTOR, QUICK, CAREFUL, decision_model.FILE)]
 
-    def scout(self) -> Path:
-        """A briefly trained detector, for finding decoys and the faces of real dice."""
-        if not (self.work / "scout.onnx").exists():
-            examples = [one for number in range(min(8, self.size("drawn"))) for one in self.drawn(number)]
-            losses = DetectorBatches(examples).losses
-            self._train("scout", Detector, losses, losses)
-        return self.work / "scout.onnx"
+    def _detector(self, name: str, shards: range, model: Path) -> None:
+        if not model.exists():
+            torch.manual_seed(self._seed)
+            network, truths = Detector(), self._truths(self.materials.truths, shards)
+            batches = DetectorBatches(network, self.materials.pictures(shards), truths)
+            fit(network, batches.losses, self._sizes[name], _RATE, self._work / f"{name}.pt")
+            export(network, model)
 
-    def real(self, held_out: bool = False) -> list[Example]:
-        if not (folder := self.dice_photos):
-            return []
-        whole = stored(self.work / "real.pickle", lambda: real_dice.load(folder, self.scout()))
-        return photos.portion(whole, held_out)
+    def _classifiers(self, shards: range) -> None:
+        if not (self._work / CAREFUL).exists():
+            torch.manual_seed(self._seed)
+            networks, truths = Classifiers(), self._truths(self.materials.truths_with_decoys, shards)
+            batches = ClassifierBatches(networks, self.materials.pictures(shards), truths)
+            fit(networks, batches.losses, self._sizes["classifiers"], _RATE, self._work / "classifiers.pt")
+            export(networks.quick, self._work / QUICK)
+            export(networks.careful, self._work / CAREFUL)
 
-    def laid_out(self) -> list[Example]:
-        def make() -> list[Example]:
-            rng, grounds = np.random.default_rng(self.seed), self.photos()
-            dice = list(real_dice.cutouts(self.real()))
-            return [real_dice.laid_out(rng, dice, grounds) for _ in range(self.size("laid out") * bool(dice))]
+    def _decision(self, pool: Executor, shards: range) -> None:
+        """The model is fitted to all the cases. For the thresholds, each half is judged by the other's."""
+        torch.manual_seed(self._seed)
+        rows, steps = list(pool.map(partial(_rows, self.materials), shards)), self._sizes["decision"]
+        judging = []
+        for half in (0, 1):
+            weights = fit_weights(rows[half::2], steps // 2, self._work / f"decision-{half}.pt")
+            judging.append(pool.map(self.materials.outcomes, shards[1 - half :: 2], repeat(weights)))
+        weights = fit_weights(rows, steps, self._work / "decision.pt")
+        outcomes = stored(self._work / "outcomes.pickle", lambda: np.concatenate(list(chain(*judging))))
+        calibrated = thresholds_for(outcomes[outcomes["calibrated"]], CALIBRATED)
+        uncalibrated = thresholds_for(outcomes[~outcomes["calibrated"]], UNCALIBRATED)
+        model = decision_model.DecisionModel(weights, calibrated, uncalibrated)
+        (self._work / decision_model.FILE).write_bytes(model.to_bytes())
 
-        return stored(self.work / "laid-out.pickle", make)
-
-    def in_cups(self) -> list[Example]:
-        def make() -> list[Example]:
-            rng, grounds = np.random.default_rng([self.seed, 0xC0B]), self.photos()
-            return [in_cups(rng, grounds) for _ in range(self.size("in cups"))]
-
-        return stored(self.work / "in-cups.pickle", make)
-
-    def examples(self) -> list[Example]:
-        """The examples that training begins on. Each whole photograph is listed three times."""
-        drawn = [one for number in range(self.size("drawn")) for one in self.drawn(number)]
-        return drawn + self.laid_out() + self.real() * 3
-
-    def detector(self) -> Path:
-        examples = self.examples()
-        first, late = DetectorBatches(examples), DetectorBatches(examples + self.in_cups() * 2)
-        return self._train("detector", Detector, first.losses, late.losses)
-
-    def classifier(self) -> Path:
-        examples, cups, rng = self.examples(), self.in_cups(), np.random.default_rng(self.seed)
-        decoys = stored(
-            self.work / "decoys.pickle", lambda: [find_decoys(one, self.scout(), rng) for one in examples]
-        )
-        first = ClassifierBatches(examples, decoys)
-        late = ClassifierBatches(examples + cups * 2, decoys + [one.decoys for one in cups] * 2)
-        return self._train("classifier", Classifier, first.losses, late.losses)
-
-    def cases(self, number: int) -> list[Case]:
-        """The decision's training cases for one shard. Both networks must have been trained."""
-
-        def make() -> list[Case]:
-            rng, held_out = np.random.default_rng([self.seed, number, 0xDEC1DE]), self.photos(held_out=True)
-            real, cases = self.real(held_out=True), []
-            for _ in range(self.size("tables")):
-                cases += [case(throw, self.work) for throw in throws.at_a_table(rng, held_out, self.work)]
-            cases += [case(throws.anywhere(rng, held_out), self.work) for _ in range(self.size("anywhere"))]
-            for index in rng.permutation(len(real))[: self.size("photographed")]:
-                cases.append(case(throws.photographed(rng, real[index]), self.work))
-            return cases
-
-        return stored(self.work / f"cases-{number:03}.pickle", make)
-
-    def decision(self) -> Path:
-        torch.manual_seed(self.seed)
-        shards = [self.cases(number) for number in range(self.size("cases"))]
-        path = self.work / decision_model.FILE
-        path.write_bytes(fit_decision(shards, self.size("decision")).to_bytes())
-        return path
-
-    def _train(self, name: str, build: Callable[[], nn.Module], first: Losses, late: Losses) -> Path:
-        torch.manual_seed(self.seed)
-        network = build()
-        switch = LATE_FROM.get(name, 0) * self.share
-        fit(
-            network,
-            lambda step: first if step < switch else late,
-            self.size(name),
-            self.seed,
-            self.work / f"{name}.pt",
-        )
-        export(network, self.work / f"{name}.onnx")
-        return self.work / f"{name}.onnx"
+    @staticmethod
+    def _truths(of_shard: Callable[[int], list[Truth]], shards: range) -> list[Truth]:
+        return [truth for shard in shards for truth in of_shard(shard)]

@@ -26,8 +26,9 @@ SIDE_FACE = 0.85  # from a die's top face
 
 
 def warm_up() -> None:
-    """Loads the classifier for this thread, so that the first throw is read as quickly as any."""
-    networks.run_classifier([np.zeros((CROP, CROP, 3), np.uint8)], networks.MODELS / "classifier.onnx")
+    """Loads the classifiers for this thread, so that the first throw is read as quickly as any."""
+    for model in (networks.QUICK, networks.CAREFUL):
+        networks.run_classifier([np.zeros((CROP, CROP, 3), np.uint8)], networks.MODELS / model)
 
 
 def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:

@@ -1,8 +1,0 @@
-"""Marks what the reader ought to get right and does not. docs/measurements.md lists these."""
-
-import pytest
-
-
-def shortfall(reason):
-    """Not strict, since another OpenCV draws other pixels and may pass."""
-    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False)

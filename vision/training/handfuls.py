@@ -1,0 +1,74 @@
+"""The dice of the training pictures: far more varied than any one table's."""
+
+from dataclasses import replace
+
+from numpy.random import Generator
+
+from vision.dice_sets import AIRSHIPS
+from vision.synthetic import DieStyle, logos, scenes
+from vision.synthetic.makes import rare_style, rounded
+from vision.synthetic.style import random_style
+from vision.training.photos import Photos
+from vision.training.typefaces import CHARACTERS, on_a_face
+from vision.training.views import HARSH
+from vision.types import Array
+
+# The letters that are most like a V or an X come up most.
+_OTHER_LETTERS = [*CHARACTERS.replace("V", "").replace("X", ""), *"YYYNNAKLUWMT7", "10", "12", "20"]
+
+
+def logo(rng: Generator, photos: Photos) -> Array:
+    """A drawn logo, or one made from a photograph of some object."""
+    if rng.random() < 0.6:
+        return logos.random_logo(rng)
+    design = logos.from_picture(rng, photos.some_object(rng))
+    return logos.framed(rng, design) if rng.random() < 0.3 else design
+
+
+def of_another_game(rng: Generator, style: DieStyle, photos: Photos) -> DieStyle:
+    """The same body, with numerals, letters, symbols or a logo on every face."""
+    kind, typeface = rng.random(), photos.typeface(rng)
+    if kind < 0.2:
+        return replace(style, foreign=True)
+    if kind < 0.55:
+        return replace(style, designs=dict.fromkeys(style.faces, logo(rng, photos)))
+    texts = rng.choice(list("1112345679") if kind < 0.8 else _OTHER_LETTERS, 6).tolist()
+    designs = {face: on_a_face(rng, typeface, text) for face, text in zip(style.faces, texts, strict=True)}
+    return replace(style, designs=designs)
+
+
+def _styles(rng: Generator, photos: Photos) -> list[DieStyle]:
+    if rng.random() < 0.36:
+        styles = scenes.random_dice(rng, AIRSHIPS)[2:]
+        # The emblem is the most varied face and the rarest, so one die has it on three sides.
+        styles[0] = replace(styles[2], faces=("star", "V", "star", "X", "star", "1"))
+        if rng.random() < 0.3:
+            typeface = photos.typeface(rng)
+            lettering = {face: on_a_face(rng, typeface, face) for face in AIRSHIPS.white[-2:]}
+            styles = [replace(style, lettering=lettering) for style in styles]
+    else:
+        styles = [random_style(rng, dark=False), random_style(rng, dark=rng.random() < 0.7)]
+        for _ in range(rng.choice([0, 1, 1, 2])):
+            styles.insert(rng.integers(3), rare_style(rng))
+        if rng.random() < 0.12:
+            styles = [rounded(rng, style) for style in styles]
+    flaws = {
+        "worn": rng.uniform(0.4, 0.95),
+        "marbled": rng.uniform(0.2, 0.5),
+        "clear": rng.uniform(0.15, 0.35),
+    }
+    flaws = {name: amount for name, amount in flaws.items() if rng.random() < HARSH * 0.8}
+    return [replace(style, **flaws) for style in styles]  # type: ignore[arg-type]
+
+
+def handful(rng: Generator, photos: Photos) -> list[DieStyle]:
+    """Four to twelve dice of a few makes."""
+    styles = _styles(rng, photos)
+    chosen = rng.integers(len(styles), size=rng.integers(4, 13))
+    if rng.random() < 0.4:
+        # Dice of one colour merge when they lie flush.
+        chosen[2:] = rng.integers(min(2, len(styles)))
+    return [
+        of_another_game(rng, styles[index], photos) if rng.random() < 0.11 else styles[index]
+        for index in chosen
+    ]
