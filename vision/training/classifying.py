@@ -10,15 +10,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.crops import CROP_GRID, standardised
+from vision.crops import CROP_GRID, resampled, standardised
 from vision.read import outputs
 from vision.read.outputs import Lie
 from vision.training.fit import forward
 from vision.training.labels import EITHER, LABEL, Truth
 from vision.training.networks import Classifiers
 from vision.training.pixels import (
-    Pictures,
     blurred,
+    colours,
+    cut,
     exposed,
     in_axes,
     random_axes,
@@ -27,15 +28,19 @@ from vision.training.pixels import (
     uniform,
 )
 from vision.training.sampler import HardSampler
-from vision.types import Array
+from vision.types import Array, Image
 
-_DRAWN, _REAL, _NOT_DICE = 736, 64, 224  # in each batch
+_DRAWN, _REAL, _NOT_DICE = 368, 40, 104  # in each batch
 _DICE = _DRAWN + _REAL
 _MISLABELLED = 0.02  # bounds what a photographed die with a wrong label can teach
 
 
 def _mean_where(losses: Tensor, known: Tensor) -> Tensor:
     return (losses * known).sum() / known.sum().clamp(min=1)
+
+
+def _crop(picture: Image, move: Array) -> Image:
+    return resampled(picture, CROP_GRID, move)
 
 
 def _owners(parts: Sequence[Array]) -> Tensor:
@@ -46,7 +51,7 @@ class ClassifierBatches:
     """Draws training batches from the examples' pictures and truths, whose decoys are by `find_decoys`."""
 
     def __init__(self, networks: Classifiers, pictures: Array, truths: Sequence[Truth]) -> None:
-        self._networks, self._pictures, self._grid = networks, Pictures(pictures), torch.tensor(CROP_GRID)
+        self._networks, self._pictures = networks, np.asarray(pictures)
         dice, decoys = [truth.dice for truth in truths], [truth.decoys for truth in truths]
         labels = np.concatenate(dice)
         self._dice = {name: torch.tensor(labels[name].copy()) for name in LABEL.names or ()}
@@ -69,8 +74,7 @@ class ClassifierBatches:
         offset = (torch.randn(count, 2) * torch.where(wide[1], 0.14, 0.045)[:, None]).clamp(-0.28, 0.28)
         turns = random_axes(self._upright[owners])
         axes = turns * (sizes * zoom.exp())[:, None, None]
-        crops = self._pictures.sample(owners, places - (axes * offset[:, None]).sum(2), axes, self._grid)
-        crops = crops[:, :3].contiguous()
+        crops = colours(cut(self._pictures, owners, places - (axes * offset[:, None]).sum(2), axes, _crop))
         # The strides have no common factor, so that the changes meet in every combination.
         crops[::3] = recoloured(crops[::3])
         crops[::7] = shaded(crops[::7])

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.crops import SPOT_SIZE, STRIDE
+from vision.crops import SPOT_SIZE, STRIDE, halve
 from vision.read import outputs
 from vision.training.examples import SIDE
 from vision.training.fit import forward
 from vision.training.labels import LABEL, Truth
 from vision.training.pixels import (
-    Pictures,
     blurred,
+    colours,
+    cut,
     exposed,
     in_axes,
     random_axes,
@@ -23,17 +25,18 @@ from vision.training.pixels import (
     uniform,
 )
 from vision.training.sampler import HardSampler
-from vision.types import Array
+from vision.types import Array, Image
 
-_PATCH, _BATCH = 80, 256
+_PATCH, _BATCH = 80, 128
 _CELLS = _PATCH // STRIDE
 _MOST_DICE = 24  # in one example
 
 
-def _grid(count: int, step: float) -> Tensor:
-    """The centres of count x count squares about the origin, as x and y."""
-    steps = (torch.arange(count) - (count - 1) / 2) * step
-    return torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1)
+def _patch(picture: Image, move: Array) -> Image:
+    """The patch that an affine move takes from the origin, drawn at twice the size to keep it smooth."""
+    fine = move @ np.array([[0.5, 0, 0.25 - _PATCH / 2], [0, 0.5, 0.25 - _PATCH / 2], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return halve(cv2.warpAffine(picture, fine, (2 * _PATCH, 2 * _PATCH), None, flags, cv2.BORDER_REPLICATE))
 
 
 def _shown_sizes() -> Tensor:
@@ -49,7 +52,7 @@ class DetectorBatches:
     """Draws training batches for a detector from the examples' pictures and their truths."""
 
     def __init__(self, network: nn.Module, pictures: Array, truths: Sequence[Truth]) -> None:
-        self._network, self._pictures = network, Pictures(pictures)
+        self._network, self._pictures = network, np.asarray(pictures)
         self._sampler = HardSampler(torch.ones(len(truths)))
         dice = np.zeros((len(truths), _MOST_DICE), LABEL)
         for row, truth in zip(dice, truths, strict=True):
@@ -57,7 +60,8 @@ class DetectorBatches:
         self._dice = {name: torch.tensor(dice[name].copy()) for name in ("at", "size", "seen", "real")}
         self._die_sizes = torch.tensor([float(truth.die_size) for truth in truths])
         self._upright = torch.tensor([float(truth.upright) for truth in truths])
-        self._fine_grid, self._cells = _grid(2 * _PATCH, 0.5), _grid(_CELLS, 1)
+        steps = torch.arange(_CELLS) - (_CELLS - 1) / 2
+        self._cells = torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1)
 
     def _patches(self, drawn: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Patches, the cover of their hands, and the places (in cells) and edges of the dice in them."""
@@ -67,10 +71,10 @@ class DetectorBatches:
         spare, wander = (SIDE - _PATCH * steps[:, None]).clamp(min=0) + 24, torch.rand(_BATCH, 2) - 0.5
         close = ((shown > 28) & (self._dice["size"][drawn, 0] > 0))[:, None]
         centres = torch.where(close, at[:, 0] + wander * _PATCH * steps[:, None], SIDE / 2 + wander * spare)
-        patches = functional.avg_pool2d(self._pictures.sample(drawn, centres, axes, self._fine_grid), 2)
+        patches = cut(self._pictures, drawn, centres, axes, _patch)
         places = in_axes(axes, at - centres[:, None]) / STRIDE
         return (
-            patches[:, :3].contiguous(),
+            colours(patches),
             patches[:, 3] / 255,
             places,
             self._dice["size"][drawn] / steps[:, None],

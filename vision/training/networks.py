@@ -84,9 +84,9 @@ class Classifiers(nn.Module):
 
 def export(network: nn.Module, path: Path) -> None:
     free = {2: "height", 3: "width"} if isinstance(network, Detector) else {0: "batch"}
-    with replacing(path) as partial, torch.device("cpu"):
+    with replacing(path) as partial:
         torch.onnx.export(
-            copy.deepcopy(network).cpu().eval(),
+            copy.deepcopy(network).eval(),
             (torch.zeros(1, 3, CROP, CROP),),
             partial,
             input_names=["input"],

@@ -1,17 +1,13 @@
-"""Cuts batches from the examples' pictures and varies them, all in PyTorch, so that a GPU can do it.
-
-Nothing here may wait for a result or copy from the host, because `fit` records each step as a CUDA graph.
-"""
+"""Cuts batches from the examples' pictures, and varies them."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from vision.crops import resampled
-from vision.training.examples import SIDE
-from vision.types import Array
+from vision.types import Array, Image
 
 
 def uniform(count: int, low: float, high: float) -> Tensor:
@@ -27,33 +23,17 @@ def _each(values: Tensor) -> Tensor:
     return values[:, None, None, None]
 
 
-class Pictures:
-    """The examples' pictures, on the device that is training."""
+def cut(
+    pictures: Array, owners: Tensor, places: Tensor, axes: Tensor, take: Callable[[Image, Array], Image]
+) -> Tensor:
+    """What `take` makes of each owner's picture and its affine move, as N x 4 x H x W bytes."""
+    moves = torch.cat([axes, places[..., None]], 2).numpy()
+    cuts = [take(pictures[owner], move) for owner, move in zip(owners.tolist(), moves, strict=True)]
+    return torch.from_numpy(np.stack(cuts)).permute(0, 3, 1, 2)
 
-    def __init__(self, pictures: Array) -> None:
-        self._pixels = torch.as_tensor(pictures.view(np.int32)[..., 0])
 
-    def sample(self, owners: Tensor, places: Tensor, axes: Tensor, grid: Tensor) -> Tensor:
-        """Each owner's picture at `places + axes @ grid`, N x 4 x H x W. The grid is H x W x 2."""
-        if not self._pixels.is_cuda:  # OpenCV is ten times as quick on a CPU
-            moves, points = torch.cat([axes, places[..., None]], 2).numpy(), grid.numpy()
-            pictures = self._pixels[..., None].view(torch.uint8).numpy()
-            cuts = [
-                resampled(pictures[owner], points, move) for owner, move in zip(owners, moves, strict=True)
-            ]
-            return torch.from_numpy(np.stack(cuts)).float().permute(0, 3, 1, 2)
-        x, y = (
-            (at + across * grid[..., 0] + down * grid[..., 1]).clamp(0, SIDE - 1.001)
-            for across, down, at in torch.cat([axes, places[..., None]], 2).permute(1, 2, 0)[..., None, None]
-        )
-        first = (owners[:, None, None] * SIDE + y.long()) * SIDE + x.long()
-        top_left, top_right, bottom_left, bottom_right = (
-            self._pixels.view(-1)[step:].take(first)[..., None].view(torch.uint8).float()
-            for step in (0, 1, SIDE, SIDE + 1)
-        )
-        right, lower = x.frac()[..., None], y.frac()[..., None]
-        top, bottom = top_left.lerp(top_right, right), bottom_left.lerp(bottom_right, right)
-        return top.lerp(bottom, lower).permute(0, 3, 1, 2)
+def colours(cuts: Tensor) -> Tensor:
+    return cuts[:, :3].contiguous().float()
 
 
 def random_axes(upright: Tensor) -> Tensor:
@@ -105,5 +85,5 @@ def exposed(batch: Tensor) -> Tensor:
     count = len(batch)
     curve = _each((torch.randn(count) * 0.15).exp())
     gain = _each((torch.randn(count) * 0.12).exp()) * (torch.randn(count, 3, 1, 1) * 0.04).exp()
-    levels = ((batch / 255 + 1e-4).log() * curve).exp() * (gain * 255)
-    return levels.addcmul(torch.randn(batch.shape[1:]), _each(4 * torch.rand(count) ** 3)).clamp(0, 255)
+    levels = (batch + 0.03).log_().mul_(curve).exp_().mul_(gain * 255 ** (1 - curve))
+    return levels.addcmul_(torch.randn(batch.shape[1:]), _each(4 * torch.rand(count) ** 3)).clamp_(0, 255)

@@ -15,7 +15,7 @@ from vision.training import real_dice
 from vision.training.classifying import ClassifierBatches
 from vision.training.deciding import fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
-from vision.training.fit import best_device, fit
+from vision.training.fit import fit
 from vision.training.labels import Truth
 from vision.training.materials import Materials
 from vision.training.networks import Classifiers, Detector, export
@@ -28,11 +28,11 @@ SIZES = {
     "real shards": 24,
     "scout's shards": 24,
     "early shards": 120,  # of drawn examples, for the detector and the classifiers
-    "late shards": 170,  # for the classifiers alone
-    "throw shards": 320,
+    "late shards": 80,  # for the classifiers alone
+    "throw shards": 200,
     "scout": 1000,  # steps
-    "detector": 14000,
-    "classifiers": 36000,
+    "detector": 11000,
+    "classifiers": 10000,
     "decision": 10000,
 }
 _RATE = 3e-3
@@ -68,19 +68,18 @@ class TrainingRun:
 
         drawing = begin(materials.truths, early)
         for_scout = [shard for shard, _ in zip(early[: sizes["scout's shards"]], drawing, strict=False)]
-        with best_device():
-            self._detector("scout", range(early.start, for_scout[-1] + 1), materials.scout)
-            stored(
-                materials.real_file,
-                lambda: list(pool.map(real_dice.load, self._listed, repeat(materials.scout))),
-            )
-            list(chain(drawing, begin(materials.truths, real)))
-            drawing, throwing = begin(materials.truths_with_decoys, shards), begin(materials.throws, throws)
-            self._detector("detector", range(early.stop), self._work / DETECTOR)
-            list(drawing)
-            self._classifiers(shards)
-            list(throwing)
-            self._decision(pool, throws)
+        self._detector("scout", range(early.start, for_scout[-1] + 1), materials.scout)
+        stored(
+            materials.real_file,
+            lambda: list(pool.map(real_dice.load, self._listed, repeat(materials.scout))),
+        )
+        list(chain(drawing, begin(materials.truths, real)))
+        drawing, throwing = begin(materials.truths_with_decoys, shards), begin(materials.throws, throws)
+        self._detector("detector", range(early.stop), self._work / DETECTOR)
+        list(drawing)
+        self._classifiers(shards)
+        list(throwing)
+        self._decision(pool, throws)
         return [self._work / name for name in (DETECTOR, QUICK, CAREFUL, decision_model.FILE)]
 
     def _detector(self, name: str, shards: range, model: Path) -> None:
