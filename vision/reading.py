@@ -71,6 +71,7 @@ class Die:
     arrival: Arrival = Arrival.UNKNOWN
     track: int = 0
     presence: float = 1.0
+    colour_unsure: bool = False  # whatever `doubt` names, since that is only the chief one
 
     @property
     def face(self) -> Face:

@@ -118,7 +118,10 @@ def decide(
             (Guess(face, marks[MARKS.index(face)]) for face in dice.faces), key=lambda it: -it[1]
         )
         dark, presence = float(chances.dark[index]), float(chances.die[index])
-        return Die(tuple(guesses), dark, one.x, one.y, one.size, doubt, presence=presence)
+        unsure = bool(doubt and dice.black) and min(dark, 1 - dark) > thresholds.risk
+        return Die(
+            tuple(guesses), dark, one.x, one.y, one.size, doubt, presence=presence, colour_unsure=unsure
+        )
 
     kept = distinct(found, chances)
     chosen = [index for index in kept if chances.die[index] > thresholds.risk]

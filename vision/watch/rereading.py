@@ -1,8 +1,6 @@
 """What the reader is asked about at a rest, and what is made of its answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from math import hypot
 
 import numpy as np
 
@@ -22,7 +20,6 @@ FINGERTIP = 0.5  # the share of its own square that is occluded, for a faint blo
 MARGIN = 0.25  # round a change, and round a hand
 ROUND_A_DIE = 0.7
 NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may lean on it, or show its side
-SIDE_FACE = 0.85  # from a die's top face
 
 
 def warm_up() -> None:
@@ -58,17 +55,7 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
 
 def dice_in(reading: Reading, history: FrameHistory) -> list[Die]:
     """A reading of the newest scan's frame, less whatever is part of a hand or of the table."""
-    sure = [die for die in reading.dice if not die.doubt]
-    return [
-        replace(die, doubt=Doubt.FAINT) if any(_may_be_the_side(die, of) for of in sure) else die
-        for die in reading.dice
-        if _is_a_die(die, history)
-    ]
-
-
-def _may_be_the_side(die: Die, of: Die) -> bool:
-    """From a slanting camera, a die's side looks like a cocked die. The dice due will show which it is."""
-    return die.doubt is Doubt.COCKED and hypot(die.x - of.x, die.y - of.y) < SIDE_FACE * of.size
+    return [die for die in reading.dice if _is_a_die(die, history)]
 
 
 def _is_a_die(die: Die, history: FrameHistory) -> bool:

@@ -194,7 +194,7 @@ class _Watch:
         self._on_read(picture)
         if self.reader.profile:
             within = unread(scan, self._given, self._tracker.tracks) if self._given else None
-            reading = self.reader.read(picture, None, within)
+            reading = self.reader.read(picture, None, within, scan.candidates)
         else:  # the next dice may be of another size
             reading = self.reader.read(picture, self._scanner.edge / frame.scale)
             reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)

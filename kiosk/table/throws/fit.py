@@ -71,8 +71,7 @@ class Fit:
             return False
         read = die.read
         impossible = faces.translate(read.face, read.colour == "black", self.state) is None
-        middling = read.doubt is not None and 0.2 < read.darkness < 0.8
-        return die.wrong_colour or read.doubt is Doubt.COLOUR or impossible or middling
+        return die.wrong_colour or read.doubt is Doubt.COLOUR or read.colour_unsure or impossible
 
     def face_in_doubt(self, die: TrackedDie) -> bool:
         impossible = faces.translate(die.read.face, self.token(die).black, self.state) is None
