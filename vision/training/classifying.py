@@ -32,6 +32,7 @@ from vision.types import Array, Image
 
 _DRAWN, _REAL, _NOT_DICE = 368, 40, 104  # in each batch
 _DICE = _DRAWN + _REAL
+_TRAY_WEIGHT = 3.5  # so that about half of the drawn dice lie in plain trays
 _MISLABELLED = 0.02  # bounds what a photographed die with a wrong label can teach
 
 
@@ -48,9 +49,14 @@ def _owners(parts: Sequence[Array]) -> Tensor:
 
 
 class ClassifierBatches:
-    """Draws training batches from the examples' pictures and truths, whose decoys are by `find_decoys`."""
+    """Draws training batches from the examples' pictures and truths, whose decoys are by `find_decoys`.
 
-    def __init__(self, networks: Classifiers, pictures: Array, truths: Sequence[Truth]) -> None:
+    The examples from `first_tray` on are of plain trays.
+    """
+
+    def __init__(
+        self, networks: Classifiers, pictures: Array, truths: Sequence[Truth], first_tray: int
+    ) -> None:
         self._networks, self._pictures = networks, np.asarray(pictures)
         dice, decoys = [truth.dice for truth in truths], [truth.decoys for truth in truths]
         labels = np.concatenate(dice)
@@ -59,6 +65,7 @@ class ClassifierBatches:
         self._owners, self._decoy_owners = _owners(dice), _owners(decoys)
         self._upright = torch.tensor([float(truth.upright) for truth in truths])
         weights = (self._dice["seen"] > 0.4) * torch.where(self._dice["lie"] == Lie.FLAT, 1.5, 1)
+        weights *= torch.where(self._owners >= first_tray, _TRAY_WEIGHT, 1)
         real = self._dice["real"]
         self._drawn = HardSampler(weights * ~real)
         self._real = HardSampler(weights * real) if real.any() else self._drawn
@@ -120,7 +127,7 @@ def _judge(out: Tensor, dice: dict[str, Tensor], geometry: Tensor) -> tuple[dict
     off_lean = (out[:, outputs.LEAN] - geometry[:, 3:]).detach().norm(dim=1)
     losses = {
         "mark": mark.mean() * 3,
-        "lie": lie.mean() * 1.5,
+        "lie": lie.mean() * 2.5,
         "dark": _mean_where(dark, exact) * 1.0,
         "place": _mean_where(place.mean(1), exact) * 4,
         "lean": _mean_where(lean.mean(1), exact) * 4,
@@ -128,7 +135,9 @@ def _judge(out: Tensor, dice: dict[str, Tensor], geometry: Tensor) -> tuple[dict
         "lean error": _mean_where((out[:, outputs.LEAN_LOG_ERROR] - (off_lean + 0.01).log()).abs(), exact)
         * 0.1,
     }
-    trouble = mark + (dark + off_lean / 2) * clear + lie[:_DICE] * still * 0.3
+    # A face that the network knows it cannot read has little to teach.
+    legible = out[:, outputs.MARK].softmax(1).amax(1) ** 2
+    trouble = mark * legible + (dark + off_lean / 2) * clear + lie[:_DICE] * still * 0.3
     return losses, torch.cat([trouble, lie[_DICE:]])
 
 

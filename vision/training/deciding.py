@@ -19,7 +19,7 @@ from vision.types import Array
 _CLASS_WEIGHTS = ([0.5, 1], [1, 1], [1, 0.6, 0.6, 0.5, 0.4, 1], None)  # for each of `Chances`
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
 _NEIGHBOURS = 10  # the weightiest that each candidate is fitted with, which are all that ever count
-_BATCH = 2048
+_BATCH = 512
 _NOISE = 0.1  # added to the evidence, so that no decision hangs on a fine difference
 _RATE = 6e-3
 

@@ -8,17 +8,26 @@ from numpy.random import Generator
 
 from vision.read.outputs import Lie
 from vision.synthetic import Camera, Look, Pose, Stage, grounds, scenes
+from vision.synthetic.film import develop
 from vision.synthetic.light import random_light
 from vision.synthetic.makes import rare_style
 from vision.synthetic.paint import any_paint, clouds
 from vision.synthetic.style import random_style
 from vision.synthetic.surfaces import random_surface
-from vision.training.handfuls import handful
+from vision.training.handfuls import handful, pub_handful
 from vision.training.labels import LABEL, Example, Truth, label, side_faces, view_angle
 from vision.training.mishaps import Lying, draw_dice, upset
 from vision.training.photos import Photos
 from vision.training.surroundings import NO_DECOYS, add_ground, bare_ground, draw_hand, strew
-from vision.training.views import OVERHEAD, foreshorten, part_of_a_table, photograph
+from vision.training.views import (
+    OVERHEAD,
+    foreshorten,
+    part_of_a_table,
+    photograph,
+    random_look,
+    random_slant,
+    staged,
+)
 
 SIDE = 256
 DIE_SIZES = 23, 40  # pixels along an edge
@@ -84,5 +93,22 @@ def drawn(rng: Generator, photos: Photos) -> list[Example]:
         ]
     if kind < 0.35:
         return [_in_cups(rng, photos)]
-    stage = part_of_a_table(rng, SIDE, size, photos)
+    look = random_look(rng)
+    stage = staged(rng, look, part_of_a_table(rng, look, random_slant(rng), SIDE, size), photos)
     return [_with_dice(rng, stage, size, photos) for _ in range(2)]
+
+
+def in_a_tray(rng: Generator, photos: Photos) -> list[Example]:
+    """Four examples as an installed camera sees them, with many stacks.
+
+    Their labels can nearly always be told from the picture, so they teach outlines that clutter would hide.
+    """
+    look, size = replace(scenes.random_look(rng), mats=0), rng.uniform(*DIE_SIZES)
+    stage, made = Stage(look, part_of_a_table(rng, look, rng.uniform(0, OVERHEAD), SIDE, size)), []
+    for _ in range(4):
+        floor = stage.empty.copy()
+        decoys = strew(floor, rng.choice([0, 1, 2]), size, rng, photos)
+        dice = upset(rng, stage, scenes.scatter(rng, pub_handful(rng, photos), stage), 0.2, 0.02)
+        picture = develop(draw_dice(rng, stage, dice, floor), size, rng)
+        made.append(Example(picture, None, Truth(size, label(stage, dice), decoys)))
+    return made

@@ -41,8 +41,13 @@ def _whitened_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
     weight.sub_(rate * (_DECAY * weight + step.view(weight.shape) * (0.2 * max(step.shape) ** 0.5)))
 
 
-def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path) -> None:
-    """Lowers the sum of `losses`, which draws a fresh batch at each call. Resumes from any checkpoint."""
+def fit(
+    network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path, pause: int | None = None
+) -> None:
+    """Lowers the sum of `losses`, which draws a fresh batch at each call. Resumes from any checkpoint.
+
+    With a `pause`, it stops after that many of the steps.
+    """
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     # A layer with no bias is a hidden one, followed by a batch norm.
     layers = (one for one in network.modules() if isinstance(one, nn.Conv2d | nn.Linear))
@@ -54,7 +59,8 @@ def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint:
         weights, first = torch.load(checkpoint)
         network.load_state_dict(weights)
         torch.manual_seed(torch.initial_seed() + first)  # or the same batches would come again
-    progress = tqdm(range(first + 1, steps + 1), checkpoint.stem, steps, initial=first, mininterval=15)
+    last = pause or steps
+    progress = tqdm(range(first + 1, last + 1), checkpoint.stem, steps, initial=first, mininterval=15)
     for done in progress:
         now = rate * min((done - first) / 100, 1, (steps + 1 - done) / (0.8 * steps))
         network.zero_grad()
@@ -68,7 +74,7 @@ def fit(network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint:
             running.setdefault(name, part.detach().clone()).lerp_(part.detach(), 0.01)
         if done % 100 == 0:
             progress.set_postfix({name: part.item() for name, part in running.items()}, refresh=False)
-        if done == steps or time.monotonic() - saved > _SAVE_EVERY:
+        if done == last or time.monotonic() - saved > _SAVE_EVERY:
             saved = time.monotonic()
             with replacing(checkpoint) as partial, partial.open("wb") as file:
                 torch.save([network.state_dict(), done], file)

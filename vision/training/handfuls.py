@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from numpy.random import Generator
 
-from vision.dice_sets import AIRSHIPS
+from vision.dice_sets import AIRSHIPS, STANDARD
 from vision.synthetic import DieStyle, logos, scenes
 from vision.synthetic.makes import rare_style, rounded
 from vision.synthetic.style import random_style
@@ -59,6 +59,17 @@ def _styles(rng: Generator, photos: Photos) -> list[DieStyle]:
     }
     flaws = {name: amount for name, amount in flaws.items() if rng.random() < HARSH * 0.8}
     return [replace(style, **flaws) for style in styles]  # type: ignore[arg-type]
+
+
+def pub_handful(rng: Generator, photos: Photos) -> list[DieStyle]:
+    """Nine dice from two sets, of the kinds that a table is likeliest to have."""
+    styles = [one for dice in (AIRSHIPS, STANDARD) for one in scenes.random_dice(rng, dice)]
+    if rng.random() < 0.2:
+        worn = rng.uniform(0.4, 0.95)
+        styles = [replace(style, worn=worn) for style in styles]
+    if rng.random() < 0.3:
+        styles[-1] = of_another_game(rng, styles[-1], photos)
+    return [styles[index] for index in rng.permutation(len(styles))[:9]]
 
 
 def handful(rng: Generator, photos: Photos) -> list[DieStyle]:

@@ -30,12 +30,14 @@ def _photos(work: Path, held_out: bool) -> photos.Photos:
 class Materials:
     """Examples and throws come in numbered shards, so that many processes can make them at once.
 
-    The first `real_shards` of the examples have real dice, and need the scout.
+    The first `real_shards` of the examples have real dice, and need the scout. From `first_tray` on they
+    are of plain trays.
     """
 
     work: Path
     seed: int
     real_shards: int
+    first_tray: int
 
     @property
     def scout(self) -> Path:
@@ -61,7 +63,9 @@ class Materials:
             real = self._real(held_out=False) if shard < self.real_shards else []
             cutouts = [cutout for photo in real for cutout in photo.cutouts]
             while len(made) < SHARD:
-                if not real:
+                if shard >= self.first_tray:
+                    made += examples.in_a_tray(rng, self.photos())
+                elif not real:
                     made += examples.drawn(rng, self.photos())
                 elif cutouts and rng.random() < 0.5:
                     made.append(real_dice.laid_out(rng, cutouts, self.photos()))

@@ -12,7 +12,7 @@ from vision.synthetic import Pose, Stage, scenes, turn
 from vision.training.labels import EITHER
 from vision.types import Image
 
-_STACKED, _MOVING, _ROCKING = 0.08, 0.09, 0.04  # of dice
+_ROCKING = 0.04  # of dice
 _INSTANTS = np.array([-0.375, -0.125, 0.125, 0.375])  # of the time that the shutter is open
 
 
@@ -47,8 +47,10 @@ def _rocking(rng: Generator, pose: Pose) -> Lying:
     )
 
 
-def upset(rng: Generator, stage: Stage, poses: Sequence[Pose]) -> list[Lying]:
-    """The same dice, some of them no longer flat and still."""
+def upset(
+    rng: Generator, stage: Stage, poses: Sequence[Pose], stacked: float = 0.08, blurred: float = 0.09
+) -> list[Lying]:
+    """The same dice, some of them no longer flat and still. The last two are the shares to try for."""
     dice = [Lying(pose) for pose in poses]
     for index, pose in enumerate(poses):
         apart = [float(np.hypot(*(other.pose.centre - pose.centre)[:2])) for other in dice]
@@ -71,9 +73,9 @@ def upset(rng: Generator, stage: Stage, poses: Sequence[Pose]) -> list[Lying]:
                 dice[index] = Lying(scenes.leaning_on(rng, pose, poses[nearest], degrees), Lie.COCKED)
             else:
                 dice[index] = Lying(scenes.cocked(rng, pose, degrees, pose.centre[:2] * 2), Lie.COCKED)
-        elif chance > 1 - _STACKED and nearest is not None:
+        elif chance > 1 - stacked and nearest is not None:
             dice[index] = Lying(scenes.stacked(rng, pose, poses[nearest]), Lie.STACKED)
-        elif 0.3 < chance < 0.3 + _MOVING:
+        elif 0.3 < chance < 0.3 + blurred:
             dice[index] = moving(rng, pose)
         elif 0.5 < chance < 0.5 + _ROCKING:
             dice[index] = _rocking(rng, pose)

@@ -15,6 +15,7 @@ from vision.training import real_dice
 from vision.training.classifying import ClassifierBatches
 from vision.training.deciding import fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
+from vision.training.example_file import SHARD
 from vision.training.fit import fit
 from vision.training.labels import Truth
 from vision.training.materials import Materials
@@ -29,10 +30,12 @@ SIZES = {
     "scout's shards": 24,
     "early shards": 120,  # of drawn examples, for the detector and the classifiers
     "late shards": 80,  # for the classifiers alone
+    "tray shards": 40,  # and so are these
     "throw shards": 200,
     "scout": 1000,  # steps
     "detector": 11000,
-    "classifiers": 10000,
+    "classifiers": 12000,
+    "before trays": 4664,  # the first of those steps
     "decision": 10000,
 }
 _RATE = 3e-3
@@ -54,14 +57,17 @@ class TrainingRun:
         self._sizes = {name: max(2, round(size * share)) for name, size in SIZES.items()}
         self._listed = real_dice.listed(dice_photos) if dice_photos else []
         self._work, self._seed = work, seed
-        self.materials = Materials(work, seed, self._sizes["real shards"] if self._listed else 0)
+        real = self._sizes["real shards"] if self._listed else 0
+        self.materials = Materials(
+            work, seed, real, real + self._sizes["early shards"] + self._sizes["late shards"]
+        )
 
     def train(self, pool: Executor) -> list[Path]:
         """The files of the finished models."""
         materials, sizes = self.materials, self._sizes
         real = range(materials.real_shards)
         early = range(real.stop, real.stop + sizes["early shards"])
-        shards, throws = range(early.stop + sizes["late shards"]), range(sizes["throw shards"])
+        shards, throws = range(materials.first_tray + sizes["tray shards"]), range(sizes["throw shards"])
 
         def begin(step: Callable[[int], object], numbers: Iterable[int]) -> Iterator[None]:
             return pool.map(partial(_make, step), numbers)
@@ -93,9 +99,16 @@ class TrainingRun:
     def _classifiers(self, shards: range) -> None:
         if not (self._work / CAREFUL).exists():
             torch.manual_seed(self._seed)
-            networks, truths = Classifiers(), self._truths(self.materials.truths_with_decoys, shards)
-            batches = ClassifierBatches(networks, self.materials.pictures(shards), truths)
-            fit(networks, batches.losses, self._sizes["classifiers"], _RATE, self._work / "classifiers.pt")
+            networks, materials, steps = Classifiers(), self.materials, self._sizes["classifiers"]
+            for part, pause in (
+                (shards[: materials.first_tray], self._sizes["before trays"]),
+                (shards, None),
+            ):
+                truths = self._truths(materials.truths_with_decoys, part)
+                batches = ClassifierBatches(
+                    networks, materials.pictures(part), truths, materials.first_tray * SHARD
+                )
+                fit(networks, batches.losses, steps, _RATE, self._work / "classifiers.pt", pause)
             export(networks.quick, self._work / QUICK)
             export(networks.careful, self._work / CAREFUL)
 

@@ -52,9 +52,8 @@ def staged(rng: Generator, look: Look, camera: Camera, photos: Photos) -> Stage:
     return stage
 
 
-def part_of_a_table(rng: Generator, side: int, size: float, photos: Photos) -> Stage:
-    """A square from anywhere in a larger picture, in which a die's edge is about `size` pixels."""
-    look, slant = random_look(rng), random_slant(rng)
+def part_of_a_table(rng: Generator, look: Look, slant: float, side: int, size: float) -> Camera:
+    """It sees a square from anywhere in a larger picture, in which a die's edge is about `size` pixels."""
     centre = rng.uniform(-0.8, 0.8, 2) * look.outline().max(0)
     distance = rng.uniform(14, 40)
     # The camera looks at the middle of the tray, and this part is seen from `slant`.
@@ -65,7 +64,7 @@ def part_of_a_table(rng: Generator, side: int, size: float, photos: Photos) -> S
     camera = Camera(side, side, size, float(np.hypot(out, height)), lean, heading)
     top = np.array([*centre, 1])
     camera = replace(camera, die_size=size**2 / camera.size_at(top))
-    return staged(rng, look, replace(camera, shift=tuple(side / 2 - camera.project(top))), photos)
+    return replace(camera, shift=tuple(side / 2 - camera.project(top)))
 
 
 def foreshorten(picture: Image, places: Array, camera: Camera) -> tuple[Image, Array]:
