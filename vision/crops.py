@@ -1,5 +1,6 @@
 """How pictures are cut and scaled for the networks. Training uses the same geometry."""
 
+from functools import cache
 from typing import Any
 
 import cv2
@@ -9,14 +10,20 @@ from vision.types import Array, Image
 
 SPOT_SIZE = 14.0  # the die edge, in pixels, at which the detector works best
 STRIDE = 4  # pixels to a cell of the detector's maps
-CROP = 48  # pixels along the classifiers' square input
-_EVEN = (np.arange(CROP) - (CROP - 1) / 2) / (CROP / 2)
-_UNEVEN = 0.98 * _EVEN + 0.47 * _EVEN**3
-# Where each pixel of a crop lies, in die edges from its centre. They are close on the face and spread out
-# beyond it, so that one small crop shows the pips and also a shadow, a neighbour or a die beneath.
-CROP_GRID = np.dstack(np.meshgrid(_UNEVEN, _UNEVEN)).astype(np.float32)
-_PIXELS_AN_EDGE = 1 / (_UNEVEN[CROP // 2] * 2)  # at a crop's centre
-_FACE = slice(CROP // 2 - 10, CROP // 2 + 10)
+_FINEST, _SPREAD = 0.98, 0.47  # a crop reaches as many die edges from its centre as their sum
+_FACE = 5 / 24  # of a crop's side, each way from its centre
+
+
+@cache
+def crop_grid(side: int) -> Array:
+    """Where each pixel of a square crop lies, in die edges from its centre.
+
+    They are close on the face and spread out beyond it, so that one small crop shows the pips and also a
+    shadow, a neighbour or a die beneath.
+    """
+    even = (np.arange(side) - (side - 1) / 2) / (side / 2)
+    uneven = _FINEST * even + _SPREAD * even**3
+    return np.dstack(np.meshgrid(uneven, uneven)).astype(np.float32)
 
 
 def halve(image: Image) -> Image:
@@ -68,15 +75,15 @@ class Pyramid:
         matrix = np.array([[xx, xy, x + (1 - step) / 2], [yx, yy, y + (1 - step) / 2]]) / step
         return resampled(level, grid, matrix)
 
-    def crop(self, x: float, y: float, size: float, mirrored: bool = False) -> Image:
+    def crop(self, x: float, y: float, size: float, side: int) -> Image:
         """What a classifier is shown of a face. It is upright, since a slanting camera nearly always is."""
-        axes = np.array([[-size if mirrored else size, 0], [0, size]])
-        return self.sample(x, y, axes, CROP_GRID, _PIXELS_AN_EDGE)
+        return self.sample(x, y, np.array([[size, 0], [0, size]]), crop_grid(side), side / 2 / _FINEST)
 
 
 def standardised(planes: Any) -> Any:
     """Crops, as an array or a tensor of N x 3 x H x W, with the light taken out by the face in each."""
-    face = planes[:, :, _FACE, _FACE]
+    middle, reach = planes.shape[2] // 2, round(planes.shape[2] * _FACE)
+    face = planes[:, :, middle - reach : middle + reach, middle - reach : middle + reach]
     means = face.mean(axis=(2, 3), keepdims=True)
     mean = means.mean(axis=1, keepdims=True)
     spread = ((face - mean) ** 2).mean(axis=(1, 2, 3), keepdims=True) ** 0.5

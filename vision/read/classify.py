@@ -10,11 +10,11 @@ import numpy as np
 from vision.crops import Pyramid
 from vision.read import outputs
 from vision.read.detect import Candidate
-from vision.read.networks import CAREFUL, QUICK, run_classifier, sigmoid, softmax
+from vision.read.networks import CAREFUL, QUICK, THOROUGH, Classifier, run_classifier, sigmoid, softmax
 from vision.read.outputs import Lie
 from vision.types import Array
 
-_LOOKS = ((QUICK, False), (CAREFUL, False), (CAREFUL, True))  # the network, and whether in a mirror
+_LOOKS = QUICK, CAREFUL, THOROUGH  # each takes three or four times as long as the last
 # These only say when another look is not worth its time. The decision weighs whatever looks were taken.
 _SETTLED = 0.01  # the chance of another face, another colour, or anything but a die that lies on the floor
 _SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by the table's level
@@ -82,18 +82,16 @@ def _dismissed(real: Array, strengths: Array) -> Array:
     return np.asarray(np.maximum(real, 0.001) * strengths < _HOPELESS)
 
 
-def look(pyramid: Pyramid, places: Array, sizes: Array, model: Path, mirrored: bool = False) -> Array:
+def look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, models: Path) -> Array:
     """A row of the columns of `outputs`, as chances, for the face at each place. Needs at least one."""
     crops = [
-        pyramid.crop(x, y, size, mirrored)
+        pyramid.crop(x, y, size, network.side)
         for (x, y), size in zip(places.tolist(), sizes.tolist(), strict=True)
     ]
-    rows = run_classifier(crops, model)
+    rows = run_classifier(crops, models / network.file)
     for columns in (outputs.MARK, outputs.LIE):
         rows[:, columns] = softmax(rows[:, columns])
     rows[:, outputs.DARK] = sigmoid(rows[:, outputs.DARK])
-    if mirrored:
-        rows[:, [outputs.OFFSET.start, outputs.LEAN.start]] *= -1
     return rows
 
 
@@ -124,10 +122,10 @@ def classify(
     least, most = sizes / _LEEWAY, sizes * _LEEWAY
     rows = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS))
     taken, active = np.zeros(len(table), int), np.arange(len(table))
-    for number, (network, mirrored) in enumerate(_LOOKS):
+    for number, network in enumerate(_LOOKS):
         if not len(active):
             break
-        new = rows[active, number] = look(pyramid, places[active], sizes[active], models / network, mirrored)
+        new = rows[active, number] = look(pyramid, places[active], sizes[active], network, models)
         places[active] += new[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[active, None]
         sizes[active] *= np.exp(new[:, outputs.LOG_SIZE])
         sizes = sizes.clip(least, most)

@@ -2,6 +2,7 @@
 
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,11 +11,21 @@ from vision.crops import detector_input, standardised
 from vision.types import Array, Image, VisionError
 
 MODELS = Path(__file__).parents[1] / "models"
-DETECTOR, QUICK, CAREFUL = "detector.onnx", "quick_classifier.onnx", "careful_classifier.onnx"
+DETECTOR = "detector.onnx"
 _BATCH = 16  # crops at once: more would only take more memory
 
 # A network keeps its working memory inside itself, so threads cannot share one.
 _loaded = threading.local()
+
+
+class Classifier(NamedTuple):
+    file: str
+    side: int  # of its square input, in pixels
+
+
+QUICK = Classifier("quick_classifier.onnx", 48)
+CAREFUL = Classifier("careful_classifier.onnx", 48)
+THOROUGH = Classifier("thorough_classifier.onnx", 64)
 
 
 def damaged(model: Path) -> VisionError:

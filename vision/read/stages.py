@@ -61,7 +61,7 @@ def _search(pyramid: Pyramid, models: Path) -> list[Detection]:
         detections.append(detect_at(pyramid, size, None, models))
         bold = np.array([one for one in detections[-1].peaks[:_BOLDEST] if one.strength > _BOLD])
         if len(bold):
-            rows = look(pyramid, bold[:, :2], bold[:, 2], models / QUICK)
+            rows = look(pyramid, bold[:, :2], bold[:, 2], QUICK, models)
             plain = is_settled(rows) & (rows[:, outputs.MARK].argmax(1) != outputs.FOREIGN)
             least = bold[plain, 2].min() / _SMALLER if plain.any() else least
     return detections

@@ -39,6 +39,7 @@ class DieStyle:
     ace: float = 0.0  # the radius of an oversized 1
     shoulder: float = 0.0  # how far each pip's hollow reaches beyond its paint, as a share of its radius
     worn: float = 0.0
+    soft: float = 0.0  # how far the marks blur into milky plastic, in edges
     maker: int = 0  # seeds the layout of pips, the typeface and the emblem
     foreign: bool = False  # every face is from some other game
     designs: Mapping[Face, Array] = field(default_factory=dict)  # masks to use in place of these faces
@@ -80,6 +81,8 @@ class DieStyle:
             atlas[..., 0] *= 1 - self.worn * np.clip(
                 clouds(rng, width, height, rng.uniform(3, 9)) - 0.3, 0, 1
             )
+        if self.soft:
+            atlas = cv2.GaussianBlur(atlas, (0, 0), self.soft * _TILE)
         atlas[..., 3] = clouds(rng, width, height, rng.uniform(8, 30), rng.uniform(8, 30))
         return atlas
 

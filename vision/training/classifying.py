@@ -1,21 +1,21 @@
 """The classifiers' batches: crops of dice as the detector would offer them, and of things that are not.
 
-Both learn from the same crops. The quick one also learns to answer as the careful one does.
+A pupil learns from the same crops as its teacher, and also learns to answer as that one does.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.crops import CROP_GRID, resampled, standardised
+from vision.crops import crop_grid, resampled, standardised
 from vision.read import outputs
 from vision.read.outputs import Lie
 from vision.training.fit import forward
 from vision.training.labels import EITHER, LABEL, Truth
-from vision.training.networks import Classifiers
 from vision.training.pixels import (
     blurred,
     colours,
@@ -30,18 +30,21 @@ from vision.training.pixels import (
 from vision.training.sampler import HardSampler
 from vision.types import Array, Image
 
-_DRAWN, _REAL, _NOT_DICE = 368, 40, 104  # in each batch
-_DICE = _DRAWN + _REAL
-_TRAY_WEIGHT = 3.5  # so that about half of the drawn dice lie in plain trays
 _MISLABELLED = 0.02  # bounds what a photographed die with a wrong label can teach
+
+
+class Batch(NamedTuple):
+    """How many crops of each kind are learnt from at once, and their side in pixels."""
+
+    drawn: int
+    real: int
+    not_dice: int
+    side: int
+    oblong: float  # as for `random_axes`
 
 
 def _mean_where(losses: Tensor, known: Tensor) -> Tensor:
     return (losses * known).sum() / known.sum().clamp(min=1)
-
-
-def _crop(picture: Image, move: Array) -> Image:
-    return resampled(picture, CROP_GRID, move)
 
 
 def _owners(parts: Sequence[Array]) -> Tensor:
@@ -51,13 +54,13 @@ def _owners(parts: Sequence[Array]) -> Tensor:
 class ClassifierBatches:
     """Draws training batches from the examples' pictures and truths, whose decoys are by `find_decoys`.
 
-    The examples from `first_tray` on are of plain trays.
+    `shares` says how often each example's dice are drawn.
     """
 
     def __init__(
-        self, networks: Classifiers, pictures: Array, truths: Sequence[Truth], first_tray: int
+        self, pictures: Sequence[Image], truths: Sequence[Truth], shares: Sequence[float], batch: Batch
     ) -> None:
-        self._networks, self._pictures = networks, np.asarray(pictures)
+        self._pictures, self._batch = pictures, batch
         dice, decoys = [truth.dice for truth in truths], [truth.decoys for truth in truths]
         labels = np.concatenate(dice)
         self._dice = {name: torch.tensor(labels[name].copy()) for name in LABEL.names or ()}
@@ -65,53 +68,61 @@ class ClassifierBatches:
         self._owners, self._decoy_owners = _owners(dice), _owners(decoys)
         self._upright = torch.tensor([float(truth.upright) for truth in truths])
         weights = (self._dice["seen"] > 0.4) * torch.where(self._dice["lie"] == Lie.FLAT, 1.5, 1)
-        weights *= torch.where(self._owners >= first_tray, _TRAY_WEIGHT, 1)
+        weights *= torch.tensor(shares)[self._owners]
         real = self._dice["real"]
         self._drawn = HardSampler(weights * ~real)
         self._real = HardSampler(weights * real) if real.any() else self._drawn
         self._not_dice = HardSampler(torch.ones(len(self._decoys)))
+
+    def _crop(self, picture: Image, move: Array) -> Image:
+        return resampled(picture, crop_grid(self._batch.side), move)
 
     def _crops(self, dice: dict[str, Tensor], chosen: Tensor, decoys: Tensor) -> tuple[Tensor, Tensor]:
         """The crops, and the offset, log size and lean that each die's should give."""
         owners = torch.cat([self._owners[chosen], self._decoy_owners[decoys]])
         places = torch.cat([dice["at"], self._decoys[decoys, :2]])
         sizes, count = torch.cat([dice["size"], self._decoys[decoys, 2]]), len(owners)
-        wide = (torch.arange(count) < _DICE) & (torch.rand(2, count) < 0.3)
+        wide = (torch.arange(count) < len(chosen)) & (torch.rand(2, count) < 0.3)
         zoom = torch.where(wide[0], uniform(count, -0.35, 0.35), torch.randn(count) * 0.07)
         offset = (torch.randn(count, 2) * torch.where(wide[1], 0.14, 0.045)[:, None]).clamp(-0.28, 0.28)
-        turns = random_axes(self._upright[owners])
+        turns = random_axes(self._upright[owners], self._batch.oblong)
         axes = turns * (sizes * zoom.exp())[:, None, None]
-        crops = colours(cut(self._pictures, owners, places - (axes * offset[:, None]).sum(2), axes, _crop))
+        crops = colours(cut(self._pictures, owners, places - (axes * offset[:, None]).sum(2), axes, self._crop))
         # The strides have no common factor, so that the changes meet in every combination.
         crops[::3] = recoloured(crops[::3])
         crops[::7] = shaded(crops[::7])
-        crops[::11] = blurred(crops[::11], 1.6)
+        crops[::11] = blurred(crops[::11], self._batch.side / 30)
         crops[1::2] = exposed(crops[1::2])
-        geometry = torch.cat([offset[:_DICE], -zoom[:_DICE, None], in_axes(turns[:_DICE], dice["lean"])], 1)
+        own = slice(len(chosen))
+        geometry = torch.cat([offset[own], -zoom[own, None], in_axes(turns[own], dice["lean"])], 1)
         return standardised(crops), geometry
 
-    def losses(self) -> dict[str, Tensor]:
-        """Draws a batch, and gives both networks' losses on it by name."""
-        drawn, real, decoys = self._drawn.draw(_DRAWN), self._real.draw(_REAL), self._not_dice.draw(_NOT_DICE)
+    def losses(self, network: nn.Module, pupil: nn.Module | None = None) -> dict[str, Tensor]:
+        """Draws a batch, and gives the networks' losses on it by name."""
+        samplers, counts = (self._drawn, self._real, self._not_dice), self._batch[:3]
+        drawn, real, decoys = (sampler.draw(count) for sampler, count in zip(samplers, counts, strict=True))
         chosen = torch.cat([drawn, real])
         dice = {name: column[chosen] for name, column in self._dice.items()}
         crops, geometry = self._crops(dice, chosen, decoys)
-        careful, quick = forward(self._networks.careful, crops), forward(self._networks.quick, crops)
-        (losses, trouble), (quick_losses, _) = (_judge(out, dice, geometry) for out in (careful, quick))
-        self._drawn.record(drawn, trouble[:_DRAWN])
-        self._real.record(real, trouble[_DRAWN:_DICE] / 4)
-        self._not_dice.record(decoys, trouble[_DICE:])
-        return losses | {
-            "quick": torch.stack(list(quick_losses.values())).sum(),
-            "distilled": _disagreement(quick, careful.detach()),
-        }
+        answers = forward(network, crops)
+        losses, trouble = _judge(answers, dice, geometry)
+        on_drawn, on_real, on_decoys = torch.split(trouble, list(counts))
+        self._drawn.record(drawn, on_drawn)
+        self._real.record(real, on_real / 4)
+        self._not_dice.record(decoys, on_decoys)
+        if pupil:
+            own = forward(pupil, crops)
+            losses["pupil"] = torch.stack(list(_judge(own, dice, geometry)[0].values())).sum()
+            losses["distilled"] = _disagreement(own, answers.detach(), len(chosen))
+        return losses
 
 
 def _judge(out: Tensor, dice: dict[str, Tensor], geometry: Tensor) -> tuple[dict[str, Tensor], Tensor]:
     """One network's losses by name, and how much trouble each crop gave it."""
-    lies, marks = functional.pad(dice["lie"], (0, _NOT_DICE), value=Lie.NOT_A_DIE), dice["mark"]
+    marks, count = dice["mark"], len(geometry)
+    lies = functional.pad(dice["lie"], (0, len(out) - count), value=Lie.NOT_A_DIE)
     lie = functional.cross_entropy(out[:, outputs.LIE], lies, ignore_index=EITHER, reduction="none")
-    out, exact = out[:_DICE], ~dice["real"]
+    out, exact = out[:count], ~dice["real"]
     clear, still = exact & (marks != EITHER), dice["lie"] != Lie.MOVING
     mark = functional.cross_entropy(out[:, outputs.MARK], marks, ignore_index=EITHER, reduction="none")
     mark = torch.where(exact, mark, -((-mark).exp() + _MISLABELLED).log())
@@ -137,23 +148,23 @@ def _judge(out: Tensor, dice: dict[str, Tensor], geometry: Tensor) -> tuple[dict
     }
     # A face that the network knows it cannot read has little to teach.
     legible = out[:, outputs.MARK].softmax(1).amax(1) ** 2
-    trouble = mark * legible + (dark + off_lean / 2) * clear + lie[:_DICE] * still * 0.3
-    return losses, torch.cat([trouble, lie[_DICE:]])
+    trouble = mark * legible + (dark + off_lean / 2) * clear + lie[:count] * still * 0.3
+    return losses, torch.cat([trouble, lie[count:]])
 
 
-def _disagreement(quick: Tensor, careful: Tensor) -> Tensor:
-    """How far the quick network's chances are from the careful one's, with both softened."""
+def _disagreement(pupil: Tensor, teacher: Tensor, dice: int) -> Tensor:
+    """How far the pupil's chances are from the teacher's, with both softened. The `dice` come first."""
     return (
         2
         * torch.stack(
             [
                 functional.kl_div(
-                    (quick[rows, columns] / 2).log_softmax(1),
-                    (careful[rows, columns] / 2).log_softmax(1),
+                    (pupil[rows, columns] / 2).log_softmax(1),
+                    (teacher[rows, columns] / 2).log_softmax(1),
                     reduction="batchmean",
                     log_target=True,
                 )
-                for rows, columns in ((slice(_DICE), outputs.MARK), (slice(None), outputs.LIE))
+                for rows, columns in ((slice(dice), outputs.MARK), (slice(None), outputs.LIE))
             ]
         ).sum()
     )

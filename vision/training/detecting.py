@@ -51,8 +51,8 @@ def _shown_sizes() -> Tensor:
 class DetectorBatches:
     """Draws training batches for a detector from the examples' pictures and their truths."""
 
-    def __init__(self, network: nn.Module, pictures: Array, truths: Sequence[Truth]) -> None:
-        self._network, self._pictures = network, np.asarray(pictures)
+    def __init__(self, network: nn.Module, pictures: Sequence[Image], truths: Sequence[Truth]) -> None:
+        self._network, self._pictures = network, pictures
         self._sampler = HardSampler(torch.ones(len(truths)))
         dice = np.zeros((len(truths), _MOST_DICE), LABEL)
         for row, truth in zip(dice, truths, strict=True):

@@ -24,7 +24,6 @@ def write_shard(path: Path, number: int, examples: Sequence[Example]) -> None:
         file.write(pixels.data)
 
 
-def read_shards(path: Path, numbers: range) -> Array:
-    """The pictures of these shards, N x SIDE x SIDE x 4. They are read from the file as they are used."""
-    offset = numbers.start * SHARD * int(np.prod(_SHAPE))
-    return np.memmap(path, np.uint8, "c", offset, (len(numbers) * SHARD, *_SHAPE))
+def read_shard(path: Path, number: int) -> Array:
+    """Its pictures, SHARD x SIDE x SIDE x 4. They are read from the file as they are used."""
+    return np.asarray(np.memmap(path, np.uint8, "c", number * SHARD * int(np.prod(_SHAPE)), (SHARD, *_SHAPE)))

@@ -8,17 +8,17 @@ from numpy.random import Generator
 
 from vision.read.outputs import Lie
 from vision.synthetic import Camera, Look, Pose, Stage, grounds, scenes
-from vision.synthetic.film import develop
+from vision.synthetic.film import add_noise, develop
 from vision.synthetic.light import random_light
 from vision.synthetic.makes import rare_style
 from vision.synthetic.paint import any_paint, clouds
 from vision.synthetic.style import random_style
 from vision.synthetic.surfaces import random_surface
-from vision.training.handfuls import handful, pub_handful
-from vision.training.labels import LABEL, Example, Truth, label, side_faces, view_angle
+from vision.training.handfuls import handful, household_handful, pub_handful
+from vision.training.labels import LABEL, READABLE, Example, Truth, label, side_faces, view_angle
 from vision.training.mishaps import Lying, draw_dice, upset
 from vision.training.photos import Photos
-from vision.training.surroundings import NO_DECOYS, add_ground, bare_ground, draw_hand, strew
+from vision.training.surroundings import NO_DECOYS, add_board, add_ground, bare_ground, draw_hand, strew
 from vision.training.views import (
     OVERHEAD,
     foreshorten,
@@ -32,16 +32,20 @@ from vision.training.views import (
 SIDE = 256
 DIE_SIZES = 23, 40  # pixels along an edge
 _UPRIGHT = 0.9  # of slanting views
+_SHARP = 0.45  # of pictures at home: a phone's are seldom spoilt
 _FAINTEST_BLUR = 16  # grey levels
 
 
-def _with_dice(rng: Generator, stage: Stage, size: float, photos: Photos) -> Example:
+def _with_dice(rng: Generator, stage: Stage, size: float, photos: Photos, household: bool = False) -> Example:
     camera, floor = stage.camera, stage.empty.copy()
-    poses = scenes.scatter(rng, handful(rng, photos), stage, mixed_sizes=rng.random() < 0.15)
+    styles = (household_handful if household else handful)(rng, photos)
+    poses = scenes.scatter(rng, styles, stage, mixed_sizes=rng.random() < 0.15)
     if not stage.look.shape and len(poses) > 2 and rng.random() < 0.14:
         row = scenes.lined_up(rng, poses[: rng.integers(3, 6)])
         poses = row + [one for one in poses[len(row) :] if not any(scenes.overlap(one, die) for die in row)]
     found = [NO_DECOYS]
+    if household and rng.random() < 0.3:
+        found.append(add_board(floor, rng.random(2) * SIDE, size, rng, photos))
     for pose in poses[: 0 if stage.look.shape else rng.choice([0, 0, 0, 1, 1, 2])]:
         found.append(add_ground(floor, camera.project(pose.centre), size, rng, photos))
     if rng.random() < 0.1:
@@ -51,9 +55,9 @@ def _with_dice(rng: Generator, stage: Stage, size: float, photos: Photos) -> Exa
     slanting = view_angle(camera, camera.on_floor(SIDE / 2, SIDE / 2, 1)) > OVERHEAD
     if slanting and not stage.look.shape:
         floor, decoys = foreshorten(floor, decoys, camera)
-    dice = upset(rng, stage, poses)
+    dice = upset(rng, stage, poses, 0.03, 0.04) if household else upset(rng, stage, poses)
     picture = draw_dice(rng, stage, dice, floor)
-    hand = draw_hand(rng, stage, picture, photos) if rng.random() < 0.2 else None
+    hand = draw_hand(rng, stage, picture, photos) if rng.random() < 0.2 and not household else None
     labels = label(stage, dice, hand)
     for die in labels:
         # A blur that hardly shows would teach that any smudge is a moving die.
@@ -62,6 +66,8 @@ def _with_dice(rng: Generator, stage: Stage, size: float, photos: Photos) -> Exa
             die["seen"] = die["seen"] if cv2.absdiff(now, then).mean((0, 1)).max() > _FAINTEST_BLUR else 0.2
     decoys = np.vstack([decoys, rng.permutation(side_faces(camera, dice))[:3]])
     truth = Truth(size, labels, decoys, _UPRIGHT * slanting)
+    if household and rng.random() < _SHARP:
+        return Example(add_noise(picture, rng.uniform(0.5, 3), rng), hand, truth)
     return Example(photograph(picture, size, rng, photos), hand, truth)
 
 
@@ -96,6 +102,21 @@ def drawn(rng: Generator, photos: Photos) -> list[Example]:
     look = random_look(rng)
     stage = staged(rng, look, part_of_a_table(rng, look, random_slant(rng), SIDE, size), photos)
     return [_with_dice(rng, stage, size, photos) for _ in range(2)]
+
+
+def at_home(rng: Generator, photos: Photos) -> list[Example]:
+    """A few examples as a phone or a laptop sees a kitchen table, often by one low lamp."""
+    kind, size = rng.random(), rng.uniform(30, DIE_SIZES[1] + 4)
+    if kind < 0.08:
+        return [_in_cups(rng, photos), _in_cups(rng, photos)]
+    look = replace(random_look(rng), shape=None)
+    if kind < 0.35:
+        way, low = rng.uniform(0, 6.3), rng.uniform(0.8, 2)
+        lamp = replace(look.light, towards=(low * np.cos(way), low * np.sin(way)), ambient=rng.uniform(0.15, 0.5))
+        look = replace(look, light=lamp)
+    slant = rng.uniform(20, READABLE) if rng.random() < 0.4 else random_slant(rng)
+    stage = staged(rng, look, part_of_a_table(rng, look, slant, SIDE, size), photos)
+    return [_with_dice(rng, stage, size, photos, household=True) for _ in range(3)]
 
 
 def in_a_tray(rng: Generator, photos: Photos) -> list[Example]:

@@ -51,7 +51,8 @@ def fit(
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     # A layer with no bias is a hidden one, followed by a batch norm.
     layers = (one for one in network.modules() if isinstance(one, nn.Conv2d | nn.Linear))
-    momenta = {layer.weight: torch.zeros_like(layer.weight) for layer in layers if layer.bias is None}
+    hidden = (layer.weight for layer in layers if layer.bias is None and layer.weight.requires_grad)
+    momenta = {weight: torch.zeros_like(weight) for weight in hidden}
     rest = [weight for weight in network.parameters() if weight not in momenta]
     adam = torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_DECAY, fused=True)
     first, running, saved = 0, dict[str, Tensor](), time.monotonic()

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from vision.dice_sets import AIRSHIPS, STANDARD
 from vision.synthetic import DieStyle, logos, scenes
-from vision.synthetic.makes import rare_style, rounded
+from vision.synthetic.makes import rare_style, rounded, swirled, two_coloured, unpainted
 from vision.synthetic.style import random_style
 from vision.training.photos import Photos
 from vision.training.typefaces import CHARACTERS, on_a_face
@@ -70,6 +70,26 @@ def pub_handful(rng: Generator, photos: Photos) -> list[DieStyle]:
     if rng.random() < 0.3:
         styles[-1] = of_another_game(rng, styles[-1], photos)
     return [styles[index] for index in rng.permutation(len(styles))[:9]]
+
+
+def household_handful(rng: Generator, photos: Photos) -> list[DieStyle]:
+    """Ten dice from the boxes of board games, each of another make. Some bear numerals or logos."""
+    styles = []
+    for _ in range(10):
+        make = (two_coloured, unpainted, swirled, rare_style, rare_style, None, None)[rng.integers(7)]
+        style = make(rng) if make else random_style(rng, dark=rng.random() < 0.5)
+        if rng.random() < (0.7 if make is unpainted else 0.15):
+            style = replace(style, soft=rng.uniform(0.01, 0.045))
+        if rng.random() < 0.2:
+            style = rounded(rng, style)
+        if make is not unpainted and rng.random() < 0.28:
+            style, share = of_another_game(rng, style, photos), min(rng.uniform(0.6, 1.3), 1)
+            designs = dict(style.designs)
+            if rng.random() < 0.12:
+                designs = dict.fromkeys(style.faces, logos.quartered(logo(rng, photos)))
+            style = replace(style, designs={face: logos.shrunk(one, share) for face, one in designs.items()})
+        styles.append(style)
+    return styles
 
 
 def handful(rng: Generator, photos: Photos) -> list[DieStyle]:

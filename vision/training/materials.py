@@ -1,6 +1,6 @@
 """What a training run learns from. Each part is left in the work folder, and is made only once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,12 +11,12 @@ from numpy.random import Generator
 from vision.training import examples, photos, real_dice, throws
 from vision.training.cases import Case, case, cases_at
 from vision.training.decoys import find_decoys
-from vision.training.example_file import SHARD, read_shards, write_shard
+from vision.training.example_file import SHARD, read_shard, write_shard
 from vision.training.labels import Example, Truth
 from vision.training.real_dice import RealPhoto
 from vision.training.stored import stored
 from vision.training.thresholds import outcomes_of
-from vision.types import Array
+from vision.types import Array, Image
 
 _TABLES, _ANYWHERE, _PHOTOGRAPHED = 8, 40, 3  # in a shard of throws
 
@@ -31,13 +31,14 @@ class Materials:
     """Examples and throws come in numbered shards, so that many processes can make them at once.
 
     The first `real_shards` of the examples have real dice, and need the scout. From `first_tray` on they
-    are of plain trays.
+    are of plain trays, and from `first_at_home` on of tables at home.
     """
 
     work: Path
     seed: int
     real_shards: int
     first_tray: int
+    first_at_home: int
 
     @property
     def scout(self) -> Path:
@@ -52,8 +53,8 @@ class Materials:
     def photos(self, held_out: bool = False) -> photos.Photos:
         return _photos(self.work, held_out)
 
-    def pictures(self, shards: range) -> Array:
-        return read_shards(self.work / "examples.bgra", shards)
+    def pictures(self, shards: Iterable[int]) -> list[Image]:
+        return [picture for shard in shards for picture in read_shard(self.work / "examples.bgra", shard)]
 
     def truths(self, shard: int) -> list[Truth]:
         """Those of one shard of examples, whose `pictures` are then ready."""
@@ -63,7 +64,9 @@ class Materials:
             real = self._real(held_out=False) if shard < self.real_shards else []
             cutouts = [cutout for photo in real for cutout in photo.cutouts]
             while len(made) < SHARD:
-                if shard >= self.first_tray:
+                if shard >= self.first_at_home:
+                    made += examples.at_home(rng, self.photos())
+                elif shard >= self.first_tray:
                     made += examples.in_a_tray(rng, self.photos())
                 elif not real:
                     made += examples.drawn(rng, self.photos())
@@ -83,7 +86,7 @@ class Materials:
             rng, truths = self._random(shard, 0xDEC0), self.truths(shard)
             return [
                 truth._replace(decoys=find_decoys(np.array(picture[..., :3]), truth, self.scout, rng))
-                for picture, truth in zip(self.pictures(range(shard, shard + 1)), truths, strict=True)
+                for picture, truth in zip(self.pictures([shard]), truths, strict=True)
             ]
 
         return stored(self.work / f"decoys-{shard:04}.pickle", make)

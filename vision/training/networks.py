@@ -1,14 +1,21 @@
 """The networks. They use only layers that OpenCV 4.6 can run, in widths that it runs quickly."""
 
 import copy
+from collections import OrderedDict
 from pathlib import Path
 
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from vision.crops import CROP
 from vision.files import replacing
 from vision.read import outputs
+from vision.read.networks import CAREFUL, THOROUGH
+
+_PRETRAINED = "timm/resnet18.a1_in1k", "model.safetensors"
+# A batch norm follows each convolution, so smaller weights give the same answers, and each step counts more.
+_PLIANCY = 0.4
 
 
 def _layer(inputs: int, channels: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -67,7 +74,7 @@ def _classifier(widths: tuple[int, int, int, int, int], depth: int) -> nn.Sequen
         *(_Residual(third) for _ in range(depth)),
         _layer(third, fourth, 2),
         nn.Flatten(),
-        _dense(fourth * (CROP // 16) ** 2, dense),
+        _dense(fourth * (CAREFUL.side // 16) ** 2, dense),
         _dense(dense, dense),
         nn.Linear(dense, outputs.COLUMNS),
     )
@@ -82,12 +89,60 @@ class Classifiers(nn.Module):
         self.careful = _classifier((32, 64, 96, 128, 256), 3)
 
 
-def export(network: nn.Module, path: Path) -> None:
+class _Block(nn.Module):
+    """One block of a ResNet-18, with its parts named as the published weights name them."""
+
+    def __init__(self, inputs: int, channels: int) -> None:
+        super().__init__()
+        stride = channels // inputs
+        self.conv1, self.bn1, _ = _layer(inputs, channels, stride)
+        self.conv2, self.bn2, _ = _layer(channels, channels)
+        self.downsample = _layer(inputs, channels, stride, 1)[:2] if stride > 1 else nn.Identity()
+
+    def forward(self, features: Tensor) -> Tensor:
+        change: Tensor = self.bn2(self.conv2(self.bn1(self.conv1(features)).relu_()))
+        change += self.downsample(features)
+        return change.relu_()
+
+
+def thorough_classifier() -> nn.Sequential:
+    """The first five blocks of a ResNet-18, which have learnt from photographs, under a new head.
+
+    Drawn pictures alone do not teach what a board, a token or real plastic looks like.
+    """
+    convolution, norm, relu = _layer(3, 64, 2, 7)
+    body = OrderedDict(
+        conv1=convolution,
+        bn1=norm,
+        relu=relu,
+        pool=nn.MaxPool2d(3, 2, 1),
+        layer1=nn.Sequential(_Block(64, 64), _Block(64, 64)),
+        layer2=nn.Sequential(_Block(64, 128), _Block(128, 128)),
+        layer3=nn.Sequential(_Block(128, 256)),
+    )
+    learnt, published = nn.Sequential(body), load_file(hf_hub_download(*_PRETRAINED))
+    published["conv1.weight"] = published["conv1.weight"].flip(1)  # it learnt from red, green and blue
+    learnt.load_state_dict({name: published[name] for name in learnt.state_dict()})
+    with torch.no_grad():
+        for weight in learnt.parameters():
+            if weight.dim() > 1:
+                weight *= _PLIANCY
+    learnt[:2].requires_grad_(False)  # edges and blobs need no relearning, and would take a fifth of the time
+    return nn.Sequential(
+        learnt,
+        _layer(256, 80, kernel=1),
+        nn.Flatten(),
+        _dense(80 * (THOROUGH.side // 16) ** 2, 256),
+        nn.Linear(256, outputs.COLUMNS),
+    )
+
+
+def export(network: nn.Module, path: Path, side: int = 48) -> None:
     free = {2: "height", 3: "width"} if isinstance(network, Detector) else {0: "batch"}
     with replacing(path) as partial:
         torch.onnx.export(
             copy.deepcopy(network).eval(),
-            (torch.zeros(1, 3, CROP, CROP),),
+            (torch.zeros(1, 3, side, side),),
             partial,
             input_names=["input"],
             output_names=["output"],

@@ -1,7 +1,7 @@
 """Cuts batches from the examples' pictures, and varies them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -24,7 +24,7 @@ def _each(values: Tensor) -> Tensor:
 
 
 def cut(
-    pictures: Array, owners: Tensor, places: Tensor, axes: Tensor, take: Callable[[Image, Array], Image]
+    pictures: Sequence[Image], owners: Tensor, places: Tensor, axes: Tensor, take: Callable[[Image, Array], Image]
 ) -> Tensor:
     """What `take` makes of each owner's picture and its affine move, as N x 4 x H x W bytes."""
     moves = torch.cat([axes, places[..., None]], 2).numpy()
@@ -36,14 +36,14 @@ def colours(cuts: Tensor) -> Tensor:
     return cuts[:, :3].contiguous().float()
 
 
-def random_axes(upright: Tensor) -> Tensor:
+def random_axes(upright: Tensor, oblong: float = 0.08) -> Tensor:
     """N x 2 x 2, of unit area: mirrored, turned unless kept `upright` by that chance, and some squeezed.
 
-    A picture that was stretched to another shape has oblong pixels.
+    A picture that was stretched to another shape has oblong pixels. Some more are, by the chance `oblong`.
     """
     count = len(upright)
     angle = torch.where(torch.rand(count) < upright, torch.randn(count) * 0.16, uniform(count, 0, math.tau))
-    stretch = (uniform(count, -1, 1) * (0.16 * sometimes(count, 0.2) + 0.16 * sometimes(count, 0.08))).exp()
+    stretch = (uniform(count, -1, 1) * (0.16 * sometimes(count, 0.2) + 0.16 * sometimes(count, oblong))).exp()
     across, down = stretch * (1 - 2 * sometimes(count, 0.5).float()), 1 / stretch
     cos, sin = angle.cos(), angle.sin()
     return torch.stack([cos * across, -sin * down, sin * across, cos * down], 1).view(-1, 2, 2)

@@ -1,6 +1,6 @@
 """The steps of a training run, in an order that keeps the processors drawing while the networks learn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import chain, repeat
@@ -10,16 +10,16 @@ import numpy as np
 import torch
 
 from vision.read import decision_model
-from vision.read.networks import CAREFUL, DETECTOR, QUICK
+from vision.read.networks import CAREFUL, DETECTOR, QUICK, THOROUGH
 from vision.training import real_dice
-from vision.training.classifying import ClassifierBatches
+from vision.training.classifying import Batch, ClassifierBatches
 from vision.training.deciding import fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
 from vision.training.example_file import SHARD
 from vision.training.fit import fit
 from vision.training.labels import Truth
 from vision.training.materials import Materials
-from vision.training.networks import Classifiers, Detector, export
+from vision.training.networks import Classifiers, Detector, export, thorough_classifier
 from vision.training.stored import stored
 from vision.training.thresholds import CALIBRATED, UNCALIBRATED, thresholds_for
 from vision.types import Array
@@ -31,14 +31,18 @@ SIZES = {
     "early shards": 120,  # of drawn examples, for the detector and the classifiers
     "late shards": 80,  # for the classifiers alone
     "tray shards": 40,  # and so are these
+    "home shards": 48,  # for the thorough classifier alone
     "throw shards": 200,
     "scout": 1000,  # steps
     "detector": 11000,
     "classifiers": 12000,
     "before trays": 4664,  # the first of those steps
+    "thorough": 6400,
     "decision": 10000,
 }
 _RATE = 3e-3
+_SMALL_BATCH = Batch(368, 40, 104, CAREFUL.side, oblong=0.08)
+_THOROUGH_BATCH = Batch(164, 22, 70, THOROUGH.side, oblong=0.25)
 
 
 def _make(step: Callable[[int], object], shard: int) -> None:
@@ -58,16 +62,15 @@ class TrainingRun:
         self._listed = real_dice.listed(dice_photos) if dice_photos else []
         self._work, self._seed = work, seed
         real = self._sizes["real shards"] if self._listed else 0
-        self.materials = Materials(
-            work, seed, real, real + self._sizes["early shards"] + self._sizes["late shards"]
-        )
+        first_tray = real + self._sizes["early shards"] + self._sizes["late shards"]
+        self.materials = Materials(work, seed, real, first_tray, first_tray + self._sizes["tray shards"])
 
     def train(self, pool: Executor) -> list[Path]:
         """The files of the finished models."""
         materials, sizes = self.materials, self._sizes
         real = range(materials.real_shards)
         early = range(real.stop, real.stop + sizes["early shards"])
-        shards, throws = range(materials.first_tray + sizes["tray shards"]), range(sizes["throw shards"])
+        shards, throws = range(materials.first_at_home + sizes["home shards"]), range(sizes["throw shards"])
 
         def begin(step: Callable[[int], object], numbers: Iterable[int]) -> Iterator[None]:
             return pool.map(partial(_make, step), numbers)
@@ -83,10 +86,12 @@ class TrainingRun:
         drawing, throwing = begin(materials.truths_with_decoys, shards), begin(materials.throws, throws)
         self._detector("detector", range(early.stop), self._work / DETECTOR)
         list(drawing)
-        self._classifiers(shards)
+        self._classifiers(shards[: materials.first_at_home])
+        self._thorough([*real, *shards[early.stop :]])
         list(throwing)
         self._decision(pool, throws)
-        return [self._work / name for name in (DETECTOR, QUICK, CAREFUL, decision_model.FILE)]
+        classifiers = (one.file for one in (QUICK, CAREFUL, THOROUGH))
+        return [self._work / name for name in (DETECTOR, *classifiers, decision_model.FILE)]
 
     def _detector(self, name: str, shards: range, model: Path) -> None:
         if not model.exists():
@@ -97,20 +102,32 @@ class TrainingRun:
             export(network, model)
 
     def _classifiers(self, shards: range) -> None:
-        if not (self._work / CAREFUL).exists():
+        if not (self._work / CAREFUL.file).exists():
             torch.manual_seed(self._seed)
-            networks, materials, steps = Classifiers(), self.materials, self._sizes["classifiers"]
-            for part, pause in (
-                (shards[: materials.first_tray], self._sizes["before trays"]),
-                (shards, None),
-            ):
-                truths = self._truths(materials.truths_with_decoys, part)
-                batches = ClassifierBatches(
-                    networks, materials.pictures(part), truths, materials.first_tray * SHARD
-                )
-                fit(networks, batches.losses, steps, _RATE, self._work / "classifiers.pt", pause)
-            export(networks.quick, self._work / QUICK)
-            export(networks.careful, self._work / CAREFUL)
+            networks, steps = Classifiers(), self._sizes["classifiers"]
+            before_trays = shards[: self.materials.first_tray]
+            for part, pause in ((before_trays, self._sizes["before trays"]), (shards, None)):
+                batches = self._batches(part, _SMALL_BATCH, tray_share=3.5)
+                losses = partial(batches.losses, networks.careful, networks.quick)
+                fit(networks, losses, steps, _RATE, self._work / "classifiers.pt", pause)
+            export(networks.quick, self._work / QUICK.file)
+            export(networks.careful, self._work / CAREFUL.file)
+
+    def _thorough(self, shards: Sequence[int]) -> None:
+        if not (self._work / THOROUGH.file).exists():
+            torch.manual_seed(self._seed)
+            network, batches = thorough_classifier(), self._batches(shards, _THOROUGH_BATCH, tray_share=1.2)
+            losses = partial(batches.losses, network)
+            fit(network, losses, self._sizes["thorough"], _RATE, self._work / "thorough.pt")
+            export(network, self._work / THOROUGH.file, THOROUGH.side)
+
+    def _batches(self, shards: Sequence[int], batch: Batch, tray_share: float) -> ClassifierBatches:
+        """A die in a plain tray is drawn `tray_share` times as often as another."""
+        materials = self.materials
+        trays = range(materials.first_tray, materials.first_at_home)
+        shares = [tray_share if shard in trays else 1.0 for shard in shards for _ in range(SHARD)]
+        truths = self._truths(materials.truths_with_decoys, shards)
+        return ClassifierBatches(materials.pictures(shards), truths, shares, batch)
 
     def _decision(self, pool: Executor, shards: range) -> None:
         """The model is fitted to all the cases. For the thresholds, each half is judged by the other's."""
@@ -128,5 +145,5 @@ class TrainingRun:
         (self._work / decision_model.FILE).write_bytes(model.to_bytes())
 
     @staticmethod
-    def _truths(of_shard: Callable[[int], list[Truth]], shards: range) -> list[Truth]:
+    def _truths(of_shard: Callable[[int], list[Truth]], shards: Iterable[int]) -> list[Truth]:
         return [truth for shard in shards for truth in of_shard(shard)]

@@ -42,13 +42,15 @@ def strew(picture: Image, count: int, die_size: float, rng: Generator, photos: P
     return _sized(np.reshape(places, (-1, 2)), die_size)
 
 
+def add_board(picture: Image, at: Array, die_size: float, rng: Generator, photos: Photos) -> Array:
+    return _sized(printed.board(picture, at, die_size, rng, photos), die_size)
+
+
 def add_ground(picture: Image, near: Array, die_size: float, rng: Generator, photos: Photos) -> Array:
     """Paints a cup, a grille, a board or the like round a point. The whole of it is no large die."""
     at = near + rng.normal(0, 0.15 * die_size, 2)
     if rng.random() < 0.15:
-        return _sized(
-            printed.board(picture, at + rng.normal(0, die_size, 2), die_size, rng, photos), die_size
-        )
+        return add_board(picture, at + rng.normal(0, die_size, 2), die_size, rng, photos)
     grounds.ANY[rng.integers(len(grounds.ANY))](picture, at, die_size, rng)
     return _sized(at[None], die_size * rng.uniform(1.8, 3.2))
 

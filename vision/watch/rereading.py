@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.crops import CROP
 from vision.read import networks
 from vision.reading import Die, Doubt, Reading
 from vision.types import Array
@@ -24,8 +23,8 @@ NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may l
 
 def warm_up() -> None:
     """Loads the classifiers for this thread, so that the first throw is read as quickly as any."""
-    for model in (networks.QUICK, networks.CAREFUL):
-        networks.run_classifier([np.zeros((CROP, CROP, 3), np.uint8)], networks.MODELS / model)
+    for model in (networks.QUICK, networks.CAREFUL, networks.THOROUGH):
+        networks.run_classifier([np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file)
 
 
 def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
