@@ -16,23 +16,21 @@ from vision.synthetic.film import expose
 HUDDLE = [(4, 2), (5.4, 2.6)]
 
 
-def area(frame):
+def share_looked_at(frame):
     change = TrayChange(Pyramid(frame), profile().die_size, profile())
-    return sum(region.small[..., 0].size for region in change.regions())
+    looked_at = sum(region.small[..., 0].size * region.steps.prod() for region in change.regions())
+    return looked_at / np.count_nonzero(profile().mask())
 
 
-@pytest.mark.parametrize("gain", [1, 0.7])
-def test_only_the_dice_are_looked_at_until_the_light_changes_colour(gain):
-    frame = expose(picture(lying("3 5", places=HUDDLE)), gain)
-    tinted = expose(frame, np.array([1, 0.45, 0.9]))
-    assert area(frame) < area(tinted) / 5
-    for one in (frame, tinted):
-        assert said(Reader("standard", profile()).read(one)) == "3 5"
+@pytest.mark.parametrize("gain", [1, 0.7, (1, 0.45, 0.9)])
+def test_only_the_dice_are_looked_at_under_any_light(gain):
+    frame = expose(picture(lying("3 5", places=HUDDLE)), np.array(gain))
+    assert share_looked_at(frame) < 1 / 5
+    assert said(Reader("standard", profile()).read(frame)) == "3 5"
 
 
 def test_the_floor_between_dice_that_lie_far_apart_is_not_looked_at():
-    apart = picture(lying("3 5", places=[(-7, -3.8), (7, 3.8)]))
-    assert area(apart) < area(expose(apart, np.array([1, 0.45, 0.9]))) / 4
+    assert share_looked_at(picture(lying("3 5", places=[(-7, -3.8), (7, 3.8)]))) < 1 / 4
 
 
 @pytest.mark.parametrize("place", [(-7, -3.8), (7, -3.8), (-7, 3.8), (7, 3.8)])

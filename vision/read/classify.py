@@ -1,26 +1,32 @@
-"""The second stage of reading: one quick look at each candidate, and careful ones while there is doubt."""
+"""The second stage of reading: one quick look at each candidate, and slower ones while there is doubt."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from vision.crops import Pyramid
 from vision.read import outputs
-from vision.read.detect import Candidate
+from vision.read.detect import BOLD, Candidate
 from vision.read.networks import CAREFUL, QUICK, THOROUGH, Classifier, run_classifier, sigmoid, softmax
 from vision.read.outputs import Lie
+from vision.reading import DICE
 from vision.types import Array
 
 _LOOKS = QUICK, CAREFUL, THOROUGH  # each takes three or four times as long as the last
 # These only say when another look is not worth its time. The decision weighs whatever looks were taken.
-_SETTLED = 0.01  # the chance of another face, another colour, or anything but a die that lies on the floor
-_SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by the table's level
-_SETTLED_LEAN = 0.12
-_CENTRED = 0.15  # in die edges, and in the logarithm of the size
-_HOPELESS = 0.0004  # the product of the two networks' chances of a die
+CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies still and in view
+_LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt
+_CENTRED = 0.2  # in die edges, and in the logarithm of the size
+_UNSTACKED = (
+    0.03,
+    0.5,
+)  # the chance of a die beneath, when the set may be a die short and when it is all there
+_PROMISING, _HOPELESS = 0.012, 0.0004  # the product of the two networks' chances of a die
+_SAME = 0.25  # in die edges, and in the logarithm of the size, between two finds of one face
 # How far a size may be corrected. Left free, the looks can creep out to a neighbour or the wall of a cup.
 _LEEWAY = 1.35
 
@@ -34,7 +40,7 @@ class Classified:
     size: float
     candidate: Candidate
     looks: Array  # a row of the columns of `outputs` for each look, as chances
-    mean: Array  # of the careful looks, or else the quick one
+    mean: Array  # of the later looks, or else the quick one
 
     @property
     def marks(self) -> Array:
@@ -68,21 +74,12 @@ class Classified:
         return math.sqrt(max(self.real, 0) * self.strength)
 
     @property
-    def plain(self) -> bool:
-        """Whether one look settled it."""
-        return len(self.looks) == 1
-
-    @property
     def dismissed(self) -> bool:
         """No network sees a die in it, so it is not worth a decision."""
-        return bool(_dismissed(np.array(self.real), np.array(self.strength)))
+        return max(self.real, 0.001) * self.strength < _HOPELESS
 
 
-def _dismissed(real: Array, strengths: Array) -> Array:
-    return np.asarray(np.maximum(real, 0.001) * strengths < _HOPELESS)
-
-
-def look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, models: Path) -> Array:
+def _look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, models: Path) -> Array:
     """A row of the columns of `outputs`, as chances, for the face at each place. Needs at least one."""
     crops = [
         pyramid.crop(x, y, size, network.side)
@@ -95,13 +92,21 @@ def look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, mod
     return rows
 
 
-def is_settled(rows: Array) -> Array:
-    """Which looks were squarely at a die that lies on the floor, with a clear face and colour."""
+def _is_plain(rows: Array, flat_leans: Array) -> Array:
+    """Which looks were squarely at a level die with a clear face and colour. It may yet be on another."""
     lies, dark = rows[:, outputs.LIE], rows[:, outputs.DARK]
-    sure = np.minimum(lies[:, Lie.FLAT] + lies[:, Lie.COCKED], rows[:, outputs.MARK].max(1))
+    chances = lies[:, : Lie.MOVING].sum(1), rows[:, outputs.MARK].max(1), np.maximum(dark, 1 - dark)
+    level = (np.hypot(*(rows[:, outputs.LEAN] - flat_leans).T) < _LEVEL) & (lies[:, Lie.COCKED] < _UNCOCKED)
     centred = np.abs(rows[:, outputs.PLACE]).max(1) < _CENTRED
-    clear = np.minimum(sure, np.maximum(dark, 1 - dark)) > 1 - _SETTLED
-    return np.asarray(clear & centred & (lies[:, Lie.FLAT] > _SETTLED_FLAT))
+    return np.asarray((np.minimum.reduce(chances) > CLEAR) & level & centred)
+
+
+def _repeats(places: Array, sizes: Array, promise: Array) -> Array:
+    """Which have come to the same face as a more promising one."""
+    points = places @ (1, 1j)
+    near = np.abs(points[:, None] - points) < _SAME * sizes
+    alike = np.abs(np.log(sizes[:, None] / sizes)) < _SAME
+    return np.asarray((near & alike & (promise[:, None] < promise)).any(1))
 
 
 def classify(
@@ -114,31 +119,33 @@ def classify(
     """Takes one to three looks at each candidate, with the networks in the folder `models`.
 
     The first is at the table's own scale, if its `die_size` is known, so that a die on top of another looks
-    large. `flat_leans` gives the leans of flat dice at some places. Only a die that leans so is plain.
+    large. `flat_leans` gives the leans of flat dice at some places. Without it, a die has every look.
+    Of two candidates that turn out to be one face, only the likelier is given.
     """
     table = np.array(candidates).reshape(-1, 4)
     places, strengths = table[:, :2].copy(), table[:, 3]
     sizes = np.full(len(table), die_size) if die_size else table[:, 2].copy()
     least, most = sizes / _LEEWAY, sizes * _LEEWAY
-    rows = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS))
-    taken, active = np.zeros(len(table), int), np.arange(len(table))
+    rows, last = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS)), np.zeros((len(table), outputs.COLUMNS))
+    taken, active, distinct = np.zeros(len(table), int), np.ones(len(table), bool), np.ones(len(table), bool)
     for number, network in enumerate(_LOOKS):
-        if not len(active):
+        if not active.any():
             break
-        new = rows[active, number] = look(pyramid, places[active], sizes[active], network, models)
+        new = rows[active, number] = last[active] = _look(
+            pyramid, places[active], sizes[active], network, models
+        )
         places[active] += new[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[active, None]
         sizes[active] *= np.exp(new[:, outputs.LOG_SIZE])
-        sizes = sizes.clip(least, most)
-        taken[active] += 1
-        settled = is_settled(new) & bool(flat_leans or number)
+        sizes, taken = sizes.clip(least, most), taken + active
+        lies = last[:, outputs.LIE]
+        promise = (1 - lies[:, Lie.NOT_A_DIE]) * strengths
+        distinct &= ~_repeats(places, sizes, promise * distinct)
+        active &= distinct & ((promise > _PROMISING) | (strengths > BOLD))
         if flat_leans:
-            settled &= np.hypot(*(new[:, outputs.LEAN] - flat_leans(places[active])).T) < _SETTLED_LEAN
-        # A careful look costs four quick ones, so each asks for more promise than the last.
-        promise = (1 - new[:, outputs.LIE][:, Lie.NOT_A_DIE]) / 5 ** (number + 1)
-        active = active[~(settled | _dismissed(promise, strengths[active]))]
+            whole_set = bool(np.count_nonzero(distinct & (promise > BOLD)) >= DICE)
+            active &= ~_is_plain(last, flat_leans(places)) | (lies[:, Lie.STACKED] > _UNSTACKED[whole_set])
+    columns = places.tolist(), sizes.tolist(), candidates, rows, taken.tolist()
     return [
         Classified(x, y, size, candidate, own[:count], own[1:].mean(0) if count > 2 else own[count - 1])
-        for (x, y), size, candidate, own, count in zip(
-            places.tolist(), sizes.tolist(), candidates, rows, taken.tolist(), strict=True
-        )
+        for (x, y), size, candidate, own, count in compress(zip(*columns, strict=True), distinct)
     ]

@@ -18,7 +18,7 @@ from vision.types import Array, Image
 
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
 # These bound that cost.
-FAINTEST, _WEAK = 0.03, 0.08
+FAINTEST, _WEAK, BOLD = 0.03, 0.08, 0.4
 _MOST, _MOST_WEAK = 64, 4
 _SMALLEST_DIE = 17.6  # pixels, in the finest search
 _LARGEST_SEARCH = 760  # pixels along the longer side of a shrunken picture

@@ -13,7 +13,7 @@ from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read import outputs
 from vision.read.change import TrayChange, depth_in_tray
-from vision.read.classify import Classified
+from vision.read.classify import CLEAR, Classified
 from vision.read.outputs import FOREIGN, MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.templates import Taught, template_fits
@@ -52,8 +52,8 @@ class _Columns:
         self.sizes = np.array([one.size for one in found])
         self.proposals = np.array([one.candidate for one in found])
         self.mean = np.array([one.mean for one in found])
-        self.least = np.array([one.mean if one.plain else one.looks.min(0) for one in found])
-        self.most = np.array([one.mean if one.plain else one.looks.max(0) for one in found])
+        self.least = np.array([one.looks.min(0) for one in found])
+        self.most = np.array([one.looks.max(0) for one in found])
         self.marks, self.lies, self.leans = (
             self.mean[:, at] for at in (outputs.MARK, outputs.LIE, outputs.LEAN)
         )
@@ -189,8 +189,9 @@ def _pairs(it: _Columns) -> Array:
 
 
 def _worth_matching(one: Classified, taught: Sequence[Taught]) -> bool:
-    """A plain look settles a face, unless calibration found one that the classifier misreads."""
-    return max(one.real, one.strength) > 0.1 and (not one.plain or any(face.odd for face in taught))
+    """A clear look settles a face, unless calibration found one that the classifiers misread."""
+    clear = min(one.real, one.marks[:FOREIGN].max(), max(one.darkness, 1 - one.darkness)) > CLEAR
+    return max(one.real, one.strength) > 0.1 and (not clear or any(face.odd for face in taught))
 
 
 def gather(

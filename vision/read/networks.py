@@ -12,7 +12,7 @@ from vision.types import Array, Image, VisionError
 
 MODELS = Path(__file__).parents[1] / "models"
 DETECTOR = "detector.onnx"
-_BATCH = 16  # crops at once: more would only take more memory
+_BATCH = 4  # crops at once: more would only take more memory
 
 # A network keeps its working memory inside itself, so threads cannot share one.
 _loaded = threading.local()

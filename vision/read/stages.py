@@ -6,15 +6,14 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
-
 from vision.crops import Pyramid
 from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read import outputs
 from vision.read.change import TrayChange
-from vision.read.classify import Classified, classify, is_settled, look
+from vision.read.classify import Classified, classify
 from vision.read.detect import (
+    BOLD,
     Candidate,
     Detection,
     detect,
@@ -24,12 +23,15 @@ from vision.read.detect import (
     whole,
 )
 from vision.read.evidence import Evidence, gather
-from vision.read.networks import DETECTOR, QUICK
-from vision.reading import Die
+from vision.read.networks import DETECTOR
+from vision.read.outputs import Lie
+from vision.reading import DICE, Die
 from vision.types import Array
 
 _USUAL_VIEW = 14  # die edges across the shorter side of a picture
-_BOLD, _BOLDEST = 0.5, 3  # the strength and the number of the peaks that are asked for the dice's size
+_SURELY_A_DIE = 0.05  # every look's chance that it is none
+_MOST_UNEXPLAINED = 3  # changes in a tray that are looked at, though the detector passed over them
+_SIDES, _SHADOW = 1.25, 2.0  # die edges from a face, within which a change may be that die's own
 _SMALLER = 1.9  # the search goes on until it is for dice this many times smaller than a plain one
 
 
@@ -59,12 +61,27 @@ def _search(pyramid: Pyramid, models: Path) -> list[Detection]:
         if size < least:
             break
         detections.append(detect_at(pyramid, size, None, models))
-        bold = np.array([one for one in detections[-1].peaks[:_BOLDEST] if one.strength > _BOLD])
-        if len(bold):
-            rows = look(pyramid, bold[:, :2], bold[:, 2], QUICK, models)
-            plain = is_settled(rows) & (rows[:, outputs.MARK].argmax(1) != outputs.FOREIGN)
-            least = bold[plain, 2].min() / _SMALLER if plain.any() else least
+        if not least and (bold := [one for one in detections[-1].peaks[:1] if one.strength > BOLD]):
+            [one] = classify(pyramid, bold, models)
+            least = (
+                one.size / _SMALLER
+                if one.looks[:, outputs.LIE][:, Lie.NOT_A_DIE].max() < _SURELY_A_DIE
+                else 0
+            )
     return detections
+
+
+def _candidates(
+    peaks: Sequence[Candidate], with_ridges: Sequence[Detection], change: TrayChange | None
+) -> list[Candidate]:
+    """Unless a tray holds a whole set of bold peaks, a die may be anywhere that is faintly like one."""
+    if change:
+        found = shortlist((peak for peak in peaks if peak.strength > BOLD / 2), change.is_new)
+        if sum(one.strength > BOLD for one in found) >= DICE:
+            return found + change.unexplained(found, _SHADOW, 1)
+    ridges = (ridge for detection in with_ridges for ridge in detection.ridges)
+    found = shortlist(strongest_first([*peaks, *ridges]), change.is_new if change else None)
+    return found + change.unexplained(found, _SIDES, _MOST_UNEXPLAINED) if change else found
 
 
 def examine(
@@ -85,12 +102,9 @@ def examine(
     detections = []
     if peaks is None:
         detections = [detect_at(pyramid, size, change, models)] if size else _search(pyramid, models)
-        # A search of several sizes has several chances of a peak on each die, and so needs no ridges.
-        ridges = detections[0].ridges if size else []
-        peaks = [*ridges, *(peak for detection in detections for peak in detection.peaks)]
-    candidates = shortlist(strongest_first(peaks), change.is_new if change else None)
-    if change:
-        candidates += change.unexplained(candidates)
+        peaks = [peak for detection in detections for peak in detection.peaks]
+    # A search of several sizes has several chances of a peak on each die, and so needs no ridges.
+    candidates = _candidates(strongest_first(peaks), detections if size else [], change)
     die_size, level = (profile.die_size, profile.level) if profile else (None, None)
     found = classify(pyramid, candidates, models, die_size, level.lean_at if level else None)
     found = [one for one in found if not one.dismissed]

@@ -56,7 +56,9 @@ def answers(case: Case) -> Array:
     offs += (dice["seen"] < 0.4) * _ON_THE_FACE
     for row, die, off, die_like in zip(rows, dice[offs.argmin(1)], offs.min(1), table[:, 3], strict=True):
         tilted = die["lie"] in (Lie.COCKED, Lie.MOVING) and off < _ON_A_TILTED_DIE
-        if off < _ON_THE_FACE:
+        if tilted and die["lie"] == Lie.MOVING and die_like < 0.5 and not case.calibrated:
+            row[0] = EITHER  # with no empty tray to go by, any smudge could be a faint blur
+        elif off < _ON_THE_FACE:
             row[:] = (
                 1,
                 EITHER if die["real"] or die["mark"] == EITHER else die["dark"],
@@ -97,13 +99,13 @@ def _profile(table: Table, models: Path) -> Profile | None:
     found, taught = [], []
     for shot in table.shots:
         pyramid, groups = Pyramid(shot.picture), defaultdict(list)
-        places = [Candidate(die["at"][0], die["at"][1], die["size"], 1) for die in shot.dice]
         assert shot.taught_marks is not None
-        for die, mark, dark in zip(
-            classify(pyramid, places, models), shot.taught_marks, shot.dice["dark"], strict=True
-        ):
+        for truth, mark in zip(shot.dice, shot.taught_marks, strict=True):
             if mark != EITHER:
-                groups[MARKS[mark], bool(dark)].append(die)
+                [die] = classify(
+                    pyramid, [Candidate(truth["at"][0], truth["at"][1], truth["size"], 1)], models
+                )
+                groups[MARKS[mark], bool(truth["dark"])].append(die)
                 found.append(die)
         for (face, dark), group in groups.items():
             odd = is_odd(group, face)

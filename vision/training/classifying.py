@@ -87,7 +87,9 @@ class ClassifierBatches:
         offset = (torch.randn(count, 2) * torch.where(wide[1], 0.14, 0.045)[:, None]).clamp(-0.28, 0.28)
         turns = random_axes(self._upright[owners], self._batch.oblong)
         axes = turns * (sizes * zoom.exp())[:, None, None]
-        crops = colours(cut(self._pictures, owners, places - (axes * offset[:, None]).sum(2), axes, self._crop))
+        crops = colours(
+            cut(self._pictures, owners, places - (axes * offset[:, None]).sum(2), axes, self._crop)
+        )
         # The strides have no common factor, so that the changes meet in every combination.
         crops[::3] = recoloured(crops[::3])
         crops[::7] = shaded(crops[::7])

@@ -98,7 +98,7 @@ class DetectorBatches:
         known = torch.stack(
             [*places.unbind(-1), edges, *(self._dice[name][drawn].float() for name in ("seen", "real"))], 1
         )
-        own = known.gather(2, nearest.flatten(1)[:, None].expand(-1, 5, -1)).unflatten(2, (_CELLS, _CELLS))
+        own = known.gather(2, nearest.flatten(1)[:, None].expand(-1, 5, -1)).view(-1, 5, _CELLS, _CELLS)
         at, (edge, seen, real) = own[:, :2], own[:, 2:].unbind(1)
         gaps, reach = at - self._cells.permute(2, 0, 1), edge / STRIDE
         due = (seen >= 0.5) & (edge > 9) & (edge < 22) & (at.abs().amax(1) < _CELLS / 2 - 0.3)

@@ -21,6 +21,7 @@ from vision.training.photos import Photos
 from vision.training.surroundings import NO_DECOYS, add_board, add_ground, bare_ground, draw_hand, strew
 from vision.training.views import (
     OVERHEAD,
+    SHARP,
     foreshorten,
     part_of_a_table,
     photograph,
@@ -32,7 +33,6 @@ from vision.training.views import (
 SIDE = 256
 DIE_SIZES = 23, 40  # pixels along an edge
 _UPRIGHT = 0.9  # of slanting views
-_SHARP = 0.45  # of pictures at home: a phone's are seldom spoilt
 _FAINTEST_BLUR = 16  # grey levels
 
 
@@ -66,7 +66,7 @@ def _with_dice(rng: Generator, stage: Stage, size: float, photos: Photos, househ
             die["seen"] = die["seen"] if cv2.absdiff(now, then).mean((0, 1)).max() > _FAINTEST_BLUR else 0.2
     decoys = np.vstack([decoys, rng.permutation(side_faces(camera, dice))[:3]])
     truth = Truth(size, labels, decoys, _UPRIGHT * slanting)
-    if household and rng.random() < _SHARP:
+    if household and rng.random() < SHARP:
         return Example(add_noise(picture, rng.uniform(0.5, 3), rng), hand, truth)
     return Example(photograph(picture, size, rng, photos), hand, truth)
 
@@ -112,7 +112,9 @@ def at_home(rng: Generator, photos: Photos) -> list[Example]:
     look = replace(random_look(rng), shape=None)
     if kind < 0.35:
         way, low = rng.uniform(0, 6.3), rng.uniform(0.8, 2)
-        lamp = replace(look.light, towards=(low * np.cos(way), low * np.sin(way)), ambient=rng.uniform(0.15, 0.5))
+        lamp = replace(
+            look.light, towards=(low * np.cos(way), low * np.sin(way)), ambient=rng.uniform(0.15, 0.5)
+        )
         look = replace(look, light=lamp)
     slant = rng.uniform(20, READABLE) if rng.random() < 0.4 else random_slant(rng)
     stage = staged(rng, look, part_of_a_table(rng, look, slant, SIDE, size), photos)

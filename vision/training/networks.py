@@ -126,7 +126,7 @@ def thorough_classifier() -> nn.Sequential:
     with torch.no_grad():
         for weight in learnt.parameters():
             if weight.dim() > 1:
-                weight *= _PLIANCY
+                weight.mul_(_PLIANCY)
     learnt[:2].requires_grad_(False)  # edges and blobs need no relearning, and would take a fifth of the time
     return nn.Sequential(
         learnt,

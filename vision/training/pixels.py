@@ -24,7 +24,11 @@ def _each(values: Tensor) -> Tensor:
 
 
 def cut(
-    pictures: Sequence[Image], owners: Tensor, places: Tensor, axes: Tensor, take: Callable[[Image, Array], Image]
+    pictures: Sequence[Image],
+    owners: Tensor,
+    places: Tensor,
+    axes: Tensor,
+    take: Callable[[Image, Array], Image],
 ) -> Tensor:
     """What `take` makes of each owner's picture and its affine move, as N x 4 x H x W bytes."""
     moves = torch.cat([axes, places[..., None]], 2).numpy()
@@ -53,7 +57,7 @@ def in_axes(axes: Tensor, vectors: Tensor) -> Tensor:
     """Vectors of the picture, N x ... x 2, measured along each one's axes."""
     a, b, c, d = axes.flatten(1).T.reshape(4, -1, *[1] * (vectors.dim() - 2))
     x, y = vectors.unbind(-1)
-    return torch.stack([d * x - b * y, a * y - c * x], -1) / (a * d - b * c)[..., None]
+    return torch.div(torch.stack([d * x - b * y, a * y - c * x], -1), (a * d - b * c)[..., None])
 
 
 def shaded(batch: Tensor) -> Tensor:

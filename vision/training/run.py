@@ -37,7 +37,7 @@ SIZES = {
     "detector": 11000,
     "classifiers": 12000,
     "before trays": 4664,  # the first of those steps
-    "thorough": 6400,
+    "thorough": 4800,
     "decision": 10000,
 }
 _RATE = 3e-3

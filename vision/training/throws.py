@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.dice_sets import AIRSHIPS, STANDARD, DiceSet
-from vision.read.outputs import MARKS, Lie
+from vision.read.outputs import FOREIGN, MARKS, Lie
 from vision.reading import DICE
 from vision.synthetic import Camera, DieStyle, Pose, Stage, grounds, marks, scenes
 from vision.synthetic.film import add_noise, expose
@@ -133,7 +133,7 @@ def _stranger(rng: Generator, style: DieStyle, dice_set: DiceSet, photos: Photos
 
 
 def _all_plain(truth: Array) -> bool:
-    return bool(((truth["lie"] == Lie.FLAT) & (truth["mark"] != EITHER)).all())
+    return bool(((truth["lie"] == Lie.FLAT) & ~np.isin(truth["mark"], (EITHER, FOREIGN))).all())
 
 
 def at_a_table(rng: Generator, photos: Photos) -> Table:
@@ -207,8 +207,14 @@ def anywhere(rng: Generator, photos: Photos) -> Throw:
     camera, size = stage.camera, stage.camera.die_size
     dice_set = AIRSHIPS if rng.random() < 0.2 else STANDARD
     styles = scenes.random_dice(rng, dice_set)
-    if not dice_set.black and rng.random() < 0.45:
-        styles = [rare_style(rng) for _ in range(rng.choice([1, 1, 2, DICE]))]
+    if not dice_set.black and rng.random() < 0.55:
+        makes = rng.choice([1, 1, 2, DICE])
+        at_home = rng.random() < 0.6
+        styles = (
+            handfuls.household_handful(rng, photos)[:makes]
+            if at_home
+            else [rare_style(rng) for _ in range(makes)]
+        )
     count = min(rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 4, 5, 5, 6, 12]), round(span**2 / 7))
     chosen = [styles[index % len(styles)] for index in range(min(count, DICE) if dice_set.black else count)]
     if strange := count and rng.random() < 0.1:
@@ -227,7 +233,8 @@ def anywhere(rng: Generator, photos: Photos) -> Throw:
     hand = surroundings.draw_hand(rng, stage, picture, photos) if span > 8 and rng.random() < 0.06 else None
     truth = label(stage, dice, hand)
     # The smallest dice have no detail to spare.
-    picture = views.photograph(picture, size, rng, photos) if size > 22 else add_noise(picture, 2, rng)
+    sharp = size <= 22 or rng.random() < views.SHARP
+    picture = add_noise(picture, 2, rng) if sharp else views.photograph(picture, size, rng, photos)
     jpeg, truth = _resized(picture, truth, min(rng.choice([1, 1, 2, 3]), _WIDEST / camera.width), rng)
     return Throw(jpeg, truth, dice_set, not strange and hand is None and _all_plain(truth), hand is not None)
 

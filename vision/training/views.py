@@ -14,6 +14,7 @@ from vision.training.photos import Photos
 from vision.types import Array, Image
 
 HARSH = 0.18  # the added chance of each thing that makes a face hard to read
+SHARP = 0.45  # of pictures at home: a phone's are seldom spoilt
 UPRIGHT = 90  # the heading of a laptop's lid or a propped phone
 OVERHEAD = 34  # degrees of slant within which a camera may lean any way
 _ON_PAPER, _ON_PHOTO = 0.13, 0.22

@@ -24,7 +24,9 @@ NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may l
 def warm_up() -> None:
     """Loads the classifiers for this thread, so that the first throw is read as quickly as any."""
     for model in (networks.QUICK, networks.CAREFUL, networks.THOROUGH):
-        networks.run_classifier([np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file)
+        networks.run_classifier(
+            [np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file
+        )
 
 
 def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
