@@ -17,7 +17,7 @@ from vision.read.decision_model import load_decision
 from vision.read.detect import Candidate, Detection
 from vision.read.hands import hand_area
 from vision.read.stages import detect_at, examine
-from vision.reading import Reading
+from vision.reading import DICE, Reading
 from vision.types import Array, Image, VisionError
 
 HAND = "a hand is over the tray"
@@ -41,10 +41,11 @@ def read_picture(
     size: float | None = None,
     within: Array | None = None,
     peaks: Sequence[Candidate] | None = None,
+    due: int = DICE,
 ) -> PictureRead:
     """Every stage of reading, on a BGR picture of the profile's size. The rest is as for `Reader.read`."""
     model = load_decision(networks.MODELS)
-    seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within, peaks)
+    seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within, peaks, due)
     thresholds, (height, width) = model.thresholds(profile), pyramid.image.shape[:2]
     dice, candidates, weak = (
         decide(seen.found, model.chances(seen.evidence), thresholds, dice_set, (width, height))
@@ -76,18 +77,20 @@ class Reader:
         size: float | None = None,
         within: Array | None = None,
         peaks: Sequence[Candidate] | None = None,
+        due: int = DICE,
     ) -> Reading:
         """Reads an 8-bit grey, BGR or BGRA array, and raises VisionError for anything else.
 
         `size` is a die's edge in pixels. With neither that nor a profile, it is searched for. With a
         profile, only the places that the mask `within` marks are read. It spans the picture, at any size.
         `peaks` are what a `glance` has found already, in this picture's pixels: the detector is then not
-        run, and looking out for hands is left to the caller.
+        run, and looking out for hands is left to the caller. `due` is the most dice that are expected there:
+        while fewer are found, it looks harder for a stack or a faint one.
         """
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if self.profile and not profile:
             return Reading(problem=OTHER_CAMERA)
-        return read_picture(pyramid, as_dice_set(self.dice), profile, size, within, peaks).reading
+        return read_picture(pyramid, as_dice_set(self.dice), profile, size, within, peaks, due).reading
 
     def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""

@@ -72,6 +72,7 @@ class Die:
     track: int = 0
     presence: float = 1.0
     colour_unsure: bool = False  # whatever `doubt` names, since that is only the chief one
+    only_if_short: bool = False  # its one doubt is a slight one of a stack, which a full count of dice ends
 
     @property
     def face(self) -> Face:

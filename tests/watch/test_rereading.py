@@ -27,7 +27,7 @@ def test_a_new_die_and_its_neighbour_are_read_but_not_a_far_die_or_a_hand():
     near, far, new, hand = HERE, HERE + 4, HERE - 1.3, HERE + 7 + 3j
     kept = [("4", near), ("2", far)]
     tracker, history = followed(kept, [*kept, ("1", new), ("hand", hand)])
-    mask = unread(history.scans[-1], history.scans[0], tracker.tracks)
+    mask, _ = unread(history.scans[-1], history.scans[0], tracker.tracks)
     marked = [mask[round(at.imag * EDGE / 2), round(at.real * EDGE / 2)] for at in (new, near, far, hand)]
     assert marked == [1, 1, 0, 0]
 

@@ -17,14 +17,18 @@ from vision.reading import DICE
 from vision.types import Array
 
 _LOOKS = QUICK, CAREFUL, THOROUGH  # each takes three or four times as long as the last
+# By the number of looks taken: which of them count, and how much. The first only centres the others.
+_HEEDED = {1: slice(1), 2: slice(1, 2), 3: slice(1, 3)}
+_SHARES = {1: np.array([1, 0, 0]), 2: np.array([0, 1, 0]), 3: np.array([0, 1, 2]) / 3}
 # These only say when another look is not worth its time. The decision weighs whatever looks were taken.
 CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies still and in view
 _LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt
+_PLAIN_ENOUGH = 0.9  # the chance of a die with one face, to take the dice's size from
 _CENTRED = 0.2  # in die edges, and in the logarithm of the size
 _UNSTACKED = (
     0.03,
     0.5,
-)  # the chance of a die beneath, when the set may be a die short and when it is all there
+)  # the chance of a die beneath, while a die is missing and once none is
 _PROMISING, _HOPELESS = 0.012, 0.0004  # the product of the two networks' chances of a die
 _SAME = 0.25  # in die edges, and in the logarithm of the size, between two finds of one face
 # How far a size may be corrected. Left free, the looks can creep out to a neighbour or the wall of a cup.
@@ -39,8 +43,9 @@ class Classified:
     y: float
     size: float
     candidate: Candidate
-    looks: Array  # a row of the columns of `outputs` for each look, as chances
-    mean: Array  # of the later looks, or else the quick one
+    looks: Array  # a row of the columns of `outputs`, as chances: the quick look, or else each later one
+    mean: Array  # of those
+    effort: int = 1  # how many looks were taken
 
     @property
     def marks(self) -> Array:
@@ -92,6 +97,17 @@ def _look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, mo
     return rows
 
 
+def plain_sizes(pyramid: Pyramid, candidates: Sequence[Candidate], models: Path) -> Array:
+    """The sizes of those, of one or more, in which a quick look finds a die with a clear face."""
+    table = np.array(candidates)
+    rows = _look(pyramid, table[:, :2], table[:, 2], QUICK, models)
+    real, known = (
+        1 - rows[:, outputs.LIE][:, Lie.NOT_A_DIE],
+        rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1),
+    )
+    return np.asarray((table[:, 2] * np.exp(rows[:, outputs.LOG_SIZE]))[real * known > _PLAIN_ENOUGH])
+
+
 def _is_plain(rows: Array, flat_leans: Array) -> Array:
     """Which looks were squarely at a level die with a clear face and colour. It may yet be on another."""
     lies, dark = rows[:, outputs.LIE], rows[:, outputs.DARK]
@@ -115,11 +131,13 @@ def classify(
     models: Path,
     die_size: float | None = None,
     flat_leans: Callable[[Array], Array] | None = None,
+    due: int = DICE,
 ) -> list[Classified]:
     """Takes one to three looks at each candidate, with the networks in the folder `models`.
 
     The first is at the table's own scale, if its `die_size` is known, so that a die on top of another looks
     large. `flat_leans` gives the leans of flat dice at some places. Without it, a die has every look.
+    Stacks are looked for only if fewer dice are found than are `due`.
     Of two candidates that turn out to be one face, only the likelier is given.
     """
     table = np.array(candidates).reshape(-1, 4)
@@ -142,10 +160,10 @@ def classify(
         distinct &= ~_repeats(places, sizes, promise * distinct)
         active &= distinct & ((promise > _PROMISING) | (strengths > BOLD))
         if flat_leans:
-            whole_set = bool(np.count_nonzero(distinct & (promise > BOLD)) >= DICE)
-            active &= ~_is_plain(last, flat_leans(places)) | (lies[:, Lie.STACKED] > _UNSTACKED[whole_set])
+            all_found = bool(np.count_nonzero(distinct & (promise > BOLD)) >= due)
+            active &= ~_is_plain(last, flat_leans(places)) | (lies[:, Lie.STACKED] > _UNSTACKED[all_found])
     columns = places.tolist(), sizes.tolist(), candidates, rows, taken.tolist()
     return [
-        Classified(x, y, size, candidate, own[:count], own[1:].mean(0) if count > 2 else own[count - 1])
+        Classified(x, y, size, candidate, own[_HEEDED[count]], _SHARES[count] @ own, count)
         for (x, y), size, candidate, own, count in compress(zip(*columns, strict=True), distinct)
     ]

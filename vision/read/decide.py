@@ -16,6 +16,7 @@ from vision.reading import DICE, Die, Doubt, Guess
 # In die edges. No two flat faces are nearer than the first; a tilted die shows two within the second.
 _OVERLAP, _OVERLAP_TILTED = 0.62, 0.95
 _WHOLE_FACE = 0.5  # die edges from a face's centre to the picture's edge, within which the face is cut
+_ONE_TOO_MANY = 0.01  # the share of throws that have a die more than is due
 _LIES = {
     Lie.COCKED: Doubt.COCKED,
     Lie.STACKED: Doubt.STACKED,
@@ -86,6 +87,12 @@ def _doubt(chances: Chances, index: int, dice: DiceSet, thresholds: Thresholds) 
     return None if face in dice.faces_of(chances.dark[index] > 0.5) else Doubt.UNKNOWN
 
 
+def _unstacked(chances: Chances) -> Chances:
+    """As they would be if a count of the dice had made a stack many times less likely."""
+    lies = chances.lies * np.where(np.arange(Lie.NOT_A_DIE) == Lie.STACKED, _ONE_TOO_MANY, 1)
+    return chances._replace(lies=lies / lies.sum(1, keepdims=True))
+
+
 def _with_one_black(dice: list[Die]) -> list[Die]:
     """Doubts the colours unless they could be of a set with one black die."""
     solid = [die for die in dice if die.doubt is not Doubt.FAINT]
@@ -93,7 +100,10 @@ def _with_one_black(dice: list[Die]) -> list[Die]:
     suspects = black if len(black) > 1 else []
     if not black and len(solid) == DICE:
         suspects = [max(solid, key=lambda die: die.darkness)]
-    return [replace(die, doubt=die.doubt or Doubt.COLOUR) if die in suspects else die for die in dice]
+    return [
+        replace(die, doubt=die.doubt or Doubt.COLOUR, only_if_short=False) if die in suspects else die
+        for die in dice
+    ]
 
 
 def decide(
@@ -106,11 +116,8 @@ def decide(
     """`frame` is the picture's width and height."""
 
     def as_die(index: int) -> Die:
-        one, doubt, marks = (
-            found[index],
-            _doubt(chances, index, dice, thresholds),
-            chances.marks[index].tolist(),
-        )
+        one, marks = found[index], chances.marks[index].tolist()
+        doubt = _doubt(chances, index, dice, thresholds)
         from_edge = min(one.x, one.y, frame[0] - 1 - one.x, frame[1] - 1 - one.y) + 0.5
         if from_edge < _WHOLE_FACE * one.size and doubt is not Doubt.FAINT:
             doubt = Doubt.CLIPPED
@@ -119,8 +126,10 @@ def decide(
         )
         dark, presence = float(chances.dark[index]), float(chances.die[index])
         unsure = bool(doubt and dice.black) and min(dark, 1 - dark) > thresholds.risk
+        slight = doubt is Doubt.STACKED and not _doubt(_unstacked(chances), index, dice, thresholds)
+        place = one.x, one.y, one.size
         return Die(
-            tuple(guesses), dark, one.x, one.y, one.size, doubt, presence=presence, colour_unsure=unsure
+            tuple(guesses), dark, *place, doubt, presence=presence, colour_unsure=unsure, only_if_short=slight
         )
 
     kept = distinct(found, chances)

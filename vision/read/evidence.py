@@ -17,7 +17,11 @@ from vision.read.classify import CLEAR, Classified
 from vision.read.outputs import FOREIGN, MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.templates import Taught, template_fits
-from vision.types import Array
+from vision.reading import DICE
+from vision.types import Array, Image
+
+# Points on a face, in die edges from its centre. Most of them are on no mark, whatever it shows.
+_BODY = 0.42 * np.exp(1j * np.linspace(0, 2 * np.pi, 13, endpoint=False)).view(float).reshape(-1, 2)
 
 
 class Evidence(NamedTuple):
@@ -43,10 +47,20 @@ def _closeness(fits: Array) -> Array:
     return np.asarray(-np.log10(1.003 - fits))
 
 
+def _colour_gaps(image: Image, places: Array, sizes: Array) -> Array:
+    """Between the bodies of each two candidates, from 0 to 2. Light and shade count for less than hue."""
+    points = (
+        (places[:, None] + _BODY * sizes[:, None, None]).clip(0, np.array(image.shape[1::-1]) - 1).astype(int)
+    )
+    colours = np.log(np.sort(image[points[..., 1], points[..., 0]], 1)[:, len(_BODY) // 2] + 12.0)
+    colours -= 0.7 * colours.mean(1, keepdims=True)
+    return np.asarray((np.linalg.norm(colours[:, None] - colours, axis=2) * 3).clip(0, 2))
+
+
 class _Columns:
     """The classified candidates as arrays."""
 
-    def __init__(self, found: Sequence[Classified]) -> None:
+    def __init__(self, found: Sequence[Classified], image: Image) -> None:
         self.found = found
         self.places = np.array([(one.x, one.y) for one in found])
         self.sizes = np.array([one.size for one in found])
@@ -59,6 +73,7 @@ class _Columns:
         )
         self.strengths, self.real = self.proposals[:, 3], 1 - self.lies[:, Lie.NOT_A_DIE]
         self.die_like = np.array([one.die_like for one in found])
+        self.unlike = _colour_gaps(image, self.places, self.sizes)
 
 
 def _networks(it: _Columns, frame: Array) -> list[Array]:
@@ -80,7 +95,7 @@ def _networks(it: _Columns, frame: Array) -> list[Array]:
         (np.hypot(*(it.places - it.proposals[:, :2]).T) / it.sizes).clip(0, 0.6) * 4,
         np.hypot(*it.leans.T) * 3,
         it.mean[:, outputs.TILT] * 4,
-        np.array([len(one.looks) for one in it.found]) - 1,
+        np.array([one.effort for one in it.found])[:, None] > np.array([1, 2]),
         it.mean[:, outputs.LEAN_LOG_ERROR] + 3,
         np.log2(it.sizes.clip(14, 28) / 28),
         from_edge.clip(0, 0.9) * 3 - 2.7,
@@ -92,7 +107,7 @@ def _networks(it: _Columns, frame: Array) -> list[Array]:
 
 
 def _company(
-    it: _Columns, weights: Array, profile: Profile | None, known_size: float | None, frame: Array
+    it: _Columns, weights: Array, profile: Profile | None, known_size: float | None, frame: Array, due: int
 ) -> list[Array]:
     """How each fits in with the table's die size and level, or failing those, with the other dice."""
     log_ratios = np.log(it.sizes[:, None] / it.sizes)
@@ -116,7 +131,9 @@ def _company(
         usual.clip(-1.2, 1.2) * 2,
         np.abs(usual).clip(0, 0.5) * 4,
         usual.clip(-0.12, 0.12) * 15,  # a die on top of another is a few hundredths larger
-        fellows.sum(1)[:, None] > np.array([0, 1, 2, 3, 4]),
+        fellows.sum(1)[:, None] > np.arange(DICE),
+        (fellows.sum(1) + 1 - due)[:, None] == np.array([-1, 0]),  # one short, and all there
+        np.where(fellows, it.unlike, 2).min(1),  # a die with a logo is of the same plastic as its fellows
         np.sqrt(support) / 2,
         slant * 3,
         np.column_stack([np.abs(off), off.real, np.abs(off.imag)]).clip(-0.6, 0.6) * 5,
@@ -184,6 +201,7 @@ def _pairs(it: _Columns) -> Array:
         (ways * it.leans[:, None]).sum(2) * 3,
         (ways * it.leans).sum(2) * 3,
         ways[..., 1],
+        it.unlike,
     ]
     return np.dstack([*places, *np.broadcast_arrays(kinds[:, None], kinds[None])])
 
@@ -200,15 +218,20 @@ def gather(
     dice: DiceSet,
     change: TrayChange | None,
     size: float | None,
+    due: int,
 ) -> Evidence:
     """The evidence on one or more candidates. `size` is a die's edge in pixels, if that is known."""
     profile, frame = change.profile if change else None, np.array(pyramid.image.shape[1::-1])
-    it, taught = _Columns(found), profile.taught(dice) if profile else []
+    it, taught = _Columns(found, pyramid.image), profile.taught(dice) if profile else []
     fits = np.zeros((len(found), 2, FOREIGN + 1))
     for index, one in enumerate(found):
         if taught and _worth_matching(one, taught):
             fits[index] = template_fits(pyramid, one, taught)
     weights = it.die_like * (1 - np.eye(len(found)))
-    own = [*_networks(it, frame), *_company(it, weights, profile, size, frame), *_table(it, change, fits)]
+    own = [
+        *_networks(it, frame),
+        *_company(it, weights, profile, size, frame, due),
+        *_table(it, change, fits),
+    ]
     parts = np.column_stack(own), _marks(it, taught, fits), _pairs(it), weights
     return Evidence(*(part.astype(np.float32) for part in parts))

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from vision.crops import Pyramid
 from vision.dice_sets import DiceSet
 from vision.profile import Profile
-from vision.read import outputs
 from vision.read.change import TrayChange
-from vision.read.classify import Classified, classify
+from vision.read.classify import Classified, classify, plain_sizes
 from vision.read.detect import (
     BOLD,
     Candidate,
@@ -24,15 +23,14 @@ from vision.read.detect import (
 )
 from vision.read.evidence import Evidence, gather
 from vision.read.networks import DETECTOR
-from vision.read.outputs import Lie
 from vision.reading import DICE, Die
 from vision.types import Array
 
 _USUAL_VIEW = 14  # die edges across the shorter side of a picture
-_SURELY_A_DIE = 0.05  # every look's chance that it is none
+_BOLDEST = 4  # peaks of each size that are asked whether they are dice
 _MOST_UNEXPLAINED = 3  # changes in a tray that are looked at, though the detector passed over them
 _SIDES, _SHADOW = 1.25, 2.0  # die edges from a face, within which a change may be that die's own
-_SMALLER = 1.9  # the search goes on until it is for dice this many times smaller than a plain one
+_SMALLER = 1.9  # the search goes on until it is for dice this many times smaller than the plain ones
 
 
 class Examined(NamedTuple):
@@ -55,29 +53,28 @@ def detect_at(pyramid: Pyramid, size: float, change: TrayChange | None, models: 
 
 
 def _search(pyramid: Pyramid, models: Path) -> list[Detection]:
-    """Looks for large dice first. Small ones cost far more to find, and a plain die shows that none is."""
+    """Looks for large dice first. Small ones cost far more to find, and two plain dice show that none is.
+
+    One does not: a red tray with two dice in it is very like a 2.
+    """
     detections, least = [], 0.0
     for size in reversed(sizes_to_search(pyramid.image)):
         if size < least:
             break
         detections.append(detect_at(pyramid, size, None, models))
-        if not least and (bold := [one for one in detections[-1].peaks[:1] if one.strength > BOLD]):
-            [one] = classify(pyramid, bold, models)
-            least = (
-                one.size / _SMALLER
-                if one.looks[:, outputs.LIE][:, Lie.NOT_A_DIE].max() < _SURELY_A_DIE
-                else 0
-            )
+        bold = [one for one in detections[-1].candidates[:_BOLDEST] if one.strength > BOLD]
+        if not least and len(bold) > 1 and len(sizes := plain_sizes(pyramid, bold, models)) > 1:
+            least = sizes.min() / _SMALLER
     return detections
 
 
 def _candidates(
-    peaks: Sequence[Candidate], with_ridges: Sequence[Detection], change: TrayChange | None
+    peaks: Sequence[Candidate], with_ridges: Sequence[Detection], change: TrayChange | None, due: int
 ) -> list[Candidate]:
-    """Unless a tray holds a whole set of bold peaks, a die may be anywhere that is faintly like one."""
+    """Unless a tray has a bold peak for each die `due`, a die may be anywhere that is faintly like one."""
     if change:
         found = shortlist((peak for peak in peaks if peak.strength > BOLD / 2), change.is_new)
-        if sum(one.strength > BOLD for one in found) >= DICE:
+        if sum(one.strength > BOLD for one in found) >= due:
             return found + change.unexplained(found, _SHADOW, 1)
     ridges = (ridge for detection in with_ridges for ridge in detection.ridges)
     found = shortlist(strongest_first([*peaks, *ridges]), change.is_new if change else None)
@@ -92,10 +89,11 @@ def examine(
     models: Path,
     within: Array | None = None,
     peaks: Sequence[Candidate] | None = None,
+    due: int = DICE,
 ) -> Examined:
     """Proposes candidates, classifies them and gathers their evidence, with the networks in `models`.
 
-    `peaks` are what a detector has already found in this picture. It is then not run again.
+    The arguments after it are as for `Reader.read`.
     """
     size = size or (profile.die_size if profile else None)
     change = TrayChange(pyramid, size, profile, within) if profile and size else None
@@ -104,8 +102,8 @@ def examine(
         detections = [detect_at(pyramid, size, change, models)] if size else _search(pyramid, models)
         peaks = [peak for detection in detections for peak in detection.peaks]
     # A search of several sizes has several chances of a peak on each die, and so needs no ridges.
-    candidates = _candidates(strongest_first(peaks), detections if size else [], change)
+    candidates = _candidates(strongest_first(peaks), detections if size else [], change, due)
     die_size, level = (profile.die_size, profile.level) if profile else (None, None)
-    found = classify(pyramid, candidates, models, die_size, level.lean_at if level else None)
+    found = classify(pyramid, candidates, models, die_size, level.lean_at if level else None, due)
     found = [one for one in found if not one.dismissed]
-    return Examined(found, gather(pyramid, found, dice, change, size) if found else None, detections)
+    return Examined(found, gather(pyramid, found, dice, change, size, due) if found else None, detections)

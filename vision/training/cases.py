@@ -21,14 +21,14 @@ from vision.read.outputs import MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.stages import detect_at, examine
 from vision.read.templates import Taught, is_odd
-from vision.reading import Die
+from vision.reading import DICE, Die
 from vision.training.labels import EITHER
 from vision.training.throws import Table, Throw
 from vision.types import Array
 
 _ON_THE_FACE, _OFF_THE_FACE = 0.33, 0.5  # die edges from its centre, and in the logarithm of its size
 _ON_A_TILTED_DIE = 0.9
-_WITHOUT_PROFILE, _OVERLOOKED = 0.06, 0.03  # of the throws at a table
+_WITHOUT_PROFILE, _OVERLOOKED, _REST_KNOWN = 0.06, 0.03, 0.4  # of the throws at a table
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ def case(
     profile: Profile | None = None,
     size: float | None = None,
     overlook: bool = False,
+    due: int = DICE,
 ) -> Case:
     """Runs the networks in `models` on the throw. To `overlook` is to hide one die from the detector."""
     pyramid, peaks = Pyramid(throw.picture), None
@@ -85,7 +86,7 @@ def case(
         change, (x, y) = TrayChange(pyramid, profile.die_size, profile), throw.dice["at"][0]
         found = detect_at(pyramid, profile.die_size, change, models).peaks
         peaks = [one for one in found if np.hypot(one.x - x, one.y - y) > profile.die_size * 0.8]
-    seen = examine(pyramid, throw.dice_set, profile, size, models, peaks=peaks)
+    seen = examine(pyramid, throw.dice_set, profile, size, models, peaks=peaks, due=due)
     dice = [Die((), 0, float(x), float(y), float(edge)) for (x, y), edge in throw.dice[["at", "size"]]]
     hand = hand_area(seen.detection_for(dice), dice, profile) if seen.detections else 0
     ordinary = throw.ordinary and not overlook
@@ -131,4 +132,6 @@ def cases_at(table: Table, models: Path, rng: Generator) -> Iterator[Case]:
         if any(face.odd for face in profile.faces):
             dice["mark"] = throw.taught_marks
         known = replace(throw, dice=dice, ordinary=throw.ordinary and not unfinished)
-        yield case(known, models, profile, overlook=rng.random() < _OVERLOOKED)
+        # A watcher knows of the dice that lie elsewhere, but not of those that have been lifted out.
+        due = int(np.clip(len(dice), 1, DICE)) if rng.random() < _REST_KNOWN else DICE
+        yield case(known, models, profile, overlook=rng.random() < _OVERLOOKED, due=due)

@@ -20,7 +20,7 @@ _CLASS_WEIGHTS = ([0.5, 1], [1, 1], [1, 0.6, 0.6, 0.5, 0.4, 1], None)  # for eac
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
 _NEIGHBOURS = 10  # the weightiest that each candidate is fitted with, which are all that ever count
 _BATCH = 512
-_NOISE = 0.1  # added to the evidence, so that no decision hangs on a fine difference
+_NOISE = 0.2  # added to the evidence, so that no decision hangs on a fine difference
 _RATE = 6e-3
 
 

@@ -31,7 +31,8 @@ class Materials:
     """Examples and throws come in numbered shards, so that many processes can make them at once.
 
     The first `real_shards` of the examples have real dice, and need the scout. From `first_tray` on they
-    are of plain trays, and from `first_at_home` on of tables at home.
+    are of plain trays, and from `first_at_home` on of tables at home. Only the first `table_shards` of the
+    throws have calibrated tables.
     """
 
     work: Path
@@ -39,6 +40,7 @@ class Materials:
     real_shards: int
     first_tray: int
     first_at_home: int
+    table_shards: int
 
     @property
     def scout(self) -> Path:
@@ -100,7 +102,7 @@ class Materials:
                 self.photos(held_out=True),
                 self._real(held_out=True),
             )
-            tables = [throws.at_a_table(rng, grounds) for _ in range(_TABLES)]
+            tables = [throws.at_a_table(rng, grounds) for _ in range(_TABLES * (shard < self.table_shards))]
             loose = [throws.anywhere(rng, grounds) for _ in range(_ANYWHERE)]
             chosen = rng.permutation(len(real))[:_PHOTOGRAPHED]
             return tables, loose + [throws.photographed(rng, real[index]) for index in chosen]

@@ -32,7 +32,8 @@ SIZES = {
     "late shards": 80,  # for the classifiers alone
     "tray shards": 40,  # and so are these
     "home shards": 48,  # for the thorough classifier alone
-    "throw shards": 200,
+    "table shards": 200,  # of throws, for the decision
+    "loose shards": 100,  # the same, but all with no profile
     "scout": 1000,  # steps
     "detector": 11000,
     "classifiers": 12000,
@@ -63,14 +64,18 @@ class TrainingRun:
         self._work, self._seed = work, seed
         real = self._sizes["real shards"] if self._listed else 0
         first_tray = real + self._sizes["early shards"] + self._sizes["late shards"]
-        self.materials = Materials(work, seed, real, first_tray, first_tray + self._sizes["tray shards"])
+        first_at_home = first_tray + self._sizes["tray shards"]
+        self.materials = Materials(work, seed, real, first_tray, first_at_home, self._sizes["table shards"])
 
     def train(self, pool: Executor) -> list[Path]:
         """The files of the finished models."""
         materials, sizes = self.materials, self._sizes
         real = range(materials.real_shards)
         early = range(real.stop, real.stop + sizes["early shards"])
-        shards, throws = range(materials.first_at_home + sizes["home shards"]), range(sizes["throw shards"])
+        shards, throws = (
+            range(materials.first_at_home + sizes["home shards"]),
+            range(materials.table_shards + sizes["loose shards"]),
+        )
 
         def begin(step: Callable[[int], object], numbers: Iterable[int]) -> Iterator[None]:
             return pool.map(partial(_make, step), numbers)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.read import networks
-from vision.reading import Die, Doubt, Reading
+from vision.reading import DICE, Die, Doubt, Reading
 from vision.types import Array
 from vision.watch import motion, patches
 from vision.watch.history import FrameHistory
@@ -29,8 +29,9 @@ def warm_up() -> None:
         )
 
 
-def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
-    """A mask of what the `last` reading, which made these tracks, does not account for in this scan.
+def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> tuple[Array, int]:
+    """A mask of what the `last` reading, which made these tracks, does not account for in this scan,
+    and the most dice of a set that can be there.
 
     Hands are left out, and so is each die that lies by itself just as it was read. One that was in
     doubt is read again when there is nothing new to read.
@@ -51,7 +52,8 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
     changed[motion.grow(scan.occluded, MARGIN * edge) > 0] = 0
     changed = motion.grow(changed, MARGIN * edge / 2)
     changed[discs(now, apart, edge) > 0] = 0
-    return changed | discs(now, wanted, ROUND_A_DIE * edge)
+    elsewhere = sum(track.place in apart and not track.die.doubt for track in lying)
+    return changed | discs(now, wanted, ROUND_A_DIE * edge), max(DICE - elsewhere, 1)
 
 
 def dice_in(reading: Reading, history: FrameHistory) -> list[Die]:

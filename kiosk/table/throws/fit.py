@@ -97,6 +97,13 @@ class Fit:
         """The hypotheses that need no press, and by which just these dice were picked up and thrown."""
         return tuple(each for each in self.fitting(dice) if each.plain and self.picked_up(each))
 
+    def may_be_short(self, dice: Dice) -> bool:
+        """Whether more dice than these may have been picked up and thrown."""
+        return any(
+            each.due.count > len(dice) and each.plain and self.picked_up(each)
+            for each in self.with_room(dice)
+        )
+
     def crowded(self, dice: Dice) -> bool:
         """Whether the tray holds more dice than the game has."""
         others = without((*self.evidence.beside, *self.evidence.dice), dice)
