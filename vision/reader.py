@@ -16,7 +16,7 @@ from vision.read.decide import Decided, decide
 from vision.read.decision_model import load_decision
 from vision.read.detect import Candidate, Detection
 from vision.read.hands import hand_area
-from vision.read.stages import detect_at, examine
+from vision.read.stages import detect_at, detect_in_tray, examine
 from vision.reading import DICE, Reading
 from vision.types import Array, Image, VisionError
 
@@ -48,7 +48,7 @@ def read_picture(
     seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within, peaks, due)
     thresholds, (height, width) = model.thresholds(profile), pyramid.image.shape[:2]
     dice, candidates, weak = (
-        decide(seen.found, model.chances(seen.evidence), thresholds, dice_set, (width, height))
+        decide(seen.found, model.chances(seen.evidence), thresholds, dice_set, (width, height), due)
         if seen.evidence
         else Decided([], [], [])
     )
@@ -95,8 +95,9 @@ class Reader:
     def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
-        change = TrayChange(pyramid, size, profile) if profile else None
-        return detect_at(pyramid, size, change, networks.MODELS)
+        if not profile:
+            return detect_at(pyramid, size, networks.MODELS)
+        return detect_in_tray(pyramid, size, TrayChange(pyramid, size, profile), networks.MODELS, DICE)[-1]
 
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape[:2] != image.shape[:2]):

@@ -25,7 +25,7 @@ _LOGARITHMS = np.round(np.log1p(np.arange(256) / 12) * _AN_E_FOLD).astype(np.uin
 _CORNER_SCALE = (
     2 * 255 / _AN_E_FOLD
 )  # undoes OpenCV's scaling, so that a corner's novelty is about its contrast
-_DETAIL, _NOTICEABLE = 0.1, 0.25  # the `novelty` of a change that the detector, and the classifier, is shown
+_DETAIL, _NOTICEABLE = 0.14, 0.2  # the `novelty` of a change that the detector, and the classifier, is shown
 
 
 class _EmptyTray(NamedTuple):
@@ -45,15 +45,15 @@ class TrayChange:
 
     def __init__(self, pyramid: Pyramid, size: float, profile: Profile, within: Array | None = None) -> None:
         self.profile, self._width, self._size, self._within = profile, pyramid.image.shape[1], size, within
-        self._tray = _tray(pyramid, size, profile)
-        self._now, self._then = _in_cells(self._tray.small), _empty_tray(size, profile)
-        self._grey = cv2.cvtColor(self._tray.small, cv2.COLOR_BGR2GRAY)
+        self.tray = _tray(pyramid, size, profile)
+        self._now, self._then = _in_cells(self.tray.small), _empty_tray(size, profile)
+        self._grey = cv2.cvtColor(self.tray.small, cv2.COLOR_BGR2GRAY)
 
     def regions(self) -> list[Region]:
         """The parts of the tray that have new detail, or that differ by more than the light does."""
-        small, steps, corner = self._tray
+        small, steps, corner = self.tray
         if min(self._now.shape[:2]) < len(_MARGIN):
-            return [self._tray]
+            return [self.tray]
         light = np.array(cv2.mean(self._ratios)[:3])
         unlike = cv2.inRange(self._ratios, light - _UNLIKE * _AN_E_FOLD, light + _UNLIKE * _AN_E_FOLD) == 0
         changed = (unlike | (self._novelty > _DETAIL)) & self._then.near_floor & self._wanted
@@ -74,7 +74,7 @@ class TrayChange:
     def unexplained(self, known: Sequence[Candidate], reach: float, most: int) -> list[Candidate]:
         """The greatest changes on the floor over `reach` die edges from these, as faint candidates."""
         rest = self._novelty * (self._then.floor & self._wanted)
-        (_, steps, corner), cells = self._tray, round(reach * SPOT_SIZE / _CELL)
+        (_, steps, corner), cells = self.tray, round(reach * SPOT_SIZE / _CELL)
         for one in known:
             cv2.circle(rest, self._cell(one.x, one.y)[::-1], cells, (0,), -1)
         found: list[Candidate] = []
@@ -114,14 +114,14 @@ class TrayChange:
     def _wanted(self) -> Array:
         if self._within is None:
             return np.ones(self._now.shape[:2], bool)
-        (_, steps, corner), zoom = self._tray, self._within.shape[1] / self._width
+        (_, steps, corner), zoom = self.tray, self._within.shape[1] / self._width
         cells = np.column_stack([np.diag(steps * _CELL), corner + steps * _CELL / 2]) * zoom
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         return np.asarray(cv2.warpAffine(self._within, cells, self._now.shape[1::-1], flags=flags) > 0)
 
     def _in_small(self, x: float, y: float) -> tuple[float, float]:
         """Where a pixel is in the shrunken tray."""
-        (across, down), (left, top) = self._tray.steps.tolist(), self._tray.corner.tolist()
+        (across, down), (left, top) = self.tray.steps.tolist(), self.tray.corner.tolist()
         return (x + 0.5 - left) / across - 0.5, (y + 0.5 - top) / down - 0.5
 
     def _cell(self, x: float, y: float) -> tuple[int, int]:

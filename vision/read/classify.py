@@ -25,11 +25,9 @@ CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies st
 _LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt
 _PLAIN_ENOUGH = 0.9  # the chance of a die with one face, to take the dice's size from
 _CENTRED = 0.2  # in die edges, and in the logarithm of the size
-_UNSTACKED = (
-    0.03,
-    0.5,
-)  # the chance of a die beneath, while a die is missing and once none is
-_PROMISING, _HOPELESS = 0.012, 0.0004  # the product of the two networks' chances of a die
+_STACKED, _STACKED_IF_SHORT = 0.5, 0.03  # the chance of a die beneath
+# The product of the two networks' chances of a die: usually, while a tray is a die short, and at the least.
+_PROMISING, _WORTH_A_TRY, _HOPELESS = 0.012, 0.002, 0.0004
 _SAME = 0.25  # in die edges, and in the logarithm of the size, between two finds of one face
 # How far a size may be corrected. Left free, the looks can creep out to a neighbour or the wall of a cup.
 _LEEWAY = 1.35
@@ -158,10 +156,11 @@ def classify(
         lies = last[:, outputs.LIE]
         promise = (1 - lies[:, Lie.NOT_A_DIE]) * strengths
         distinct &= ~_repeats(places, sizes, promise * distinct)
-        active &= distinct & ((promise > _PROMISING) | (strengths > BOLD))
+        short = bool(flat_leans and np.count_nonzero(distinct & (promise > BOLD)) < due)
+        active &= distinct & ((promise > (_WORTH_A_TRY if short else _PROMISING)) | (strengths > BOLD))
         if flat_leans:
-            all_found = bool(np.count_nonzero(distinct & (promise > BOLD)) >= due)
-            active &= ~_is_plain(last, flat_leans(places)) | (lies[:, Lie.STACKED] > _UNSTACKED[all_found])
+            may_be_stacked = lies[:, Lie.STACKED] > (_STACKED_IF_SHORT if short else _STACKED)
+            active &= ~_is_plain(last, flat_leans(places)) | may_be_stacked
     columns = places.tolist(), sizes.tolist(), candidates, rows, taken.tolist()
     return [
         Classified(x, y, size, candidate, own[_HEEDED[count]], _SHARES[count] @ own, count)

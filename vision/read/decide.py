@@ -75,12 +75,19 @@ def risks(chances: Chances, index: int, dice: DiceSet) -> Risks:
     )
 
 
+def beneath(chances: Chances, index: int) -> float:
+    """The chance that this is a die on top of another."""
+    return float(chances.die[index] * chances.lies[index, Lie.STACKED])
+
+
 def _doubt(chances: Chances, index: int, dice: DiceSet, thresholds: Thresholds) -> Doubt | None:
     for kind, threshold in zip(
         risks(chances, index, dice), (thresholds.risk, thresholds.misread), strict=True
     ):
         if sum(kind.values()) > threshold:
             return max(kind, key=kind.__getitem__)
+    if beneath(chances, index) > thresholds.short:
+        return Doubt.STACKED
     face = MARKS[chances.marks[index, :FOREIGN].argmax()]
     if face not in dice.faces:
         return Doubt.OTHER_SET
@@ -112,8 +119,12 @@ def decide(
     thresholds: Thresholds,
     dice: DiceSet,
     frame: tuple[int, int],
+    due: int = DICE,
 ) -> Decided:
-    """`frame` is the picture's width and height."""
+    """`frame` is the picture's width and height, and `due` the most dice that are expected."""
+    kept = distinct(found, chances)
+    if np.count_nonzero(chances.die[kept] > 0.5) >= due:
+        thresholds = thresholds._replace(short=thresholds.risk)
 
     def as_die(index: int) -> Die:
         one, marks = found[index], chances.marks[index].tolist()
@@ -132,8 +143,7 @@ def decide(
             tuple(guesses), dark, *place, doubt, presence=presence, colour_unsure=unsure, only_if_short=slight
         )
 
-    kept = distinct(found, chances)
-    chosen = [index for index in kept if chances.die[index] > thresholds.risk]
+    chosen = [index for index in kept if chances.die[index] > thresholds.short]
     # An empty tray has no count of dice to catch a miss, so there each network is heeded by itself.
     chosen = (
         chosen

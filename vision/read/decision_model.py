@@ -31,9 +31,8 @@ class Thresholds(NamedTuple):
     """The limits past which the reader doubts. Training sets them."""
 
     risk: float  # the chance of no die, a foreign one or one that is not flat, above which the reader asks
-    misread: (
-        float  # the same for a wrong face or colour. It is stricter, since no count of dice catches these
-    )
+    misread: float  # the same for a wrong face or colour, which no count of dice catches
+    short: float  # the same for one more die, faint or beneath another, while fewer are seen than are due
     empty: float  # the chance of a die above which a tray with no other is not surely empty
     hand: float  # the `hand_area` above which a hand is over the tray
 

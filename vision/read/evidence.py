@@ -202,6 +202,7 @@ def _pairs(it: _Columns) -> Array:
         (ways * it.leans).sum(2) * 3,
         ways[..., 1],
         it.unlike,
+        it.marks @ it.marks.T,
     ]
     return np.dstack([*places, *np.broadcast_arrays(kinds[:, None], kinds[None])])
 

@@ -38,18 +38,34 @@ class Examined(NamedTuple):
 
     found: list[Classified]
     evidence: Evidence | None  # None if nothing was found
-    detections: list[Detection]  # one for each size that was tried, and none if the candidates were given
+    detections: list[Detection]  # each that was made, and none if the candidates were given
 
     def detection_for(self, dice: Sequence[Die]) -> Detection:
-        """The one made for the size of these dice, in which a hand is therefore of its true size."""
+        """The first made for the size of these dice, in which a hand is therefore of its true size."""
         size = median(die.size for die in dice) if dice else min(self.detections[0].frame) / _USUAL_VIEW
         return min(self.detections, key=lambda detection: abs(math.log(detection.size / size)))
 
 
-def detect_at(pyramid: Pyramid, size: float, change: TrayChange | None, models: Path) -> Detection:
-    """Looks for dice of one size: in what has changed in a calibrated tray, or else everywhere."""
-    regions = change.regions() if change else [whole(pyramid, size)]
-    return detect(regions, size, pyramid.image, models / DETECTOR)
+def detect_at(pyramid: Pyramid, size: float, models: Path) -> Detection:
+    """Looks everywhere for dice of one size."""
+    return detect([whole(pyramid, size)], size, pyramid.image, models / DETECTOR)
+
+
+def detect_in_tray(
+    pyramid: Pyramid, size: float, change: TrayChange, models: Path, due: int
+) -> list[Detection]:
+    """Looks in what has plainly changed, and then, unless the dice `due` are all there, in the whole tray.
+
+    The first is the one to look for hands in, since bare wood can pass for one.
+    """
+    first = detect(change.regions(), size, pyramid.image, models / DETECTOR)
+    if _all_there(first.candidates, due):
+        return [first]
+    return [first, detect([change.tray], size, pyramid.image, models / DETECTOR)]
+
+
+def _all_there(candidates: Sequence[Candidate], due: int) -> bool:
+    return sum(one.strength > BOLD for one in candidates) >= due
 
 
 def _search(pyramid: Pyramid, models: Path) -> list[Detection]:
@@ -61,7 +77,7 @@ def _search(pyramid: Pyramid, models: Path) -> list[Detection]:
     for size in reversed(sizes_to_search(pyramid.image)):
         if size < least:
             break
-        detections.append(detect_at(pyramid, size, None, models))
+        detections.append(detect_at(pyramid, size, models))
         bold = [one for one in detections[-1].candidates[:_BOLDEST] if one.strength > BOLD]
         if not least and len(bold) > 1 and len(sizes := plain_sizes(pyramid, bold, models)) > 1:
             least = sizes.min() / _SMALLER
@@ -74,7 +90,7 @@ def _candidates(
     """Unless a tray has a bold peak for each die `due`, a die may be anywhere that is faintly like one."""
     if change:
         found = shortlist((peak for peak in peaks if peak.strength > BOLD / 2), change.is_new)
-        if sum(one.strength > BOLD for one in found) >= due:
+        if _all_there(found, due):
             return found + change.unexplained(found, _SHADOW, 1)
     ridges = (ridge for detection in with_ridges for ridge in detection.ridges)
     found = shortlist(strongest_first([*peaks, *ridges]), change.is_new if change else None)
@@ -97,12 +113,20 @@ def examine(
     """
     size = size or (profile.die_size if profile else None)
     change = TrayChange(pyramid, size, profile, within) if profile and size else None
-    detections = []
-    if peaks is None:
-        detections = [detect_at(pyramid, size, change, models)] if size else _search(pyramid, models)
+    if peaks is not None:
+        detections = []
+    elif not size:
+        detections = _search(pyramid, models)
         peaks = [peak for detection in detections for peak in detection.peaks]
+    else:
+        detections = (
+            detect_in_tray(pyramid, size, change, models, due)
+            if change
+            else [detect_at(pyramid, size, models)]
+        )
+        peaks = detections[-1].peaks
     # A search of several sizes has several chances of a peak on each die, and so needs no ridges.
-    candidates = _candidates(strongest_first(peaks), detections if size else [], change, due)
+    candidates = _candidates(strongest_first(peaks), detections[-1:] if size else [], change, due)
     die_size, level = (profile.die_size, profile.level) if profile else (None, None)
     found = classify(pyramid, candidates, models, die_size, level.lean_at if level else None, due)
     found = [one for one in found if not one.dismissed]

@@ -19,7 +19,7 @@ from vision.read.hands import hand_area
 from vision.read.likeness import face_picture
 from vision.read.outputs import MARKS, Lie
 from vision.read.pose import fit_level
-from vision.read.stages import detect_at, examine
+from vision.read.stages import detect_in_tray, examine
 from vision.read.templates import Taught, is_odd
 from vision.reading import DICE, Die
 from vision.training.labels import EITHER
@@ -56,9 +56,9 @@ def answers(case: Case) -> Array:
     offs += (dice["seen"] < 0.4) * _ON_THE_FACE
     for row, die, off, die_like in zip(rows, dice[offs.argmin(1)], offs.min(1), table[:, 3], strict=True):
         tilted = die["lie"] in (Lie.COCKED, Lie.MOVING) and off < _ON_A_TILTED_DIE
-        if tilted and die["lie"] == Lie.MOVING and die_like < 0.5 and not case.calibrated:
-            row[0] = EITHER  # with no empty tray to go by, any smudge could be a faint blur
-        elif off < _ON_THE_FACE:
+        if tilted and die["lie"] == Lie.MOVING and die_like < 0.6 and not case.calibrated:
+            continue  # with no empty tray to go by, any shadow would pass for a faint blur
+        if off < _ON_THE_FACE:
             row[:] = (
                 1,
                 EITHER if die["real"] or die["mark"] == EITHER else die["dark"],
@@ -69,6 +69,11 @@ def answers(case: Case) -> Array:
             row[[0, 2]] = 1, die["lie"]  # its second face, which `distinct` merges with the first
         elif tilted or off < _OFF_THE_FACE:
             row[0] = EITHER
+    # A die that no candidate is on must still make the reading unsure, by the nearest that is on no other.
+    spare = np.where(rows[:, :1] == 1, np.inf, apart)
+    for missed in np.flatnonzero((offs.min(0) >= _OFF_THE_FACE) & (dice["lie"] == Lie.FLAT)):
+        if spare[:, missed].min() < _ON_A_TILTED_DIE:
+            rows[spare[:, missed].argmin(), [0, 2]] = 1, Lie.COVERED
     return rows
 
 
@@ -84,7 +89,7 @@ def case(
     pyramid, peaks = Pyramid(throw.picture), None
     if overlook and profile and len(throw.dice):
         change, (x, y) = TrayChange(pyramid, profile.die_size, profile), throw.dice["at"][0]
-        found = detect_at(pyramid, profile.die_size, change, models).peaks
+        found = detect_in_tray(pyramid, profile.die_size, change, models, due)[-1].peaks
         peaks = [one for one in found if np.hypot(one.x - x, one.y - y) > profile.die_size * 0.8]
     seen = examine(pyramid, throw.dice_set, profile, size, models, peaks=peaks, due=due)
     dice = [Die((), 0, float(x), float(y), float(edge)) for (x, y), edge in throw.dice[["at", "size"]]]

@@ -39,7 +39,7 @@ SIZES = {
     "classifiers": 12000,
     "before trays": 4664,  # the first of those steps
     "thorough": 4800,
-    "decision": 10000,
+    "decision": 12000,
 }
 _RATE = 3e-3
 _SMALL_BATCH = Batch(368, 40, 104, CAREFUL.side, oblong=0.08)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.read.decide import distinct, risks
+from vision.read.decide import beneath, distinct, risks
 from vision.read.decision_model import Thresholds, chances_of
 from vision.read.outputs import FOREIGN, Lie
+from vision.reading import DICE
 from vision.training.cases import Case
 from vision.training.labels import EITHER
 from vision.types import Array
@@ -17,60 +18,69 @@ from vision.types import Array
 class Aims(NamedTuple):
     """The shares of readings that may be unsure and wrong."""
 
-    unsure: float  # of ordinary throws
+    unsure: float  # of ordinary throws of a whole set
+    unsure_of_few: float  # of ordinary throws of fewer dice, where a stack cannot be ruled out
     wrong: float  # of ordinary throws
+    stacks: float  # of throws with a stack: sure and a die short
     wrong_otherwise: float  # of those with a mishap, clutter or unusual dice
 
 
-# Pictures with no profile are drawn far more cluttered, slanting and blurred than a table's.
-CALIBRATED, UNCALIBRATED = Aims(0.005, 0.0002, 0.02), Aims(0.12, 0.002, 0.02)
+# Even a table's throws are drawn smaller and coarser than in `bench throws`, whose aims are stricter.
+# Pictures with no profile are drawn far more cluttered, slanting and blurred than people take them.
+CALIBRATED, UNCALIBRATED = Aims(0.011, 0.06, 0.0006, 0.1, 0.025), Aims(0.3, 0.08, 0.01, 2, 0.3)
+_SILENT = 3  # a mistake with the right number of dice counts as so many, since the table cannot catch it
 _ASK_EMPTY = 0.05  # of empty trays
-_FALSE_HANDS = 0.001  # of pictures with no hand
+_FALSE_HANDS = 0.001  # of ordinary throws
 _LEAST_HAND = 1.0  # die faces: anything smaller hides no die
-_STEPS = np.geomspace(0.002, 0.45, 40).round(4).tolist()
+_STEPS = np.geomspace(0.005, 0.45, 24).round(4).tolist()
 
 OUTCOME = np.dtype(
     [
         ("calibrated", "?"),
         ("ordinary", "?"),
-        ("empty", "?"),
+        ("dice", "i4"),
+        ("stack", "?"),
         ("risk", "f4"),  # the reading is sure only if each threshold is at least this
         ("misread", "f4"),
-        ("wrong", "?"),  # if it is sure
+        ("short", "f4"),
+        ("harm", "f4"),  # if it is sure: 0 when it is right
         ("likeliest", "f4"),  # the greatest chance of a die
         ("false hand", "f4"),  # the `hand_area` of a picture with no hand in it, or NaN
     ]
 )
 
 
-def _is_wrong(case: Case, read: list[tuple[int, bool]]) -> bool:
-    """Whether the labels say that it would be a mistake to score these marks and colours."""
+def _harm(case: Case, read: list[tuple[int, bool]]) -> float:
+    """How many mistakes it would count as, by the labels, to score these marks and colours."""
     dice = case.dice
-    in_view = dice[dice["seen"] >= 0.4]
+    in_view, mistake = dice[dice["seen"] >= 0.4], _SILENT if len(read) == len(dice) else 1
     if (in_view["lie"] > Lie.FLAT).any() or (in_view["mark"] == FOREIGN).any():
-        return True
+        return mistake
     if (dice["lie"] != Lie.FLAT).any() or (dice["mark"] == EITHER).any():
-        return False
+        return 0
     coloured = bool(case.dice_set.black)
     truth = sorted((int(die["mark"]), coloured and die["dark"] > 0.5) for die in dice)
-    return truth != sorted((mark, coloured and dark) for mark, dark in read)
+    return mistake * (truth != sorted((mark, coloured and dark) for mark, dark in read))
 
 
 def _outcome(case: Case, weights: Mapping[str, Array]) -> object:
-    risk = misread = likeliest = 0.0
+    risk = misread = one_more = likeliest = 0.0
     read = []
     if case.evidence:
         chances = chances_of(weights, case.evidence)
         likeliest = chances.die.max()
         for index in distinct(case.found, chances):
-            unscorable, other_face = (sum(kind.values()) for kind in risks(chances, index, case.dice_set))
-            # A threshold above the chance of a die leaves the candidate out.
-            risk = max(risk, min(unscorable, chances.die[index]))
             if chances.die[index] > 0.5:
-                misread = max(misread, other_face)
+                unscorable, other_face = (sum(kind.values()) for kind in risks(chances, index, case.dice_set))
+                risk, misread = max(risk, unscorable), max(misread, other_face)
+                one_more = max(one_more, beneath(chances, index))
                 read.append((int(chances.marks[index, :FOREIGN].argmax()), chances.dark[index] > 0.5))
-    wrong, false_hand = not case.hand and _is_wrong(case, read), np.nan if case.hand else case.hand_area
-    return case.calibrated, case.ordinary, not len(case.dice), risk, misread, wrong, likeliest, false_hand
+            else:
+                one_more = max(one_more, chances.die[index])
+    needs = (risk, misread, one_more) if len(read) < DICE else (max(risk, one_more), misread, 0)
+    kind = case.calibrated, case.ordinary, len(case.dice), (case.dice["lie"] == Lie.STACKED).any()
+    harm, false_hand = (0, np.nan) if case.hand else (_harm(case, read), case.hand_area)
+    return *kind, *needs, harm, likeliest, false_hand
 
 
 def outcomes_of(cases: Sequence[Case], weights: Mapping[str, Array]) -> Array:
@@ -78,22 +88,21 @@ def outcomes_of(cases: Sequence[Case], weights: Mapping[str, Array]) -> Array:
     return np.array([_outcome(case, weights) for case in cases], OUTCOME)
 
 
-def _share(flags: Array) -> float:
-    return float(flags.sum() / max(len(flags), 1))
-
-
 def thresholds_for(outcomes: Array, aims: Aims) -> Thresholds:
     """Those that come nearest to the aims, when each share is counted in multiples of its aim."""
-    ordinary, others = outcomes[outcomes["ordinary"]], outcomes[~outcomes["ordinary"]]
+    ordinary, whole_set, stack = outcomes["ordinary"], outcomes["dice"] >= DICE, outcomes["stack"]
+    groups = ordinary & whole_set, ordinary & ~whole_set, ordinary, stack, ~ordinary & ~stack
+    costs = [group / (max(group.sum(), 1) * aim) for group, aim in zip(groups, aims, strict=True)]
+    cost_if_sure = sum(costs[2:]) * outcomes["harm"] - sum(costs[:2])
+    passes = [{step: outcomes[name] <= step for step in _STEPS} for name in ("risk", "misread", "short")]
 
-    def cost(pair: tuple[float, float]) -> float:
-        sure, sure_otherwise = (
-            (part["risk"] <= pair[0]) & (part["misread"] <= pair[1]) for part in (ordinary, others)
-        )
-        shares = _share(~sure), _share(sure & ordinary["wrong"]), _share(sure_otherwise & others["wrong"])
-        return sum(share / aim for share, aim in zip(shares, aims, strict=True))
+    def cost(steps: tuple[float, ...]) -> float:
+        sure = np.logical_and.reduce([own[step] for own, step in zip(passes, steps, strict=True)])
+        return float(cost_if_sure @ sure)
 
-    risk, misread = min(product(_STEPS, _STEPS), key=cost)
-    empty = np.quantile([0, *outcomes["likeliest"][outcomes["empty"]]], 1 - _ASK_EMPTY)
-    hand = np.nanquantile([0, *outcomes["false hand"]], 1 - _FALSE_HANDS)
-    return Thresholds(risk, misread, float(np.clip(empty, _STEPS[0], risk)), max(_LEAST_HAND, float(hand)))
+    risk, misread, short = min(product(_STEPS, repeat=3), key=cost)
+    empty = np.quantile([0, *outcomes["likeliest"][outcomes["dice"] == 0]], 1 - _ASK_EMPTY)
+    hand = np.nanquantile([0, *outcomes["false hand"][ordinary]], 1 - _FALSE_HANDS)
+    return Thresholds(
+        risk, misread, short, float(np.clip(empty, _STEPS[0], short)), max(_LEAST_HAND, float(hand))
+    )
