@@ -15,6 +15,7 @@ from vision.types import Array, Image
 
 # In die edges. A top face is nearer the camera than the floor is, so it can show well outside its outline.
 _OVERHANG = 0.75
+_BORDER = 2  # round the outline: enough of a finger that reaches over the rim for it to be known
 _UNCHANGED = 0.9  # the `likeness_to_empty` of a place on which nothing has been put
 _UNLIKE = 0.5  # the logarithm of the ratio by which an untouched cell may differ from the tray's mean
 _PATCH = 14, 14  # pixels of a shrunken picture: the place that is compared with the empty tray
@@ -56,7 +57,7 @@ class TrayChange:
             return [self.tray]
         light = np.array(cv2.mean(self._ratios)[:3])
         unlike = cv2.inRange(self._ratios, light - _UNLIKE * _AN_E_FOLD, light + _UNLIKE * _AN_E_FOLD) == 0
-        changed = (unlike | (self._novelty > _DETAIL)) & self._then.near_floor & self._wanted
+        changed = (unlike | ((self._novelty > _DETAIL) & self._then.near_floor)) & self._wanted
         boxes = _separate_boxes(cv2.dilate(changed.view(np.uint8), _MARGIN)) * _CELL
         return [
             Region(small[top : top + height, left : left + width], steps, corner + steps * (left, top))
@@ -144,8 +145,8 @@ def _tray(pyramid: Pyramid, size: float, profile: Profile) -> Region:
     """Cut from the halving that the classifier's crops will mostly use too."""
     level, step = pyramid.level(size / SPOT_SIZE)
     frame = np.array(level.shape[1::-1])
-    left, top = corner = np.clip((profile.outline.min(0) - size) / step, 0, frame - 2).astype(int)
-    right, bottom = np.clip((profile.outline.max(0) + size) / step, corner + 2, frame).astype(int)
+    left, top = corner = np.clip((profile.outline.min(0) - _BORDER * size) / step, 0, frame - 2).astype(int)
+    right, bottom = np.clip((profile.outline.max(0) + _BORDER * size) / step, corner + 2, frame).astype(int)
     small, steps = Pyramid(level[top:bottom, left:right]).shrunk(size / SPOT_SIZE / step)
     return Region(small, steps * step, corner * step)
 

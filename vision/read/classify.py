@@ -19,7 +19,7 @@ from vision.types import Array
 _LOOKS = QUICK, CAREFUL, THOROUGH  # each takes three or four times as long as the last
 # By the number of looks taken: which of them count, and how much. The first only centres the others.
 _HEEDED = {1: slice(1), 2: slice(1, 2), 3: slice(1, 3)}
-_SHARES = {1: np.array([1, 0, 0]), 2: np.array([0, 1, 0]), 3: np.array([0, 1, 2]) / 3}
+_SHARES = {1: np.array([1, 0, 0]), 2: np.array([0, 1, 0]), 3: np.array([0, 0.4, 0.6])}
 # These only say when another look is not worth its time. The decision weighs whatever looks were taken.
 CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies still and in view
 _LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt

@@ -60,7 +60,7 @@ def _colour_gaps(image: Image, places: Array, sizes: Array) -> Array:
 class _Columns:
     """The classified candidates as arrays."""
 
-    def __init__(self, found: Sequence[Classified], image: Image) -> None:
+    def __init__(self, found: Sequence[Classified], image: Image, dice: DiceSet) -> None:
         self.found = found
         self.places = np.array([(one.x, one.y) for one in found])
         self.sizes = np.array([one.size for one in found])
@@ -73,6 +73,7 @@ class _Columns:
         )
         self.strengths, self.real = self.proposals[:, 3], 1 - self.lies[:, Lie.NOT_A_DIE]
         self.die_like = np.array([one.die_like for one in found])
+        self.black = (self.mean[:, outputs.DARK] > 0.5) & bool(dice.black)
         self.unlike = _colour_gaps(image, self.places, self.sizes)
 
 
@@ -133,7 +134,9 @@ def _company(
         usual.clip(-0.12, 0.12) * 15,  # a die on top of another is a few hundredths larger
         fellows.sum(1)[:, None] > np.arange(DICE),
         (fellows.sum(1) + 1 - due)[:, None] == np.array([-1, 0]),  # one short, and all there
-        np.where(fellows, it.unlike, 2).min(1),  # a die with a logo is of the same plastic as its fellows
+        # A die with a logo is of the same plastic as its fellows. A set's black die is not.
+        np.where(fellows, it.unlike, 2).min(1) * ~it.black,
+        it.black,
         np.sqrt(support) / 2,
         slant * 3,
         np.column_stack([np.abs(off), off.real, np.abs(off.imag)]).clip(-0.6, 0.6) * 5,
@@ -223,7 +226,7 @@ def gather(
 ) -> Evidence:
     """The evidence on one or more candidates. `size` is a die's edge in pixels, if that is known."""
     profile, frame = change.profile if change else None, np.array(pyramid.image.shape[1::-1])
-    it, taught = _Columns(found, pyramid.image), profile.taught(dice) if profile else []
+    it, taught = _Columns(found, pyramid.image, dice), profile.taught(dice) if profile else []
     fits = np.zeros((len(found), 2, FOREIGN + 1))
     for index, one in enumerate(found):
         if taught and _worth_matching(one, taught):

@@ -56,7 +56,7 @@ def answers(case: Case) -> Array:
     offs += (dice["seen"] < 0.4) * _ON_THE_FACE
     for row, die, off, die_like in zip(rows, dice[offs.argmin(1)], offs.min(1), table[:, 3], strict=True):
         tilted = die["lie"] in (Lie.COCKED, Lie.MOVING) and off < _ON_A_TILTED_DIE
-        if tilted and die["lie"] == Lie.MOVING and die_like < 0.6 and not case.calibrated:
+        if tilted and die["lie"] == Lie.MOVING and die_like < 0.72 and not case.calibrated:
             continue  # with no empty tray to go by, any shadow would pass for a faint blur
         if off < _ON_THE_FACE:
             row[:] = (

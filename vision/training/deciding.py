@@ -1,6 +1,6 @@
 """Fits the decision model to cases."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from vision.types import Array
 
 # Clutter and mishaps are drawn several times as often as they happen. These undo some of that.
 _CLASS_WEIGHTS = ([0.5, 1], [1, 1], [1, 0.6, 0.6, 0.5, 0.4, 1], None)  # for each of `Chances`
+_MISHAPS_KEPT = 3  # one in so many with no profile: such a picture is mostly one that somebody chose to take
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
 _NEIGHBOURS = 10  # the weightiest that each candidate is fitted with, which are all that ever count
 _BATCH = 512
@@ -27,8 +28,9 @@ _RATE = 6e-3
 def rows_of(cases: Sequence[Case]) -> list[Array]:
     """The four parts of the evidence, and the answers, with a row for each candidate of any case."""
     rows = []
-    for case in cases:
-        if case.evidence:
+    for number, case in enumerate(cases):
+        mishap = np.isin(case.dice["lie"], (Lie.COCKED, Lie.STACKED, Lie.MOVING)).any()
+        if case.evidence and (case.calibrated or not mishap or number % _MISHAPS_KEPT == 0):
             own, marks, pairs, weights = case.evidence
             nearness = weights / (3 + pairs[..., 0]) ** 2
             others = np.argsort(-nearness, 1)[:, np.arange(_NEIGHBOURS) % len(own)]
@@ -83,3 +85,19 @@ def fit_weights(shards: Sequence[Sequence[Array]], steps: int, checkpoint: Path)
 
     fit(weights, losses, steps, _RATE, checkpoint)
     return {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
+
+
+def averaged(models: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
+    """One wider model whose logits are the mean of theirs. On real pictures each has its own quirks."""
+    joined = {}
+    for name in models[0]:
+        parts = [model[name] for model in models]
+        if name in ("neighbours", "hidden mark"):  # from one hidden layer to another
+            joined[name] = torch.block_diag(*map(torch.tensor, parts)).numpy()  # type: ignore[no-untyped-call]
+        elif name in ("out", "mark out"):
+            joined[name] = np.vstack(parts) / len(models)
+        elif name in ("own out", "out bias", "mark direct"):
+            joined[name] = np.mean(parts, 0)
+        else:
+            joined[name] = np.hstack(parts)
+    return joined

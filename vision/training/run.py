@@ -13,7 +13,7 @@ from vision.read import decision_model
 from vision.read.networks import CAREFUL, DETECTOR, QUICK, THOROUGH
 from vision.training import real_dice
 from vision.training.classifying import Batch, ClassifierBatches
-from vision.training.deciding import fit_weights, rows_of
+from vision.training.deciding import averaged, fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
 from vision.training.example_file import SHARD
 from vision.training.fit import fit
@@ -135,14 +135,14 @@ class TrainingRun:
         return ClassifierBatches(materials.pictures(shards), truths, shares, batch)
 
     def _decision(self, pool: Executor, shards: range) -> None:
-        """The model is fitted to all the cases. For the thresholds, each half is judged by the other's."""
+        """Models of each half and of all the cases are averaged. For the thresholds, the halves swap."""
         torch.manual_seed(self._seed)
         rows, steps = list(pool.map(partial(_rows, self.materials), shards)), self._sizes["decision"]
-        judging = []
+        models, judging = [], []
         for half in (0, 1):
-            weights = fit_weights(rows[half::2], steps // 2, self._work / f"decision-{half}.pt")
-            judging.append(pool.map(self.materials.outcomes, shards[1 - half :: 2], repeat(weights)))
-        weights = fit_weights(rows, steps, self._work / "decision.pt")
+            models.append(fit_weights(rows[half::2], steps // 2, self._work / f"decision-{half}.pt"))
+            judging.append(pool.map(self.materials.outcomes, shards[1 - half :: 2], repeat(models[-1])))
+        weights = averaged([*models, fit_weights(rows, steps, self._work / "decision.pt")])
         outcomes = stored(self._work / "outcomes.pickle", lambda: np.concatenate(list(chain(*judging))))
         calibrated = thresholds_for(outcomes[outcomes["calibrated"]], CALIBRATED)
         uncalibrated = thresholds_for(outcomes[~outcomes["calibrated"]], UNCALIBRATED)

@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.read.decide import beneath, distinct, risks
 from vision.read.decision_model import Thresholds, chances_of
+from vision.read.networks import softmax
 from vision.read.outputs import FOREIGN, Lie
 from vision.reading import DICE
 from vision.training.cases import Case
@@ -23,15 +24,17 @@ class Aims(NamedTuple):
     wrong: float  # of ordinary throws
     stacks: float  # of throws with a stack: sure and a die short
     wrong_otherwise: float  # of those with a mishap, clutter or unusual dice
+    false_hands: float  # of ordinary throws
 
 
-# Even a table's throws are drawn smaller and coarser than in `bench throws`, whose aims are stricter.
+# A table's throws are drawn smaller and coarser than in `bench throws`, so more of them are wrong.
+CALIBRATED = Aims(0.008, 0.06, 0.0009, 0.085, 0.025, 0.001)
 # Pictures with no profile are drawn far more cluttered, slanting and blurred than people take them.
-CALIBRATED, UNCALIBRATED = Aims(0.011, 0.06, 0.0006, 0.1, 0.025), Aims(0.3, 0.08, 0.01, 2, 0.3)
+UNCALIBRATED = Aims(0.3, 0.05, 0.01, 2, 0.3, 0.005)
 _SILENT = 3  # a mistake with the right number of dice counts as so many, since the table cannot catch it
 _ASK_EMPTY = 0.05  # of empty trays
-_FALSE_HANDS = 0.001  # of ordinary throws
 _LEAST_HAND = 1.0  # die faces: anything smaller hides no die
+_NEAR = 0.1  # of an aim
 _STEPS = np.geomspace(0.005, 0.45, 24).round(4).tolist()
 
 OUTCOME = np.dtype(
@@ -92,7 +95,7 @@ def thresholds_for(outcomes: Array, aims: Aims) -> Thresholds:
     """Those that come nearest to the aims, when each share is counted in multiples of its aim."""
     ordinary, whole_set, stack = outcomes["ordinary"], outcomes["dice"] >= DICE, outcomes["stack"]
     groups = ordinary & whole_set, ordinary & ~whole_set, ordinary, stack, ~ordinary & ~stack
-    costs = [group / (max(group.sum(), 1) * aim) for group, aim in zip(groups, aims, strict=True)]
+    costs = [group / (max(group.sum(), 1) * aim) for group, aim in zip(groups, aims, strict=False)]
     cost_if_sure = sum(costs[2:]) * outcomes["harm"] - sum(costs[:2])
     passes = [{step: outcomes[name] <= step for step in _STEPS} for name in ("risk", "misread", "short")]
 
@@ -100,9 +103,12 @@ def thresholds_for(outcomes: Array, aims: Aims) -> Thresholds:
         sure = np.logical_and.reduce([own[step] for own, step in zip(passes, steps, strict=True)])
         return float(cost_if_sure @ sure)
 
-    risk, misread, short = min(product(_STEPS, repeat=3), key=cost)
+    # So few readings are wrong that the very best is a matter of luck. All that come near it are averaged.
+    tried = list(product(_STEPS, repeat=3))
+    merits = softmax(-np.array([cost(steps) for steps in tried]) / _NEAR)
+    risk, misread, short = np.exp(merits @ np.log(tried)).round(4).tolist()
     empty = np.quantile([0, *outcomes["likeliest"][outcomes["dice"] == 0]], 1 - _ASK_EMPTY)
-    hand = np.nanquantile([0, *outcomes["false hand"][ordinary]], 1 - _FALSE_HANDS)
+    hand = np.nanquantile([0, *outcomes["false hand"][ordinary]], 1 - aims.false_hands)
     return Thresholds(
         risk, misread, short, float(np.clip(empty, _STEPS[0], short)), max(_LEAST_HAND, float(hand))
     )
