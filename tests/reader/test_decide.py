@@ -12,7 +12,7 @@ from vision.read.decision_model import Chances, Thresholds
 from vision.read.detect import Candidate
 from vision.read.outputs import FOREIGN, MARKS, Lie
 
-THRESHOLDS = Thresholds(risk=0.05, misread=0.02, short=0.03, empty=0.01, hand=1)
+THRESHOLDS = Thresholds(risk=0.05, misread=0.02, short=0.05, empty=0.01, hand=1)
 
 
 def thing(x=100, die=1.0, mark=2, face=1.0, cocked=0.0, dark=0.0, detector=0.1, classifier=0.1):

@@ -11,7 +11,7 @@ from vision.dice_sets import STANDARD
 from vision.synthetic import Camera, DieStyle, Look, Pose, Stage, dice_set
 from vision.synthetic.trials import Trial, calibrate
 
-PLACES = [(-4, -1), (-2, 1.5), (0, -1.2), (2.2, 1.3), (4, -0.8)]
+PLACES = [(0, -1.2), (-4, -1), (-2, 1.5), (2.2, 1.3), (4, -0.8)]
 TRIES = 8
 
 

@@ -107,6 +107,22 @@ def test_a_die_wrongly_called_cocked_can_be_read_out():
     assert len(pub.body.listed) == 1
 
 
+def test_a_die_that_peeps_from_under_another_is_not_confirmed_by_its_face():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
+    assert pub.table.asking == "Throw the ringed dice again"
+    pub.pick_up("2 3")
+    pub.add("1 1")
+    assert pub.moves == ["roll 6 5 4 1 1"]
+
+
+def test_overlapping_dice_that_are_said_to_lie_flat_are_scored():
+    pub = Pub("ship")
+    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
+    pub.tap(KEEP, STAND, STAND)
+    assert pub.moves == ["roll 6 5 4 2 3"]
+
+
 def test_a_faint_die_flush_with_another_is_only_asked_about():
     pub = Pub("ship")
     throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=1)

@@ -29,8 +29,8 @@ _LIES = {
 class Risks(NamedTuple):
     """The chance of each way in which scoring a candidate as it looks would be a mistake."""
 
-    unscorable: dict[Doubt, float]  # it is no die, a foreign one, or one that does not lie flat
-    misread: dict[Doubt, float]  # it has another face or colour
+    unscorable: dict[Doubt, float]  # it is no die, or one that does not lie flat
+    misread: dict[Doubt, float]  # it has another face or colour, or is foreign
 
 
 class Decided(NamedTuple):
@@ -66,9 +66,9 @@ def risks(chances: Chances, index: int, dice: DiceSet) -> Risks:
         {
             Doubt.FAINT: 1 - die,
             _LIES[max(_LIES, key=lies.__getitem__)]: die - flat,
-            Doubt.UNKNOWN: flat * marks[FOREIGN],
         },
         {
+            Doubt.UNKNOWN: flat * marks[FOREIGN],
             Doubt.UNCLEAR: flat * (1 - likeliest - marks[FOREIGN]),
             Doubt.COLOUR: flat * likeliest * min(dark, 1 - dark) if dice.black else 0.0,
         },

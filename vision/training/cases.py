@@ -23,7 +23,7 @@ from vision.read.stages import detect_in_tray, examine
 from vision.read.templates import Taught, is_odd
 from vision.reading import DICE, Die
 from vision.training.labels import EITHER
-from vision.training.throws import Table, Throw
+from vision.training.throws import DrawnTable, Throw
 from vision.types import Array
 
 _ON_THE_FACE, _OFF_THE_FACE = 0.33, 0.5  # die edges from its centre, and in the logarithm of its size
@@ -100,7 +100,7 @@ def case(
     )
 
 
-def _profile(table: Table, models: Path) -> Profile | None:
+def _profile(table: DrawnTable, models: Path) -> Profile | None:
     """As calibration would make it, but told where the dice are, since there is no decision yet."""
     found, taught = [], []
     for shot in table.shots:
@@ -122,7 +122,7 @@ def _profile(table: Table, models: Path) -> Profile | None:
     return Profile(table.empty.picture, table.outline, size, tuple(taught), fit_level(found))
 
 
-def cases_at(table: Table, models: Path, rng: Generator) -> Iterator[Case]:
+def cases_at(table: DrawnTable, models: Path, rng: Generator) -> Iterator[Case]:
     """One for each of the table's throws. A few are read without its profile."""
     if not (profile := _profile(table, models)):
         return

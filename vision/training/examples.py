@@ -16,7 +16,7 @@ from vision.synthetic.style import random_style
 from vision.synthetic.surfaces import random_surface
 from vision.training.handfuls import handful, household_handful, pub_handful
 from vision.training.labels import LABEL, READABLE, Example, Truth, label, side_faces, view_angle
-from vision.training.mishaps import Lying, draw_dice, upset
+from vision.training.mishaps import CaughtDie, draw_dice, upset
 from vision.training.photos import Photos
 from vision.training.surroundings import NO_DECOYS, add_board, add_ground, bare_ground, draw_hand, strew
 from vision.training.views import (
@@ -81,7 +81,7 @@ def _in_cups(rng: Generator, photos: Photos) -> Example:
         style = rare_style(rng) if rng.random() < 0.2 else random_style(rng, rng.random() < 0.6, black=True)
         grounds.cup(stage.empty, at, size, rng, style.body if rng.random() < 0.75 else any_paint(rng))
         x, y = camera.on_floor(at[0], at[1], 0.5)[:2] + rng.normal(0, 0.09, 2)
-        dice.append(Lying(Pose.lying(style, style.faces[rng.integers(6)], x, y, rng.uniform(0, 360))))
+        dice.append(CaughtDie(Pose.lying(style, style.faces[rng.integers(6)], x, y, rng.uniform(0, 360))))
         decoys += [(*at, size * rng.uniform(1.7, 2.2)), (*at, size * rng.uniform(0.2, 0.4))]
     picture = photograph(draw_dice(rng, stage, dice, stage.empty), size, rng, photos)
     if rng.random() < 0.3:

@@ -93,10 +93,10 @@ class Materials:
 
         return stored(self.work / f"decoys-{shard:04}.pickle", make)
 
-    def throws(self, shard: int) -> tuple[list[throws.Table], list[throws.Throw]]:
+    def throws(self, shard: int) -> tuple[list[throws.DrawnTable], list[throws.Throw]]:
         """Tables, and pictures with no profile, made of all that the networks never met."""
 
-        def make() -> tuple[list[throws.Table], list[throws.Throw]]:
+        def make() -> tuple[list[throws.DrawnTable], list[throws.Throw]]:
             rng, grounds, real = (
                 self._random(shard, 0xDEC1DE),
                 self.photos(held_out=True),

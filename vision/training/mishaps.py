@@ -16,7 +16,7 @@ _ROCKING = 0.04  # of dice
 _INSTANTS = np.array([-0.375, -0.125, 0.125, 0.375])  # of the time that the shutter is open
 
 
-class Lying(NamedTuple):
+class CaughtDie(NamedTuple):
     """A die as the shutter finds it. `turning` is the axis and the degrees by which it turns meanwhile."""
 
     pose: Pose
@@ -24,7 +24,7 @@ class Lying(NamedTuple):
     turning: tuple[tuple[float, float, float], float] | None = None
 
 
-def moving(rng: Generator, pose: Pose) -> Lying:
+def moving(rng: Generator, pose: Pose) -> CaughtDie:
     """The die sliding, spinning flat or tumbling, so fast that it blurs."""
     kind, way, length = rng.random(), rng.uniform(0, 6.3), 0.16 + 1.7 * rng.random() ** 2.5
     turning = None
@@ -36,22 +36,22 @@ def moving(rng: Generator, pose: Pose) -> Lying:
         pose = replace(pose, centre=pose.centre + np.array([0, 0, 1.2 * rng.random() ** 3]))
         if kind > 0.75:
             turning = (-np.sin(way), np.cos(way), rng.normal(0, 0.5)), rng.uniform(15, 30) + 50 * length
-    return Lying(replace(pose, smear=(length * np.cos(way), length * np.sin(way))), Lie.MOVING, turning)
+    return CaughtDie(replace(pose, smear=(length * np.cos(way), length * np.sin(way))), Lie.MOVING, turning)
 
 
-def _rocking(rng: Generator, pose: Pose) -> Lying:
+def _rocking(rng: Generator, pose: Pose) -> CaughtDie:
     """Nearly at rest: it teaches tilt, and may be called flat or not."""
     smear = rng.normal(0, 0.05, 2)
-    return Lying(
+    return CaughtDie(
         replace(pose.tilted(rng.uniform(0, 360), rng.uniform(3, 20)), smear=(smear[0], smear[1])), EITHER
     )
 
 
 def upset(
     rng: Generator, stage: Stage, poses: Sequence[Pose], stacked: float = 0.08, blurred: float = 0.09
-) -> list[Lying]:
+) -> list[CaughtDie]:
     """The same dice, some of them no longer flat and still. The last two are the shares to try for."""
-    dice = [Lying(pose) for pose in poses]
+    dice = [CaughtDie(pose) for pose in poses]
     for index, pose in enumerate(poses):
         apart = [float(np.hypot(*(other.pose.centre - pose.centre)[:2])) for other in dice]
         if any(other.lie == Lie.STACKED and gap < 0.6 for other, gap in zip(dice, apart, strict=True)):
@@ -70,11 +70,11 @@ def upset(
         if chance < (0.2 if by_wall else 0.08 if by_die else 0.035):
             degrees = rng.uniform(20, 46)
             if nearest is not None and by_die and not by_wall and rng.random() < 0.7:
-                dice[index] = Lying(scenes.leaning_on(rng, pose, poses[nearest], degrees), Lie.COCKED)
+                dice[index] = CaughtDie(scenes.leaning_on(rng, pose, poses[nearest], degrees), Lie.COCKED)
             else:
-                dice[index] = Lying(scenes.cocked(rng, pose, degrees, pose.centre[:2] * 2), Lie.COCKED)
+                dice[index] = CaughtDie(scenes.cocked(rng, pose, degrees, pose.centre[:2] * 2), Lie.COCKED)
         elif chance > 1 - stacked and nearest is not None:
-            dice[index] = Lying(scenes.stacked(rng, pose, poses[nearest]), Lie.STACKED)
+            dice[index] = CaughtDie(scenes.stacked(rng, pose, poses[nearest]), Lie.STACKED)
         elif 0.3 < chance < 0.3 + blurred:
             dice[index] = moving(rng, pose)
         elif 0.5 < chance < 0.5 + _ROCKING:
@@ -82,7 +82,7 @@ def upset(
     return dice
 
 
-def draw_dice(rng: Generator, stage: Stage, dice: Sequence[Lying], floor: Image) -> Image:
+def draw_dice(rng: Generator, stage: Stage, dice: Sequence[CaughtDie], floor: Image) -> Image:
     """A new picture of the dice on this floor."""
     picture = floor
     for pose, _, turning in dice:

@@ -19,7 +19,7 @@ from vision.synthetic.film import add_noise, expose
 from vision.synthetic.makes import rare_style
 from vision.training import handfuls, mishaps, surroundings, views
 from vision.training.labels import EITHER, label
-from vision.training.mishaps import Lying
+from vision.training.mishaps import CaughtDie
 from vision.training.photos import Photos
 from vision.training.real_dice import RealPhoto
 from vision.types import Array, Image
@@ -45,7 +45,7 @@ class Throw:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
 
 
-class Table(NamedTuple):
+class DrawnTable(NamedTuple):
     """What calibration is given of one table, and throws at it."""
 
     empty: Throw
@@ -59,7 +59,7 @@ def _packed(picture: Image) -> Array:
     return np.asarray(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 95])[1])
 
 
-def _marks_taught(dice: Sequence[Lying], truth: Array, own: Sequence[DieStyle]) -> Array:
+def _marks_taught(dice: Sequence[CaughtDie], truth: Array, own: Sequence[DieStyle]) -> Array:
     known = np.array([die.pose.style in own and die.lie == Lie.FLAT for die in dice], bool) & (
         truth["mark"] != EITHER
     )
@@ -79,7 +79,7 @@ def _shots(rng: Generator, stage: Stage, styles: Sequence[DieStyle], dice_set: D
             poses = [
                 one for one in poses if not any(scenes.overlap(one, it) for it in poses if it is not one)
             ] or poses
-        dice = [Lying(pose) for pose in poses]
+        dice = [CaughtDie(pose) for pose in poses]
         truth, picture = label(stage, dice), add_noise(stage.draw(poses), 1.5, rng)
         shots.append(
             Throw(_packed(picture), truth, dice_set, taught_marks=_marks_taught(dice, truth, styles))
@@ -103,7 +103,7 @@ def _table_dice(rng: Generator, dice_set: DiceSet, photos: Photos) -> tuple[list
     return [changed[style] for style in styles], False
 
 
-def _thrown(rng: Generator, stage: Stage, styles: Sequence[DieStyle], mishap: float) -> list[Lying]:
+def _thrown(rng: Generator, stage: Stage, styles: Sequence[DieStyle], mishap: float) -> list[CaughtDie]:
     """`mishap` is the chance that one die is cocked, stacked or moving."""
     poses = scenes.scatter(rng, styles, stage)
     if len(poses) > 2 and rng.random() < 0.06:
@@ -111,13 +111,13 @@ def _thrown(rng: Generator, stage: Stage, styles: Sequence[DieStyle], mishap: fl
         poses = (
             row if all(not stage.look.shape or stage.look.holds(*one.centre[:2]) for one in row) else poses
         )
-    dice, kind = [Lying(pose) for pose in poses], rng.random() / mishap
+    dice, kind = [CaughtDie(pose) for pose in poses], rng.random() / mishap
     if poses and kind < 0.3:
-        dice[0] = Lying(
+        dice[0] = CaughtDie(
             scenes.cocked(rng, poses[0], rng.uniform(21, 45), poses[0].centre[:2] * 2), Lie.COCKED
         )
     elif len(poses) > 1 and kind < 0.6:
-        dice[0] = Lying(scenes.stacked(rng, poses[0], poses[1]), Lie.STACKED)
+        dice[0] = CaughtDie(scenes.stacked(rng, poses[0], poses[1]), Lie.STACKED)
     elif poses and kind < 0.8:
         dice[0] = mishaps.moving(rng, poses[0])
     elif kind < 1:
@@ -136,7 +136,7 @@ def _all_plain(truth: Array) -> bool:
     return bool(((truth["lie"] == Lie.FLAT) & ~np.isin(truth["mark"], (EITHER, FOREIGN))).all())
 
 
-def at_a_table(rng: Generator, photos: Photos) -> Table:
+def at_a_table(rng: Generator, photos: Photos) -> DrawnTable:
     """One new table. Some are seen as a laptop would see them."""
     dice_set = AIRSHIPS if rng.random() < 0.5 else STANDARD
     stage, slanting = scenes.random_table(rng, *_FRAME), rng.random() < 0.15
@@ -186,7 +186,7 @@ def at_a_table(rng: Generator, photos: Photos) -> Table:
     wall = np.column_stack([stage.look.outline(0.1), np.full(len(stage.look.outline()), stage.look.wall)])
     outline = cv2.convexHull(np.vstack([stage.outline, stage.camera.project(wall)]).astype(np.float32))
     empty = Throw(_packed(add_noise(stage.empty, 1.5, rng)), label(stage, []), dice_set)
-    return Table(empty, outline.reshape(-1, 2), shots, throws)
+    return DrawnTable(empty, outline.reshape(-1, 2), shots, throws)
 
 
 def _hand_held(rng: Generator, photos: Photos) -> tuple[Stage, float]:

@@ -5,19 +5,21 @@ and which hypothesis they fit. The first of these that is in doubt is the verdic
 """
 
 from dataclasses import replace
+from itertools import combinations
 
 from kiosk.rules.moves import Roll
 from kiosk.rules.turn import Meaning
 from kiosk.table import asides
 from kiosk.table.throws import picks
 from kiosk.table.throws.account import Snapshot
-from kiosk.table.throws.evidence import Dice, without
+from kiosk.table.throws.evidence import Dice, apart, without
 from kiosk.table.throws.fit import MOST_ASTRAY, Fit, Fits
 from kiosk.table.throws.hypotheses import Hypothesis
 from kiosk.table.throws.verdict import Kind, Verdict, Why
 from vision.reading import Arrival, Doubt
 
 DRIBBLE_SECONDS = 4.0  # from the first die of a handful that is let go one at a time, to the last
+OVERLAP = 0.9  # die edges: two dice that both lie flat are further apart, even from a slanting camera
 
 
 def match(fit: Fit) -> Verdict:
@@ -185,7 +187,7 @@ def _stray(fit: Fit, dice: Dice) -> bool:
 def _whole(fit: Fit, dice: Dice) -> Verdict:
     dice = dice if fit.may_be_short(dice) else tuple(die.with_none_beneath() for die in dice)
     fits = fit.fitting(dice)
-    if cocked := tuple(die for die in dice if die.cocked):
+    if cocked := tuple(die for die in dice if die.cocked) or _overlapping(dice):
         return Verdict(Kind.COCKED, dice, fits, cocked)
     if not all(die.counted for die in dice):
         if any(die.problem for die in dice):
@@ -199,6 +201,14 @@ def _whole(fit: Fit, dice: Dice) -> Verdict:
     return _which_hypothesis(fit, dice, fits)
 
 
+def _overlapping(dice: Dice) -> Dice:
+    """A faint thing so near a die is that die's side, unless the throw needs it: then one is on the other."""
+    # The lower one may come plain when the upper is lifted off.
+    faint = {die for die in dice if die.track in die.came.faint and not (die.said_face or die.said_doubt)}
+    pairs = (pair for pair in combinations(dice, 2) if faint & set(pair))
+    return next((pair for pair in pairs if apart(*(die.read for die in pair)) < OVERLAP), ())
+
+
 def _unfair(fit: Fit, dice: Dice, fits: Fits) -> Why | None:
     evidence = fit.evidence
     # With no plain hypothesis there is a question to come, and its answer will do.
@@ -206,7 +216,8 @@ def _unfair(fit: Fit, dice: Dice, fits: Fits) -> Why | None:
         return Why.PARTLY_ROLLED
     if fit.crowded(dice):
         return Why.CROWDED
-    given_up = [die for die in evidence.dropped if die.rolled and not die.read.doubt]
+    lay_flat = without(evidence.dropped, _overlapping(evidence.dropped))
+    given_up = [die for die in lay_flat if die.rolled and not die.read.doubt]
     if {die.came for die in given_up} & {die.came for die in dice}:
         return Why.THROWN_TWICE
     # Part of an unscored throw was left lying as if kept, so it may only have been nudged by this one.
