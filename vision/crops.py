@@ -1,4 +1,7 @@
-"""How pictures are cut and scaled for the two networks. Training uses the very same code."""
+"""How pictures are cut and scaled for the networks. Training uses the same geometry."""
+
+from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -7,13 +10,32 @@ from vision.types import Array, Image
 
 SPOT_SIZE = 14.0  # the die edge, in pixels, at which the detector works best
 STRIDE = 4  # pixels to a cell of the detector's maps
-CROP = 40  # pixels along the classifier's square input
-SPAN = 1.7  # die edges along it
+_FINEST, _SPREAD = 0.98, 0.47  # a crop reaches as many die edges from its centre as their sum
+_FACE = 5 / 24  # of a crop's side, each way from its centre
+
+
+@cache
+def crop_grid(side: int) -> Array:
+    """Where each pixel of a square crop lies, in die edges from its centre.
+
+    They are close on the face and spread out beyond it, so that one small crop shows the pips and also a
+    shadow, a neighbour or a die beneath.
+    """
+    even = (np.arange(side) - (side - 1) / 2) / (side / 2)
+    uneven = _FINEST * even + _SPREAD * even**3
+    return np.dstack(np.meshgrid(uneven, uneven)).astype(np.float32)
 
 
 def halve(image: Image) -> Image:
     height, width = image.shape[0] // 2, image.shape[1] // 2
     return cv2.resize(image[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def resampled(image: Image, grid: Array, move: Array) -> Image:
+    """The picture at each point of a grid, H x W x 2, once an affine `move` has made them pixels."""
+    return cv2.remap(
+        image, cv2.transform(grid, move), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 class Pyramid:
@@ -43,30 +65,29 @@ class Pyramid:
         width, height = np.maximum(np.round(shape * step / shrink), 1).astype(int)
         return cv2.resize(level, (width, height)), shape * step / (width, height)
 
-    def crop(self, x: float, y: float, axes: Array) -> Image:
-        """The square round a point. The columns of `axes` are one die edge across and down it, in pixels."""
-        (xx, xy), (yx, yy) = (axes * (SPAN / CROP)).tolist()
-        level, step = self.level(abs(xx * yy - xy * yx) ** 0.5)
-        left, top = x - (xx + xy) * (CROP - 1) / 2, y - (yx + yy) * (CROP - 1) / 2
-        matrix = np.array([[xx, xy, left + (1 - step) / 2], [yx, yy, top + (1 - step) / 2]]) / step
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(level, matrix, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    def sample(self, x: float, y: float, axes: Array, grid: Array, pixels_an_edge: float) -> Image:
+        """The picture at each point of a grid, which is in die edges from a pixel and at most so fine.
+
+        The columns of `axes` are one die edge across and down the grid, in pixels.
+        """
+        (xx, xy), (yx, yy) = axes.tolist()
+        level, step = self.level(abs(xx * yy - xy * yx) ** 0.5 / pixels_an_edge)
+        matrix = np.array([[xx, xy, x + (1 - step) / 2], [yx, yy, y + (1 - step) / 2]]) / step
+        return resampled(level, grid, matrix)
+
+    def crop(self, x: float, y: float, size: float, side: int) -> Image:
+        """What a classifier is shown of a face. It is upright, since a slanting camera nearly always is."""
+        return self.sample(x, y, np.array([[size, 0], [0, size]]), crop_grid(side), side / 2 / _FINEST)
 
 
-def turned(size: float | Array, angle: float | Array, mirrored: bool | Array = False) -> Array:
-    """Axes for `Pyramid.crop`, 2 x 2; or N x 2 x 2, for arrays of N."""
-    cos, sin, flip = size * np.cos(angle), size * np.sin(angle), 1 - 2 * mirrored
-    return np.array([[cos * flip, sin * flip], [-sin, cos]]).T
-
-
-def classifier_input(crops: Array) -> Array:
-    """Crops, N x H x W x 3, with the light taken out: each is standardised by the face at its centre."""
-    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
-    face = planes[:, :, CROP // 4 : -CROP // 4, CROP // 4 : -CROP // 4]
-    means = face.mean((2, 3), keepdims=True)
-    planes -= (means + means.mean(1, keepdims=True)) / 2
-    planes /= face.std((1, 2, 3), keepdims=True) + 4
-    return np.clip(planes, -6, 6, out=planes)
+def standardised(planes: Any) -> Any:
+    """Crops, as an array or a tensor of N x 3 x H x W, with the light taken out by the face in each."""
+    middle, reach = planes.shape[2] // 2, round(planes.shape[2] * _FACE)
+    face = planes[:, :, middle - reach : middle + reach, middle - reach : middle + reach]
+    means = face.mean(axis=(2, 3), keepdims=True)
+    mean = means.mean(axis=1, keepdims=True)
+    spread = ((face - mean) ** 2).mean(axis=(1, 2, 3), keepdims=True) ** 0.5
+    return ((planes - (means + mean) / 2) / (spread + 4)).clip(-6, 6)
 
 
 def detector_input(small: Image) -> Array:

@@ -10,9 +10,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.crops import CROP
 from vision.dice_sets import NAMED_SETS
 from vision.files import write_atomically
+from vision.read.likeness import FACE
 from vision.read.outputs import MARKS
 from vision.read.pose import Level
 from vision.read.templates import Taught
@@ -149,7 +149,7 @@ def _unpack_profile(stored: dict[str, Any]) -> Profile:
     )
     size, level = float(stored["die_size"]), stored["level"] and Level(*map(float, stored["level"]))
     sound = all(
-        isinstance(one.dice, str) and one.face in MARKS and one.picture.shape == (CROP, CROP) for one in faces
+        isinstance(one.dice, str) and one.face in MARKS and one.picture.shape == (FACE, FACE) for one in faces
     )
     if not (sound and len(outline) >= 3 and np.isfinite(outline).all() and 8 < size < min(empty.shape[:2])):
         raise ValueError

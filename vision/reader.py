@@ -1,5 +1,6 @@
 """Reads the dice in one still picture."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -9,13 +10,14 @@ from vision.crops import Pyramid
 from vision.dice_sets import STANDARD, DiceSet, as_dice_set
 from vision.profile import Profile
 from vision.read import networks
+from vision.read.change import TrayChange
 from vision.read.classify import Classified
-from vision.read.decide import decide
+from vision.read.decide import Decided, decide
 from vision.read.decision_model import load_decision
-from vision.read.detect import Detection
+from vision.read.detect import Candidate, Detection
 from vision.read.hands import hand_area
-from vision.read.stages import detect_at, examine
-from vision.reading import Die, Reading
+from vision.read.stages import detect_at, detect_in_tray, examine
+from vision.reading import DICE, Reading
 from vision.types import Array, Image, VisionError
 
 HAND = "a hand is over the tray"
@@ -29,8 +31,7 @@ class PictureRead(NamedTuple):
     """A reading, with what calibration needs of the stages behind it."""
 
     reading: Reading
-    candidates: list[Classified]  # what the classifier alone made of each of its dice
-    detection: Detection  # at the size of those dice
+    candidates: list[Classified]  # what the classifiers alone made of each of its dice
 
 
 def read_picture(
@@ -39,22 +40,24 @@ def read_picture(
     profile: Profile | None = None,
     size: float | None = None,
     within: Array | None = None,
+    peaks: Sequence[Candidate] | None = None,
+    due: int = DICE,
 ) -> PictureRead:
-    """Every stage of reading, on a BGR picture of the profile's size."""
+    """Every stage of reading, on a BGR picture of the profile's size. The rest is as for `Reader.read`."""
     model = load_decision(networks.MODELS)
-    seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within)
-    thresholds = model.thresholds(profile)
-    dice: list[Die] = []
-    candidates: list[Classified] = []
-    if seen.evidence:
-        chances, frame = model.chances(seen.evidence), seen.detections[0].frame
-        dice, candidates = decide(seen.found, chances, thresholds, dice_set, frame)
-    detection, problem = seen.detection_for(dice), None
-    if hand_area(detection, dice, profile) > thresholds.hand:
+    seen = examine(pyramid, dice_set, profile, size, networks.MODELS, within, peaks, due)
+    thresholds, (height, width) = model.thresholds(profile), pyramid.image.shape[:2]
+    dice, candidates, weak = (
+        decide(seen.found, model.chances(seen.evidence), thresholds, dice_set, (width, height), due)
+        if seen.evidence
+        else Decided([], [], [])
+    )
+    problem = None
+    if seen.detections and hand_area(seen.detection_for(dice), dice, profile) > thresholds.hand:
         problem = HAND
     elif not dice and pyramid.image[::8, ::8].max() < _BLACK:
         problem = TOO_DARK
-    return PictureRead(Reading(tuple(dice), problem), candidates, detection)
+    return PictureRead(Reading(tuple(dice), problem, tuple(weak)), candidates)
 
 
 class Reader:
@@ -68,21 +71,33 @@ class Reader:
         self.profile = profile
         self._fitted = profile
 
-    def read(self, image: Image, size: float | None = None, within: Array | None = None) -> Reading:
+    def read(
+        self,
+        image: Image,
+        size: float | None = None,
+        within: Array | None = None,
+        peaks: Sequence[Candidate] | None = None,
+        due: int = DICE,
+    ) -> Reading:
         """Reads an 8-bit grey, BGR or BGRA array, and raises VisionError for anything else.
 
-        `size` is a die's edge in pixels. With neither that nor a profile, every size is tried. With a
+        `size` is a die's edge in pixels. With neither that nor a profile, it is searched for. With a
         profile, only the places that the mask `within` marks are read. It spans the picture, at any size.
+        `peaks` are what a `glance` has found already, in this picture's pixels: the detector is then not
+        run, and looking out for hands is left to the caller. `due` is the most dice that are expected there:
+        while fewer are found, it looks harder for a stack or a faint one.
         """
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if self.profile and not profile:
             return Reading(problem=OTHER_CAMERA)
-        return read_picture(pyramid, as_dice_set(self.dice), profile, size, within).reading
+        return read_picture(pyramid, as_dice_set(self.dice), profile, size, within, peaks, due).reading
 
     def glance(self, image: Image, size: float) -> Detection:
         """The detector alone: much quicker than reading, and it finds moving dice too."""
-        image = _as_bgr(image)
-        return detect_at(Pyramid(image), size, self._profile_for(image), networks.MODELS)
+        pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
+        if not profile:
+            return detect_at(pyramid, size, networks.MODELS)
+        return detect_in_tray(pyramid, size, TrayChange(pyramid, size, profile), networks.MODELS, DICE)[-1]
 
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape[:2] != image.shape[:2]):

@@ -39,6 +39,7 @@ class Doubt(StrEnum):
     MOVING = "moving"
     COVERED = "covered"
     CLIPPED = "clipped"  # by the edge of the picture
+    STEEP = "steep"  # seen from too low to tell its top from a side
     UNKNOWN = "unknown"  # a marking that no set has
     OTHER_SET = "other set"  # a face of the set that is not in play
     FAINT = "faint"  # may not be a die at all
@@ -56,8 +57,9 @@ class Die:
     """One die. `x`, `y` (the centre of its top face) and `size` (its edge) are in frame pixels.
 
     `guesses` ranks every face of the set in play, likeliest first. `darkness` is the chance that
-    this is a dark die. `track` names one physical die for as long as it stays in the tray: an
-    unmoved or slid die has the track that it had in the reading before, any other a new one.
+    this is a dark die, and `presence` that it is a die at all. `track` names one physical die for as
+    long as it stays in the tray: an unmoved or slid die has the track that it had in the reading
+    before, any other a new one.
     """
 
     guesses: tuple[Guess, ...]
@@ -68,6 +70,9 @@ class Die:
     doubt: Doubt | None = None
     arrival: Arrival = Arrival.UNKNOWN
     track: int = 0
+    presence: float = 1.0
+    colour_unsure: bool = False  # whatever `doubt` names, since that is only the chief one
+    only_if_short: bool = False  # its one doubt is a slight one of a stack, which a full count of dice ends
 
     @property
     def face(self) -> Face:
@@ -99,6 +104,7 @@ _DOUBT_WORDS = {
     Doubt.MOVING: "a die is moving",
     Doubt.COVERED: "a die is partly covered",
     Doubt.CLIPPED: "a die is cut off by the edge of the picture",
+    Doubt.STEEP: "a die is seen from too low an angle",
     Doubt.UNKNOWN: "a die has an unknown face",
     Doubt.OTHER_SET: "a die belongs to the other set",
     Doubt.FAINT: "something may or may not be a die",
@@ -107,10 +113,15 @@ _DOUBT_WORDS = {
 
 @dataclass(frozen=True)
 class Reading:
-    """The dice in a still tray. `problem` is a doubt about the whole picture, in words."""
+    """The dice in a still tray. `problem` is a doubt about the whole picture, in words.
+
+    `weak` are things too unlikely to be dice to ask about, likeliest first, for whoever knows that
+    more dice are due.
+    """
 
     dice: tuple[Die, ...] = ()
     problem: str | None = None
+    weak: tuple[Die, ...] = ()
 
     @property
     def reason(self) -> str | None:

@@ -11,13 +11,7 @@ import cv2
 import numpy as np
 
 from vision import Reader
-from vision.crops import Pyramid
 from vision.dice_sets import AIRSHIPS
-from vision.read.classify import Classified, classify
-from vision.read.decide import decide
-from vision.read.decision_model import load_decision
-from vision.read.evidence import gather
-from vision.read.networks import MODELS
 from vision.synthetic import Camera, Look, Stage, dice_set, scenes
 from vision.synthetic.film import add_noise, compress
 from vision.synthetic.trials import calibrate
@@ -44,19 +38,12 @@ def measure(size: int = 30) -> dict[str, float]:
         times[name].append((time.process_time() - start) * 1000)
         return result
 
-    def judge(pyramid: Pyramid, found: list[Classified]) -> None:
-        model = load_decision(MODELS)
-        chances = model.chances(gather(pyramid, found, AIRSHIPS, profile, profile.die_size))
-        decide(found, chances, model.calibrated, AIRSHIPS, (stage.camera.width, stage.camera.height))
-
     frames = [
         compress(add_noise(stage.draw(scenes.scatter(rng, styles, stage)), 2, rng), 90) for _ in range(size)
     ]
     for frame in frames:
-        pyramid, edge = Pyramid(frame), profile.die_size
-        candidates = timed("find_ms", partial(calibrated.glance, frame, edge)).candidates
-        found = timed("classify_ms", partial(classify, pyramid, candidates, MODELS / "classifier.onnx", edge))
-        timed("judge_ms", partial(judge, pyramid, found))
+        peaks = timed("find_ms", partial(calibrated.glance, frame, profile.die_size)).peaks
+        timed("read_found_ms", partial(calibrated.read, frame, peaks=peaks))
         timed("calibrated_read_ms", partial(calibrated.read, frame))
         timed("blob_recipe_ms", partial(_blob_recipe, frame))
     for frame in frames:

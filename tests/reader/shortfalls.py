@@ -4,5 +4,4 @@ import pytest
 
 
 def shortfall(reason):
-    """Not strict, since another OpenCV draws other pixels and may pass."""
-    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=False)
+    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)

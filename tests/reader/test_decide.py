@@ -12,7 +12,7 @@ from vision.read.decision_model import Chances, Thresholds
 from vision.read.detect import Candidate
 from vision.read.outputs import FOREIGN, MARKS, Lie
 
-THRESHOLDS = Thresholds(risk=0.05, misread=0.02, empty=0.01, hand=1)
+THRESHOLDS = Thresholds(risk=0.05, misread=0.02, short=0.05, empty=0.01, hand=1)
 
 
 def thing(x=100, die=1.0, mark=2, face=1.0, cocked=0.0, dark=0.0, detector=0.1, classifier=0.1):
@@ -21,13 +21,16 @@ def thing(x=100, die=1.0, mark=2, face=1.0, cocked=0.0, dark=0.0, detector=0.1, 
     marks = np.full(FOREIGN + 1, (1 - face) / FOREIGN)
     marks[mark] = face
     found = Classified(x, 100, 40, Candidate(x, 100, 40, detector), mean[None], mean)
-    return found, die, dark, [1 - cocked, cocked, 0, 0, 0], marks
+    return found, die, dark, [1 - cocked, cocked, 0, 0, 0, 0], marks
+
+
+def decided(*things, dice=STANDARD):
+    found, *chances = zip(*things, strict=True)
+    return decide(found, Chances(*map(np.array, chances)), THRESHOLDS, dice, (400, 200))
 
 
 def doubts(*things, dice=STANDARD):
-    found, *chances = zip(*things, strict=True)
-    read, _ = decide(found, Chances(*map(np.array, chances)), THRESHOLDS, dice, (400, 200))
-    return [die.doubt for die in read]
+    return [die.doubt for die in decided(*things, dice=dice).dice]
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,8 @@ def doubts(*things, dice=STANDARD):
         ({"mark": FOREIGN}, Doubt.UNKNOWN),
         ({"mark": MARKS.index("V")}, Doubt.OTHER_SET),
         ({"x": 5}, Doubt.CLIPPED),
+        ({"x": 18}, Doubt.CLIPPED),
+        ({"x": 21}, None),
     ],
 )
 def test_the_risks_are_added_up_and_the_greatest_is_named(chances, doubt):
@@ -66,6 +71,11 @@ def test_the_two_faces_of_a_cocked_die_are_one_die():
 def test_a_thing_that_may_be_a_die_is_asked_about_and_one_that_is_not_is_left_out():
     assert doubts(thing(), thing(200, die=0.06)) == [None, Doubt.FAINT]
     assert doubts(thing(), thing(200, die=0.04)) == [None]
+
+
+def test_what_is_left_out_is_kept_with_its_chance_for_whoever_knows_the_count():
+    weak = decided(thing(), thing(200, die=0.01), thing(300, die=0.04), thing(105, die=0.03)).weak
+    assert [(die.x, die.presence) for die in weak] == [(300, 0.04), (200, 0.01)]
 
 
 @pytest.mark.parametrize("hint", [{"die": 0.02}, {"die": 0, "detector": 0.64}, {"die": 0, "classifier": 0.6}])

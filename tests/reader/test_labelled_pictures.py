@@ -35,7 +35,7 @@ def test_path_traced_tables_calibrated(score):
     assert tally["right"] >= 133
     # A hazard that is short lacks a die, so only the table's count of dice stops it.
     assert tally["refused"] + tally["short"] == 24
-    assert tally["short"] <= 4
+    assert tally["short"] <= 1
 
 
 def test_a_plain_die_on_a_grille_or_in_a_cup(score):
@@ -47,6 +47,13 @@ def test_a_plain_die_on_a_grille_or_in_a_cup(score):
 def test_a_slanting_view_a_wooden_bowl_and_logos_are_never_misread(score):
     tally = score("hard/paper-tray") + score("hard/*-bowl")
     assert tally["wrong"] == tally["accepted"] == 0
+
+
+def test_numerals_are_refused_and_everyday_pictures_are_mostly_read(score):
+    tally = score("hard/*")
+    assert tally["accepted"] == 0
+    assert tally["wrong"] <= 3  # two of the labels name a die that is outside the picture
+    assert tally["right"] >= 110
 
 
 def test_real_tables_learnt_from_their_own_throws(score):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.reader.shortfalls import shortfall
 from tests.reader.tables import lying, picture, profile, said
 from vision import Reader
 from vision.reader import HAND
@@ -40,7 +39,17 @@ def test_a_die_in_a_cup_or_on_a_pattern_is_never_an_empty_tray(ground):
     assert tally["right"] >= 8
 
 
-@pytest.mark.parametrize("make", [makes.casino, makes.swirled, makes.coloured_ink, makes.coloured_body])
+@pytest.mark.parametrize(
+    "make",
+    [
+        makes.casino,
+        makes.swirled,
+        makes.coloured_ink,
+        makes.coloured_body,
+        makes.two_coloured,
+        makes.large_ace,
+    ],
+)
 def test_rarer_makes_of_dice(make):
     tally = outcomes(make)
     assert tally["wrong"] == 0
@@ -52,7 +61,6 @@ def test_wood_and_card_are_not_a_hand():
     assert HAND not in [close_up(rng, [DieStyle()], grounds.bare_wood)[1].problem for _ in range(TRIES)]
 
 
-@shortfall("with no profile, some logos read as the star")
 def test_a_logo_on_a_black_die_is_not_the_star():
     rng, black = np.random.default_rng(0), DieStyle(dark=True, body=(0.1, 0.1, 0.1), ink=(0.9, 0.9, 0.9))
     for _ in range(TRIES):
@@ -60,9 +68,7 @@ def test_a_logo_on_a_black_die_is_not_the_star():
         assert not Reader("airships").read(trial.picture).sure
 
 
-@pytest.mark.parametrize(
-    "heading", [pytest.param(0, marks=shortfall("the nearest die is asked about as cocked")), 45, 90]
-)
+@pytest.mark.parametrize("heading", [0, 45, 90])
 def test_a_flush_row_seen_from_25_degrees(heading):
     stage = Stage(Look(None), Camera(400, 300, die_size=34, slant=25, heading=heading))
     row = [Pose.lying(DieStyle(), face, 1.01 * place, 0) for place, face in enumerate("64251", -2)]

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from kiosk.bench import hazards, throws
-from tests.reader.shortfalls import shortfall
+from tests.reader.stored_tables import SAMPLES
 from tests.reader.tables import CAMERA, PLACES, lying, picture, profile, said, stage
-from vision import Doubt, Reader, VisionError
+from vision import Doubt, Reader, VisionError, load_picture
 from vision.dice_sets import AIRSHIPS
 from vision.reader import HAND, OTHER_CAMERA, TOO_DARK
 from vision.synthetic import Camera, DieStyle, Hand, Light, Look, Pose, Stage, clutter, dice_set
@@ -49,6 +49,11 @@ def test_each_die_is_placed_and_its_faces_ranked(reader):
 def test_an_empty_tray_is_sure_and_a_black_picture_is_not(reader):
     assert said(reader().read(picture([]))) == ""
     assert reader().read(np.full((480, 800, 3), 6, np.uint8)).problem == TOO_DARK
+
+
+@pytest.mark.parametrize("faces", ["4", "2 6", "1 1 5", "3 6 5 2"])
+def test_fewer_dice_than_a_set_are_read_as_they_are(reader, faces):
+    assert said(reader().read(picture(lying(faces)))) == faces
 
 
 def test_a_flush_block(reader):
@@ -107,11 +112,6 @@ def test_a_cocked_black_die_is_not_taken_for_two_that_lie_flush(face):
         assert not reader.read(view.draw([die])).sure, yaw
 
 
-@pytest.mark.parametrize(
-    "reader",
-    ["calibrated", pytest.param("uncalibrated", marks=shortfall("it reads a die short"))],
-    indirect=True,
-)
 def test_a_stacked_die_is_doubted(reader):
     dice = lying("1 2 3 4 5")
     dice[1] = replace(dice[1], centre=dice[2].centre + np.array([0.2, -0.2, 1]))
@@ -138,9 +138,8 @@ def test_the_other_set_is_doubted():
     assert doubts(Reader("airships").read(picture(lying("5 2 6 4 3"))))[::2] == [Doubt.OTHER_SET] * 2 + [None]
 
 
-@shortfall("one of these letters reads as a V in the typeface of OpenCV 4.6")
 def test_dice_of_other_games_are_doubted():
-    strangers = Reader("airships").read(picture(lying("1 2 3 4 5", [DieStyle(foreign=True, maker=4)] * 5)))
+    strangers = Reader("airships").read(load_picture(SAMPLES / "foreign-letters.webp"))
     assert len(strangers.dice) == 5
     assert all(doubts(strangers))
     assert doubts(strangers).count(Doubt.UNKNOWN) >= 4

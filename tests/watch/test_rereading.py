@@ -7,7 +7,7 @@ from tests.watch.test_tracker import EDGE, HERE, die, scans
 from vision.reader import Reader
 from vision.reading import Doubt, Reading
 from vision.watch.history import FrameHistory
-from vision.watch.rereading import dice_in, unread
+from vision.watch.rereading import unread
 from vision.watch.track import Track
 from vision.watch.tracker import Tracker
 
@@ -27,7 +27,7 @@ def test_a_new_die_and_its_neighbour_are_read_but_not_a_far_die_or_a_hand():
     near, far, new, hand = HERE, HERE + 4, HERE - 1.3, HERE + 7 + 3j
     kept = [("4", near), ("2", far)]
     tracker, history = followed(kept, [*kept, ("1", new), ("hand", hand)])
-    mask = unread(history.scans[-1], history.scans[0], tracker.tracks)
+    mask, _ = unread(history.scans[-1], history.scans[0], tracker.tracks)
     marked = [mask[round(at.imag * EDGE / 2), round(at.real * EDGE / 2)] for at in (new, near, far, hand)]
     assert marked == [1, 1, 0, 0]
 
@@ -37,14 +37,6 @@ def test_a_die_that_was_not_read_again_is_not_taken_for_a_new_one_with_its_face(
     tracker, history = followed(kept, [*kept, ("hand", new + 0.5)], [*kept, ("4", new)])
     tracks = tracker.match([replace(die("4"), x=new.real * EDGE, y=new.imag * EDGE)], history)
     assert [(each.die.track, each.die.arrival) for each in tracks] == [(0, "placed"), (1, "unmoved")]
-
-
-def test_a_cocked_die_that_overlaps_a_sure_one_may_be_its_side():
-    _, history = followed([], [("4", HERE)])
-    top = replace(die("4"), x=HERE.real * EDGE, y=HERE.imag * EDGE)
-    side, leaning = (replace(top, x=top.x + off * EDGE, doubt=Doubt.COCKED) for off in (0.7, -1.0))
-    doubts = [each.doubt for each in dice_in(Reading((top, side, leaning)), history)]
-    assert doubts == [None, Doubt.FAINT, Doubt.COCKED]
 
 
 def test_a_die_that_is_in_doubt_in_one_frame_is_read_again_in_a_later_one(monkeypatch):

@@ -27,7 +27,7 @@ def tip_for(image: Image, dice: str | None) -> Tip | None:
         return Tip.LIGHT
     if dice is None:
         return None
-    reading, candidates, _ = read_picture(Pyramid(image), as_dice_set(dice))
+    reading, candidates = read_picture(Pyramid(image), as_dice_set(dice))
     seen = [one for die, one in zip(reading.dice, candidates, strict=True) if die.doubt is not Doubt.FAINT]
     if len(seen) < FEWEST_DICE:
         return None

@@ -1,44 +1,49 @@
-"""The second stage of reading: a close look at each candidate, and more looks while there is doubt."""
+"""The second stage of reading: one quick look at each candidate, and slower ones while there is doubt."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from vision.crops import Pyramid, turned
+from vision.crops import Pyramid
 from vision.read import outputs
-from vision.read.detect import Candidate
-from vision.read.networks import run_classifier, sigmoid, softmax
+from vision.read.detect import BOLD, Candidate
+from vision.read.networks import CAREFUL, QUICK, THOROUGH, Classifier, run_classifier, sigmoid, softmax
 from vision.read.outputs import Lie
+from vision.reading import DICE
 from vision.types import Array
 
-# Each look's axes, for a die whose edge is 1: another zoom, turn and mirroring every time.
-_LOOKS = turned(
-    np.array([1, 1, 0.92, 1.08, 1.05, 0.95, 1, 1.03]),
-    np.radians([0, 135, 200, 290, 65, 340, 250, 160]),
-    np.arange(8) % 2 == 1,
-)
-_ROUNDS = (slice(0, 1), slice(1, 2), slice(2, 4), slice(4, 8))
-_SETTLED = 0.01  # with less doubt than this, more looks are not worth their time
-_SETTLED_FLAT = 0.7  # some flat dice can only be told from cocked ones by the table's level
-_SETTLED_LEAN = 0.12  # about twice the usual error of one look
-_CENTRED = 0.12  # die edges: a look from further off the face counts for less
+_LOOKS = QUICK, CAREFUL, THOROUGH  # each takes three or four times as long as the last
+# By the number of looks taken: which of them count, and how much. The first only centres the others.
+_HEEDED = {1: slice(1), 2: slice(1, 2), 3: slice(1, 3)}
+_SHARES = {1: np.array([1, 0, 0]), 2: np.array([0, 1, 0]), 3: np.array([0, 0.4, 0.6])}
+# These only say when another look is not worth its time. The decision weighs whatever looks were taken.
+CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies still and in view
+_LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt
+_PLAIN_ENOUGH = 0.9  # the chance of a die with one face, to take the dice's size from
+_CENTRED = 0.2  # in die edges, and in the logarithm of the size
+_STACKED, _STACKED_IF_SHORT = 0.5, 0.03  # the chance of a die beneath
+# The product of the two networks' chances of a die: usually, while a tray is a die short, and at the least.
+_PROMISING, _WORTH_A_TRY, _HOPELESS = 0.012, 0.002, 0.0004
+_SAME = 0.25  # in die edges, and in the logarithm of the size, between two finds of one face
 # How far a size may be corrected. Left free, the looks can creep out to a neighbour or the wall of a cup.
-_LEEWAY = 1.18
+_LEEWAY = 1.35
 
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    """A candidate, moved to where the classifier puts its face, with the classifier's opinion of it."""
+    """A candidate, moved to where the classifiers put its face, with their opinion of it."""
 
     x: float
     y: float
     size: float
     candidate: Candidate
-    looks: Array  # a row of the columns of `outputs` for each look, as chances, with the picture's axes
-    mean: Array  # of those rows, weighted by how well centred each was
+    looks: Array  # a row of the columns of `outputs`, as chances: the quick look, or else each later one
+    mean: Array  # of those
+    effort: int = 1  # how many looks were taken
 
     @property
     def marks(self) -> Array:
@@ -68,82 +73,102 @@ class Classified:
 
     @property
     def die_like(self) -> float:
-        """From 0 to 1: how far both networks take this for a die."""
+        """From 0 to 1: how far detector and classifier both take this for a die."""
         return math.sqrt(max(self.real, 0) * self.strength)
 
     @property
     def dismissed(self) -> bool:
-        """Neither network sees a die in it, so it is not worth a decision."""
-        return bool(_dismissed(np.array(self.real), np.array(self.strength)))
+        """No network sees a die in it, so it is not worth a decision."""
+        return max(self.real, 0.001) * self.strength < _HOPELESS
 
 
-def _dismissed(real: Array, strengths: Array) -> Array:
-    return np.asarray(np.maximum(real, _SETTLED / 2) * strengths < _SETTLED / 5)
-
-
-def _look(pyramid: Pyramid, places: Array, sizes: Array, looks: Array, model: Path) -> Array:
-    """Candidates x looks x columns, with offsets and leans turned back to the picture's axes."""
+def _look(pyramid: Pyramid, places: Array, sizes: Array, network: Classifier, models: Path) -> Array:
+    """A row of the columns of `outputs`, as chances, for the face at each place. Needs at least one."""
     crops = [
-        pyramid.crop(x, y, axes * size)
+        pyramid.crop(x, y, size, network.side)
         for (x, y), size in zip(places.tolist(), sizes.tolist(), strict=True)
-        for axes in looks
     ]
-    rows = run_classifier(crops, model).reshape(len(places), len(looks), -1)
-    zooms = np.hypot(*looks[:, 0].T)
+    rows = run_classifier(crops, models / network.file)
     for columns in (outputs.MARK, outputs.LIE):
-        rows[..., columns] = softmax(rows[..., columns])
-    rows[..., outputs.DARK] = sigmoid(rows[..., outputs.DARK])
-    rows[..., outputs.OFFSET] = (looks @ rows[..., outputs.OFFSET, None])[..., 0]
-    rows[..., outputs.LEAN] = (looks @ rows[..., outputs.LEAN, None])[..., 0] / zooms[:, None]
-    rows[..., outputs.LOG_SIZE] = rows[..., outputs.LOG_SIZE].clip(-0.4, 0.4) + np.log(zooms)
+        rows[:, columns] = softmax(rows[:, columns])
+    rows[:, outputs.DARK] = sigmoid(rows[:, outputs.DARK])
     return rows
 
 
-def _plain(means: Array) -> Array:
-    """Which candidates are plainly flat dice, with a clear face and colour."""
-    not_a_die, dark = means[:, outputs.LIE][:, Lie.NOT_A_DIE], means[:, outputs.DARK]
-    doubt = np.maximum.reduce([not_a_die, 1 - means[:, outputs.MARK].max(1), np.minimum(dark, 1 - dark)])
-    centred = np.abs(means[:, outputs.OFFSET]).max(1) < _CENTRED
-    return np.asarray((doubt < _SETTLED) & centred & (means[:, outputs.LIE][:, Lie.FLAT] > _SETTLED_FLAT))
+def plain_sizes(pyramid: Pyramid, candidates: Sequence[Candidate], models: Path) -> Array:
+    """The sizes of those, of one or more, in which a quick look finds a die with a clear face."""
+    table = np.array(candidates)
+    rows = _look(pyramid, table[:, :2], table[:, 2], QUICK, models)
+    real, known = (
+        1 - rows[:, outputs.LIE][:, Lie.NOT_A_DIE],
+        rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1),
+    )
+    return np.asarray((table[:, 2] * np.exp(rows[:, outputs.LOG_SIZE]))[real * known > _PLAIN_ENOUGH])
+
+
+def quick_lean(pyramid: Pyramid, pixel: complex, size: float, models: Path) -> complex | None:
+    """The lean of the die at this pixel, or None if a quick look finds none there."""
+    [row] = _look(pyramid, np.array([[pixel.real, pixel.imag]]), np.array([size]), QUICK, models)
+    return complex(*row[outputs.LEAN]) if row[outputs.LIE][Lie.NOT_A_DIE] < 0.5 else None
+
+
+def _is_plain(rows: Array, flat_leans: Array) -> Array:
+    """Which looks were squarely at a level die with a clear face and colour. It may yet be on another."""
+    lies, dark = rows[:, outputs.LIE], rows[:, outputs.DARK]
+    chances = lies[:, : Lie.MOVING].sum(1), rows[:, outputs.MARK].max(1), np.maximum(dark, 1 - dark)
+    level = (np.hypot(*(rows[:, outputs.LEAN] - flat_leans).T) < _LEVEL) & (lies[:, Lie.COCKED] < _UNCOCKED)
+    centred = np.abs(rows[:, outputs.PLACE]).max(1) < _CENTRED
+    return np.asarray((np.minimum.reduce(chances) > CLEAR) & level & centred)
+
+
+def _repeats(places: Array, sizes: Array, promise: Array) -> Array:
+    """Which have come to the same face as a more promising one."""
+    points = places @ (1, 1j)
+    near = np.abs(points[:, None] - points) < _SAME * sizes
+    alike = np.abs(np.log(sizes[:, None] / sizes)) < _SAME
+    return np.asarray((near & alike & (promise[:, None] < promise)).any(1))
 
 
 def classify(
     pyramid: Pyramid,
     candidates: Sequence[Candidate],
-    model: Path,
+    models: Path,
     die_size: float | None = None,
     flat_leans: Callable[[Array], Array] | None = None,
+    due: int = DICE,
 ) -> list[Classified]:
-    """Takes one to eight looks at each candidate, and at least two if the `die_size` is not known.
+    """Takes one to three looks at each candidate, with the networks in the folder `models`.
 
-    `flat_leans` gives the leans of flat dice at some places. A die that leans otherwise gets more looks.
+    The first is at the table's own scale, if its `die_size` is known, so that a die on top of another looks
+    large. `flat_leans` gives the leans of flat dice at some places. Without it, a die has every look.
+    Stacks are looked for only if fewer dice are found than are `due`.
+    Of two candidates that turn out to be one face, only the likelier is given.
     """
     table = np.array(candidates).reshape(-1, 4)
-    expected = np.full(len(table), die_size) if die_size else table[:, 2]
-    least, most = expected / _LEEWAY, expected * _LEEWAY
-    places, sizes = table[:, :2], table[:, 2].clip(least, most)
-    rows = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS))
-    means, taken, active = rows[:, 0].copy(), np.zeros(len(table), int), np.arange(len(table))
-    for looks in _ROUNDS:
-        if not len(active):
+    places, strengths = table[:, :2].copy(), table[:, 3]
+    sizes = np.full(len(table), die_size) if die_size else table[:, 2].copy()
+    least, most = sizes / _LEEWAY, sizes * _LEEWAY
+    rows, last = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS)), np.zeros((len(table), outputs.COLUMNS))
+    taken, active, distinct = np.zeros(len(table), int), np.ones(len(table), bool), np.ones(len(table), bool)
+    for number, network in enumerate(_LOOKS):
+        if not active.any():
             break
-        new = rows[active, looks] = _look(pyramid, places[active], sizes[active], _LOOKS[looks], model)
-        places[active] += new[..., outputs.OFFSET].mean(1) * sizes[active, None]
-        sizes[active] *= np.exp(new[..., outputs.LOG_SIZE].mean(1))
-        sizes = sizes.clip(least, most)
-        so_far, taken[active] = rows[active, : looks.stop], looks.stop
-        weights = 1 / (1 + (so_far[..., outputs.OFFSET] ** 2).sum(2, keepdims=True) / _CENTRED**2) ** 2
-        means[active] = (so_far * weights).sum(1) / weights.sum(1)
-        real, strengths = 1 - means[active, outputs.LIE][:, Lie.NOT_A_DIE], table[active, 3]
-        plain = _plain(means[active]) & bool(die_size or looks.stop > 1)
-        if flat_leans:
-            off_level = np.hypot(*(means[active, outputs.LEAN] - flat_leans(places[active])).T)
-            plain &= off_level < _SETTLED_LEAN * math.sqrt(looks.stop)
-        # The more looks that a thing has had, the more promise it needs to get another.
-        active = active[~(plain | _dismissed(real / looks.stop**2, strengths))]
-    return [
-        Classified(x, y, size, candidate, own[:count], mean)
-        for (x, y), size, candidate, own, count, mean in zip(
-            places.tolist(), sizes.tolist(), candidates, rows, taken, means, strict=True
+        new = rows[active, number] = last[active] = _look(
+            pyramid, places[active], sizes[active], network, models
         )
+        places[active] += new[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[active, None]
+        sizes[active] *= np.exp(new[:, outputs.LOG_SIZE])
+        sizes, taken = sizes.clip(least, most), taken + active
+        lies = last[:, outputs.LIE]
+        promise = (1 - lies[:, Lie.NOT_A_DIE]) * strengths
+        distinct &= ~_repeats(places, sizes, promise * distinct)
+        short = bool(flat_leans and np.count_nonzero(distinct & (promise > BOLD)) < due)
+        active &= distinct & ((promise > (_WORTH_A_TRY if short else _PROMISING)) | (strengths > BOLD))
+        if flat_leans:
+            may_be_stacked = lies[:, Lie.STACKED] > (_STACKED_IF_SHORT if short else _STACKED)
+            active &= ~_is_plain(last, flat_leans(places)) | may_be_stacked
+    columns = places.tolist(), sizes.tolist(), candidates, rows, taken.tolist()
+    return [
+        Classified(x, y, size, candidate, own[_HEEDED[count]], _SHARES[count] @ own, count)
+        for (x, y), size, candidate, own, count in compress(zip(*columns, strict=True), distinct)
     ]

@@ -31,9 +31,8 @@ class Thresholds(NamedTuple):
     """The limits past which the reader doubts. Training sets them."""
 
     risk: float  # the chance of no die, a foreign one or one that is not flat, above which the reader asks
-    misread: (
-        float  # the same for a wrong face or colour. It is stricter, since no count of dice catches these
-    )
+    misread: float  # the same for a wrong face or colour, which no count of dice catches
+    short: float  # the same for one more die, faint or beneath another, while fewer are seen than are due
     empty: float  # the chance of a die above which a tray with no other is not surely empty
     hand: float  # the `hand_area` above which a hand is over the tray
 
@@ -41,8 +40,10 @@ class Thresholds(NamedTuple):
 def logits(weights: Mapping[str, Any], evidence: Any, arrays: ModuleType = np) -> tuple[Any, Any, Any, Any]:
     """The logits of `Chances`. Training runs this same code, on tensors, with torch for `arrays`."""
     own, marks, pairs, pair_weights = evidence
-    heard = (pairs @ weights["pair"] + weights["pair bias"]).clip(min=0) * pair_weights[..., None]
-    hidden = (own @ weights["own"] + arrays.amax(heard, -2) @ weights["heard"] + weights["bias"]).clip(min=0)
+    neighbours = (pairs @ weights["pair"] + weights["pair bias"]).clip(min=0) * pair_weights[..., None]
+    hidden = (
+        own @ weights["own"] + arrays.amax(neighbours, -2) @ weights["neighbours"] + weights["bias"]
+    ).clip(min=0)
     out = hidden @ weights["out"] + own @ weights["own out"] + weights["out bias"]
     about_mark = (marks @ weights["mark"] + (hidden @ weights["hidden mark"])[..., None, :]).clip(min=0)
     mark = about_mark @ weights["mark out"] + marks @ weights["mark direct"]

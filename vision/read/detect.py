@@ -1,7 +1,7 @@
 """The first stage of reading: proposes the places where dice may be, and maps the hands."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, takewhile
@@ -18,7 +18,7 @@ from vision.types import Array, Image
 
 # Weak peaks go on to the classifier, since a missed die is a wrong reading and a false one only a cost.
 # These bound that cost.
-_FAINTEST, _WEAK = 0.03, 0.08
+FAINTEST, _WEAK, BOLD = 0.03, 0.08, 0.4
 _MOST, _MOST_WEAK = 64, 4
 _SMALLEST_DIE = 17.6  # pixels, in the finest search
 _LARGEST_SEARCH = 760  # pixels along the longer side of a shrunken picture
@@ -113,7 +113,7 @@ def sizes_to_search(image: Image) -> list[float]:
 def detect(regions: Iterable[Region], size: float, image: Image, model: Path) -> Detection:
     """Runs the detector on these regions of the image, which were shrunk for dice of this size."""
     looked_at = [(region, run_detector(region.small, model)) for region in regions]
-    peaks = (one for region, maps in looked_at for one in _cells(maps, region, _FAINTEST, peaks_only=True))
+    peaks = (one for region, maps in looked_at for one in _cells(maps, region, FAINTEST, peaks_only=True))
     return Detection(strongest_first(peaks), size, (image.shape[1], image.shape[0]), looked_at)
 
 
@@ -133,15 +133,17 @@ def strongest_first(peaks: Iterable[Candidate]) -> list[Candidate]:
     return sorted(peaks, key=lambda peak: -peak.strength)
 
 
-def shortlist(peaks: Iterable[Candidate]) -> list[Candidate]:
-    """From peaks that come strongest first: those worth classifying, less any that repeats another."""
+def shortlist(
+    peaks: Iterable[Candidate], wanted: Callable[[Candidate], bool] | None = None
+) -> list[Candidate]:
+    """From peaks that come strongest first: those that are `wanted` and worth classifying, each once."""
     kept: list[Candidate] = []
     for one in peaks:
         if not any(
             math.hypot(one.x - other.x, one.y - other.y) < _SAME_PLACE * other.size
             and max(one.size / other.size, other.size / one.size) < _SIZE_STEP
             for other in kept
-        ):
+        ) and (not wanted or wanted(one)):
             kept.append(one)
             if len(kept) == _MOST or (len(kept) >= _MOST_WEAK and kept[-_MOST_WEAK].strength < _WEAK):
                 break

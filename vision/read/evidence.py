@@ -12,12 +12,16 @@ from vision.crops import Pyramid
 from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read import outputs
-from vision.read.change import depth_in_tray, likeness_to_empty
-from vision.read.classify import Classified
+from vision.read.change import TrayChange, depth_in_tray
+from vision.read.classify import CLEAR, Classified
 from vision.read.outputs import FOREIGN, MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.templates import Taught, template_fits
-from vision.types import Array
+from vision.reading import DICE
+from vision.types import Array, Image
+
+# Points on a face, in die edges from its centre. Most of them are on no mark, whatever it shows.
+_BODY = 0.42 * np.exp(1j * np.linspace(0, 2 * np.pi, 13, endpoint=False)).view(float).reshape(-1, 2)
 
 
 class Evidence(NamedTuple):
@@ -43,10 +47,20 @@ def _closeness(fits: Array) -> Array:
     return np.asarray(-np.log10(1.003 - fits))
 
 
+def _colour_gaps(image: Image, places: Array, sizes: Array) -> Array:
+    """Between the bodies of each two candidates, from 0 to 2. Light and shade count for less than hue."""
+    points = (
+        (places[:, None] + _BODY * sizes[:, None, None]).clip(0, np.array(image.shape[1::-1]) - 1).astype(int)
+    )
+    colours = np.log(np.sort(image[points[..., 1], points[..., 0]], 1)[:, len(_BODY) // 2] + 12.0)
+    colours -= 0.7 * colours.mean(1, keepdims=True)
+    return np.asarray((np.linalg.norm(colours[:, None] - colours, axis=2) * 3).clip(0, 2))
+
+
 class _Columns:
     """The classified candidates as arrays."""
 
-    def __init__(self, found: Sequence[Classified]) -> None:
+    def __init__(self, found: Sequence[Classified], image: Image, dice: DiceSet) -> None:
         self.found = found
         self.places = np.array([(one.x, one.y) for one in found])
         self.sizes = np.array([one.size for one in found])
@@ -59,12 +73,15 @@ class _Columns:
         )
         self.strengths, self.real = self.proposals[:, 3], 1 - self.lies[:, Lie.NOT_A_DIE]
         self.die_like = np.array([one.die_like for one in found])
+        self.black = (self.mean[:, outputs.DARK] > 0.5) & bool(dice.black)
+        self.unlike = _colour_gaps(image, self.places, self.sizes)
 
 
 def _networks(it: _Columns, frame: Array) -> list[Array]:
-    """What both networks said, and how well the looks agreed."""
+    """What the networks said, and how well the looks agreed."""
     kinds = it.marks[:, [MARKS.index("1"), MARKS.index("star"), FOREIGN]]
     from_edge = np.minimum(it.places, frame - 1 - it.places).min(1) / it.sizes
+    outward = (it.places - frame / 2) / frame.max()
     return [
         _odds(it.strengths),
         it.strengths,
@@ -78,13 +95,21 @@ def _networks(it: _Columns, frame: Array) -> list[Array]:
         np.hypot(*it.mean[:, outputs.OFFSET].T) * 8,
         (np.hypot(*(it.places - it.proposals[:, :2]).T) / it.sizes).clip(0, 0.6) * 4,
         np.hypot(*it.leans.T) * 3,
+        it.mean[:, outputs.TILT] * 4,
+        np.array([one.effort for one in it.found])[:, None] > np.array([1, 2]),
         it.mean[:, outputs.LEAN_LOG_ERROR] + 3,
         np.log2(it.sizes.clip(14, 28) / 28),
-        from_edge.clip(0, 0.6) * 3 - 1.8,
+        from_edge.clip(0, 0.9) * 3 - 2.7,
+        # An overhead camera's dice lean away from the picture's centre, and a slanting one's towards its top.
+        it.leans[:, 1] * 3,
+        outward[:, 1] * 3,
+        (outward * it.leans).sum(1) * 8,
     ]
 
 
-def _company(it: _Columns, weights: Array, profile: Profile | None, known_size: float | None) -> list[Array]:
+def _company(
+    it: _Columns, weights: Array, profile: Profile | None, known_size: float | None, frame: Array, due: int
+) -> list[Array]:
     """How each fits in with the table's die size and level, or failing those, with the other dice."""
     log_ratios = np.log(it.sizes[:, None] / it.sizes)
     apart = np.hypot(*(it.places[:, None] - it.places).T) / it.sizes[:, None]
@@ -93,6 +118,7 @@ def _company(it: _Columns, weights: Array, profile: Profile | None, known_size: 
     usual = np.log(it.sizes / known_size) if known_size else log_ratios @ votes / votes.sum()
     if profile and profile.level:
         expected, support = profile.level.lean_at(it.places), np.full(len(it.sizes), 5.0)
+        usual -= profile.level.log_sizes_at(it.places, profile.outline.mean(0), frame)
     else:
         flat = fellows * it.lies[:, Lie.FLAT]
         levels = [fit_level(it.found, own) if own.any() else None for own in flat]
@@ -105,22 +131,28 @@ def _company(it: _Columns, weights: Array, profile: Profile | None, known_size: 
     return [
         usual.clip(-1.2, 1.2) * 2,
         np.abs(usual).clip(0, 0.5) * 4,
-        fellows.sum(1)[:, None] > np.array([0, 1, 2, 3, 4]),
+        usual.clip(-0.12, 0.12) * 15,  # a die on top of another is a few hundredths larger
+        fellows.sum(1)[:, None] > np.arange(DICE),
+        (fellows.sum(1) + 1 - due)[:, None] == np.array([-1, 0]),  # one short, and all there
+        # A die with a logo is of the same plastic as its fellows. A set's black die is not.
+        np.where(fellows, it.unlike, 2).min(1) * ~it.black,
+        it.black,
         np.sqrt(support) / 2,
         slant * 3,
         np.column_stack([np.abs(off), off.real, np.abs(off.imag)]).clip(-0.6, 0.6) * 5,
     ]
 
 
-def _table(pyramid: Pyramid, it: _Columns, profile: Profile | None, fits: Array) -> list[Array]:
+def _table(it: _Columns, change: TrayChange | None, fits: Array) -> list[Array]:
     """What the empty tray and the taught faces say."""
-    tray = np.zeros((len(it.sizes), 3))
-    if profile:
+    tray = np.zeros((len(it.sizes), 4))
+    if change:
         tray[:] = [
             (
                 1,
-                max(likeness_to_empty(x, y, pyramid.image, profile), 0) * 2,
-                min(depth_in_tray(x, y, profile), 1.5),
+                max(change.likeness_to_empty(x, y), 0) * 2,
+                min(change.novelty(x, y), 1) ** 0.5 * 2,
+                min(depth_in_tray(x, y, change.profile), 1.5),
             )
             for x, y in it.places.tolist()
         ]
@@ -162,7 +194,7 @@ def _pairs(it: _Columns) -> Array:
             _odds(it.real) / 2,
             _odds(it.marks[:, :FOREIGN].max(1)) / 2,
             it.marks[:, MARKS.index("1")],
-            it.lies[:, [Lie.FLAT, Lie.COCKED, Lie.STACKED]],
+            it.lies[:, [Lie.FLAT, Lie.COCKED, Lie.STACKED, Lie.STEEP]],
         ]
     )
     places = [
@@ -171,23 +203,39 @@ def _pairs(it: _Columns) -> Array:
         np.log(it.sizes / it.sizes[:, None]).clip(-1.5, 1.5) * 1.5,
         (ways * it.leans[:, None]).sum(2) * 3,
         (ways * it.leans).sum(2) * 3,
+        ways[..., 1],
+        it.unlike,
+        it.marks @ it.marks.T,
     ]
     return np.dstack([*places, *np.broadcast_arrays(kinds[:, None], kinds[None])])
 
 
+def _worth_matching(one: Classified, taught: Sequence[Taught]) -> bool:
+    """A clear look settles a face, unless calibration found one that the classifiers misread."""
+    clear = min(one.real, one.marks[:FOREIGN].max(), max(one.darkness, 1 - one.darkness)) > CLEAR
+    return max(one.real, one.strength) > 0.1 and (not clear or any(face.odd for face in taught))
+
+
 def gather(
-    pyramid: Pyramid, found: Sequence[Classified], dice: DiceSet, profile: Profile | None, size: float | None
+    pyramid: Pyramid,
+    found: Sequence[Classified],
+    dice: DiceSet,
+    change: TrayChange | None,
+    size: float | None,
+    due: int,
 ) -> Evidence:
     """The evidence on one or more candidates. `size` is a die's edge in pixels, if that is known."""
-    it, taught = _Columns(found), profile.taught(dice) if profile else []
+    profile, frame = change.profile if change else None, np.array(pyramid.image.shape[1::-1])
+    it, taught = _Columns(found, pyramid.image, dice), profile.taught(dice) if profile else []
     fits = np.zeros((len(found), 2, FOREIGN + 1))
-    for index in np.flatnonzero(np.maximum(it.real, it.strengths) > 0.1).tolist() if taught else ():
-        fits[index] = template_fits(pyramid, found[index], taught)
+    for index, one in enumerate(found):
+        if taught and _worth_matching(one, taught):
+            fits[index] = template_fits(pyramid, one, taught)
     weights = it.die_like * (1 - np.eye(len(found)))
     own = [
-        *_networks(it, np.array(pyramid.image.shape[1::-1])),
-        *_company(it, weights, profile, size),
-        *_table(pyramid, it, profile, fits),
+        *_networks(it, frame),
+        *_company(it, weights, profile, size, frame, due),
+        *_table(it, change, fits),
     ]
     parts = np.column_stack(own), _marks(it, taught, fits), _pairs(it), weights
     return Evidence(*(part.astype(np.float32) for part in parts))

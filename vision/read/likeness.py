@@ -6,19 +6,21 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.crops import CROP, SPAN, Pyramid
+from vision.crops import Pyramid
 from vision.read.classify import Classified
 from vision.types import Array, Image
 
-_MIDDLE = (CROP - 1) / 2
-_RADIUS = 0.41 * CROP  # any wider takes in the floor, when a die is a little smaller than it seems
+FACE = 40  # pixels along a face's picture, which spans one die edge
+_MIDDLE = (FACE - 1) / 2
+_GRID = ((np.indices((FACE, FACE)).T - _MIDDLE) / FACE).astype(np.float32, order="C")
+_RADIUS = 0.41 * FACE  # any wider takes in the floor, when a die is a little smaller than it seems
 _RINGS, _TURNS = 8, np.linspace(0, math.tau, 60, endpoint=False)
 # A face is sampled in rings, as complex numbers, so that turning it only rolls each ring.
 _POINTS = ((np.arange(_RINGS)[:, None] + 0.5) * _RADIUS / _RINGS * np.exp(1j * _TURNS)).ravel()
 _X, _Y = _POINTS.real, _POINTS.imag
 _WEIGHTS = np.sqrt(np.abs(_POINTS) / np.abs(_POINTS).mean()).astype(np.float32)  # by the area of each sample
 _SHADING = np.linalg.qr((np.array([_X**0, _X, _Y, _X**2, _X * _Y, _Y**2]) * _WEIGHTS).T)[0].astype(np.float32)
-_FACE_PIXELS = np.round(_Y + _MIDDLE).astype(int) * CROP + np.round(_X + _MIDDLE).astype(int)
+_FACE_PIXELS = np.round(_Y + _MIDDLE).astype(int) * FACE + np.round(_X + _MIDDLE).astype(int)
 _SHIFTS = np.array([complex(x, y) for x in range(-2, 3) for y in range(-2, 3) if (x + y) % 2 == 0])
 _STIFFNESS = 0.09  # against bending a pattern to fit
 
@@ -28,7 +30,7 @@ def face_picture(pyramid: Pyramid, die: Classified) -> Array:
     slope = min(float(np.hypot(*die.lean)), 0.7)
     way = die.lean / max(float(np.hypot(*die.lean)), 1e-6)
     foreshortened = np.eye(2) - (1 - math.sqrt(1 - slope**2)) * np.outer(way, way)
-    return _boldest_grey(pyramid.crop(die.x, die.y, foreshortened * die.size / SPAN))
+    return _boldest_grey(pyramid.sample(die.x, die.y, foreshortened * die.size, _GRID, FACE))
 
 
 def _boldest_grey(picture: Image) -> Array:

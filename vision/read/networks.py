@@ -1,19 +1,31 @@
-"""Runs the two networks through cv2.dnn."""
+"""Runs the networks through cv2.dnn."""
 
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.crops import classifier_input, detector_input
+from vision.crops import detector_input, standardised
 from vision.types import Array, Image, VisionError
 
 MODELS = Path(__file__).parents[1] / "models"
+DETECTOR = "detector.onnx"
 _BATCH = 4  # crops at once: more would only take more memory
 
 # A network keeps its working memory inside itself, so threads cannot share one.
 _loaded = threading.local()
+
+
+class Classifier(NamedTuple):
+    file: str
+    side: int  # of its square input, in pixels
+
+
+QUICK = Classifier("quick_classifier.onnx", 48)
+CAREFUL = Classifier("careful_classifier.onnx", 48)
+THOROUGH = Classifier("thorough_classifier.onnx", 64)
 
 
 def damaged(model: Path) -> VisionError:
@@ -41,7 +53,8 @@ def run_detector(small: Image, model: Path) -> Array:
 def run_classifier(crops: list[Image], model: Path) -> Array:
     """A row of the columns of `outputs` for each crop."""
     batches = (np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
-    return np.vstack([_run(model, classifier_input(batch)).reshape(len(batch), -1) for batch in batches])
+    planes = (np.ascontiguousarray(batch.transpose(0, 3, 1, 2), np.float32) for batch in batches)
+    return np.vstack([_run(model, standardised(batch)).reshape(len(batch), -1) for batch in planes])
 
 
 def sigmoid(logits: Array) -> Array:

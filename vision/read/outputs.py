@@ -1,4 +1,4 @@
-"""What the two networks give out, for training and for reading alike."""
+"""What the networks give out, for training and for reading alike."""
 
 from enum import IntEnum
 
@@ -14,19 +14,21 @@ class Lie(IntEnum):
     STACKED = 2
     MOVING = 3
     COVERED = 4
-    NOT_A_DIE = 5
+    STEEP = 5  # seen from so low that a side may be taken for its top
+    NOT_A_DIE = 6
 
 
-# The classifier's columns. Lengths are in die edges, along the crop's own axes.
+# The classifiers' columns. Lengths are in die edges, along the crop's own axes.
 MARK = slice(0, 10)
-LIE = slice(10, 16)
-DARK = 16
-OFFSET = slice(17, 19)  # from the crop's centre to the face's
-LOG_SIZE = 19
-LEAN = slice(20, 22)  # the face's normal as the camera sees it: 0 when it looks straight at the lens
-GEOMETRY = slice(OFFSET.start, LEAN.stop)
-LEAN_LOG_ERROR = 22  # how far out that lean is likely to be
-COLUMNS = 23
+LIE = slice(10, 17)
+DARK = 17
+OFFSET = slice(18, 20)  # from the crop's centre to the face's
+LOG_SIZE = 20
+PLACE = slice(OFFSET.start, LOG_SIZE + 1)
+LEAN = slice(21, 23)  # the face's normal as the camera sees it: 0 when it looks straight at the lens
+TILT = 23  # radians from lying flat on the table, on any face
+LEAN_LOG_ERROR = 24  # how far out that lean is likely to be
+COLUMNS = 25
 
 # The detector's maps.
 HEAT = 0

@@ -28,6 +28,11 @@ class Level(NamedTuple):
         """The leans of flat dice at these pixels, N x 2."""
         return np.asarray((self.x, self.y) + self.spread * places)
 
+    def log_sizes_at(self, places: Array, tray: Array, frame: Array) -> Array:
+        """How much larger a die looks at these pixels than at the pixel `tray`, in a picture of this size."""
+        slant = self.lean_at(frame / 2)
+        return np.asarray((tray - places) @ slant * self.spread / max(1 - slant @ slant, 0.1) ** 0.5)
+
 
 def fit_level(dice: Sequence[Classified], weights: Array | None = None) -> Level:
     """The level that best fits these dice. `weights` says how surely each is flat, from 0 to 1."""

@@ -59,10 +59,21 @@ def from_picture(rng: Generator, cutout: Array) -> Array:
     return np.pad((inked * solid | edge) * np.uint8(255), (margin, SIDE - side - margin))
 
 
+def shrunk(design: Array, share: float) -> Array:
+    side = 2 * round(SIDE * share / 2)
+    return np.pad(cv2.resize(design, (side, side), interpolation=cv2.INTER_AREA), (SIDE - side) // 2)
+
+
+def quartered(design: Array) -> Array:
+    """The design four times over, mirrored about the face's centre."""
+    small = cv2.resize(design, (SIDE // 2, SIDE // 2), interpolation=cv2.INTER_AREA)
+    half = np.hstack([small, small[:, ::-1]])
+    return np.vstack([half, half[::-1, ::-1]])
+
+
 def framed(rng: Generator, design: Array) -> Array:
     """The design made smaller, and set in a ring or cut out of a disc."""
-    side = 2 * int(rng.integers(36, 52))
-    inner = np.pad(cv2.resize(design, (side, side), interpolation=cv2.INTER_AREA), (SIDE - side) // 2)
+    inner = shrunk(design, int(rng.integers(36, 52)) * 2 / SIDE)
     pen, radius = Pen(), rng.uniform(0.32, 0.42)
     for spike in ring_points(int(rng.choice([0, 0, 4, 8])) or 1) * radius:
         pen.disc(spike[0], spike[1], rng.uniform(0.01, 0.05))

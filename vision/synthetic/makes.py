@@ -48,6 +48,59 @@ def coloured_body(rng: Generator) -> DieStyle:
     return replace(random_style(rng, dark=False), body=body, ink=ink, accent=None)
 
 
+def two_coloured(rng: Generator) -> DieStyle:
+    """A board game's: one strong colour on another, with well-rounded corners."""
+    dark = rng.random() < 0.5
+    deep = hsv(rng.choice([0, 0.62, 0.36, rng.random()]), rng.uniform(0.7, 1), rng.uniform(0.3, 0.7))
+    bright = hsv(rng.choice([0.13, rng.random()]), rng.uniform(0.4, 0.85), rng.uniform(0.75, 1))
+    body, ink = (deep, bright) if dark else (bright, deep)
+    return rounded(rng, replace(random_style(rng, dark), body=body, ink=ink, accent=None, clear=0))
+
+
+def large_ace(rng: Generator) -> DieStyle:
+    """East Asian: a large red 1, a red 4, and blue or black for the rest."""
+    return replace(
+        random_style(rng, dark=False),
+        ink=hsv(rng.uniform(0.58, 0.68), rng.uniform(0.3, 0.95), rng.uniform(0.1, 0.75)),
+        accent=hsv(rng.normal(0.99, 0.02), rng.uniform(0.45, 0.95), rng.uniform(0.45, 0.9)),
+        accented=("1", "4") if rng.random() < 0.7 else ("1",),
+        ace=rng.uniform(0.17, 0.33),
+        shoulder=rng.uniform(0, 0.3),
+    )
+
+
+def unpainted(rng: Generator) -> DieStyle:
+    """Bare dents, which show only by their shading and their dirt."""
+    style, dirt = random_style(rng, dark=False), rng.uniform(0.62, 0.95)
+    return replace(
+        style,
+        ink=(style.body[0] * dirt, style.body[1] * dirt, style.body[2] * dirt),
+        accent=None,
+        drilled=rng.uniform(0.9, 2),
+        ace=rng.uniform(0.12, 0.28),
+        worn=0,
+        clear=0,
+    )
+
+
+def rounded(rng: Generator, style: DieStyle) -> DieStyle:
+    """The same die with its corners cut back until each face is nearly a disc."""
+    return replace(style, edge_radius=rng.uniform(0.05, 0.22), ball_radius=rng.uniform(0.66, 0.74))
+
+
+_RARE = (
+    casino,
+    swirled,
+    swirled,
+    coloured_ink,
+    coloured_body,
+    two_coloured,
+    two_coloured,
+    large_ace,
+    unpainted,
+)
+
+
 def rare_style(rng: Generator) -> DieStyle:
     """An ordinary die of one of these makes."""
-    return (casino, casino, swirled, swirled, coloured_ink, coloured_body)[rng.integers(6)](rng)
+    return _RARE[rng.integers(len(_RARE))](rng)

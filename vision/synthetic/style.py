@@ -36,10 +36,14 @@ class DieStyle:
     marbled: float = 0.0
     swirl: Paint | None = None  # a second colour of the body, poured through the first
     casino: bool = False  # large flush pips, with small print between them
+    ace: float = 0.0  # the radius of an oversized 1
+    shoulder: float = 0.0  # how far each pip's hollow reaches beyond its paint, as a share of its radius
     worn: float = 0.0
+    soft: float = 0.0  # how far the marks blur into milky plastic, in edges
     maker: int = 0  # seeds the layout of pips, the typeface and the emblem
     foreign: bool = False  # every face is from some other game
     designs: Mapping[Face, Array] = field(default_factory=dict)  # masks to use in place of these faces
+    lettering: Mapping[Face, Array] = field(default_factory=dict)  # V and X in a given typeface
     _atlases: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -52,6 +56,8 @@ class DieStyle:
     def _atlas(self) -> Array:
         rng = np.random.default_rng(self.maker)
         layouts = marks.pip_layouts(rng, self.casino)
+        if self.ace:
+            layouts["1"] = [(0, 0, self.ace)]
         ringed = rng.random() < 0.04
         letters = marks.letters(rng) if "V" in self.faces else {}
         tiles = []
@@ -61,20 +67,22 @@ class DieStyle:
             elif self.foreign:
                 tiles.append(_engraved(marks.foreign(rng)))
             elif face in layouts:
-                tiles.append(_drilled(layouts[face], ringed))
+                tiles.append(_drilled(layouts[face], ringed, self.shoulder))
                 if self.casino and face in ("1", "2", "6") and rng.random() < 0.7:
                     ink = tiles[-1][..., 0]
                     np.maximum(ink, _engraved(marks.small_print(rng, face))[..., 0], out=ink)
             elif face == "star":
                 tiles.append(_engraved(marks.emblem(rng)))
             else:
-                tiles.append(_engraved(letters[face]))
+                tiles.append(_engraved(self.lettering.get(face, letters[face])))
         atlas = np.hstack(tiles)
         height, width = atlas.shape[:2]
         if self.worn:
             atlas[..., 0] *= 1 - self.worn * np.clip(
                 clouds(rng, width, height, rng.uniform(3, 9)) - 0.3, 0, 1
             )
+        if self.soft:
+            atlas = cv2.GaussianBlur(atlas, (0, 0), self.soft * _TILE)
         atlas[..., 3] = clouds(rng, width, height, rng.uniform(8, 30), rng.uniform(8, 30))
         return atlas
 
@@ -90,7 +98,7 @@ _TILE = 64
 _ACROSS = (np.arange(_TILE, dtype=np.float32) + 0.5) / _TILE - 0.5
 
 
-def _drilled(pips: list[tuple[float, float, float]], ringed: bool) -> Array:
+def _drilled(pips: list[tuple[float, float, float]], ringed: bool, shoulder: float) -> Array:
     tile = np.zeros((_TILE, _TILE, 4), np.float32)
     for x, y, radius in pips:
         near = np.s_[
@@ -100,7 +108,8 @@ def _drilled(pips: list[tuple[float, float, float]], ringed: bool) -> Array:
         across, down = _ACROSS[None, near[1]] - x, _ACROSS[near[0], None] - y
         out = np.sqrt(across**2 + down**2)
         inside = np.clip((radius - out) * _TILE + 0.5, 0, 1)
-        tile[near][..., 0] += inside * (np.abs(out / radius - 0.5) > 0.14 if ringed else 1)
+        painted = np.clip((radius * (1 - shoulder) - out) * _TILE + 0.5, 0, 1)
+        tile[near][..., 0] += painted * (np.abs(out / radius - 0.5) > 0.14 if ringed else 1)
         tile[near][..., 1] -= inside * across / radius
         tile[near][..., 2] -= inside * down / radius
     return tile

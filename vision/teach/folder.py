@@ -114,7 +114,7 @@ def _throws(folder: Path) -> dict[Path, tuple[ThrowPicture, set[DiceSet]]]:
 
 
 def _throw(image: Image) -> tuple[ThrowPicture, set[DiceSet]]:
-    reading, seen, _ = read_picture(Pyramid(image), STANDARD)
+    reading, seen = read_picture(Pyramid(image), STANDARD)
     solid = [(die, one) for die, one in zip(reading.dice, seen, strict=True) if die.doubt is not Doubt.FAINT]
     plain = [MARKS[one.marks.argmax()] for _, one in solid if one.marks[:FOREIGN].max() > _PLAINLY]
     owners = ([dice for dice in NAMED_SETS if face in dice.faces] for face in plain)

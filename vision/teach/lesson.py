@@ -114,4 +114,4 @@ class Lesson:
         if not sized:
             return Reading(), []
         profile = Profile(self._empty, self._outline, median(die.size for die in sized))
-        return read_picture(pyramid, dice, profile)[:2]
+        return read_picture(pyramid, dice, profile)

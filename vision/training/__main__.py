@@ -1,8 +1,7 @@
-"""Draws the examples, trains both networks and the decision, and writes the models. It resumes if stopped."""
+"""Draws the examples, trains the networks and the decision, and writes the models. It resumes if stopped."""
 
-from collections.abc import Callable
+import os
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from subprocess import CalledProcessError
@@ -17,18 +16,6 @@ from vision.training.run import TrainingRun
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def _one_thread() -> None:
-    # Networks this small train faster as two processes than as one with two threads.
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-
-
-def _store(step: Callable[[int], object], number: int) -> None:
-    """Runs a step for the file that it leaves, so that its result is not sent between processes."""
-    step(number)
-
-
 @click.command(help=__doc__)
 @click.option(
     "--work", type=FOLDER, default="build/training", help="For downloads, examples and checkpoints."
@@ -37,27 +24,25 @@ def _store(step: Callable[[int], object], number: int) -> None:
 @click.option(
     "--dice-photos",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Photographs of real dice, with their labels.json. The shipped models were trained with some.",
+    help="Sets of photographs of real dice, each with its labels.json. The shipped models learnt from two.",
 )
 @click.option("--seed", default=1)
 @click.option("--share", default=1.0, help="Of the full run's examples and steps.")
 def main(work: Path, out: Path, dice_photos: Path | None, seed: int, share: float) -> None:
-    _one_thread()
+    cv2.setNumThreads(1)
+    torch.set_flush_denormal(True)
     run = TrainingRun(work, dice_photos, seed, share)
     try:
-        run.photos()
+        run.materials.photos()
     except (OSError, CalledProcessError) as error:
         raise click.ClickException(f"cannot fetch the photographs with Debian's apt-get: {error}") from error
-    with ProcessPoolExecutor(2, get_context("fork")) as pool:
-        list(pool.map(partial(_store, run.drawn), range(run.size("drawn"))))
-        run.scout()
-        # What both networks need is made first, or both processes would write the same file.
-        run.laid_out()
-        run.in_cups()
-        networks = [job.result() for job in (pool.submit(run.classifier), pool.submit(run.detector))]
-        list(pool.map(partial(_store, run.cases), range(run.size("cases"))))
-    models = [*networks, run.decision()]
-    # All three are replaced together, since the decision is fitted to this pair of networks.
+    # The workers give way to the networks' training, which the rest of the run waits for.
+    pool = ProcessPoolExecutor(mp_context=get_context("fork"), initializer=os.nice, initargs=(5,))
+    try:
+        models = run.train(pool)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    # All are replaced together, since the decision is fitted to these very networks.
     out.mkdir(parents=True, exist_ok=True)
     for model in models:
         (out / model.name).write_bytes(model.read_bytes())

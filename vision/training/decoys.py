@@ -1,4 +1,4 @@
-"""Finds the places in the examples that could be mistaken for dice, for the classifier to learn from."""
+"""Finds the places in the examples that could be mistaken for dice, for the classifiers to learn from."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from vision.crops import Pyramid, turned
+from vision.crops import Pyramid
 from vision.read.detect import Candidate, detect, whole
-from vision.training.labels import Example
-from vision.types import Array
+from vision.read.outputs import Lie
+from vision.training.labels import Truth
+from vision.types import Array, Image
 
 
 def scouted(pyramid: Pyramid, size: float, scout: Path) -> Sequence[Candidate]:
@@ -17,23 +18,28 @@ def scouted(pyramid: Pyramid, size: float, scout: Path) -> Sequence[Candidate]:
     return detect([whole(pyramid, size)], size, pyramid.image, scout).candidates
 
 
-def _is_die(example: Example, x: float, y: float, size: float) -> bool:
-    dice = example.dice[example.dice["seen"] > 0.1]
-    near = np.hypot(*(dice["at"] - (x, y)).T) < 0.52 * dice["size"]
-    return bool((near & (np.abs(np.log(dice["size"] / size)) < 0.5)).any())
+def _not_dice(truth: Truth, places: Sequence[Sequence[float]]) -> Array:
+    """Those that are on no die's face. Either face of a tilted die counts, and all of a blurred one."""
+    found, dice = np.reshape(places, (-1, 3)), truth.dice[truth.dice["seen"] > 0.1]
+    reach = np.where(np.isin(dice["lie"], (Lie.COCKED, Lie.MOVING)), 0.9, 0.52) * dice["size"]
+    near = np.linalg.norm(found[:, None, :2] - dice["at"], axis=2) < reach
+    return np.asarray(found[~(near & (np.abs(np.log(dice["size"] / found[:, 2:])) < 0.5)).any(1)])
 
 
-def find_decoys(example: Example, scout: Path, rng: Generator) -> Array:
+def find_decoys(picture: Image, truth: Truth, scout: Path, rng: Generator) -> Array:
     """The example's own decoys, the scout's false finds, and a near miss of a die: x, y and size, N x 3."""
-    pyramid, found = Pyramid(example.picture), [tuple(decoy) for decoy in example.decoys]
-    for zoom in [rng.choice([0.55, 1, 1, 1.7, 2.5])] if len(example.dice) else [0.6, 1, 1.7]:
-        finds = scouted(pyramid, example.die_size * zoom, scout)
-        found += [one[:3] for one in finds if not _is_die(example, *one[:3])][:5]
-    if len(example.dice):
-        # A side face, the gap between two dice, a pip, or a whole huddle.
-        die = rng.choice(example.dice)
+    pyramid, found = Pyramid(picture), [tuple(decoy) for decoy in truth.decoys]
+    for zoom in [rng.choice([0.6, 1, 1, 1, 1.7, 2.5])] if len(truth.dice) else [0.6, 1, 1.7]:
+        finds = [one[:3] for one in scouted(pyramid, truth.die_size * zoom, scout)]
+        found += _not_dice(truth, finds)[:5].tolist()
+    if len(truth.dice):
+        # A side face, a shadow, the gap between two dice, a pip, or a whole huddle.
+        die, way = rng.choice(truth.dice), rng.uniform(0, 6.3)
         away, zoom = rng.choice(
-            [(rng.uniform(0.55, 0.9), 1), (0.2, rng.uniform(0.25, 0.55)), (0.5, rng.uniform(1.7, 2.5))]
+            [(rng.uniform(0.55, 1.5), 1), (0.2, rng.uniform(0.25, 0.55)), (0.5, rng.uniform(1.7, 2.5))]
         )
-        found.append((*die["at"] + turned(die["size"] * away, rng.uniform(0, 6.3))[0], die["size"] * zoom))
-    return np.array([decoy for decoy in found if not _is_die(example, *decoy)]).reshape(-1, 3)
+        found.append(
+            (*die["at"] + die["size"] * away * np.array([np.cos(way), np.sin(way)]), die["size"] * zoom)
+        )
+    decoys = _not_dice(truth, found)
+    return np.asarray(decoys[((decoys[:, :2] > 0) & (decoys[:, :2] < picture.shape[1::-1])).all(1)])

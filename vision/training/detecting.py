@@ -5,110 +5,120 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.crops import SPOT_SIZE, STRIDE, Pyramid, detector_input
+from vision.crops import SPOT_SIZE, STRIDE, halve
 from vision.read import outputs
-from vision.training.fit import as_batch
-from vision.training.labels import Example
+from vision.training.examples import SIDE
+from vision.training.fit import forward
+from vision.training.labels import LABEL, Truth
+from vision.training.pixels import (
+    blurred,
+    colours,
+    cut,
+    exposed,
+    in_axes,
+    random_axes,
+    shaded,
+    sometimes,
+    uniform,
+)
 from vision.training.sampler import HardSampler
-from vision.types import Array
+from vision.types import Array, Image
 
-PATCH = 80
-BATCH = 32
-_CELLS = PATCH // STRIDE
-# Two more target maps: 0 where a die may be found or missed without blame, and 1 where its place is exact.
-_BLAME, _EXACT = outputs.MAPS, outputs.MAPS + 1
-_ROWS, _COLUMNS = np.indices((_CELLS, _CELLS), np.float32) + 0.5
+_PATCH, _BATCH = 80, 128
+_CELLS = _PATCH // STRIDE
+_MOST_DICE = 24  # in one example
 
 
-def _shown_size(rng: Generator) -> float:
-    """A random size at which to show an example's dice.
+def _patch(picture: Image, move: Array) -> Image:
+    """The patch that an affine move takes from the origin, drawn at twice the size to keep it smooth."""
+    fine = move @ np.array([[0.5, 0, 0.25 - _PATCH / 2], [0, 0.5, 0.25 - _PATCH / 2], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return halve(cv2.warpAffine(picture, fine, (2 * _PATCH, 2 * _PATCH), None, flags, cv2.BORDER_REPLICATE))
 
-    Some are far from the right one: with no profile every size is tried, and a pip is not a die.
+
+def _shown_sizes() -> Tensor:
+    """Random sizes at which to show the examples' dice.
+
+    Some are far from the right one: with no profile many sizes are tried, and a pip is not a die.
     """
-    kind = rng.random()
-    if kind < 0.86:
-        return float(SPOT_SIZE * np.exp(rng.uniform(-0.33, 0.36)))
-    return float(29 * np.exp(rng.uniform(0, 1.4)) if kind < 0.96 else rng.uniform(5, 8))
-
-
-def _mark_die(target: Array, x: float, y: float, edge: float, seen: float, real: bool) -> None:
-    """Writes a die into the target maps. `x` and `y` are in cells, and `edge` in pixels of the patch."""
-    away = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
-    if seen < 0.5 or not 9 < edge < 22 or not (0.3 < x < _CELLS - 0.3 and 0.3 < y < _CELLS - 0.3):
-        target[_BLAME, away < (edge / STRIDE * 0.6) ** 2] = 0
-        return
-    heat = target[outputs.HEAT]
-    np.maximum(heat, np.exp(away * (-0.5 / (edge / STRIDE * 0.2) ** 2)) * 0.99, out=heat)
-    heat[int(y), int(x)] = 1
-    if not real:
-        near = away < 1.3
-        target[outputs.CELL_OFFSET, near] = x - _COLUMNS[near], y - _ROWS[near]
-        target[outputs.CELL_LOG_SIZE, near] = np.log(edge / SPOT_SIZE)
-        target[_EXACT, near] = 1
-
-
-def _patch(example: Example, rng: Generator) -> tuple[Array, Array]:
-    size, dice = _shown_size(rng), example.dice
-    stretch = np.exp(rng.uniform(-0.24, 0.24)) if rng.random() < 0.2 else 1.0
-    steps = example.die_size / size * np.array([stretch, 1 / stretch])
-    spare = example.picture.shape[1::-1] / steps - PATCH
-    corner = rng.random(2) * (spare + 8) - 4
-    if len(dice) and (size > 28 or dice["real"][0]):
-        corner = dice["at"][rng.integers(len(dice))] / steps - rng.random(2) * PATCH
-
-    def cut(layer: Array, pixel: float) -> Array:
-        """From a copy of the picture whose pixels each span `pixel` of the original's."""
-        move = np.column_stack([np.diag(steps / pixel), (corner + 0.5) * steps / pixel - 0.5])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(layer, move, (PATCH, PATCH), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-
-    patch = cut(*Pyramid(example.picture).level(example.die_size / size))
-    target = np.zeros((outputs.MAPS + 2, _CELLS, _CELLS), np.float32)
-    target[_BLAME] = 1
-    places, edges = ((dice["at"] + 0.5) / steps - corner) / STRIDE, dice["size"] * size / example.die_size
-    for index in np.flatnonzero((edges <= 28) & (np.abs(places - _CELLS / 2).max(1) < _CELLS / 2 + 2)):
-        x, y = places[index].tolist()
-        _mark_die(target, x, y, float(edges[index]), dice["seen"][index], dice["real"][index])
-    if example.hand is not None:
-        cover = cut(example.hand, len(example.picture) / len(example.hand))
-        target[outputs.HAND_MAP] = cv2.resize(cover, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) / 255
-
-    # In a whole frame the brightest thing is often somewhere else.
-    planes = (detector_input(patch) + 1) * np.float32(1 - 0.7 * rng.random() ** 2) - 1
-    if rng.random() < 0.5:
-        planes, target = planes.swapaxes(1, 2), target[[0, 2, 1, 3, 4, 5, 6]].swapaxes(1, 2)
-    return planes, target
+    wrong = torch.where(sometimes(_BATCH, 0.75), 29 * uniform(_BATCH, 0, 1.4).exp(), uniform(_BATCH, 6, 8))
+    return torch.where(sometimes(_BATCH, 0.87), SPOT_SIZE * uniform(_BATCH, -0.33, 0.36).exp(), wrong)
 
 
 class DetectorBatches:
-    """Draws training batches for the detector from a list of examples."""
+    """Draws training batches for a detector from the examples' pictures and their truths."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        self._examples, self._sampler = examples, HardSampler(np.ones(len(examples)))
+    def __init__(self, network: nn.Module, pictures: Sequence[Image], truths: Sequence[Truth]) -> None:
+        self._network, self._pictures = network, pictures
+        self._sampler = HardSampler(torch.ones(len(truths)))
+        dice = np.zeros((len(truths), _MOST_DICE), LABEL)
+        for row, truth in zip(dice, truths, strict=True):
+            row[: len(truth.dice)] = truth.dice[:_MOST_DICE]
+        self._dice = {name: torch.tensor(dice[name].copy()) for name in ("at", "size", "seen", "real")}
+        self._die_sizes = torch.tensor([float(truth.die_size) for truth in truths])
+        self._upright = torch.tensor([float(truth.upright) for truth in truths])
+        steps = torch.arange(_CELLS) - (_CELLS - 1) / 2
+        self._cells = torch.stack(torch.meshgrid(steps, steps, indexing="xy"), -1)
 
-    def losses(self, network: nn.Module, rng: Generator) -> dict[str, Tensor]:
+    def _patches(self, drawn: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Patches, the cover of their hands, and the places (in cells) and edges of the dice in them."""
+        shown, at = _shown_sizes(), self._dice["at"][drawn]
+        steps = self._die_sizes[drawn] / shown
+        axes = random_axes(self._upright[drawn].clamp(min=0.3)) * steps[:, None, None]
+        spare, wander = (SIDE - _PATCH * steps[:, None]).clamp(min=0) + 24, torch.rand(_BATCH, 2) - 0.5
+        close = ((shown > 28) & (self._dice["size"][drawn, 0] > 0))[:, None]
+        centres = torch.where(close, at[:, 0] + wander * _PATCH * steps[:, None], SIDE / 2 + wander * spare)
+        patches = cut(self._pictures, drawn, centres, axes, _patch)
+        places = in_axes(axes, at - centres[:, None]) / STRIDE
+        return (
+            colours(patches),
+            patches[:, 3] / 255,
+            places,
+            self._dice["size"][drawn] / steps[:, None],
+        )
+
+    def losses(self) -> dict[str, Tensor]:
         """Draws a batch, and gives the network's losses on it by name."""
-        drawn = self._sampler.draw(BATCH, rng)
-        patches, targets = zip(*(_patch(self._examples[index], rng) for index in drawn), strict=True)
-        maps, target = network(as_batch(np.stack(patches))), torch.from_numpy(np.stack(targets))
-        logits, heat = maps[:, outputs.HEAT], target[:, outputs.HEAT]
-        centres, chance = heat == 1, logits.sigmoid()
-        missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
-        invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * target[:, _BLAME]
+        drawn = self._sampler.draw(_BATCH)
+        patches, hands, places, edges = self._patches(drawn)
+        patches[::8] = shaded(patches[::8])
+        patches[::7] = blurred(patches[::7], 1.1)
+        patches = exposed(patches)
+        # As `detector_input`, but in a whole frame the brightest thing is often somewhere else.
+        brightest = patches.amax((1, 2, 3)).clamp(min=32) / (1 - 0.7 * torch.rand(_BATCH) ** 2)
+        maps = forward(self._network, patches * (2 / brightest[:, None, None, None]) - 1)
+
+        # Each cell answers for the nearest die. An empty row of the table has no edge, and is never near.
+        (x, y), steps = (places + (edges == 0)[..., None] * 1e3).unbind(-1), self._cells[0, :, :1]
+        across, down = (x[:, None] - steps).square(), (y[:, None] - steps).square()
+        away, nearest = (across[:, None] + down[:, :, None]).min(-1)
+        known = torch.stack(
+            [*places.unbind(-1), edges, *(self._dice[name][drawn].float() for name in ("seen", "real"))], 1
+        )
+        own = known.gather(2, nearest.flatten(1)[:, None].expand(-1, 5, -1)).view(-1, 5, _CELLS, _CELLS)
+        at, (edge, seen, real) = own[:, :2], own[:, 2:].unbind(1)
+        gaps, reach = at - self._cells.permute(2, 0, 1), edge / STRIDE
+        due = (seen >= 0.5) & (edge > 9) & (edge < 22) & (at.abs().amax(1) < _CELLS / 2 - 0.3)
+        centres = due & (gaps.abs().amax(1) <= 0.5)
+        heat = due * (-0.5 * away / (reach * 0.2 + 1e-3) ** 2).exp()
+        excused = ~due & (edge <= 28) & (away < (reach * 0.6) ** 2)
+        exact = due & (away < 1.3) & (real == 0)
+
+        logits = maps[:, outputs.HEAT]
+        missed = -functional.logsigmoid(logits) * (1 - logits.sigmoid()) ** 2
+        invented = -functional.logsigmoid(-logits) * logits.sigmoid() ** 2 * (1 - heat) ** 4 * ~excused
         mistakes = torch.where(centres, missed, invented)
-        exact = target[:, _EXACT].unsqueeze(1)
-        place = slice(outputs.CELL_OFFSET.start, outputs.CELL_LOG_SIZE + 1)
-        error = (maps[:, place] - target[:, place]).abs() * torch.tensor([0.5, 0.5, 2]).view(3, 1, 1)
+        offset = (maps[:, outputs.CELL_OFFSET] - gaps).abs().sum(1)
+        size = (maps[:, outputs.CELL_LOG_SIZE] - (edge.clamp(min=1) / SPOT_SIZE).log()).abs()
         hand = functional.binary_cross_entropy_with_logits(
-            maps[:, outputs.HAND_MAP], target[:, outputs.HAND_MAP], reduction="none"
+            maps[:, outputs.HAND_MAP], functional.avg_pool2d(hands, STRIDE).clamp(0, 1), reduction="none"
         )
         self._sampler.record(drawn, mistakes.amax((1, 2)) * 0.5 + hand.mean((1, 2)) * 2)
         return {
             "heat": mistakes.sum() / centres.sum().clamp(min=1),
-            "place": (error * exact).sum() / exact.sum().clamp(min=1),
+            "place": ((offset * 0.5 + size * 2) * exact).sum() / exact.sum().clamp(min=1),
             "hand": hand.mean() * 3,
         }

@@ -1,67 +1,82 @@
 """The training loop, which can be stopped and started again."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from vision.files import replacing
-from vision.types import Array
 
-Losses = Callable[[nn.Module, Generator], dict[str, Tensor]]
-_RATE = 2.5e-3
-_DECAY = 0.05
+Losses = Callable[[], dict[str, Tensor]]
+_DECAY = 0.03
+_SAVE_EVERY = 120  # seconds
 
 
-def as_batch(planes: Array) -> Tensor:
-    return torch.from_numpy(planes).contiguous(memory_format=torch.channels_last)
+def _halved() -> torch.autocast:
+    """Half precision, on a processor that has it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def forward(network: nn.Module, batch: Tensor) -> Tensor:
+    with _halved():
+        answers: Tensor = network(batch.contiguous(memory_format=torch.channels_last))
+    return answers.float()
 
 
 @torch.no_grad()
 def _whitened_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
-    """Muon's update, which learns far more than Adam from the few batches that a CPU can afford.
-
-    PyTorch's own takes no convolutions, and works in bfloat16, which most CPUs emulate slowly.
-    """
+    """Muon's update, which learns far more than Adam from each batch. PyTorch's own takes no convolutions."""
     assert weight.grad is not None
-    momentum.lerp_(weight.grad, 0.1)
-    step = weight.grad.lerp(momentum, 0.9).reshape(len(weight), -1)
-    strengths, ways = torch.linalg.eigh(step @ step.T)
-    step = (ways * (strengths.clamp(min=0) + strengths[-1] * 1e-4 + 1e-20).rsqrt()) @ ways.T @ step
-    weight.mul_(1 - rate * _DECAY).sub_(step.view(weight.shape), alpha=rate * 0.2 * step.shape[1] ** 0.5)
-    weight.grad = None
+    momentum.lerp_(weight.grad, 0.07)
+    step = weight.grad.lerp(momentum, 0.93).reshape(len(weight), -1)
+    step = step / (step.norm() + 1e-12)
+    with _halved():
+        for _ in range(5):  # Newton-Schulz steps, which bring every singular value near to 1
+            gram = step @ step.T
+            pull = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+            step = torch.addmm(step, pull, step, beta=3.4445)
+    weight.sub_(rate * (_DECAY * weight + step.view(weight.shape) * (0.2 * max(step.shape) ** 0.5)))
 
 
-def fit(network: nn.Module, losses: Callable[[int], Losses], steps: int, seed: int, checkpoint: Path) -> None:
-    """Trains on a fresh batch from `losses(step)` at each step, resuming from any checkpoint."""
+def fit(
+    network: nn.Module, losses: Losses, steps: int, rate: float, checkpoint: Path, pause: int | None = None
+) -> None:
+    """Lowers the sum of `losses`, which draws a fresh batch at each call. Resumes from any checkpoint.
+
+    With a `pause`, it stops after that many of the steps.
+    """
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden = [weight for weight in network.parameters() if weight.dim() > 1][:-1]
-    momenta = [torch.zeros_like(weight) for weight in hidden]
-    # Adam takes the rest: it passes over weights whose gradient has been used up.
-    adam = torch.optim.AdamW(network.parameters(), _RATE, (0.9, 0.99), weight_decay=0.01)
-    done = 0
+    # A layer with no bias is a hidden one, followed by a batch norm.
+    layers = (one for one in network.modules() if isinstance(one, nn.Conv2d | nn.Linear))
+    hidden = (layer.weight for layer in layers if layer.bias is None and layer.weight.requires_grad)
+    momenta = {weight: torch.zeros_like(weight) for weight in hidden}
+    rest = [weight for weight in network.parameters() if weight not in momenta]
+    adam = torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=_DECAY, fused=True)
+    first, running, saved = 0, dict[str, Tensor](), time.monotonic()
     if checkpoint.exists():
-        weights, adam_state, momenta, done = torch.load(checkpoint)
+        weights, first = torch.load(checkpoint)
         network.load_state_dict(weights)
-        adam.load_state_dict(adam_state)
-    running: dict[str, float] = {}
-    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=30)
-    for step in progress:
-        rate = adam.param_groups[0]["lr"] = _RATE * min((step + 1) / 30, 1, (steps - step) / (0.8 * steps))
-        parts = losses(step)(network, np.random.default_rng([seed, step]))
-        adam.zero_grad()
+        torch.manual_seed(torch.initial_seed() + first)  # or the same batches would come again
+    last = pause or steps
+    progress = tqdm(range(first + 1, last + 1), checkpoint.stem, steps, initial=first, mininterval=15)
+    for done in progress:
+        now = rate * min((done - first) / 100, 1, (steps + 1 - done) / (0.8 * steps))
+        network.zero_grad()
+        parts = losses()
         torch.autograd.backward(torch.stack(list(parts.values())).sum())
-        for weight, momentum in zip(hidden, momenta, strict=True):
-            _whitened_step(weight, momentum, rate)
+        for weight, momentum in momenta.items():
+            _whitened_step(weight, momentum, now)
+        adam.param_groups[0]["lr"] = now
         adam.step()
         for name, part in parts.items():
-            running[name] = 0.98 * running.get(name, part.item()) + 0.02 * part.item()
-        progress.set_postfix(running, refresh=False)
-        if (step + 1) % 250 == 0 or step + 1 == steps:
+            running.setdefault(name, part.detach().clone()).lerp_(part.detach(), 0.01)
+        if done % 100 == 0:
+            progress.set_postfix({name: part.item() for name, part in running.items()}, refresh=False)
+        if done == last or time.monotonic() - saved > _SAVE_EVERY:
+            saved = time.monotonic()
             with replacing(checkpoint) as partial, partial.open("wb") as file:
-                torch.save([network.state_dict(), adam.state_dict(), momenta, step + 1], file)
+                torch.save([network.state_dict(), done], file)
     network.eval()

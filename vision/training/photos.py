@@ -1,8 +1,12 @@
-"""Openly licensed photographs with no dice in them, from Debian's packages. docs/reader.md credits them."""
+"""Openly licensed photographs with no dice in them, and typefaces, from Debian's packages.
+
+docs/reader.md credits them.
+"""
 
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +15,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.synthetic.paint import blend, box_round, scale, soften
+from vision.training.typefaces import Typeface, load_typeface
 from vision.types import Array, Image
 
 _SKIMAGE = ("brick", "grass", "gravel", "coffee", "coins", "text", "rocket")
@@ -28,8 +33,15 @@ OBJECTS = {
         f"**/stamps/{kind}/**/*.png" for kind in (*_STAMPS, "sports", "symbols/money", "town", "vehicles")
     ]
 }
+TYPEFACES = {
+    "fonts-comfortaa": ["**/*.ttf"],
+    "fonts-dejavu-core": ["**/*.ttf"],
+    "fonts-freefont-ttf": ["**/*.ttf"],
+    "fonts-quicksand": ["**/*.ttf"],
+    "fonts-urw-base35": [f"**/{name}*.otf" for name in ("C059", "NimbusSansNarrow", "P052", "URW")],
+}
 _HELD_OUT = 5  # one in so many is kept from the networks, for fitting the decision
-_LONGEST_SCENE, _LONGEST_OBJECT = 1600, 160  # pixels
+_LONGEST_SCENE, _LONGEST_OBJECT = 1280, 128  # pixels
 
 Item = TypeVar("Item")
 
@@ -41,20 +53,20 @@ def portion(items: Sequence[Item], held_out: bool) -> list[Item]:
 
 @dataclass(frozen=True)
 class Photos:
-    """Photographs to use as grounds, and cut-out objects to lay on them."""
+    """Photographs to use as grounds, cut-out objects to lay on them, and typefaces."""
 
     scenes: Sequence[Image]
     objects: Sequence[Array]  # BGRA, cut out from their backgrounds
+    typefaces: Sequence[Typeface]
 
     def portion(self, held_out: bool) -> "Photos":
-        return Photos(portion(self.scenes, held_out), portion(self.objects, held_out))
+        return Photos(
+            portion(self.scenes, held_out), portion(self.objects, held_out), portion(self.typefaces, held_out)
+        )
 
     def ground(self, rng: Generator, width: int, height: int) -> Image:
         """A part of some scene, at any zoom and turn, and often in other colours."""
-        scene = self.scenes[int(rng.integers(len(self.scenes)))]
-        for _ in range(rng.integers(3)):
-            if min(scene.shape[:2]) > 2 * min(width, height):
-                scene = cv2.pyrDown(scene)
+        scene = self._at_three_sizes[int(rng.integers(len(self._at_three_sizes)))]
         centre = rng.uniform(0.15, 0.85, 2) * scene.shape[1::-1]
         angle = rng.choice([0, 90, rng.uniform(0, 360)])
         move: Array = cv2.getRotationMatrix2D(centre.tolist(), angle, rng.uniform(0.7, 1.4))
@@ -63,6 +75,14 @@ class Photos:
         if rng.random() < 0.4:
             return cv2.transform(part, rng.dirichlet([0.3] * 3, 3))
         return part
+
+    @cached_property
+    def _at_three_sizes(self) -> list[Image]:
+        halves = [cv2.pyrDown(scene) for scene in self.scenes]
+        return [*self.scenes, *halves, *map(cv2.pyrDown, halves)]
+
+    def typeface(self, rng: Generator) -> Typeface:
+        return self.typefaces[int(rng.integers(len(self.typefaces)))]
 
     def some_object(self, rng: Generator) -> Array:
         return self.objects[int(rng.integers(len(self.objects)))]
@@ -100,20 +120,29 @@ def _unpacked(package: str, folder: Path) -> Path:
     return root
 
 
-def _load(sources: dict[str, list[str]], folder: Path, flags: int, longest: int) -> list[Array]:
+def _files(sources: dict[str, list[str]], folder: Path) -> list[Path]:
+    return [
+        path
+        for package, patterns in sources.items()
+        for path in sorted(path for pattern in patterns for path in _unpacked(package, folder).glob(pattern))
+        if not path.is_symlink()
+    ]
+
+
+def _pictures(paths: Sequence[Path], flags: int, longest: int) -> list[Array]:
     pictures = []
-    for package, patterns in sources.items():
-        root = _unpacked(package, folder)
-        for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
-            picture = None if path.is_symlink() else cv2.imread(str(path), flags)
-            if picture is not None:
-                zoom = min(1, longest / max(picture.shape[:2]))
-                pictures.append(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+    for path in paths:
+        if (picture := cv2.imread(str(path), flags)) is not None:
+            zoom = min(1, longest / max(picture.shape[:2]))
+            pictures.append(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
     return pictures
 
 
 def fetch(folder: Path) -> Photos:
-    """Downloads the packages into `folder` unless they are there, and loads their pictures."""
-    objects = _load(OBJECTS, folder, cv2.IMREAD_UNCHANGED, _LONGEST_OBJECT)
-    cut_out = [one for one in objects if one.shape[2:] == (4,) and one.dtype == np.uint8]
-    return Photos(_load(SCENES, folder, cv2.IMREAD_COLOR, _LONGEST_SCENE), cut_out)
+    """Downloads the packages into `folder` unless they are there, and loads their pictures and typefaces."""
+    objects = _pictures(_files(OBJECTS, folder), cv2.IMREAD_UNCHANGED, _LONGEST_OBJECT)
+    return Photos(
+        _pictures(_files(SCENES, folder), cv2.IMREAD_COLOR, _LONGEST_SCENE),
+        [one for one in objects if one.shape[2:] == (4,) and one.dtype == np.uint8],
+        [load_typeface(path) for path in _files(TYPEFACES, folder)],
+    )

@@ -1,145 +1,154 @@
-"""The steps of a training run."""
+"""The steps of a training run, in an order that keeps the processors drawing while the networks learn."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from vision.read import decision_model
-from vision.training import photos, real_dice, throws
-from vision.training.cases import Case, case
-from vision.training.classifying import ClassifierBatches
-from vision.training.deciding import fit_decision
-from vision.training.decoys import find_decoys
+from vision.read.networks import CAREFUL, DETECTOR, QUICK, THOROUGH
+from vision.training import real_dice
+from vision.training.classifying import Batch, ClassifierBatches
+from vision.training.deciding import averaged, fit_weights, rows_of
 from vision.training.detecting import DetectorBatches
-from vision.training.examples import draw_shard, in_cups
-from vision.training.fit import Losses, fit
-from vision.training.labels import Example
-from vision.training.networks import Classifier, Detector, export
+from vision.training.example_file import SHARD
+from vision.training.fit import fit
+from vision.training.labels import Truth
+from vision.training.materials import Materials
+from vision.training.networks import Classifiers, Detector, export, thorough_classifier
 from vision.training.stored import stored
+from vision.training.thresholds import CALIBRATED, UNCALIBRATED, thresholds_for
+from vision.types import Array
 
 # How much of each thing a full run makes.
 SIZES = {
-    "drawn": 44,  # shards of examples
-    "laid out": 1200,  # examples of real dice on other grounds
-    "in cups": 1200,
+    "real shards": 24,
+    "scout's shards": 24,
+    "early shards": 120,  # of drawn examples, for the detector and the classifiers
+    "late shards": 80,  # for the classifiers alone
+    "tray shards": 40,  # and so are these
+    "home shards": 48,  # for the thorough classifier alone
+    "table shards": 200,  # of throws, for the decision
+    "loose shards": 100,  # the same, but all with no profile
     "scout": 1000,  # steps
-    "detector": 15000,
-    "classifier": 31000,
-    "cases": 34,  # shards of cases, each with these:
-    "tables": 16,
-    "anywhere": 80,
-    "photographed": 4,
-    "decision": 6000,  # steps
+    "detector": 11000,
+    "classifiers": 12000,
+    "before trays": 4664,  # the first of those steps
+    "thorough": 4800,
+    "decision": 12000,
 }
-# The step from which each network also meets the hardest examples, those in cups.
-LATE_FROM = {"detector": 8250, "classifier": 23750}
+_RATE = 3e-3
+_SMALL_BATCH = Batch(368, 40, 104, CAREFUL.side, oblong=0.08)
+_THOROUGH_BATCH = Batch(164, 22, 70, THOROUGH.side, oblong=0.25)
 
 
-@dataclass(frozen=True)
+def _make(step: Callable[[int], object], shard: int) -> None:
+    """Runs a step for the file that it leaves, so that its result is not sent between processes."""
+    step(shard)
+
+
+def _rows(materials: Materials, shard: int) -> list[Array]:
+    return rows_of(materials.cases(shard))
+
+
 class TrainingRun:
-    """The steps of one run. Each leaves its result in `work`, and is not done again if that is there."""
+    """One run, with a `share` of the full sizes. It goes on from whatever an earlier one left in `work`."""
 
-    work: Path
-    dice_photos: Path | None
-    seed: int
-    share: float
+    def __init__(self, work: Path, dice_photos: Path | None, seed: int, share: float) -> None:
+        self._sizes = {name: max(2, round(size * share)) for name, size in SIZES.items()}
+        self._listed = real_dice.listed(dice_photos) if dice_photos else []
+        self._work, self._seed = work, seed
+        real = self._sizes["real shards"] if self._listed else 0
+        first_tray = real + self._sizes["early shards"] + self._sizes["late shards"]
+        first_at_home = first_tray + self._sizes["tray shards"]
+        self.materials = Materials(work, seed, real, first_tray, first_at_home, self._sizes["table shards"])
 
-    def size(self, name: str) -> int:
-        return max(2, round(SIZES[name] * self.share))
-
-    def photos(self, held_out: bool = False) -> photos.Photos:
-        return stored(self.work / "photos.pickle", lambda: photos.fetch(self.work / "photos")).portion(
-            held_out
+    def train(self, pool: Executor) -> list[Path]:
+        """The files of the finished models."""
+        materials, sizes = self.materials, self._sizes
+        real = range(materials.real_shards)
+        early = range(real.stop, real.stop + sizes["early shards"])
+        shards, throws = (
+            range(materials.first_at_home + sizes["home shards"]),
+            range(materials.table_shards + sizes["loose shards"]),
         )
 
-    def drawn(self, number: int) -> list[Example]:
-        path = self.work / f"drawn-{number:03}.pickle"
-        return stored(path, lambda: list(draw_shard(self.seed, number, self.photos())))
+        def begin(step: Callable[[int], object], numbers: Iterable[int]) -> Iterator[None]:
+            return pool.map(partial(_make, step), numbers)
 
-    def scout(self) -> Path:
-        """A briefly trained detector, for finding decoys and the faces of real dice."""
-        if not (self.work / "scout.onnx").exists():
-            examples = [one for number in range(min(8, self.size("drawn"))) for one in self.drawn(number)]
-            losses = DetectorBatches(examples).losses
-            self._train("scout", Detector, losses, losses)
-        return self.work / "scout.onnx"
-
-    def real(self, held_out: bool = False) -> list[Example]:
-        if not (folder := self.dice_photos):
-            return []
-        whole = stored(self.work / "real.pickle", lambda: real_dice.load(folder, self.scout()))
-        return photos.portion(whole, held_out)
-
-    def laid_out(self) -> list[Example]:
-        def make() -> list[Example]:
-            rng, grounds = np.random.default_rng(self.seed), self.photos()
-            dice = list(real_dice.cutouts(self.real()))
-            return [real_dice.laid_out(rng, dice, grounds) for _ in range(self.size("laid out") * bool(dice))]
-
-        return stored(self.work / "laid-out.pickle", make)
-
-    def in_cups(self) -> list[Example]:
-        def make() -> list[Example]:
-            rng, grounds = np.random.default_rng([self.seed, 0xC0B]), self.photos()
-            return [in_cups(rng, grounds) for _ in range(self.size("in cups"))]
-
-        return stored(self.work / "in-cups.pickle", make)
-
-    def examples(self) -> list[Example]:
-        """The examples that training begins on. Each whole photograph is listed three times."""
-        drawn = [one for number in range(self.size("drawn")) for one in self.drawn(number)]
-        return drawn + self.laid_out() + self.real() * 3
-
-    def detector(self) -> Path:
-        examples = self.examples()
-        first, late = DetectorBatches(examples), DetectorBatches(examples + self.in_cups() * 2)
-        return self._train("detector", Detector, first.losses, late.losses)
-
-    def classifier(self) -> Path:
-        examples, cups, rng = self.examples(), self.in_cups(), np.random.default_rng(self.seed)
-        decoys = stored(
-            self.work / "decoys.pickle", lambda: [find_decoys(one, self.scout(), rng) for one in examples]
+        drawing = begin(materials.truths, early)
+        for_scout = [shard for shard, _ in zip(early[: sizes["scout's shards"]], drawing, strict=False)]
+        self._detector("scout", range(early.start, for_scout[-1] + 1), materials.scout)
+        stored(
+            materials.real_file,
+            lambda: list(pool.map(real_dice.load, self._listed, repeat(materials.scout))),
         )
-        first = ClassifierBatches(examples, decoys)
-        late = ClassifierBatches(examples + cups * 2, decoys + [one.decoys for one in cups] * 2)
-        return self._train("classifier", Classifier, first.losses, late.losses)
+        list(chain(drawing, begin(materials.truths, real)))
+        drawing, throwing = begin(materials.truths_with_decoys, shards), begin(materials.throws, throws)
+        self._detector("detector", range(early.stop), self._work / DETECTOR)
+        list(drawing)
+        self._classifiers(shards[: materials.first_at_home])
+        self._thorough([*real, *shards[early.stop :]])
+        list(throwing)
+        self._decision(pool, throws)
+        classifiers = (one.file for one in (QUICK, CAREFUL, THOROUGH))
+        return [self._work / name for name in (DETECTOR, *classifiers, decision_model.FILE)]
 
-    def cases(self, number: int) -> list[Case]:
-        """The decision's training cases for one shard. Both networks must have been trained."""
+    def _detector(self, name: str, shards: range, model: Path) -> None:
+        if not model.exists():
+            torch.manual_seed(self._seed)
+            network, truths = Detector(), self._truths(self.materials.truths, shards)
+            batches = DetectorBatches(network, self.materials.pictures(shards), truths)
+            fit(network, batches.losses, self._sizes[name], _RATE, self._work / f"{name}.pt")
+            export(network, model)
 
-        def make() -> list[Case]:
-            rng, held_out = np.random.default_rng([self.seed, number, 0xDEC1DE]), self.photos(held_out=True)
-            real, cases = self.real(held_out=True), []
-            for _ in range(self.size("tables")):
-                cases += [case(throw, self.work) for throw in throws.at_a_table(rng, held_out, self.work)]
-            cases += [case(throws.anywhere(rng, held_out), self.work) for _ in range(self.size("anywhere"))]
-            for index in rng.permutation(len(real))[: self.size("photographed")]:
-                cases.append(case(throws.photographed(rng, real[index]), self.work))
-            return cases
+    def _classifiers(self, shards: range) -> None:
+        if not (self._work / CAREFUL.file).exists():
+            torch.manual_seed(self._seed)
+            networks, steps = Classifiers(), self._sizes["classifiers"]
+            before_trays = shards[: self.materials.first_tray]
+            for part, pause in ((before_trays, self._sizes["before trays"]), (shards, None)):
+                batches = self._batches(part, _SMALL_BATCH, tray_share=3.5)
+                losses = partial(batches.losses, networks.careful, networks.quick)
+                fit(networks, losses, steps, _RATE, self._work / "classifiers.pt", pause)
+            export(networks.quick, self._work / QUICK.file)
+            export(networks.careful, self._work / CAREFUL.file)
 
-        return stored(self.work / f"cases-{number:03}.pickle", make)
+    def _thorough(self, shards: Sequence[int]) -> None:
+        if not (self._work / THOROUGH.file).exists():
+            torch.manual_seed(self._seed)
+            network, batches = thorough_classifier(), self._batches(shards, _THOROUGH_BATCH, tray_share=1.2)
+            losses = partial(batches.losses, network)
+            fit(network, losses, self._sizes["thorough"], _RATE, self._work / "thorough.pt")
+            export(network, self._work / THOROUGH.file, THOROUGH.side)
 
-    def decision(self) -> Path:
-        torch.manual_seed(self.seed)
-        shards = [self.cases(number) for number in range(self.size("cases"))]
-        path = self.work / decision_model.FILE
-        path.write_bytes(fit_decision(shards, self.size("decision")).to_bytes())
-        return path
+    def _batches(self, shards: Sequence[int], batch: Batch, tray_share: float) -> ClassifierBatches:
+        """A die in a plain tray is drawn `tray_share` times as often as another."""
+        materials = self.materials
+        trays = range(materials.first_tray, materials.first_at_home)
+        shares = [tray_share if shard in trays else 1.0 for shard in shards for _ in range(SHARD)]
+        truths = self._truths(materials.truths_with_decoys, shards)
+        return ClassifierBatches(materials.pictures(shards), truths, shares, batch)
 
-    def _train(self, name: str, build: Callable[[], nn.Module], first: Losses, late: Losses) -> Path:
-        torch.manual_seed(self.seed)
-        network = build()
-        switch = LATE_FROM.get(name, 0) * self.share
-        fit(
-            network,
-            lambda step: first if step < switch else late,
-            self.size(name),
-            self.seed,
-            self.work / f"{name}.pt",
-        )
-        export(network, self.work / f"{name}.onnx")
-        return self.work / f"{name}.onnx"
+    def _decision(self, pool: Executor, shards: range) -> None:
+        """Models of each half and of all the cases are averaged. For the thresholds, the halves swap."""
+        torch.manual_seed(self._seed)
+        rows, steps = list(pool.map(partial(_rows, self.materials), shards)), self._sizes["decision"]
+        models, judging = [], []
+        for half in (0, 1):
+            models.append(fit_weights(rows[half::2], steps // 2, self._work / f"decision-{half}.pt"))
+            judging.append(pool.map(self.materials.outcomes, shards[1 - half :: 2], repeat(models[-1])))
+        weights = averaged([*models, fit_weights(rows, steps, self._work / "decision.pt")])
+        outcomes = stored(self._work / "outcomes.pickle", lambda: np.concatenate(list(chain(*judging))))
+        calibrated = thresholds_for(outcomes[outcomes["calibrated"]], CALIBRATED)
+        uncalibrated = thresholds_for(outcomes[~outcomes["calibrated"]], UNCALIBRATED)
+        model = decision_model.DecisionModel(weights, calibrated, uncalibrated)
+        (self._work / decision_model.FILE).write_bytes(model.to_bytes())
+
+    @staticmethod
+    def _truths(of_shard: Callable[[int], list[Truth]], shards: Iterable[int]) -> list[Truth]:
+        return [truth for shard in shards for truth in of_shard(shard)]

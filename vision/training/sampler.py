@@ -1,23 +1,19 @@
 """Chooses which items go into each batch."""
 
-import numpy as np
-from numpy.random import Generator
+import torch
 from torch import Tensor
-
-from vision.types import Array
 
 
 class HardSampler:
     """Draws items by their `weights`, and more often those whose loss was high last time."""
 
-    def __init__(self, weights: Array) -> None:
-        self._weights, self._losses = weights, np.full(len(weights), 0.2)
-        self._usable = np.flatnonzero(weights)
+    def __init__(self, weights: Tensor) -> None:
+        self._weights, self._losses = weights, torch.full((len(weights),), 0.2)
 
-    def draw(self, count: int, rng: Generator) -> Array:
-        offered = rng.choice(self._usable, count * 30)
-        chances = self._weights[offered] * (0.12 + self._losses[offered])
-        return np.asarray(rng.choice(offered, count, p=chances / chances.sum()))
+    def draw(self, count: int) -> Tensor:
+        totals = (self._weights * (0.12 + self._losses)).cumsum(0, dtype=torch.float64)
+        drawn = torch.searchsorted(totals, torch.rand(count, dtype=torch.float64) * totals[-1], right=True)
+        return drawn.clamp(max=len(totals) - 1)
 
-    def record(self, drawn: Array, losses: Tensor) -> None:
-        self._losses[drawn] = 0.35 * self._losses[drawn] + 0.65 * losses.detach().clamp(max=0.7).numpy()
+    def record(self, drawn: Tensor, losses: Tensor) -> None:
+        self._losses.scatter_(0, drawn, self._losses[drawn].lerp(losses.detach().clamp(max=0.5), 0.65))

@@ -8,11 +8,15 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
+from vision.crops import Pyramid
+from vision.read import networks
+from vision.read.classify import quick_lean
 from vision.watch import patches
 from vision.watch.assignment import assign, lead
 from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, TOUCHED, Blob, Scan
 
 LYING = 0.86  # likeness of a die to itself at any time since it stopped
+TIPPED = 0.45  # between the leans of a die on its way and at rest: one that slides stays within half of this
 # In die edges.
 HOP = 1.0  # how far a die may be from where it is in the next scan, however soon that is
 SPEED = 22.0  # and how much further for each second
@@ -193,4 +197,13 @@ def _free_run(trail: _Trail, free: Sequence[tuple[Scan, complex]], last: Scan) -
     # A sliding die goes straight to its place. One that has just turned over tips past it, and rocks back.
     if any(abs(early - late) + abs(late) - abs(early) > ROCK for early, late in combinations(ways, 2)):
         return Came.ROLLING
+    # A die that tips on its way may come down on the face that it showed.
+    at_rest = _lean(last, trail.place)
+    leans = (_lean(scan, was) for scan, was in free)
+    if at_rest is not None and any(lean is not None and abs(lean - at_rest) > TIPPED for lean in leans):
+        return Came.ROLLING
     return Came.GLIDING if went else None
+
+
+def _lean(scan: Scan, place: complex) -> complex | None:
+    return quick_lean(Pyramid(scan.frame.small), scan.frame.framing.pixel(place), scan.edge, networks.MODELS)

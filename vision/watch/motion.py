@@ -71,6 +71,11 @@ def changes(before: Image, after: Image) -> Array:
     return cv2.threshold(strongest(beyond), 0, 1, cv2.THRESH_BINARY)[1]
 
 
+def is_smooth(part: Image) -> bool:
+    """Whether a part of `edges` has next to none."""
+    return cv2.countNonZero(changes(np.full_like(part, 128), part)) <= FEW_PIXELS
+
+
 def moved(before: Image, after: Image) -> Array | None:
     """The `changes` in a whole frame, or None if there are next to none."""
     mask = changes(before, after)

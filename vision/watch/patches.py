@@ -73,7 +73,9 @@ def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int
         slice(max(0, round(at - half)), max(0, round(at + half))) for at in (pixel.imag, pixel.real)
     )
     then, now = before.edges[rows, columns], after.edges[rows, columns]
-    return then.size > 0 and cv2.countNonZero(motion.changes(then, now)) <= motion.FEW_PIXELS
+    if not now.size or motion.is_smooth(now):
+        return False  # a smooth blur has no more edges than the floor that it hides
+    return cv2.countNonZero(motion.changes(then, now)) <= motion.FEW_PIXELS
 
 
 def _grey(patch: Image) -> Array:

@@ -1,14 +1,11 @@
 """What the reader is asked about at a rest, and what is made of its answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from math import hypot
 
 import numpy as np
 
-from vision.crops import CROP
 from vision.read import networks
-from vision.reading import Die, Doubt, Reading
+from vision.reading import DICE, Die, Doubt, Reading
 from vision.types import Array
 from vision.watch import motion, patches
 from vision.watch.history import FrameHistory
@@ -22,16 +19,19 @@ FINGERTIP = 0.5  # the share of its own square that is occluded, for a faint blo
 MARGIN = 0.25  # round a change, and round a hand
 ROUND_A_DIE = 0.7
 NEIGHBOUR = 1.6  # a die so near another bears on how that one is read: it may lean on it, or show its side
-SIDE_FACE = 0.85  # from a die's top face
 
 
 def warm_up() -> None:
-    """Loads the classifier for this thread, so that the first throw is read as quickly as any."""
-    networks.run_classifier([np.zeros((CROP, CROP, 3), np.uint8)], networks.MODELS / "classifier.onnx")
+    """Loads the classifiers for this thread, so that the first throw is read as quickly as any."""
+    for model in (networks.QUICK, networks.CAREFUL, networks.THOROUGH):
+        networks.run_classifier(
+            [np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file
+        )
 
 
-def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
-    """A mask of what the `last` reading, which made these tracks, does not account for in this scan.
+def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> tuple[Array, int]:
+    """A mask of what the `last` reading, which made these tracks, does not account for in this scan,
+    and the most dice of a set that can be there.
 
     Hands are left out, and so is each die that lies by itself just as it was read. One that was in
     doubt is read again when there is nothing new to read.
@@ -52,22 +52,13 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> Array:
     changed[motion.grow(scan.occluded, MARGIN * edge) > 0] = 0
     changed = motion.grow(changed, MARGIN * edge / 2)
     changed[discs(now, apart, edge) > 0] = 0
-    return changed | discs(now, wanted, ROUND_A_DIE * edge)
+    elsewhere = sum(track.place in apart and not track.die.doubt for track in lying)
+    return changed | discs(now, wanted, ROUND_A_DIE * edge), max(DICE - elsewhere, 1)
 
 
 def dice_in(reading: Reading, history: FrameHistory) -> list[Die]:
     """A reading of the newest scan's frame, less whatever is part of a hand or of the table."""
-    sure = [die for die in reading.dice if not die.doubt]
-    return [
-        replace(die, doubt=Doubt.FAINT) if any(_may_be_the_side(die, of) for of in sure) else die
-        for die in reading.dice
-        if _is_a_die(die, history)
-    ]
-
-
-def _may_be_the_side(die: Die, of: Die) -> bool:
-    """From a slanting camera, a die's side looks like a cocked die. The dice due will show which it is."""
-    return die.doubt is Doubt.COCKED and hypot(die.x - of.x, die.y - of.y) < SIDE_FACE * of.size
+    return [die for die in reading.dice if _is_a_die(die, history)]
 
 
 def _is_a_die(die: Die, history: FrameHistory) -> bool:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.profile import Profile
+from vision.read.detect import Candidate
 from vision.reader import Reader
 from vision.types import Array
 from vision.watch import motion, patches
@@ -39,11 +40,20 @@ class Blob(NamedTuple):
     moving: bool  # it was not so in the frame before
 
 
+class Peak(NamedTuple):
+    """A `Candidate` that is known by its place on the table, with its size in small pixels."""
+
+    place: complex
+    size: float
+    strength: float
+
+
 class Detected(NamedTuple):
     """The detector's own opinion of a frame."""
 
     spots: dict[complex, bool]  # the place of each thing like a die, and whether it is bold
     hand: Array  # a mask
+    peaks: tuple[Peak, ...] = ()  # however faint, for the reader
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +88,14 @@ class Scan:
     def loose(self) -> list[Blob]:
         """Whatever may be a die, and is moving well clear of any hand."""
         return [blob for blob in self.blobs if blob.moving and not self.covered(blob.place, CLEAR)]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """All that the detector found, in the pixels of the full picture."""
+        found = ((self.frame.pixel(peak.place), peak) for peak in self.detected.peaks)
+        return [
+            Candidate(at.real, at.imag, peak.size / self.frame.scale, peak.strength) for at, peak in found
+        ]
 
     def is_free(self, blob: Blob) -> bool:
         """Whether a blob is neither in the fingers, nor one of them."""
@@ -186,7 +204,13 @@ class Scanner:
             for place, bold in known.spots.items()
             if not _inside(frame.framing.pixel(place), inner)
         }
-        return Detected(found | kept, hand)
+        peaks = [peak for peak in known.peaks if not _inside(frame.framing.pixel(peak.place), inner)]
+        peaks += [
+            Peak(frame.framing.place(corner + complex(x, y)), size, strength)
+            for x, y, size, strength in glance.peaks
+            if _inside(corner + complex(x, y), inner)
+        ]
+        return Detected(found | kept, hand, tuple(peaks))
 
 
 def _box(mask: Array, margin: int) -> tuple[slice, slice]:

@@ -6,7 +6,7 @@ from math import inf
 from statistics import median
 
 from vision.reader import HAND, Reader
-from vision.reading import Arrival, Reading, Tray
+from vision.reading import DICE, Arrival, Reading, Tray
 from vision.types import Image
 from vision.watch import motion
 from vision.watch.frame_gate import FrameGate, SmallFrame
@@ -193,8 +193,8 @@ class _Watch:
         history = self._history
         self._on_read(picture)
         if self.reader.profile:
-            within = unread(scan, self._given, self._tracker.tracks) if self._given else None
-            reading = self.reader.read(picture, None, within)
+            within, due = unread(scan, self._given, self._tracker.tracks) if self._given else (None, DICE)
+            reading = self.reader.read(picture, None, within, scan.candidates, due)
         else:  # the next dice may be of another size
             reading = self.reader.read(picture, self._scanner.edge / frame.scale)
             reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)

@@ -24,6 +24,7 @@ from vision.reading import Doubt
 _HARD_TO_READ = {
     Doubt.COVERED: "It is partly covered.",
     Doubt.CLIPPED: "It is at the edge of the picture.",
+    Doubt.STEEP: "The camera sees it from too low.",
     Doubt.FAINT: "It may not be a die at all.",
     Doubt.UNKNOWN: "The camera does not know this marking.",
 }

@@ -49,6 +49,11 @@ class TrackedDie:
     def cocked(self) -> bool:
         return not self.read.flat and not self.said_face
 
+    def with_none_beneath(self) -> "TrackedDie":
+        """As it reads once every die that is due has been seen."""
+        cleared = self.read.only_if_short and not self.said_doubt
+        return replace(self, read=replace(self.read, doubt=None)) if cleared else self
+
 
 Dice = tuple[TrackedDie, ...]
 

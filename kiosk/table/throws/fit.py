@@ -71,8 +71,7 @@ class Fit:
             return False
         read = die.read
         impossible = faces.translate(read.face, read.colour == "black", self.state) is None
-        middling = read.doubt is not None and 0.2 < read.darkness < 0.8
-        return die.wrong_colour or read.doubt is Doubt.COLOUR or impossible or middling
+        return die.wrong_colour or read.doubt is Doubt.COLOUR or read.colour_unsure or impossible
 
     def face_in_doubt(self, die: TrackedDie) -> bool:
         impossible = faces.translate(die.read.face, self.token(die).black, self.state) is None
@@ -97,6 +96,13 @@ class Fit:
     def due(self, dice: Dice) -> Fits:
         """The hypotheses that need no press, and by which just these dice were picked up and thrown."""
         return tuple(each for each in self.fitting(dice) if each.plain and self.picked_up(each))
+
+    def may_be_short(self, dice: Dice) -> bool:
+        """Whether more dice than these may have been picked up and thrown."""
+        return any(
+            each.due.count > len(dice) and each.plain and self.picked_up(each)
+            for each in self.with_room(dice)
+        )
 
     def crowded(self, dice: Dice) -> bool:
         """Whether the tray holds more dice than the game has."""

@@ -185,6 +185,7 @@ def _stray(fit: Fit, dice: Dice) -> bool:
 
 
 def _whole(fit: Fit, dice: Dice) -> Verdict:
+    dice = dice if fit.may_be_short(dice) else tuple(die.with_none_beneath() for die in dice)
     fits = fit.fitting(dice)
     if cocked := tuple(die for die in dice if die.cocked) or _overlapping(dice):
         return Verdict(Kind.COCKED, dice, fits, cocked)
