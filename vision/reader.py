@@ -83,9 +83,9 @@ class Reader:
 
         `size` is a die's edge in pixels. With neither that nor a profile, it is searched for. With a
         profile, only the places that the mask `within` marks are read. It spans the picture, at any size.
-        `peaks` are what a `glance` has found already, in this picture's pixels: the detector is then not
-        run, and looking out for hands is left to the caller. `due` is the most dice that are expected there:
-        while fewer are found, it looks harder for a stack or a faint one.
+        `peaks` are what a `glance` has found already, in this picture's pixels: they take the place of the
+        first search, and looking out for hands is left to the caller. `due` is the most dice that are
+        expected there: while fewer are found, it searches again, and looks harder for a stack.
         """
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if self.profile and not profile:
@@ -97,7 +97,7 @@ class Reader:
         pyramid, profile = Pyramid(_as_bgr(image)), self._profile_for(image)
         if not profile:
             return detect_at(pyramid, size, networks.MODELS)
-        return detect_in_tray(pyramid, size, TrayChange(pyramid, size, profile), networks.MODELS, DICE)[-1]
+        return detect_in_tray(pyramid, size, TrayChange(pyramid, size, profile), networks.MODELS)
 
     def _profile_for(self, image: Image) -> Profile | None:
         if self.profile and (not self._fitted or self._fitted.empty.shape[:2] != image.shape[:2]):

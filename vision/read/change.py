@@ -18,7 +18,7 @@ _OVERHANG = 0.75
 _BORDER = 2  # round the outline: enough of a finger that reaches over the rim for it to be known
 _UNCHANGED = 0.9  # the `likeness_to_empty` of a place on which nothing has been put
 _UNLIKE = 0.5  # the logarithm of the ratio by which an untouched cell may differ from the tray's mean
-_PATCH = 14, 14  # pixels of a shrunken picture: the place that is compared with the empty tray
+_PATCH = 10, 10  # pixels of a shrunken picture that are compared with the empty tray: all on one face
 _CELL = 4  # pixels of a shrunken picture that are compared as one
 _MARGIN = np.ones((3, 3), np.uint8)  # in cells, round a change and round the floor
 _AN_E_FOLD = 40  # steps of `_LOGARITHMS`
@@ -62,6 +62,16 @@ class TrayChange:
         return [
             Region(small[top : top + height, left : left + width], steps, corner + steps * (left, top))
             for left, top, width, height in boxes
+        ]
+
+    def in_full(self, pyramid: Pyramid, size: float) -> list[Region]:
+        """All of the tray that is within the mask, shrunk for dice of this size."""
+        if not (searched := self._wanted & self._then.near_floor).any():
+            return []
+        left, top, width, height = cv2.boundingRect(searched.view(np.uint8))
+        first, last = np.array([(left, top), (left + width, top + height)]) * self.tray.steps * _CELL
+        return [
+            _part(pyramid, size, self.tray.corner + first - self._size, self.tray.corner + last + self._size)
         ]
 
     def is_new(self, at: Candidate) -> bool:
@@ -142,11 +152,17 @@ def _separate_boxes(mask: Array) -> Array:
 
 
 def _tray(pyramid: Pyramid, size: float, profile: Profile) -> Region:
-    """Cut from the halving that the classifier's crops will mostly use too."""
+    return _part(
+        pyramid, size, profile.outline.min(0) - _BORDER * size, profile.outline.max(0) + _BORDER * size
+    )
+
+
+def _part(pyramid: Pyramid, size: float, first: Array, last: Array) -> Region:
+    """The box between two pixels, cut from the halving that the classifier's crops will mostly use too."""
     level, step = pyramid.level(size / SPOT_SIZE)
     frame = np.array(level.shape[1::-1])
-    left, top = corner = np.clip((profile.outline.min(0) - _BORDER * size) / step, 0, frame - 2).astype(int)
-    right, bottom = np.clip((profile.outline.max(0) + _BORDER * size) / step, corner + 2, frame).astype(int)
+    left, top = corner = np.clip(first / step, 0, frame - 2).astype(int)
+    right, bottom = np.clip(last / step, corner + 2, frame).astype(int)
     small, steps = Pyramid(level[top:bottom, left:right]).shrunk(size / SPOT_SIZE / step)
     return Region(small, steps * step, corner * step)
 

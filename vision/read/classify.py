@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.crops import Pyramid
 from vision.read import outputs
-from vision.read.detect import BOLD, Candidate
+from vision.read.detect import BOLD, Candidate, strongest_first
 from vision.read.networks import CAREFUL, QUICK, THOROUGH, Classifier, run_classifier, sigmoid, softmax
 from vision.read.outputs import Lie
 from vision.reading import DICE
@@ -23,12 +23,13 @@ _SHARES = {1: np.array([1, 0, 0]), 2: np.array([0, 1, 0]), 3: np.array([0, 0.4, 
 # These only say when another look is not worth its time. The decision weighs whatever looks were taken.
 CLEAR = 0.98  # the chance of one face, of one colour, and of a die that lies still and in view
 _LEVEL, _UNCOCKED = 0.2, 0.3  # how far a lean may be from that of a flat die, and the chance of a tilt
-_PLAIN_ENOUGH = 0.9  # the chance of a die with one face, to take the dice's size from
+_PLAIN_ENOUGH = 0.9  # the chance of a die with one face, to count it or take the dice's size from it
 _CENTRED = 0.2  # in die edges, and in the logarithm of the size
 _STACKED, _STACKED_IF_SHORT = 0.5, 0.03  # the chance of a die beneath
 # The product of the two networks' chances of a die: usually, while a tray is a die short, and at the least.
 _PROMISING, _WORTH_A_TRY, _HOPELESS = 0.012, 0.002, 0.0004
 _SAME = 0.25  # in die edges, and in the logarithm of the size, between two finds of one face
+_APART = 0.7  # die edges, between two that are counted as two dice
 # How far a size may be corrected. Left free, the looks can creep out to a neighbour or the wall of a cup.
 _LEEWAY = 1.35
 
@@ -44,6 +45,7 @@ class Classified:
     looks: Array  # a row of the columns of `outputs`, as chances: the quick look, or else each later one
     mean: Array  # of those
     effort: int = 1  # how many looks were taken
+    first_sight: float = 1.0  # the quick look's chance of the mark that is likeliest in the end
 
     @property
     def marks(self) -> Array:
@@ -99,11 +101,13 @@ def plain_sizes(pyramid: Pyramid, candidates: Sequence[Candidate], models: Path)
     """The sizes of those, of one or more, in which a quick look finds a die with a clear face."""
     table = np.array(candidates)
     rows = _look(pyramid, table[:, :2], table[:, 2], QUICK, models)
-    real, known = (
-        1 - rows[:, outputs.LIE][:, Lie.NOT_A_DIE],
-        rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1),
-    )
-    return np.asarray((table[:, 2] * np.exp(rows[:, outputs.LOG_SIZE]))[real * known > _PLAIN_ENOUGH])
+    return np.asarray((table[:, 2] * np.exp(rows[:, outputs.LOG_SIZE]))[_with_a_face(rows) > _PLAIN_ENOUGH])
+
+
+def _with_a_face(rows: Array) -> Array:
+    """Each look's chance of a die with the likeliest of the known faces."""
+    real = 1 - rows[:, outputs.LIE][:, Lie.NOT_A_DIE]
+    return np.asarray(real * rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1))
 
 
 def quick_lean(pyramid: Pyramid, pixel: complex, size: float, models: Path) -> complex | None:
@@ -129,46 +133,90 @@ def _repeats(places: Array, sizes: Array, promise: Array) -> Array:
     return np.asarray((near & alike & (promise[:, None] < promise)).any(1))
 
 
-def classify(
-    pyramid: Pyramid,
-    candidates: Sequence[Candidate],
-    models: Path,
-    die_size: float | None = None,
-    flat_leans: Callable[[Array], Array] | None = None,
-    due: int = DICE,
-) -> list[Classified]:
-    """Takes one to three looks at each candidate, with the networks in the folder `models`.
+class Looks:
+    """The looks taken so far at the candidates of one picture, with the networks in the folder `models`.
 
     The first is at the table's own scale, if its `die_size` is known, so that a die on top of another looks
     large. `flat_leans` gives the leans of flat dice at some places. Without it, a die has every look.
-    Stacks are looked for only if fewer dice are found than are `due`.
-    Of two candidates that turn out to be one face, only the likelier is given.
     """
-    table = np.array(candidates).reshape(-1, 4)
-    places, strengths = table[:, :2].copy(), table[:, 3]
-    sizes = np.full(len(table), die_size) if die_size else table[:, 2].copy()
-    least, most = sizes / _LEEWAY, sizes * _LEEWAY
-    rows, last = np.zeros((len(table), len(_LOOKS), outputs.COLUMNS)), np.zeros((len(table), outputs.COLUMNS))
-    taken, active, distinct = np.zeros(len(table), int), np.ones(len(table), bool), np.ones(len(table), bool)
-    for number, network in enumerate(_LOOKS):
-        if not active.any():
-            break
-        new = rows[active, number] = last[active] = _look(
-            pyramid, places[active], sizes[active], network, models
+
+    def __init__(
+        self,
+        pyramid: Pyramid,
+        models: Path,
+        die_size: float | None = None,
+        flat_leans: Callable[[Array], Array] | None = None,
+    ) -> None:
+        self._pyramid, self._models, self._die_size, self._flat_leans = pyramid, models, die_size, flat_leans
+        self.candidates: list[Candidate] = []
+        self._first = np.zeros((0, outputs.COLUMNS))
+
+    def add(self, candidates: Sequence[Candidate]) -> None:
+        """Takes the quick look at each."""
+        if candidates:
+            places, sizes, _ = self._columns(candidates)
+            self._first = np.vstack([self._first, _look(self._pyramid, places, sizes, QUICK, self._models)])
+            self.candidates += candidates
+
+    def counted(self) -> list[Candidate]:
+        """One for each die that the quick looks have made sure of, where they put its face."""
+        places, sizes, strengths = self._columns(self.candidates)
+        table = np.column_stack([places + _offsets(self._first, sizes), sizes, strengths])
+        plain = (_with_a_face(self._first) > _PLAIN_ENOUGH) & (strengths > BOLD / 2)
+        dice: list[Candidate] = []
+        for one in strongest_first(Candidate(*row) for row in table[plain].tolist()):
+            if all(math.hypot(one.x - die.x, one.y - die.y) > _APART * die.size for die in dice):
+                dice.append(one)
+        return dice
+
+    def finish(self, due: int = DICE) -> list[Classified]:
+        """Takes up to two more looks at each. Stacks are looked for only while fewer are seen than are `due`.
+
+        Of two candidates that turn out to be one face, only the likelier is given.
+        """
+        places, sizes, strengths = self._columns(self.candidates)
+        least, most, count = sizes / _LEEWAY, sizes * _LEEWAY, len(sizes)
+        rows, last = np.zeros((count, len(_LOOKS), outputs.COLUMNS)), np.zeros((count, outputs.COLUMNS))
+        taken, active, distinct = np.zeros(count, int), np.ones(count, bool), np.ones(count, bool)
+        for number, network in enumerate(_LOOKS):
+            if not active.any():
+                break
+            new = rows[active, number] = last[active] = (
+                _look(self._pyramid, places[active], sizes[active], network, self._models)
+                if number
+                else self._first
+            )
+            places[active] += _offsets(new, sizes[active])
+            sizes[active] *= np.exp(new[:, outputs.LOG_SIZE])
+            sizes, taken = sizes.clip(least, most), taken + active
+            lies = last[:, outputs.LIE]
+            promise = (1 - lies[:, Lie.NOT_A_DIE]) * strengths
+            distinct &= ~_repeats(places, sizes, promise * distinct)
+            short = bool(self._flat_leans and np.count_nonzero(distinct & (promise > BOLD)) < due)
+            second_opinion = (strengths > BOLD) & (network is QUICK)
+            active &= distinct & ((promise > (_WORTH_A_TRY if short else _PROMISING)) | second_opinion)
+            if self._flat_leans:
+                may_be_stacked = lies[:, Lie.STACKED] > (_STACKED_IF_SHORT if short else _STACKED)
+                active &= ~_is_plain(last, self._flat_leans(places)) | may_be_stacked
+        columns = places.tolist(), sizes.tolist(), self.candidates, rows, taken.tolist()
+        return [_classified(*one) for one in compress(zip(*columns, strict=True), distinct)]
+
+    def _columns(self, candidates: Sequence[Candidate]) -> tuple[Array, Array, Array]:
+        """Their places, the sizes at which they are first looked at, and their strengths."""
+        table = np.array(candidates, float).reshape(-1, 4)
+        return (
+            table[:, :2],
+            np.full(len(table), self._die_size) if self._die_size else table[:, 2],
+            table[:, 3],
         )
-        places[active] += new[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[active, None]
-        sizes[active] *= np.exp(new[:, outputs.LOG_SIZE])
-        sizes, taken = sizes.clip(least, most), taken + active
-        lies = last[:, outputs.LIE]
-        promise = (1 - lies[:, Lie.NOT_A_DIE]) * strengths
-        distinct &= ~_repeats(places, sizes, promise * distinct)
-        short = bool(flat_leans and np.count_nonzero(distinct & (promise > BOLD)) < due)
-        active &= distinct & ((promise > (_WORTH_A_TRY if short else _PROMISING)) | (strengths > BOLD))
-        if flat_leans:
-            may_be_stacked = lies[:, Lie.STACKED] > (_STACKED_IF_SHORT if short else _STACKED)
-            active &= ~_is_plain(last, flat_leans(places)) | may_be_stacked
-    columns = places.tolist(), sizes.tolist(), candidates, rows, taken.tolist()
-    return [
-        Classified(x, y, size, candidate, own[_HEEDED[count]], _SHARES[count] @ own, count)
-        for (x, y), size, candidate, own, count in compress(zip(*columns, strict=True), distinct)
-    ]
+
+
+def _offsets(rows: Array, sizes: Array) -> Array:
+    """From each look's centre to its face's, in pixels."""
+    return np.asarray(rows[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[:, None])
+
+
+def _classified(place: list[float], size: float, candidate: Candidate, rows: Array, taken: int) -> Classified:
+    mean = _SHARES[taken] @ rows
+    first_sight = float(rows[0, outputs.MARK][mean[outputs.MARK].argmax()])
+    return Classified(place[0], place[1], size, candidate, rows[_HEEDED[taken]], mean, taken, first_sight)

@@ -145,14 +145,12 @@ def decide(
 
     chosen = [index for index in kept if chances.die[index] > thresholds.short]
     # An empty tray has no count of dice to catch a miss, so there each network is heeded by itself.
-    chosen = (
-        chosen
-        or [
+    if due and not chosen:
+        chosen = [
             index
             for index in kept
             if chances.die[index] > thresholds.empty or max(found[index].real, found[index].strength) > 0.5
         ][:1]
-    )
     chosen.sort(key=lambda index: (found[index].x, found[index].y))
     read = [as_die(index) for index in chosen]
     weak = [as_die(index) for index in kept if index not in chosen]

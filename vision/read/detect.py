@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _MOST, _MOST_WEAK = 64, 4
 _SMALLEST_DIE = 17.6  # pixels, in the finest search
 _LARGEST_SEARCH = 760  # pixels along the longer side of a shrunken picture
 _SIZE_STEP = 1.45  # between searches; the detector was trained on a range of sizes as wide
-_SAME_PLACE, _OTHER_PLACE = 0.4, 0.6  # die edges
+_SAME_PLACE = 0.4  # die edges
 
 
 class Spot(NamedTuple):
@@ -70,14 +70,6 @@ class Detection:
         """Each thing that is like a die, blurred and tumbling ones too, strongest first."""
         return [Spot(x, y, strength) for x, y, _, strength in self.candidates]
 
-    @property
-    def ridges(self) -> list[Candidate]:
-        """Places that are neither weak nor near a peak: a flush die may have no peak of its own."""
-        cells = [one for region, maps in self._maps for one in _cells(maps, region, _WEAK, peaks_only=False)]
-        places, peaks = (np.reshape(found, (-1, 4))[:, :2] @ (1, 1j) for found in (cells, self.candidates))
-        room = np.abs(places[:, None] - peaks).min(1, initial=np.inf)
-        return list(compress(cells, room > _OTHER_PLACE * self.size))
-
     @cached_property
     def hand(self) -> Array:
         """The chance of a hand, over the whole picture at a low resolution."""
@@ -113,15 +105,14 @@ def sizes_to_search(image: Image) -> list[float]:
 def detect(regions: Iterable[Region], size: float, image: Image, model: Path) -> Detection:
     """Runs the detector on these regions of the image, which were shrunk for dice of this size."""
     looked_at = [(region, run_detector(region.small, model)) for region in regions]
-    peaks = (one for region, maps in looked_at for one in _cells(maps, region, FAINTEST, peaks_only=True))
+    peaks = (one for region, maps in looked_at for one in _peaks(maps, region))
     return Detection(strongest_first(peaks), size, (image.shape[1], image.shape[0]), looked_at)
 
 
-def _cells(maps: Array, region: Region, faintest: float, peaks_only: bool) -> list[Candidate]:
+def _peaks(maps: Array, region: Region) -> list[Candidate]:
     height, width = (math.ceil(length / STRIDE) for length in region.small.shape[:2])
     heat = sigmoid(maps[outputs.HEAT, :height, :width])
-    chosen = heat > faintest
-    rows, columns = np.nonzero(chosen & (heat >= cv2.dilate(heat, np.ones((3, 3)))) if peaks_only else chosen)
+    rows, columns = np.nonzero((heat > FAINTEST) & (heat >= cv2.dilate(heat, np.ones((3, 3)))))
     found = maps[:, rows, columns]
     places = (np.column_stack([columns, rows]) + 0.5 + found[outputs.CELL_OFFSET].T) * STRIDE
     sizes = np.exp(found[outputs.CELL_LOG_SIZE].clip(-0.6, 0.6)) * SPOT_SIZE * region.steps.mean()

@@ -87,6 +87,7 @@ def _networks(it: _Columns, frame: Array) -> list[Array]:
         it.strengths,
         _odds(it.lies),
         _odds(it.marks.max(1)),
+        _odds(np.array([one.first_sight for one in it.found])),
         kinds,
         _odds(it.mean[:, outputs.DARK]),
         np.abs(_odds(it.mean[:, outputs.DARK])),

@@ -13,7 +13,7 @@ from vision.read.change import depth_in_tray
 from vision.read.classify import Classified
 from vision.read.likeness import face_picture
 from vision.read.pose import fit_level
-from vision.read.templates import Taught
+from vision.read.templates import Taught, with_unsteady_as_odd
 from vision.reader import Reader, read_picture
 from vision.reading import DICE, Die, Doubt, Face, Reading
 from vision.teach.shots import check_distinct, faces_in_shot
@@ -62,8 +62,10 @@ class Lesson:
         """
         pyramid = Pyramid(image)
         reading, seen = self.read(dice, pyramid)
-        if len(seen) > DICE:
-            seen = [one for die, one in zip(reading.dice, seen, strict=True) if die.doubt is not Doubt.FAINT]
+        unlikely = sorted(reading.dice, key=lambda die: -die.presence)[DICE:]
+        seen = [
+            one for die, one in zip(reading.dice, seen, strict=True) if not (die.doubt and die in unlikely)
+        ]
         if len(seen) != DICE:
             raise VisionError(
                 f"{len(seen)} {'die' if len(seen) == 1 else 'dice'} seen in the tray, not {DICE}"
@@ -87,7 +89,8 @@ class Lesson:
         # Each die is first measured against the rest, so that a cocked one does not tip the level.
         off = fit_level(flat).lean_at(np.array([(die.x, die.y) for die in flat])) - [die.lean for die in flat]
         level = fit_level(flat, np.exp(-(((off**2).sum(1) / _TILTED**2) ** 2)))
-        return Profile(self._empty, self._outline, median(die.size for die in flat), tuple(faces), level)
+        taught = tuple(with_unsteady_as_odd(faces, flat))
+        return Profile(self._empty, self._outline, median(die.size for die in flat), taught, level)
 
     def _flat(self) -> list[Classified]:
         return [die for learnt in (*self._throws, *self._shots.values()) for die in learnt.flat]

@@ -12,7 +12,7 @@ from vision.crops import Pyramid
 from vision.dice_sets import DiceSet
 from vision.profile import Profile
 from vision.read.change import TrayChange
-from vision.read.classify import Classified, classify
+from vision.read.classify import Classified, Looks
 from vision.read.detect import Candidate
 from vision.read.evidence import Evidence
 from vision.read.hands import hand_area
@@ -20,7 +20,7 @@ from vision.read.likeness import face_picture
 from vision.read.outputs import MARKS, Lie
 from vision.read.pose import fit_level
 from vision.read.stages import detect_in_tray, examine
-from vision.read.templates import Taught, is_odd
+from vision.read.templates import Taught, is_odd, with_unsteady_as_odd
 from vision.reading import DICE, Die
 from vision.training.labels import EITHER
 from vision.training.throws import DrawnTable, Throw
@@ -89,7 +89,7 @@ def case(
     pyramid, peaks = Pyramid(throw.picture), None
     if overlook and profile and len(throw.dice):
         change, (x, y) = TrayChange(pyramid, profile.die_size, profile), throw.dice["at"][0]
-        found = detect_in_tray(pyramid, profile.die_size, change, models, due)[-1].peaks
+        found = detect_in_tray(pyramid, profile.die_size, change, models).peaks
         peaks = [one for one in found if np.hypot(one.x - x, one.y - y) > profile.die_size * 0.8]
     seen = examine(pyramid, throw.dice_set, profile, size, models, peaks=peaks, due=due)
     dice = [Die((), 0, float(x), float(y), float(edge)) for (x, y), edge in throw.dice[["at", "size"]]]
@@ -108,9 +108,9 @@ def _profile(table: DrawnTable, models: Path) -> Profile | None:
         assert shot.taught_marks is not None
         for truth, mark in zip(shot.dice, shot.taught_marks, strict=True):
             if mark != EITHER:
-                [die] = classify(
-                    pyramid, [Candidate(truth["at"][0], truth["at"][1], truth["size"], 1)], models
-                )
+                looks = Looks(pyramid, models)
+                looks.add([Candidate(truth["at"][0], truth["at"][1], truth["size"], 1)])
+                [die] = looks.finish()
                 groups[MARKS[mark], bool(truth["dark"])].append(die)
                 found.append(die)
         for (face, dark), group in groups.items():
@@ -119,7 +119,8 @@ def _profile(table: DrawnTable, models: Path) -> Profile | None:
     if not found:
         return None
     size = float(np.median([die.size for die in found]))
-    return Profile(table.empty.picture, table.outline, size, tuple(taught), fit_level(found))
+    faces = tuple(with_unsteady_as_odd(taught, found))
+    return Profile(table.empty.picture, table.outline, size, faces, fit_level(found))
 
 
 def cases_at(table: DrawnTable, models: Path, rng: Generator) -> Iterator[Case]:

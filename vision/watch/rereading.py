@@ -53,7 +53,7 @@ def unread(scan: Scan, last: Scan, tracks: Sequence[Track]) -> tuple[Array, int]
     changed = motion.grow(changed, MARGIN * edge / 2)
     changed[discs(now, apart, edge) > 0] = 0
     elsewhere = sum(track.place in apart and not track.die.doubt for track in lying)
-    return changed | discs(now, wanted, ROUND_A_DIE * edge), max(DICE - elsewhere, 1)
+    return changed | discs(now, wanted, ROUND_A_DIE * edge), max(DICE - elsewhere, 0)
 
 
 def dice_in(reading: Reading, history: FrameHistory) -> list[Die]:
