@@ -119,7 +119,8 @@ def quick_lean(pyramid: Pyramid, pixel: complex, size: float, models: Path) -> c
 def _is_plain(rows: Array, flat_leans: Array) -> Array:
     """Which looks were squarely at a level die with a clear face and colour. It may yet be on another."""
     lies, dark = rows[:, outputs.LIE], rows[:, outputs.DARK]
-    chances = lies[:, : Lie.MOVING].sum(1), rows[:, outputs.MARK].max(1), np.maximum(dark, 1 - dark)
+    face = rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1)
+    chances = lies[:, : Lie.MOVING].sum(1), face, np.maximum(dark, 1 - dark)
     level = (np.hypot(*(rows[:, outputs.LEAN] - flat_leans).T) < _LEVEL) & (lies[:, Lie.COCKED] < _UNCOCKED)
     centred = np.abs(rows[:, outputs.PLACE]).max(1) < _CENTRED
     return np.asarray((np.minimum.reduce(chances) > CLEAR) & level & centred)
@@ -197,7 +198,10 @@ class Looks:
             active &= distinct & ((promise > (_WORTH_A_TRY if short else _PROMISING)) | second_opinion)
             if self._flat_leans:
                 may_be_stacked = lies[:, Lie.STACKED] > (_STACKED_IF_SHORT if short else _STACKED)
-                active &= ~_is_plain(last, self._flat_leans(places)) | may_be_stacked
+                flat_leans = self._flat_leans(places)
+                active &= ~_is_plain(last, flat_leans) | may_be_stacked
+                if network is not THOROUGH:
+                    places[active] += _towards_the_top(last, flat_leans, sizes)[active]
         columns = places.tolist(), sizes.tolist(), self.candidates, rows, taken.tolist()
         return [_classified(*one) for one in compress(zip(*columns, strict=True), distinct)]
 
@@ -214,6 +218,15 @@ class Looks:
 def _offsets(rows: Array, sizes: Array) -> Array:
     """From each look's centre to its face's, in pixels."""
     return np.asarray(rows[:, outputs.OFFSET].clip(-0.35, 0.35) * sizes[:, None])
+
+
+def _towards_the_top(rows: Array, flat_leans: Array, sizes: Array) -> Array:
+    """In pixels: from the face of a die that is not cocked to where the table's level puts its top.
+
+    A look that takes part of a side for the top is off centre by just as much as it misjudges the lean.
+    """
+    uncocked = rows[:, outputs.LIE][:, [Lie.COCKED]] < _UNCOCKED
+    return np.asarray((flat_leans - rows[:, outputs.LEAN]) / 2 * sizes[:, None] * uncocked)
 
 
 def _classified(place: list[float], size: float, candidate: Candidate, rows: Array, taken: int) -> Classified:

@@ -76,13 +76,16 @@ def _of_one_colour(
     if not dice.black and due in ("1", "6") and len(group) > 1:
         allowed.add("star")  # a maker's badge in place of the pips
     faces = [Taught(dice, due, dark, False, face_picture(pyramid, die)) for die in group]
-    misread = {
-        face: shown
+    plain = {
+        face: MARKS[die.marks[:FOREIGN].argmax()]
         for face, die in zip(faces, group, strict=True)
         if die.marks[:FOREIGN].max() > _PLAINLY
-        and (shown := MARKS[die.marks[:FOREIGN].argmax()]) not in allowed
     }
-    if not all(_is_worn(face, shown, faces, known) for face, shown in misread.items()):
+    misread = {face: shown for face, shown in plain.items() if shown not in allowed}
+    # A classifier that can read few of these dice is in no position to contradict the operator.
+    if 2 * len(plain) > len(group) and not all(
+        _is_worn(face, shown, faces, known) for face, shown in misread.items()
+    ):
         shown, count = Counter(misread.values()).most_common(1)[0]
         raise VisionError(f"{'a die shows' if count == 1 else f'{count} dice show'} {shown}, not {due}")
     if not is_odd(group, due):

@@ -28,7 +28,8 @@ from vision.types import Array
 
 _ON_THE_FACE, _OFF_THE_FACE = 0.33, 0.5  # die edges from its centre, and in the logarithm of its size
 _ON_A_TILTED_DIE = 0.9
-_WITHOUT_PROFILE, _OVERLOOKED, _REST_KNOWN = 0.06, 0.03, 0.4  # of the throws at a table
+_OVERLOOKED, _REST_KNOWN = 0.03, 0.4  # of the throws at a table
+_WITHOUT_PROFILE = {False: 0.15, True: 0.4}  # the same, by whether a die is cocked or stacked
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Case:
     ordinary: bool
     hand: bool
     hand_area: float
+    at_a_table: bool = False
 
 
 def answers(case: Case) -> Array:
@@ -95,9 +97,8 @@ def case(
     dice = [Die((), 0, float(x), float(y), float(edge)) for (x, y), edge in throw.dice[["at", "size"]]]
     hand = hand_area(seen.detection_for(dice), dice, profile) if seen.detections else 0
     ordinary = throw.ordinary and not overlook
-    return Case(
-        seen.found, seen.evidence, throw.dice, throw.dice_set, bool(profile), ordinary, throw.hand, hand
-    )
+    kind = bool(profile), ordinary, throw.hand, hand, throw.taught_marks is not None
+    return Case(seen.found, seen.evidence, throw.dice, throw.dice_set, *kind)
 
 
 def _profile(table: DrawnTable, models: Path) -> Profile | None:
@@ -124,16 +125,16 @@ def _profile(table: DrawnTable, models: Path) -> Profile | None:
 
 
 def cases_at(table: DrawnTable, models: Path, rng: Generator) -> Iterator[Case]:
-    """One for each of the table's throws. A few are read without its profile."""
+    """One for each of the table's throws. Some are read without its profile as well."""
     if not (profile := _profile(table, models)):
         return
     # While a table is being calibrated, its profile has no faces and no level yet.
     if unfinished := rng.random() < 0.08:
         profile = replace(profile, faces=(), level=None)
     for throw in table.throws:
-        if rng.random() < _WITHOUT_PROFILE:
-            yield case(throw, models, size=profile.die_size if rng.random() < 0.4 else None)
-            continue
+        mishap = np.isin(throw.dice["lie"], (Lie.COCKED, Lie.STACKED)).any()
+        if rng.random() < _WITHOUT_PROFILE[bool(mishap)]:
+            yield case(throw, models, size=profile.die_size if rng.random() < 0.7 else None)
         dice = throw.dice.copy()
         if any(face.odd for face in profile.faces):
             dice["mark"] = throw.taught_marks

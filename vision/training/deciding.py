@@ -17,7 +17,9 @@ from vision.types import Array
 
 # Clutter and mishaps are drawn several times as often as they happen. These undo some of that.
 _CLASS_WEIGHTS = ([0.5, 1], [1, 1], [1, 0.6, 0.6, 0.5, 0.4, 1], None)  # for each of `Chances`
-_MISHAPS_KEPT = 3  # one in so many with no profile: such a picture is mostly one that somebody chose to take
+_MISHAPS_KEPT = (
+    3  # one in so many away from a table: such a picture is mostly one that somebody chose to take
+)
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
 _NEIGHBOURS = 10  # the weightiest that each candidate is fitted with, which are all that ever count
 _BATCH = 512
@@ -30,7 +32,7 @@ def rows_of(cases: Sequence[Case]) -> list[Array]:
     rows = []
     for number, case in enumerate(cases):
         mishap = np.isin(case.dice["lie"], (Lie.COCKED, Lie.STACKED, Lie.MOVING)).any()
-        if case.evidence and (case.calibrated or not mishap or number % _MISHAPS_KEPT == 0):
+        if case.evidence and (case.at_a_table or not mishap or number % _MISHAPS_KEPT == 0):
             own, marks, pairs, weights = case.evidence
             nearness = weights / (3 + pairs[..., 0]) ** 2
             others = np.argsort(-nearness, 1)[:, np.arange(_NEIGHBOURS) % len(own)]

@@ -28,10 +28,12 @@ class Aims(NamedTuple):
 
 
 # A table's throws are drawn smaller and coarser than in `bench throws`, so more of them are wrong.
-CALIBRATED = Aims(0.008, 0.06, 0.0009, 0.085, 0.025, 0.001)
+CALIBRATED = Aims(0.008, 0.06, 0.002, 0.04, 0.025, 0.001)
 # Pictures with no profile are drawn far more cluttered, slanting and blurred than people take them.
-UNCALIBRATED = Aims(0.3, 0.05, 0.01, 2, 0.3, 0.005)
-_SILENT = 3  # a mistake with the right number of dice counts as so many, since the table cannot catch it
+UNCALIBRATED = Aims(0.3, 0.04, 0.03, 2, 0.5, 0.01)
+# With the right number of dice, the table cannot catch a mistake. It then counts as so many: for a die that
+# is cocked or foreign, and for a face that the die does not show.
+_SILENT, _MISREAD = 2, 30
 _ASK_EMPTY = 0.05  # of empty trays
 _LEAST_HAND = 1.0  # die faces: anything smaller hides no die
 _NEAR = 0.1  # of an aim
@@ -56,14 +58,16 @@ OUTCOME = np.dtype(
 def _harm(case: Case, read: list[tuple[int, bool]]) -> float:
     """How many mistakes it would count as, by the labels, to score these marks and colours."""
     dice = case.dice
-    in_view, mistake = dice[dice["seen"] >= 0.4], _SILENT if len(read) == len(dice) else 1
+    in_view, counted = dice[dice["seen"] >= 0.4], len(read) == len(dice)
     if (in_view["lie"] > Lie.FLAT).any() or (in_view["mark"] == FOREIGN).any():
-        return mistake
+        return _SILENT if counted else 1
     if (dice["lie"] != Lie.FLAT).any() or (dice["mark"] == EITHER).any():
         return 0
     coloured = bool(case.dice_set.black)
     truth = sorted((int(die["mark"]), coloured and die["dark"] > 0.5) for die in dice)
-    return mistake * (truth != sorted((mark, coloured and dark) for mark, dark in read))
+    if truth == sorted((mark, coloured and dark) for mark, dark in read):
+        return 0
+    return _MISREAD if counted else 1
 
 
 def _outcome(case: Case, weights: Mapping[str, Array]) -> object:
