@@ -92,6 +92,6 @@ def test_the_edge_of_a_deep_shadow_across_a_face_is_never_misread(number):
         assert Counter(die.face for die in reading.dice) <= Counter(faces)
 
 
-@pytest.mark.parametrize("number", [1, 2, pytest.param(3, marks=shortfall("a flush die goes unseen"))])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_the_edge_of_a_deep_shadow_hides_no_die(number):
     assert all(len(reading.dice) == len(faces) for faces, reading in under_shadows(number) if reading.sure)

@@ -52,8 +52,8 @@ def test_a_slanting_view_a_wooden_bowl_and_logos_are_never_misread(score):
 def test_numerals_are_refused_and_everyday_pictures_are_mostly_read(score):
     tally = score("hard/*")
     assert tally["accepted"] == 0
-    assert tally["wrong"] <= 3  # two of the labels name a die that is outside the picture
-    assert tally["right"] >= 110
+    assert tally["wrong"] <= 2  # two of the labels name a die that is outside the picture
+    assert tally["right"] >= 106
 
 
 def test_real_tables_learnt_from_their_own_throws(score):

@@ -30,8 +30,12 @@ def outcomes(stage, reader, count):
     return Counter(trial.outcome(reading) for trial, reading in readings(stage, reader, count))
 
 
-@pytest.mark.parametrize("count", [1, 5])
-@pytest.mark.parametrize("slant", [30, 38, 45])
+def test_a_lone_die_that_is_nearly_too_steep_is_right_or_doubted():
+    tally = outcomes(Stage(Look(None), Camera(480, 300, die_size=38, slant=45)), Reader(), 1)
+    assert tally["right"] > tally["wrong"] == 0
+
+
+@pytest.mark.parametrize(("slant", "count"), [(30, 1), (30, 5), (38, 1), (38, 5), (45, 5)])
 def test_top_faces_are_read_with_no_profile(slant, count):
     tally = outcomes(Stage(Look(None), Camera(480, 300, die_size=38, slant=slant)), Reader(), count)
     assert tally["wrong"] == 0

@@ -22,6 +22,7 @@ from vision.types import Array, Image
 
 # Points on a face, in die edges from its centre. Most of them are on no mark, whatever it shows.
 _BODY = 0.42 * np.exp(1j * np.linspace(0, 2 * np.pi, 13, endpoint=False)).view(float).reshape(-1, 2)
+_USUAL_LEAN_ERROR = 0.06
 
 
 class Evidence(NamedTuple):
@@ -121,7 +122,9 @@ def _company(
         expected, support = profile.level.lean_at(it.places), np.full(len(it.sizes), 5.0)
         usual -= profile.level.log_sizes_at(it.places, profile.outline.mean(0), frame)
     else:
-        flat = fellows * it.lies[:, Lie.FLAT]
+        # A die whose sides are hidden by its neighbours says little about the level.
+        errors = np.exp(it.mean[:, outputs.LEAN_LOG_ERROR]).clip(_USUAL_LEAN_ERROR)
+        flat = fellows * it.lies[:, Lie.FLAT] * (_USUAL_LEAN_ERROR / errors) ** 2
         levels = [fit_level(it.found, own) if own.any() else None for own in flat]
         expected = np.array(
             [level.lean_at(at) if level else (0, 0) for level, at in zip(levels, it.places, strict=True)]

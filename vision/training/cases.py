@@ -44,7 +44,6 @@ class Case:
     ordinary: bool
     hand: bool
     hand_area: float
-    at_a_table: bool = False
 
 
 def answers(case: Case) -> Array:
@@ -97,7 +96,7 @@ def case(
     dice = [Die((), 0, float(x), float(y), float(edge)) for (x, y), edge in throw.dice[["at", "size"]]]
     hand = hand_area(seen.detection_for(dice), dice, profile) if seen.detections else 0
     ordinary = throw.ordinary and not overlook
-    kind = bool(profile), ordinary, throw.hand, hand, throw.taught_marks is not None
+    kind = bool(profile), ordinary, throw.hand, hand
     return Case(seen.found, seen.evidence, throw.dice, throw.dice_set, *kind)
 
 

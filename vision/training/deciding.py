@@ -17,9 +17,8 @@ from vision.types import Array
 
 # Clutter and mishaps are drawn several times as often as they happen. These undo some of that.
 _CLASS_WEIGHTS = ([0.5, 1], [1, 1], [1, 0.6, 0.6, 0.5, 0.4, 1], None)  # for each of `Chances`
-_MISHAPS_KEPT = (
-    3  # one in so many away from a table: such a picture is mostly one that somebody chose to take
-)
+# The weight of a picture with a mishap and no profile, which is mostly one that somebody chose to take.
+_MISHAP_WEIGHTS = {Lie.COCKED: 0.25, Lie.STACKED: 0.12, Lie.MOVING: 0.25}
 _WIDTH, _PAIR_WIDTH, _MARK_WIDTH = 96, 24, 24
 _NEIGHBOURS = 10  # the weightiest that each candidate is fitted with, which are all that ever count
 _BATCH = 512
@@ -28,16 +27,21 @@ _RATE = 6e-3
 
 
 def rows_of(cases: Sequence[Case]) -> list[Array]:
-    """The four parts of the evidence, and the answers, with a row for each candidate of any case."""
+    """The four parts of the evidence, the answers and a weight, with a row for each candidate of any case."""
     rows = []
-    for number, case in enumerate(cases):
-        mishap = np.isin(case.dice["lie"], (Lie.COCKED, Lie.STACKED, Lie.MOVING)).any()
-        if case.evidence and (case.at_a_table or not mishap or number % _MISHAPS_KEPT == 0):
+    for case in cases:
+        if case.evidence:
             own, marks, pairs, weights = case.evidence
             nearness = weights / (3 + pairs[..., 0]) ** 2
             others = np.argsort(-nearness, 1)[:, np.arange(_NEIGHBOURS) % len(own)]
             index = np.arange(len(own))[:, None]
-            rows.append((own, marks, pairs[index, others], weights[index, others], answers(case)))
+            rarity = (
+                1
+                if case.calibrated
+                else min((_MISHAP_WEIGHTS.get(lie, 1) for lie in case.dice["lie"]), default=1)
+            )
+            weight = np.full(len(own), rarity)
+            rows.append((own, marks, pairs[index, others], weights[index, others], answers(case), weight))
     return [np.concatenate(column).astype(np.float16) for column in zip(*rows, strict=True)]
 
 
@@ -64,7 +68,7 @@ def _first_weights(own: int, mark: int, pair: int) -> nn.ParameterDict:
 
 def fit_weights(shards: Sequence[Sequence[Array]], steps: int, checkpoint: Path) -> dict[str, Array]:
     """The decision model's weights, fitted to what `rows_of` gave for each of some shards."""
-    *evidence, truth = (
+    *evidence, truth, row_weights = (
         torch.tensor(np.concatenate(column)) for column in zip(*filter(None, shards), strict=True)
     )
     weights = _first_weights(*(part.shape[-1] for part in evidence[:3]))
@@ -72,8 +76,10 @@ def fit_weights(shards: Sequence[Sequence[Array]], steps: int, checkpoint: Path)
         None if own is None else torch.tensor(own, dtype=torch.float32) for own in _CLASS_WEIGHTS
     ]
 
+    reach = row_weights.double().cumsum(0)
+
     def losses() -> dict[str, Tensor]:
-        chosen = torch.randint(len(truth), (_BATCH,))
+        chosen = torch.searchsorted(reach, torch.rand(_BATCH, dtype=torch.float64) * reach[-1])
         own, marks, pairs, pair_weights = (part[chosen].float() for part in evidence)
         noisy = [part + torch.randn_like(part) * _NOISE for part in (own, marks)]
         outs = logits(dict(weights.items()), [*noisy, pairs, pair_weights], torch)
