@@ -28,7 +28,7 @@ class Aims(NamedTuple):
 
 
 # A table's throws are drawn smaller and coarser than in `bench throws`, so more of them are wrong.
-CALIBRATED = Aims(0.008, 0.06, 0.002, 0.04, 0.025, 0.001)
+CALIBRATED = Aims(0.008, 0.06, 0.002, 0.06, 0.025, 0.001)
 # Pictures with no profile are drawn far more cluttered, slanting and blurred than people take them.
 UNCALIBRATED = Aims(0.3, 0.04, 0.03, 2, 0.5, 0.01)
 # With the right number of dice, the table cannot catch a mistake. It then counts as so many: for a die that
