@@ -1,16 +1,15 @@
 """The virtual table as a camera. What it draws is read in tests/watch and tests/stories."""
 
-from itertools import groupby
+from itertools import combinations
 
 import cv2
 import numpy as np
 import pytest
 
 from vision.synthetic import Look
-from vision.synthetic.die import Pose
-from vision.synthetic.style import DieStyle
 from vision.synthetic.virtual import VirtualTable
-from vision.synthetic.virtual.physics import RADIUS, STEP, Disc, Walls, roll, speed_for, squared_to, tumble
+from vision.synthetic.virtual.clips import STEP, Kind, stored_clips
+from vision.synthetic.virtual.world import Cause
 
 
 def small_table(**options):
@@ -86,13 +85,24 @@ def test_light_and_camera_can_be_changed():
     assert cv2.absdiff(last_frame(table)[:, 16:], before[:, :-16]).mean() < 3
 
 
-@pytest.mark.parametrize("shape", ["rectangular", "octagonal", "round"])
-def test_no_die_passes_through_a_wall(shape):
-    look, rng = Look(shape), np.random.default_rng(0)
-    for _ in range(20):
-        discs = [Disc(1.5 * n - 3, complex(*rng.normal(0, 16, 2)), drop=2) for n in range(5)]
-        roll(discs, Walls(look))
-        assert all(look.holds(disc.path[-1].real, disc.path[-1].imag, RADIUS - 0.11) for disc in discs)
+def steps(table):
+    """The dice at each frame, with nothing drawn."""
+    while table.busy:
+        table._step()
+        yield table._world.pieces
+
+
+@pytest.mark.parametrize("look", [Look(), Look("octagonal"), Look("round"), Look(reach=(5.5, 3.6))])
+def test_no_die_passes_through_a_wall_or_another_die(look):
+    for seed in range(15):
+        table = VirtualTable(size=(64, 36), fps=60, seed=seed, look=look)
+        table.lay("6 5")
+        table.throw("1 2 3", careless=True)
+        for pieces in steps(table):
+            free = [piece.pose.centre for piece in pieces if piece.flight or not piece.moving]
+            assert all(look.holds(x, y, 0.4) or z > look.wall for x, y, z in free)
+            assert all(np.linalg.norm(one - other) > 0.9 for one, other in combinations(free, 2))
+        assert table.shows("6 5 1 2 3")
 
 
 def test_a_face_that_the_dice_lack_is_refused_by_name():
@@ -100,19 +110,46 @@ def test_a_face_that_the_dice_lack_is_refused_by_name():
         small_table().throw("1 star")
 
 
-@pytest.mark.parametrize("edges", [3, 4, 5])
-def test_a_die_goes_over_one_edge_for_each_edge_that_it_travels(edges):
-    disc = Disc(-2, speed_for(edges) * (0.8 + 0.6j))
-    roll([disc], Walls(Look()))
-    end = disc.path[-1]
-    flight = tumble(disc, squared_to(Pose.lying(DieStyle(), "6", end.real, end.imag, 17), disc.last_step))
-    poses = [flight.at(step * STEP) for step in range(len(flight.places))]
-    faces = [face for face, _ in groupby(pose.face for pose in poses)]
-    assert disc.travel == pytest.approx(edges, abs=0.1)
-    assert len(faces) - 1 in (edges, edges + 1)  # early on it rolls askew, and may pass over a corner
-    assert faces[-1] == "6"
-    last_turn = [pose for pose, place in zip(poses, flight.places, strict=True) if abs(place - end) < 1]
-    assert all(np.abs(pose.rotation[2]).min() < 1e-6 for pose in last_turn)  # an edge stays level
+@pytest.mark.parametrize(
+    ("verb", "turns_over"),
+    [
+        ("throw", True),
+        ("roll_gently", True),
+        ("drop", True),
+        ("skid", False),
+        ("twirl", False),
+        ("clap_down", False),
+    ],
+)
+def test_fair_dice_turn_over_and_a_cheats_do_not(verb, turns_over):
+    for seed in range(10):
+        table = VirtualTable(size=(64, 36), fps=120, seed=seed)
+        getattr(table, verb)("6")
+        faces = [piece.pose.face for pieces in steps(table) for piece in pieces]
+        assert faces[-1] == "6"
+        assert (set(faces) != {"6"}) == turns_over
+
+
+def test_a_die_in_the_air_falls_as_a_16_mm_one_does():
+    falls = [np.diff(clip.heights[0, :5], 2).mean() / STEP**2 for clip in stored_clips(Kind.DROP)]
+    assert 0.016 * np.median(falls) == pytest.approx(-9.81, rel=0.05)
+
+
+def test_a_kept_die_is_tipped_on_to_the_face_that_is_named():
+    for seed in range(10):
+        table = small_table(seed=seed)
+        table.lay("6")
+        table.throw("1 2", knock="6", knock_to="3")
+        table.skip()
+        assert table.shows("1 2 3")
+
+
+def test_a_planted_die_never_flies_and_a_turned_one_stops_first():
+    table = small_table()
+    table.throw("6 2 1", planted="6", turned="2", turned_to="4")
+    seen = {(die.pose.face, die.cause, die.moving) for pieces in steps(table) for die in pieces}
+    assert {("6", Cause.SET_DOWN, False), ("2", Cause.THROWN, False), ("4", Cause.HANDLED, False)} <= seen
+    assert table.shows("6 4 1")
 
 
 @pytest.mark.parametrize("tray", ["rectangle", "octagon", "round"])

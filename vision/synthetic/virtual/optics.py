@@ -79,8 +79,11 @@ class Optics:
 
     def _draw(self, world: World) -> Image:
         stage = self.stage
-        moving = [piece.pose for piece in world.pieces if piece.moving]
-        picture = stage.draw(moving, on=self._draw_resting(world, stage))
+        moving, resting = [piece for piece in world.pieces if piece.moving], self._draw_resting(world, stage)
+        picture = stage.draw([piece.pose for piece in moving if not piece.blur], on=resting)
+        if blurred := [piece.blur for piece in moving if piece.blur]:
+            early, late = (stage.draw(poses, on=picture) for poses in zip(*blurred, strict=True))
+            picture = cv2.addWeighted(early, 0.5, late, 0.5, 0)
         if world.cup:
             _draw_cup(picture, stage.camera, *world.cup)
         for hand in world.hands.values():

@@ -34,6 +34,8 @@ class ScriptedCamera:
         tray: TrayShape = "rectangle",
         size: tuple[int, int] = (1280, 720),
         fps: float = 30,
+        shutter: float = 1 / 120,
+        camera: Camera | None = None,
         look: Look | None = None,
         white: DieStyle = _PLAIN,
         black: DieStyle | None = None,
@@ -42,8 +44,10 @@ class ScriptedCamera:
         self.look, self.white, self.black = look or Look(_SHAPES[tray], mats=0), white, black
         self.seconds = 0.0
         across, down = 2 * self.look.outline(self.look.rim_width).max(0)
-        self._optics = Optics(self.look, Camera(*size, die_size=0.88 * min(size[0] / across, size[1] / down)))
-        self._world = World(self.look, white, black, seed, fps)
+        overhead = Camera(*size, die_size=0.88 * min(size[0] / across, size[1] / down))
+        self.camera = camera or overhead
+        self._optics = Optics(self.look, self.camera)
+        self._world = World(self.look, white, black, seed, fps, shutter)
         self._luck = np.random.default_rng([seed, 1])
         self._queue: deque[Script] = deque()
         self._count = 0

@@ -1,252 +1,243 @@
-"""The ways of letting dice go, and the ways in which a throw goes wrong."""
+"""The ways of letting dice go, fair and foul, and the ways in which a throw goes wrong."""
 
 import cmath
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
-from vision.synthetic.camera import turn
 from vision.synthetic.die import Pose
-from vision.synthetic.virtual import physics
-from vision.synthetic.virtual.handling import OFFSTAGE, Arm, fly
-from vision.synthetic.virtual.physics import UP, Disc, Flight, moved_to, place_of
-from vision.synthetic.virtual.world import Piece, Script, Wanted, World
+from vision.synthetic.virtual import handling
+from vision.synthetic.virtual.aiming import HANDFUL, Aim, Laid, Proposals
+from vision.synthetic.virtual.clips import Kind
+from vision.synthetic.virtual.handling import Arm, fly
+from vision.synthetic.virtual.physics import Flight, place_of
+from vision.synthetic.virtual.world import Cause, Piece, Script, Wanted, World
 
-TRIES = 60
-GENTLE_EDGES = (2.8, 5.0)  # how far a gentle roll goes: 4.5 to 8 cm with 16 mm dice
+PLANS = 30  # tries at a whole throw. The later half go without a knock, for which there may be no room
 SAME_SPOT = 0.25  # edges from its old place, for a die that is rolled back to it
+REBOUNDS, CLASHES = 0.5, 0.3  # the chances that a tossed die reaches a wall, and hits another
+CARELESS_HITS = 0.12  # the chance, for each die that lies in the tray, that a careless throw hits one
+PALM = 1.0  # edges from the middle of a handful to the fingertips
 
 
 @dataclass(frozen=True)
 class Mishaps:
-    """Each of the first four is the index of a thrown die."""
+    """Each of the first six is the index of a thrown die."""
 
     cocked: int | None = None
     stacked: int | None = None
     spinning: int | None = None
     lost: int | None = None
+    planted: int | None = None
+    turned: int | None = None
+    turned_to: Wanted | None = None
     knock: Wanted | None = None
     knock_to: Wanted | None = None
     careless: bool = False  # lying dice take their chance of being hit
     spin_seconds: float = 0.45
+    hover: float = 0.0  # seconds for which the open hand stays over the dice
 
 
-class Release(NamedTuple):
-    """Where the hand lets go, and the dice as they leave it."""
+@dataclass
+class Plan:
+    """Where the hand lets go, the `way` that it throws, and each flight by the index of its die."""
 
-    place: complex
-    discs: list[Disc]
+    hand: complex
+    way: complex
+    flights: dict[int, Flight] = field(default_factory=dict)
+    knocked: dict[Piece, Flight] = field(default_factory=dict)
 
 
-def throw(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps) -> Script:
+def throw(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: Kind = Kind.TOSS) -> Script:
+    """Lets a handful go, as clips of this kind."""
     arm = Arm(world)
-    target = world.find([mishaps.knock])[0] if mishaps.knock else None
-    places = [piece.place for piece in world.pieces]
-    toss = partial(_toss, world, arm.side, len(wanted), target)
-    release, lying = _aim(world, toss, places, target, mishaps.careless)
-    rests = _rests(world, dice, wanted, release.discs)
-    _go_wrong(world, rests, [disc.path[-1] for disc in lying], mishaps)
-    flights = _knocks(world, lying)
-    if target in flights and mishaps.knock_to:
-        path, tipped = flights[target].places, mishaps.knock_to._replace(black=target.shows.black)
-        flights[target] = physics.skid(path, target.pose, world.lying(dice, tipped, path[-1]))
-    yield from arm.move(release.place + arm.side, 0.25, curl=0.95, height=3)
-    pieces = [Piece(rest) for rest in rests]
-    for number, (piece, disc) in enumerate(zip(pieces, release.discs, strict=True)):
-        spin = mishaps.spin_seconds * (number == mishaps.spinning)
-        flights[piece] = physics.tumble(disc, rests[number], spin)
-    world.pieces += pieces
-    letting_go = _let_go(world, arm, release.place)
-    yield from _alongside(fly(world, flights), letting_go)
+    plan = _plan(world, dice, wanted, mishaps, kind, arm.side)
+    cause = Cause.SKIDDED if kind in (Kind.SLIDE, Kind.TWIRL) else Cause.THROWN
+    pieces = {index: Piece(flight.at(0), cause=cause) for index, flight in plan.flights.items()}
+    held = list(pieces.values())
+    if mishaps.planted is not None:
+        spot = _room_under(world, plan)
+        held.append(Piece(world.lying(dice, wanted[mishaps.planted], spot), cause=Cause.SET_DOWN))
+    height = max((piece.pose.centre[2] for piece in held), default=2.0) + 0.6
+    yield from arm.bring(held, plan.hand + PALM * plan.way, world.rng.uniform(0.25, 0.4), height, -plan.way)
+    for piece in plan.knocked:
+        piece.cause = Cause.KNOCKED
+    flying = fly(world, {pieces[index]: flight for index, flight in plan.flights.items()} | plan.knocked)
+    hand = _after_letting_go(world, arm, plan, height, mishaps.hover)
+    if mishaps.stacked is not None:
+        stopped = max((flight.seconds for flight in plan.flights.values()), default=0)
+        hand = _land_on_top(world, arm, dice, wanted[mishaps.stacked], stopped)
+    if mishaps.turned is not None and mishaps.turned_to:
+        stops = plan.flights[mishaps.turned].seconds
+        hand = _then_turn(world, arm, dice, pieces[mishaps.turned], mishaps.turned_to, stops)
+    yield from _together(flying, hand)
     if mishaps.lost is not None:
         world.pieces.remove(pieces[mishaps.lost])
-    yield from letting_go
-
-
-def roll_gently(world: World, dice: str, wanted: list[Wanted]) -> Script:
-    yield from _roll_from_low(world, Arm(world), dice, wanted, None)
 
 
 def rethrow(world: World, dice: str, piece: Piece, to: Wanted) -> Script:
     """Pick a die up and roll it gently back to where it lay. The hand stays over the tray."""
-    arm = Arm(world)
+    arm, aim = Arm(world), Aim(world, dice)
     yield from arm.reach(piece.place)
     world.pieces.remove(piece)
     yield from arm.move(piece.place + 2 * arm.side, 0.3, curl=0.95, height=2.5)
     spot = piece.place + SAME_SPOT * world.rng.random() * world.any_direction()
-    yield from _roll_from_low(world, arm, dice, [to._replace(black=piece.shows.black)], spot)
+    wanted = to._replace(black=piece.shows.black)
+    if laid := aim.take(aim.ending_at(Kind.GENTLE, spot), cost=_against(arm.side)):
+        yield from _let_one_go(world, arm, laid, aim.flight(laid, 0, wanted))
+    else:  # it lay too close to other dice
+        yield from throw(world, dice, [wanted], Mishaps(), Kind.GENTLE)
 
 
 def dribble(world: World, dice: str, wanted: list[Wanted], gap: float) -> Script:
     """Let the dice out of the hand one at a time, about `gap` seconds apart."""
     arm = Arm(world)
-    places = [piece.place for piece in world.pieces]
-    ways = [arm.side * cmath.rect(1, angle) for angle in (0, 0.4, -0.4, 0.8, -0.8)]
-    spots = [way * (world.walls.reach(way) - 2) for way in ways]
-    hand = max(spots, key=lambda spot: min([2.5, *(abs(spot - place) for place in places)]))
-    yield from arm.move(hand + 0.5 * arm.side, 0.35, curl=0.85, height=2.5)
-    for each in wanted:
-        release, _ = _aim(world, partial(_drop, world, hand), places)
-        (rest,) = _rests(world, dice, [each], release.discs)
-        piece = Piece(rest, moving=True)
-        places.append(piece.place)
-        world.pieces.append(piece)
-        world.meanwhile.append(fly(world, {piece: physics.tumble(release.discs[0], rest)}))
-        sway = hand + 0.5 * arm.side + 0.3 * world.any_direction()
-        yield from arm.move(sway, gap * world.rng.uniform(0.7, 1.3), curl=0.7, height=2.5)
+    for number, each in enumerate(wanted):
+        kind = Kind.DROP if world.rng.random() < 0.5 else Kind.TOSS
+        plan = _plan(world, dice, [each], Mishaps(), kind, arm.side)
+        flight, seconds = plan.flights[0], gap * world.rng.uniform(0.7, 1.3) if number else 0.35
+        yield from arm.move(complex(flight.places[0]) + 0.3 * arm.side, seconds, curl=0.75, height=3)
+        world.pieces.append(piece := Piece(flight.at(0), cause=Cause.THROWN))
+        world.meanwhile.append(fly(world, {piece: flight}))
     yield from arm.leave(curl=0.2)
     while any(piece.moving for piece in world.pieces):
         yield
 
 
-def _roll_from_low(world: World, arm: Arm, dice: str, wanted: list[Wanted], to: complex | None) -> Script:
-    places = [piece.place for piece in world.pieces]
-    release, lying = _aim(world, partial(_push, world, arm.side, len(wanted), to), places)
-    flights = _knocks(world, lying)
-    rests = _rests(world, dice, wanted, release.discs)
-    # A hand so low has to be behind the dice, or they would roll into it.
-    behind = cmath.rect(
-        1, cmath.phase(release.place - sum(disc.path[-1] for disc in release.discs) / len(rests))
-    )
-    yield from arm.move(release.place + 0.6 * behind, 0.45, 0.9, 1.4, behind)
-    for rest, disc in zip(rests, release.discs, strict=True):
-        world.pieces.append(Piece(rest))
-        flights[world.pieces[-1]] = physics.tumble(disc, rest)
-
-    def open_hand() -> Script:
-        yield from arm.move(release.place, 0.15, 0.3, 1.4, behind)
-        yield from arm.move(release.place + behind, world.rng.uniform(0.1, 0.4), 0.3, 1.8, behind)
-        yield from arm.leave(0.4, curl=0.3)
-
-    opening = open_hand()
-    yield from _alongside(fly(world, flights), opening)
-    yield from opening
+# Planning
 
 
-def _alongside(script: Script, other: Script) -> Script:
-    """Run both until the first ends."""
-    for _ in script:
-        next(other, None)
+def _plan(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: Kind, side: complex) -> Plan:
+    rng, target = world.rng, None
+    if mishaps.knock:
+        (target,) = world.find([mishaps.knock])
+    elif mishaps.careless and rng.random() < CARELESS_HITS * len(world.pieces):
+        target = world.pieces[rng.integers(len(world.pieces))]
+    for attempt in range(PLANS):
+        # A crowded tray may leave no room on the player's own side.
+        across = side * cmath.rect(1, rng.normal(0, 0.4 + 0.1 * attempt))
+        hand = across * (world.walls.reach(across) - rng.uniform(2.0, 3.0))
+        plan = Plan(hand, cmath.rect(1, cmath.phase(world.any_direction() * 1.5 - hand)))
+        if attempt >= PLANS // 3:
+            mishaps = replace(mishaps, knock_to=None)
+        aim, hit = Aim(world, dice), target if attempt < PLANS // 2 else None
+        if _aim_first(aim, plan, wanted, mishaps, hit, side) and _aim_rest(
+            world, aim, plan, wanted, mishaps, kind
+        ):
+            return plan
+    raise ValueError("the tray is too full for this throw")
+
+
+def _against(side: complex) -> Callable[[Laid], float]:
+    """The cost of a clip that does not set off away from the player."""
+    return lambda laid: max(0.0, (laid.way / side).real + 0.5)
+
+
+def _aim_first(
+    aim: Aim, plan: Plan, wanted: list[Wanted], mishaps: Mishaps, target: Piece | None, side: complex
+) -> bool:
+    """Takes the clips that are anchored on a die or a wall, which decide where the hand is."""
+    special = (mishaps.cocked, mishaps.stacked, mishaps.spinning, mishaps.lost, mishaps.planted)
+    strikers = [index for index in range(len(wanted)) if index not in special]
+    anchored: list[tuple[int, Proposals, Pose | None]] = [
+        (index, aim.at_wall(kind), None)
+        for index, kind in ((mishaps.cocked, Kind.COCKED), (mishaps.lost, Kind.LOST))
+        if index is not None
+    ]
+    if target and strikers:
+        anchored.append((strikers[0], _at(aim, target.pose, mishaps.knock_to), target.pose))
+    for index, proposals, anchor in anchored:
+        if not (laid := aim.take(proposals, anchor, _against(side))):
+            return False
+        plan.hand, plan.way, plan.flights[index] = laid.start, laid.way, aim.flight(laid, 0, wanted[index])
+        if target and anchor:
+            plan.knocked[target] = laid.knocked(anchor)
+    return True
+
+
+def _at(aim: Aim, lying: Pose, to: Wanted | None) -> Proposals:
+    if to is None or to.face == lying.face:
+        return aim.at_die(Kind.KNOCK, lying)
+    tips = islice(aim.at_die(Kind.TIP, lying), 200)
+    return (laid for laid in tips if laid.knocked(lying).rest.face == to.face)
+
+
+def _aim_rest(world: World, aim: Aim, plan: Plan, wanted: list[Wanted], mishaps: Mishaps, kind: Kind) -> bool:
+    skipped = (*plan.flights, mishaps.stacked, mishaps.planted)
+    waiting = [index for index in range(len(wanted)) if index not in skipped]
+    reach = HANDFUL * min(1.0, 0.3 * len(wanted)) if not plan.flights else 1.5 * HANDFUL
+    if mishaps.spinning in waiting:
+        spins = aim.from_hand(Kind.SPIN, plan.hand, plan.way, 0.5, reach)
+        laid = aim.take(
+            spins, cost=lambda laid: max(0, abs(laid.clip.seconds - 0.7 - mishaps.spin_seconds) - 0.1)
+        )
+        if not laid:
+            return False
+        waiting.remove(mishaps.spinning)
+        plan.flights[mishaps.spinning] = aim.flight(laid, 0, wanted[mishaps.spinning])
+    while waiting:
+        laid, chance = None, world.rng.random() if kind is Kind.TOSS else 1.0
+        if chance < CLASHES and len(waiting) > 1:
+            laid = aim.take(islice(aim.from_hand(Kind.CLASH, plan.hand, plan.way, 0.3, reach), 30))
+        elif chance < CLASHES + REBOUNDS:
+            laid = aim.take(islice(aim.off_wall(plan.hand, plan.way), 30))
+        if not (laid := laid or aim.take(aim.from_hand(kind, plan.hand, plan.way, 0.35, reach))):
+            return False
+        for die in range(len(laid.places)):
+            index = waiting.pop()
+            plan.flights[index] = aim.flight(laid, die, wanted[index])
+    return True
+
+
+def _room_under(world: World, plan: Plan) -> complex:
+    """A place beneath the hand that no thrown die goes near."""
+    low = np.concatenate([flight.places[flight.heights < 1.6] for flight in plan.flights.values()])
+    spots = (world.free_place(plan.hand - plan.way, 0.5 + 0.05 * attempt) for attempt in range(200))
+    return next(spot for spot in spots if np.abs(low - spot).min() > 1.3)
+
+
+# The hand
+
+
+def _together(*scripts: Script) -> Script:
+    running = list(scripts)
+    while running := [script for script in running if next(script, running) is not running]:
         yield
 
 
-def _let_go(world: World, arm: Arm, release: complex) -> Script:
-    yield from arm.move(release - 2.5 * arm.side, 0.12, curl=0, height=3)
+def _after_letting_go(world: World, arm: Arm, plan: Plan, height: float, hover: float) -> Script:
+    behind = -plan.way
+    if hover:
+        middle = sum(place_of(flight.rest) for flight in plan.flights.values()) / len(plan.flights)
+        yield from arm.move(middle + world.rng.uniform(-1, 3) * plan.way, 0.2, 0.1, height + 0.5, behind)
+        yield from arm.move(arm.place, hover, 0.1, height + 0.5, behind)
+    else:
+        yield from arm.move(arm.place + world.rng.uniform(-1, 0.5) * plan.way, 0.1, 0.2, height, behind)
     yield from arm.leave(world.rng.uniform(0.25, 0.55), curl=0.2)
 
 
-def _rests(world: World, dice: str, wanted: list[Wanted], discs: list[Disc]) -> list[Pose]:
-    return [
-        physics.squared_to(world.lying(dice, each, disc.path[-1]), disc.last_step)
-        for each, disc in zip(wanted, discs, strict=True)
-    ]
+def _then_turn(world: World, arm: Arm, dice: str, piece: Piece, to: Wanted, stops: float) -> Script:
+    """The hand draws back a little, and comes for a die once it `stops`."""
+    yield from arm.move(arm.place + 3 * arm.side, stops + world.rng.uniform(0.05, 0.3), curl=0.3)
+    yield from handling.turn_over(world, dice, piece, to)
 
 
-def _knocks(world: World, lying: list[Disc]) -> dict[Piece, Flight]:
-    """The slide of each lying die that is hit."""
-    flights = {}
-    for piece, disc in zip(world.pieces, lying, strict=True):
-        if disc.travel:
-            twist = turn(UP, 25 * disc.travel * world.rng.normal())
-            rest = replace(moved_to(piece.pose, disc.path[-1]), rotation=twist @ piece.pose.rotation)
-            flights[piece] = physics.skid(disc.path, piece.pose, rest)
-    return flights
+def _let_one_go(world: World, arm: Arm, laid: Laid, flight: Flight, seconds: float = 0.4) -> Script:
+    piece, height = Piece(flight.at(0), cause=Cause.THROWN), flight.heights[0] + 0.6
+    yield from arm.bring([piece], laid.start + 0.3 * laid.way, seconds, height, -laid.way)
+    plan = Plan(laid.start, laid.way)
+    yield from _together(fly(world, {piece: flight}), _after_letting_go(world, arm, plan, height, 0))
 
 
-def _handful(world: World, centre: complex, count: int) -> list[complex]:
-    start = world.any_direction()
-    return [centre + start * cmath.rect(1.2 * (count > 1), each * math.tau / count) for each in range(count)]
-
-
-def _toss(world: World, side: complex, count: int, target: Piece | None) -> Release:
-    """A full throw from the player's side, at the `target` or the middle."""
-    rng = world.rng
-    across = side * cmath.rect(1, rng.normal(0, 0.5))
-    hand = across * (world.walls.reach(across) - 2.4)
-    aim = cmath.phase((target.place if target else world.any_direction() * 2.5) - hand)
-    discs = [
-        Disc(place, cmath.rect(rng.uniform(13, 23), aim + rng.normal(0, 0.25)), drop=rng.uniform(1.5, 2.2))
-        for place in _handful(world, hand, count)
-    ]
-    return Release(hand, discs)
-
-
-def _drop(world: World, hand: complex) -> Release:
-    """One die that falls out of the hand towards the middle."""
-    rng = world.rng
-    speed = cmath.rect(physics.speed_for(rng.uniform(3, 8)), cmath.phase(-hand) + rng.normal(0, 0.5))
-    return Release(hand, [Disc(hand, speed, drop=rng.uniform(1.0, 1.6))])
-
-
-def _push(world: World, side: complex, count: int, to: complex | None) -> Release:
-    """A short roll from just above the floor, away from the player if there is room. It ends near `to`."""
-    rng, spread = world.rng, 0.3
-    while True:
-        end = world.any_direction() * rng.uniform(0, 3.5) if to is None else to
-        way = -side * cmath.rect(rng.uniform(*GENTLE_EDGES), rng.normal(0, spread))
-        places = _handful(world, end - way, count)
-        if all(world.look.holds(place.real, place.imag) for place in places):
-            break
-        spread += 0.05
-    stray = 0.15 * (to is None)
-    discs = [
-        Disc(place, cmath.rect(physics.speed_for(abs(way)), cmath.phase(way) + rng.normal(0, stray)), 0.3)
-        for place in places
-    ]
-    return Release(end - way, discs)
-
-
-def _aim(
-    world: World,
-    attempt: Callable[[], Release],
-    places: Sequence[complex],
-    target: Piece | None = None,
-    careless: bool = False,
-) -> tuple[Release, list[Disc]]:
-    """Try releases until one hits the `target` and nothing else, or take the best.
-
-    Also gives the paths of the dice that lie at `places`.
-    """
-    tries = []
-    for _ in range(TRIES):
-        release, lying = attempt(), [Disc(place) for place in places]
-        thrown = release.discs
-        faults = sum(abs(one.place - place) < 1.2 and one.drop < 1 for one in thrown for place in places)
-        physics.roll([*thrown, *lying], world.walls)
-        ends = [*(disc.path[-1] for disc in (*thrown, *lying)), *world.coins]
-        faults += 10 * (sum(abs(one.path[-1] - end) < 1.25 for one in thrown for end in ends) - len(thrown))
-        for disc in lying:
-            aimed_at = target is not None and disc.path[0] == target.place
-            faults += 5 * (disc.travel < 0.7) if aimed_at else (disc.travel > 0 and not careless)
-        faults += target is not None and abs(target.place - release.place) < 4
-        tries.append((faults, release, lying))
-        if not faults:
-            break
-    return min(tries, key=lambda tried: tried[0])[1:]
-
-
-def _go_wrong(world: World, rests: list[Pose], others: list[complex], mishaps: Mishaps) -> None:
-    def rest_but(index: int) -> list[complex]:
-        return [*others, *(place_of(rest) for number, rest in enumerate(rests) if number != index)]
-
-    if (index := mishaps.cocked) is not None:
-        ways = [cmath.rect(1, math.tau * step / 24) for step in range(24)]
-        walls = [way * (world.walls.reach(way) - 0.7) for way in ways]
-        free = [spot for spot in walls if all(abs(spot - other) > 1.6 for other in rest_but(index))]
-        stopped = place_of(rests[index])
-        spot = min(free, key=lambda each: abs(each - stopped))
-        bearing = math.degrees(cmath.phase(spot)) + 90
-        flat = Pose.lying(rests[index].style, rests[index].face, spot.real, spot.imag, bearing)
-        rests[index] = flat.tilted(bearing, -38)
-    if (index := mishaps.stacked) is not None:
-        if not rest_but(index):
-            raise ValueError("there is no other die to land on")
-        below = rest_but(index)[-1] + 0.27 * world.any_direction()
-        rests[index] = replace(rests[index], centre=np.array([below.real, below.imag, 1.5]))
-    if (index := mishaps.lost) is not None:
-        away = place_of(rests[index]) or 1
-        rests[index] = moved_to(rests[index], away / abs(away) * OFFSTAGE, lift=1.5)
+def _land_on_top(world: World, arm: Arm, dice: str, wanted: Wanted, after: float) -> Script:
+    """The last die out of the hand comes down on another, which has stopped `after` so many seconds."""
+    if not world.pieces:
+        raise ValueError("there is no other die to land on")
+    aim = Aim(world, dice)
+    for below in reversed(world.pieces):
+        if laid := aim.take(aim.at_die(Kind.STACK, below.rest), below.rest):
+            yield from _let_one_go(world, arm, laid, aim.flight(laid, 0, wanted), max(after, 0.2))
+            return
+    raise ValueError("the tray is too full for this throw")

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from vision.synthetic.die import Pose
 from vision.synthetic.hand import Hand
 from vision.synthetic.stage import Look
 from vision.synthetic.style import DieStyle, dice_set
-from vision.synthetic.virtual.physics import Walls, place_of
+from vision.synthetic.virtual.physics import Flight, Walls, place_of
 
 Script = Iterator[None]  # changes the world, and yields once for each frame
 
@@ -24,12 +25,30 @@ class Wanted(NamedTuple):
     black: bool
 
 
+class Cause(Enum):
+    """What last moved a die. Training needs to know, and the kiosk is never told."""
+
+    SET_DOWN = auto()
+    THROWN = auto()
+    SKIDDED = auto()  # slid or spun out of the hand, with one face up all the way
+    KNOCKED = auto()
+    HANDLED = auto()  # pushed, carried or turned by a hand, within the tray
+
+
 @dataclass(eq=False)
 class Piece:
-    """One physical die."""
+    """One physical die. While it turns fast, `blur` holds its poses through the camera's exposure."""
 
     pose: Pose
     moving: bool = False
+    cause: Cause = Cause.SET_DOWN
+    flight: Flight | None = None  # the one that it is on
+    blur: tuple[Pose, ...] = ()
+
+    @property
+    def rest(self) -> Pose:
+        """How it will lie."""
+        return self.flight.rest if self.flight else self.pose
 
     @property
     def place(self) -> complex:
@@ -41,10 +60,12 @@ class Piece:
 
 
 class World:
-    def __init__(self, look: Look, white: DieStyle, black: DieStyle | None, seed: int, fps: float) -> None:
+    def __init__(
+        self, look: Look, white: DieStyle, black: DieStyle | None, seed: int, fps: float, shutter: float
+    ) -> None:
         self.look, self.walls = look, Walls(look)
         self.rng = np.random.default_rng(seed)
-        self.tick = 1 / fps
+        self.tick, self.shutter = 1 / fps, shutter
         self.pieces: list[Piece] = []
         self.hands: dict[str, Hand] = {}
         self.cup: tuple[complex, float] | None = None  # its place, and its height off the floor
@@ -93,7 +114,7 @@ class World:
         return cmath.rect(1, self.rng.uniform(0, math.tau))
 
     def is_free(self, place: complex, but: Piece | None = None, room: float = 1.45) -> bool:
-        taken = [*(piece.place for piece in self.pieces if piece is not but), *self.coins]
+        taken = [*(place_of(piece.rest) for piece in self.pieces if piece is not but), *self.coins]
         return self.look.holds(place.real, place.imag) and all(abs(place - other) > room for other in taken)
 
     def free_place(self, near: complex = 0j, spread: float = 3.0, but: Piece | None = None) -> complex:

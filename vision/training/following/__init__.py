@@ -1,0 +1,1 @@
+"""Records the physics of thrown dice, and fits the model by which the watcher follows them."""
