@@ -52,6 +52,19 @@ class Guess(NamedTuple):
     confidence: float
 
 
+class Origin(NamedTuple):
+    """How well each story explains what was seen of a die that has come to rest. Only ratios matter.
+
+    `earlier` has the tracks of dice that lay elsewhere, each with the likelihood that this is that die.
+    """
+
+    thrown: float  # it is new to the tray, and turned over freely
+    unthrown: float  # it is new, and was set down, slid or spun flat
+    litter: float = 0.0
+    earlier: tuple[tuple[int, float], ...] = ()
+    handled: float = 1.0  # the chance that a hand moved it, if it is an earlier die
+
+
 @dataclass(frozen=True)
 class Die:
     """One die. `x`, `y` (the centre of its top face) and `size` (its edge) are in frame pixels.
@@ -70,6 +83,7 @@ class Die:
     doubt: Doubt | None = None
     arrival: Arrival = Arrival.UNKNOWN
     track: int = 0
+    origin: Origin | None = None  # from a watcher, for a die that has moved since the reading before
     presence: float = 1.0
     colour_unsure: bool = False  # whatever `doubt` names, since that is only the chief one
     only_if_short: bool = False  # its one doubt is a slight one of a stack, which a full count of dice ends

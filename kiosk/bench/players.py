@@ -21,6 +21,7 @@ def measure(size: int = 100, seed: int = 0) -> dict[str, float]:
         "played_throws": tally["throws"],
         "ordinary_throws": tally["ordinary"],
         **{f"{fault}_throws": tally[fault] for fault in FAULTS},
+        "typed_in_throws": tally["typed"],
         "times_placed_by_hand": tally["by_hand"],
         "placed_dice_scored": tally["placed_scored"],
         "questioned_percent": _questioned_percent(tally),

@@ -12,6 +12,8 @@ from kiosk.rules.refusal import Refused
 from kiosk.rules.shared_state import SharedState
 from kiosk.rules.turn import Call, LegalThrow, Meaning, Phase, Turn
 
+LESSER_CALL = 0.15  # how likely a player is to choose a call that is worth less than the best
+
 
 class BuyOffer(NamedTuple):
     """What it costs to throw the dice of a bust again, and how many such buys the turn has left."""
@@ -151,7 +153,7 @@ class State(SharedState, ABC):
 
     def call_weight(self, call: Call) -> float:
         """How likely a player is to go on with this call, where the obvious one has 1."""
-        return 1.0
+        return 1.0 if call.points >= self.turn.calls[0].points else LESSER_CALL
 
     def throws(self) -> list[LegalThrow]:
         """The player's own come first, the best call leading. The next player's, if any, is last."""

@@ -1,49 +1,48 @@
 """How an honest player, who can see the dice and the screen, answers the kiosk."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from kiosk.rules.moves import Roll
+from kiosk.table import faces
 from kiosk.table.buttons.inputs import Button
+from kiosk.table.faces import Token
+from kiosk.table.prompts.questions import LEFT_OUT
 from kiosk.table.table import Table
-from kiosk.table.throws.verdict import Kind
-from kiosk.table.view import DieView, Play
+from kiosk.table.view import Page, Play, View
 
 
 def answer(table: Table, thrown: Roll, call: str, *, handed_over: bool) -> Button | None:
     """The button to press, or None if neither is true. `call` is the player's call, in the kiosk's words."""
     view = table.view()
+    if isinstance(view.body, Page):
+        return _typing(view, view.body, thrown, call, handed_over=handed_over)
     screen = view.body
     assert isinstance(screen, Play)
-    ringed = [die for die in screen.dice if die.ringed]
-    others = [die for die in screen.dice if not die.ringed]
-    match table.question:
-        case Kind.WHOSE:
-            return _yes_if(handed_over)
-        case Kind.LATE:
-            return _yes_if(_are(screen.dice, thrown))
-        case Kind.COLOUR:
-            return _yes_if(ringed[0].face == thrown.black and not any(die.black for die in others))
-        case Kind.FACE:
-            return _yes_if(ringed[0].face in Counter(thrown.faces) - Counter(die.face for die in others))
-        case Kind.PICK:
-            return _yes_if(_are(others, thrown))
-        case Kind.WHICH_CALL if not _are(screen.dice, thrown):
-            return Button.STAND if view.stand.label.startswith("No") else None
-        case Kind.WHICH_CALL:
-            # Only the labels say which call is which.
-            return _yes_if(view.stand.label.endswith(call))
-        case Kind.OFFER | Kind.UNTRUSTED:
-            return Button.KEEP if _are(screen.dice, thrown) else None
-        case Kind.BUY | Kind.COCKED | Kind.WRONG:
+    shown = Counter(Token(die.face, die.black) for die in screen.dice if die.note != LEFT_OUT)
+    right = shown == Counter(faces.tokens(thrown))
+    if not screen.asking:
+        if view.keep.label == "Count these" and right and not handed_over:
             return Button.KEEP
-    return None
+        buttons = ((Button.KEEP, view.keep), (Button.STAND, view.stand))
+        return next(
+            (button for button, its in buttons if its.label.startswith(("Say what", "It lies", "They lie"))),
+            None,
+        )
+    if view.stand.label == "Yes: something else":
+        return Button.STAND
+    asks_whose = " stand on " in screen.headline or screen.headline.endswith(" pass?")
+    other_call = "That is “" in screen.detail and f"“{call}”" not in screen.detail
+    return Button.STAND if right and asks_whose == handed_over and not other_call else Button.KEEP
 
 
-def _yes_if(true: bool) -> Button:
-    return Button.STAND if true else Button.KEEP
-
-
-def _are(dice: Sequence[DieView], thrown: Roll) -> bool:
-    shown = Counter(die.face for die in dice if die.face != "?")
-    return len(dice) == len(thrown.faces) and not shown - Counter(thrown.faces)
+def _typing(view: View, page: Page, thrown: Roll, call: str, *, handed_over: bool) -> Button:
+    """Steps to the throw that was made, and then to each of its faces."""
+    if not page.items:
+        return Button.STAND if view.stand.label == "Count it" else Button.KEEP
+    item = page.items[page.cursor]
+    if page.step:
+        right = item.label == faces.tokens(thrown)[page.step[0] - 1].face
+    else:
+        whose = item.value.startswith("for ") if handed_over else item.value in ("", "and buy", call)
+        right = whose and item.label == f"Type in {faces.due_words(thrown.due)}"
+    return Button.STAND if right else Button.KEEP

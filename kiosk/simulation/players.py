@@ -23,7 +23,7 @@ FAULTS = ("wrong", "lost", "doubled", "misgiven")
 _TRAYS: tuple[TrayShape, ...] = ("rectangle", "octagon", "round")
 NAMES = ("Ann", "Bo", "Cy", "Di")
 LAST_WAIT = 0.4  # s: with the glance and the linger, the second in which the kiosk must score or speak
-MOST_PRESSES = 12  # to get through the questions about one throw
+MOST_PRESSES = 50  # to get through the questions about one throw
 
 
 def words(roll: Roll) -> list[str]:
@@ -47,7 +47,7 @@ class SimulatedPlayers:
     def throw(self) -> Counter[str]:
         """Play on to the end of the next throw, and count what came of it."""
         rig = self._rig
-        before = len(rig.scored)
+        before, typed = len(rig.scored), rig.typed
         rig.asked.clear()
         self._tally = Counter(throws=1)
         due = self._get_ready()
@@ -59,7 +59,9 @@ class SimulatedPlayers:
         self._truth = self._truth.play(roll)
         habits.after_a_throw(self._camera, self._luck, words(roll))
         rig.watch(0)
-        self._tally.update(ordinary=int(ordinary), questioned=int(ordinary and bool(rig.asked)))
+        self._tally.update(
+            typed=int(rig.typed > typed), ordinary=int(ordinary), questioned=int(ordinary and bool(rig.asked))
+        )
         if fault := self._fault(rig.scored[before:], Scored(player, roll)):
             self._tally[fault] = 1
             self._camera.lay(" ".join(words(roll)))

@@ -34,6 +34,7 @@ class TableRig:
         self.readings: list[Reading] = []
         self.scored: list[Scored] = []  # less any that were undone
         self.asked: list[str] = []  # everything that has been said about dice that were not scored
+        self.typed = 0  # how many rolls were typed in
         self._sitting: Sitting | None = None
 
     @property
@@ -70,6 +71,7 @@ class TableRig:
         self._sitting = sitting
 
     def append(self, steps: Sequence[Sitting], notes: Sequence[Note]) -> None:
+        self.typed += any(note.kind == "typed" for note in notes)
         for step in steps:
             if isinstance(step.move, Roll):
                 self.scored.append(Scored(step.past[-1].before.player, step.move))

@@ -14,8 +14,7 @@ from kiosk.table.menus.sheets import SLOW_SECONDS, Countdown
 from kiosk.table.prompts import between_deals, house_turn, requests, turn
 from kiosk.table.prompts.knockout import knockout_prompt
 from kiosk.table.prompts.prompt import Answer, Prompt
-from kiosk.table.prompts.questions import about_unscored
-from kiosk.table.throws.verdict import Kind, Why
+from kiosk.table.prompts.statements import about_unscored, is_quiet
 from kiosk.table.view import Body, Bracket, Cue, Page, Play, View
 from kiosk.table.views.banners import banners
 from kiosk.table.views.bracket import bracket_view
@@ -188,10 +187,10 @@ class Console:
         if context.ledger.house_to_play:
             context.pending.clear(HOUSE_TURN)
         verdict = context.pending.verdict
-        question = verdict.kind, verdict.why, verdict.dice, verdict.ringed, verdict.picks
+        question = verdict.kind, tuple((each.dice, each.tokens, each.throw) for each in verdict.outcomes)
         if question != context.question:
             context.question, context.choice = question, 0
-            if verdict.kind is not Kind.NOTHING and verdict.why is not Why.SET_DOWN:
+            if not is_quiet(verdict):
                 context.announcer.cue(Cue.QUESTION)
 
     def _rest(self) -> None:

@@ -1,6 +1,7 @@
 """From dice as the camera reads them to dice as the game counts and the screen draws them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 from kiosk.rules.dice import ORDINARY, STAR, Due
@@ -10,7 +11,7 @@ from kiosk.rules.state import State
 from kiosk.rules.turn import Call
 from kiosk.table.view import DieView
 from vision.dice_sets import STANDARD, DiceSet
-from vision.reading import Die, Face
+from vision.reading import Die, Face, Guess
 
 
 class Token(NamedTuple):
@@ -69,6 +70,14 @@ def is_black(die: Die, state: State) -> bool:
 def token(die: Die, state: State) -> Token:
     black = is_black(die, state)
     return Token(ranked(die, black, state)[0], black)
+
+
+def as_read(die: Die, counted: Token, state: State) -> Die:
+    """A die as the reader would have given it, had it been sure of what the die was counted as."""
+    if not die.doubt and token(die, state) == counted:
+        return die
+    guesses = (Guess(cast(Face, on_the_table(counted, state).face), 1.0),)
+    return replace(die, guesses=guesses, darkness=float(counted.black), doubt=None)
 
 
 def tokens(roll: Roll) -> list[Token]:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from kiosk.rules.throws import legal_throws
 from kiosk.table import faces
 from kiosk.table.context import Context
-from kiosk.table.throws.hypotheses import hypotheses
 from kiosk.table.throws.verdict import Kind
 
 
@@ -19,16 +19,15 @@ class NextThrow(NamedTuple):
 def next_throw(context: Context) -> NextThrow | None:
     """None while only a press will do."""
     ledger, verdict = context.ledger, context.pending.verdict
-    if context.sheets or not ledger.in_play or verdict.kind.holds or context.pending.held:
+    if context.sheets or not ledger.in_play or verdict.kind is Kind.QUESTION or context.pending.held:
         return None
-    state, hypothesis = ledger.state, hypotheses(ledger.state)[0]
-    if not hypothesis.plain:
+    state, throw = ledger.state, legal_throws(ledger.state)[0]
+    if not throw.plain:
         return None
     standing = []
-    if verdict.kind is Kind.COCKED and verdict.fits[0].plain:
-        hypothesis = verdict.fits[0]
-        standing = context.pending.fit().tokens(die for die in verdict.dice if not die.cocked)
-    kept = faces.kept_with(hypothesis.call, state)
-    leave = [faces.on_the_table(die, state) for die in kept + standing]
-    black = hypothesis.due.black and not any(die.black for die in standing)
-    return NextThrow(faces.notation(leave), hypothesis.due.count - len(standing), black)
+    if verdict.kind is Kind.WAIT and (outcome := verdict.likeliest).cocked and outcome.throw.plain:
+        throw = outcome.throw
+        standing = [token for die, token in zip(outcome.dice, outcome.tokens, strict=True) if die.read.flat]
+    leave = [faces.on_the_table(die, state) for die in faces.tokens(throw.kept) + standing]
+    black = throw.due.black and not any(die.black for die in standing)
+    return NextThrow(faces.notation(leave), throw.due.count - len(standing), black)

@@ -20,10 +20,9 @@ from kiosk.table.next_throw import NextThrow, next_throw
 from kiosk.table.opponent import Opponent
 from kiosk.table.options import Lineup, Options
 from kiosk.table.outside import Outside
-from kiosk.table.prompts.statements import REASONS
+from kiosk.table.prompts.statements import flaw_words
 from kiosk.table.recalled_throws import recall_throws
 from kiosk.table.speech.announce import Announcer
-from kiosk.table.throws.offers import offers
 from kiosk.table.throws.pending import Pending
 from kiosk.table.throws.verdict import Kind
 from kiosk.table.view import View
@@ -113,19 +112,16 @@ class Table:
     @property
     def asking(self) -> str | None:
         """What is being said about dice that have not been scored, if there are any."""
-        verdict = self._pending.verdict
-        if verdict.kind is Kind.NOTHING:
+        kind = self._pending.verdict.kind
+        if kind is Kind.NOTHING:
             return None
-        return (
-            REASONS[verdict.why]
-            if verdict.kind is Kind.OFFER and verdict.why
-            else self._console.prompt.headline
-        )
+        return flaw_words(self._context) if kind is Kind.OFFER else self._console.prompt.headline
 
     @property
     def offers(self) -> tuple[Roll, ...]:
         """The rolls that the answers about those dice lead to, in the order in which they come."""
-        return offers(self._pending.verdict, self._pending.fit_of_verdict()) if self.asking else ()
+        outcomes = self._pending.verdict.outcomes if self.question in (Kind.OFFER, Kind.QUESTION) else ()
+        return tuple(dict.fromkeys(outcome.roll for outcome in outcomes if not outcome.missing))
 
     @property
     def question(self) -> Kind:
@@ -213,7 +209,7 @@ class Table:
                 self._announcer.say("Those dice were not seen to land, so they are taken for old ones")
         else:
             self._pending.take(snapshot.as_old())
-            if snapshot.rolled - snapshot.faint and not self._console.paused:
+            if snapshot.rolled and not self._console.paused:
                 why = "The game is paused" if self._ledger.in_play else "No game is on"
                 self._announcer.say(f"{why}, so those dice do not count")
                 self._console.wake()

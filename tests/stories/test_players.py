@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from kiosk.bench import players
+from kiosk.rules.games import GAMES
 from kiosk.simulation import habits
 from kiosk.simulation.players import FAULTS, players_for
-from vision.reading import Arrival, Guess
+from vision.reading import Arrival, Guess, Origin
 from vision.watch import Watcher
 
 
@@ -21,9 +22,10 @@ def test_no_throw_is_wrong_lost_doubled_or_given_to_the_wrong_player():
 
 
 @pytest.mark.parametrize("mishap", habits.MISHAPS)
-def test_a_mishap_at_every_chance_leads_to_no_fault(mishap, monkeypatch):
+@pytest.mark.parametrize("game", GAMES)
+def test_a_mishap_at_every_chance_leads_to_no_fault(game, mishap, monkeypatch):
     monkeypatch.setattr(habits, "MISHAPS", {mishap: 1})
-    sitting = players_for(20, "ship")
+    sitting = players_for(20, game)
     tally = sum((sitting.throw() for _ in range(6)), Counter())
     assert tally["ordinary"] < tally["throws"]
     assert not any(tally[fault] for fault in FAULTS)
@@ -53,7 +55,8 @@ def test_a_watcher_that_takes_placed_dice_for_thrown_ones_is_found_out(monkeypat
     def all_tumbled(*frame):
         reading = see(*frame)
         return reading and replace(
-            reading, dice=tuple(replace(die, arrival=Arrival.TUMBLED) for die in reading.dice)
+            reading,
+            dice=tuple(replace(die, arrival=Arrival.TUMBLED, origin=Origin(1, 0)) for die in reading.dice),
         )
 
     monkeypatch.setattr(Watcher, "see", all_tumbled)

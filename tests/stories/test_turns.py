@@ -37,9 +37,9 @@ def test_dice_that_fit_two_stories_raise_a_question_that_names_both(sit_down):
     hands.pick_up()
     hands.throw("V 2")
     assert len(pub.rolls()) == 1
-    assert "Star as 3" in pub.buttons[0]
-    assert "missing" in pub.buttons[1]
-    pub.tap(Button.KEEP)
+    assert "Star as 3" in pub.screen.detail
+    assert "missing" in pub.buttons[0]
+    pub.tap(Button.STAND)
     assert pub.rolls()[1:] == ["Ann: 2 V"]
     assert pub.state.stand_score == 8
 
@@ -86,8 +86,8 @@ def test_throwing_again_after_a_bust_spends_no_chips_without_a_press(sit_down):
     hands.throw("bX")
     assert len(pub.rolls()) == 2
     assert pub.state.tabs["Ann"] == -5
-    assert pub.buttons[0].startswith("Buy")
-    pub.tap(Button.KEEP)
+    assert pub.buttons[1].startswith("Yes: buy")
+    pub.tap(Button.STAND)
     assert pub.rolls()[2:] == ["Ann: bX"]
     assert pub.state.tabs["Ann"] == -6
 

@@ -17,7 +17,7 @@ from kiosk.table.options import Options
 from kiosk.table.table import Table
 from kiosk.table.view import Page, Play
 from vision.dice_sets import as_dice_set
-from vision.reading import Arrival, Die, Doubt, Guess, Reading
+from vision.reading import Arrival, Die, Doubt, Guess, Origin, Reading
 
 KEEP, STAND = Button.KEEP, Button.STAND
 DOUBTS = {
@@ -30,6 +30,11 @@ DOUBTS = {
     "!": Doubt.OTHER_SET,
 }
 SIZE = 40.0
+ORIGINS = {
+    Arrival.TUMBLED: Origin(thrown=0.999, unthrown=0.001),
+    Arrival.PLACED: Origin(thrown=0.01, unthrown=0.99),
+    Arrival.UNKNOWN: Origin(thrown=0.2, unthrown=0.8),
+}
 STOPPING = ("Settle up", "Finish playing", "Pay a debt", "Last round", "End game")
 
 
@@ -103,7 +108,10 @@ class Pub:
         guesses = tuple(Guess(each, top * (1 - top) ** rank) for rank, each in enumerate(faces))
         darkness = 0.5 + (0.1 if sign == "~" else 0.49) * (1 if black or face == "star" else -1)
         track = next(self._tracks)
-        return Die(guesses, darkness, *self._place(track), SIZE, DOUBTS[sign], arrival, track)
+        origin = ORIGINS.get(arrival)
+        if origin and sign == "*":
+            origin = Origin(0.3 * origin.thrown, 0.3 * origin.unthrown, litter=0.7)
+        return Die(guesses, darkness, *self._place(track), SIZE, DOUBTS[sign], arrival, track, origin=origin)
 
     @staticmethod
     def _place(number):
@@ -120,7 +128,7 @@ class Pub:
 
     def show(self, problem=None, pause=1.0):
         self.table.see(Reading(tuple(self.dice), problem), self.now, f"picture {next(self._pictures)}")
-        self.dice = [replace(die, arrival=Arrival.UNMOVED) for die in self.dice]
+        self.dice = [replace(die, arrival=Arrival.UNMOVED, origin=None) for die in self.dice]
         self.wait(pause)
 
     def take(self, faces=None, leave=""):
@@ -153,7 +161,22 @@ class Pub:
         for index, word in zip(self.find(faces), (to or faces).split(), strict=True):
             old, new = self.dice[index], self.die(word, arrival)
             where = {"x": old.x, "y": old.y} if arrival is Arrival.UNMOVED else {}
-            self.dice[index] = replace(new, track=old.track, **where)
+            origin = (
+                Origin(0.0001, 0.001, earlier=((old.track, 0.999),))
+                if arrival is Arrival.SLID
+                else new.origin
+            )
+            self.dice[index] = replace(new, track=old.track, origin=origin, **where)
+
+    def knock(self, kept, faces, odds=None, arrival=Arrival.TUMBLED, **shown):
+        """A throw hits this kept die, which may now be any of the first of `faces`, by these `odds`."""
+        track = self.dice[self.find(kept)[0]].track
+        self.take(kept)
+        dice = [self.die(word, arrival) for word in faces.split()]
+        for at, each in enumerate(odds or [1.0] * len(dice)):
+            dice[at] = replace(dice[at], origin=dice[at].origin._replace(earlier=((track, each),)))
+        self.dice += dice
+        self.show(**shown)
 
     def slide(self, faces, to=None):
         self.move(faces, to)
@@ -166,7 +189,9 @@ class Pub:
 
     def lose_track(self):
         """A gap in the video: the watcher no longer knows which die is which."""
-        self.dice = [replace(die, arrival=Arrival.UNKNOWN, track=next(self._tracks)) for die in self.dice]
+        self.dice = [
+            replace(die, arrival=Arrival.UNKNOWN, track=next(self._tracks), origin=None) for die in self.dice
+        ]
 
     def power_cut(self):
         memory = self.table.memory.to_json()
@@ -212,6 +237,13 @@ class Pub:
             while self.items[self.body.cursor] != label:
                 self.tap(KEEP, pause=0.1)
             self.tap(STAND)
+
+    def something_else(self, *labels):
+        """Says no to every answer about the dice, and chooses from the menu that follows."""
+        while self.buttons[1] != "Yes: something else":
+            self.tap(KEEP, pause=0.1)
+        self.tap(STAND)
+        self.choose(*labels)
 
     def spell(self, *keys):
         """Halves the speller's keys down to each of these, going by what the screen lights."""

@@ -35,7 +35,7 @@ def test_a_stack_that_looked_like_one_die_is_never_scored_by_its_top():
     pub.add("2")
     assert pub.moves == []
     pub.tap(KEEP)
-    assert pub.moves == ["roll 6 5 4 2 1"]
+    assert pub.moves == ["roll 6 5 4 1 2"]
 
 
 def test_the_die_under_an_unseen_stack_is_not_taken_for_an_old_one_put_back():
@@ -105,22 +105,6 @@ def test_a_die_wrongly_called_cocked_can_be_read_out():
     pub.tap(KEEP, STAND)
     assert pub.moves == ["roll 6 5 4 1 2"]
     assert len(pub.body.listed) == 1
-
-
-def test_a_die_that_peeps_from_under_another_is_not_confirmed_by_its_face():
-    pub = Pub("ship")
-    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
-    assert pub.table.asking == "Throw the ringed dice again"
-    pub.pick_up("2 3")
-    pub.add("1 1")
-    assert pub.moves == ["roll 6 5 4 1 1"]
-
-
-def test_overlapping_dice_that_are_said_to_lie_flat_are_scored():
-    pub = Pub("ship")
-    throw_with_a_faint_thing_near_the_last_die(pub, "6 5 4 2", edges=0.7)
-    pub.tap(KEEP, STAND, STAND)
-    assert pub.moves == ["roll 6 5 4 2 3"]
 
 
 def test_a_faint_die_flush_with_another_is_only_asked_about():

@@ -16,21 +16,18 @@ def test_a_knocked_kept_die_keeps_its_value():
     assert pub.body.turn.aboard == 3
 
 
-@pytest.mark.parametrize("arrival", [Arrival.UNKNOWN, Arrival.TUMBLED])
-def test_it_asks_when_it_cannot_tell_the_knocked_die_from_a_thrown_one(arrival):
+def test_it_asks_when_it_cannot_tell_the_knocked_die_from_a_thrown_one():
     pub = Pub("ship")
     pub.throw("6 5 4 1 2")
     pub.pick_up("1 2")
-    pub.take("6")
-    pub.dice += [pub.die(face, arrival) for face in "12"]
-    pub.add("3")
+    pub.knock("6", "1 2 3", odds=[2, 1])
     assert "knocked" in pub.says
     assert pub.ringed == pub.where("1")
     pub.tap(KEEP)
     assert pub.ringed == pub.where("2")
     pub.tap(STAND)
     assert sorted(pub.moves[-1].split()) == ["1", "3", "roll"]
-    assert "knocked" in pub.body.listed[0]
+    assert pub.body.listed == ("Counted by hand for Ann: 1 3",)
 
 
 def test_it_does_not_ask_which_was_knocked_when_both_show_the_same():
@@ -38,10 +35,16 @@ def test_it_does_not_ask_which_was_knocked_when_both_show_the_same():
     pub.throw("6 5 4 1 2")
     pub.pick_up("1 2 6")
     pub.set_down("6")
-    pub.take("6")
-    pub.dice += [pub.die("2", Arrival.UNKNOWN), pub.die("2", Arrival.UNKNOWN)]
-    pub.add("3")
-    assert pub.moves[-1] == "roll 3 2"
+    pub.knock("6", "2 2 3", odds=[1, 1])
+    assert sorted(pub.moves[-1].split()) == ["2", "3", "roll"]
+
+
+def test_the_dice_due_settle_which_was_knocked_when_only_one_die_could_be():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.pick_up("1 2")
+    pub.knock("6", "1 2 3", odds=[0.3])
+    assert pub.moves[-1] == "roll 2 3"
 
 
 def test_a_knocked_die_and_a_thrown_one_that_look_alike_may_be_taken_for_each_other():
@@ -55,17 +58,12 @@ def test_a_knocked_die_and_a_thrown_one_that_look_alike_may_be_taken_for_each_ot
     assert pub.moves[-2:] == ["roll 3 1 2", "roll 4 6 6"]
 
 
-def test_a_throw_can_be_counted_as_called_when_a_knocked_die_makes_it_fit_another_call():
+def test_a_throw_counts_as_called_though_a_knocked_die_makes_it_fit_another_call():
     pub = Pub("airships")
     pub.throw("V V 1 4 star")
     pub.tap(KEEP)
     pub.pick_up("1 4")
-    pub.take("star")
-    pub.add("X 2 star")
-    assert (pub.body.headline, pub.buttons[1]) == ("Change what was kept?", "No: a kept die was knocked")
-    pub.tap(STAND)
-    assert pub.body.headline == "Did Ann throw X and 2?"
-    pub.tap(STAND)
+    pub.knock("star", "star X 2", odds=[1])
     assert pub.moves[-1] == "roll X 2"
 
 
@@ -75,12 +73,12 @@ def test_a_last_die_that_tips_a_kept_one_unseen_is_asked_about(arrival, faces):
     pub.throw("X V V 2 bX")
     pub.tap(KEEP)
     pub.pick_up("2")
-    pub.take("X")
-    pub.add(faces, arrival)
+    pub.knock("X", faces, odds=[2, 1], arrival=arrival)
+    pub.tap(KEEP)
     assert pub.body.headline == f"Did Ann throw {faces.split()[1]}?"
     pub.tap(STAND)
     assert pub.moves[-1] == f"roll {faces.split()[1]}"
-    assert pub.body.listed == (f"A knocked {faces[0]} was said to be a kept die",)
+    assert pub.body.listed == (f"Counted by hand for Ann: {faces[-1]}",)
 
 
 def test_a_kept_die_that_is_tipped_twice_is_asked_about_twice():
@@ -88,13 +86,11 @@ def test_a_kept_die_that_is_tipped_twice_is_asked_about_twice():
     pub.throw("X 1 2 3 b2")
     pub.tap(KEEP)
     pub.pick_up(leave="X")
-    pub.take("X")
-    pub.add("4 4 X 1 star", Arrival.UNKNOWN)
+    pub.knock("X", "4 X 4 1 star", odds=[1, 2])
     pub.tap(KEEP, STAND)
-    assert pub.moves[-1] == "roll 4 X 1 star"
+    assert pub.moves[-1] == "roll X 4 1 star"
     pub.pick_up("4 1")
-    pub.take("4")
-    pub.add("2 4 3", Arrival.UNKNOWN)
+    pub.knock("4", "4 2 3", odds=[2, 1])
     assert pub.body.headline == "Did Ann throw 2 and 3?"
 
 
@@ -106,8 +102,8 @@ def test_a_standing_die_knocked_over_by_the_last_one_is_asked_about():
     assert pub.buttons == ("No: a 5?", "Yes: a 1")
 
 
-@pytest.mark.parametrize("others", [Arrival.TUMBLED, Arrival.PLACED])
-def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_not_all_seen_to_roll(others):
+@pytest.mark.parametrize(("others", "counted"), [(Arrival.TUMBLED, True), (Arrival.PLACED, False)])
+def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_not_all_seen_to_roll(others, counted):
     pub = Pub("ship")
     pub.throw("6 5 1 2 2")
     pub.tap(KEEP)
@@ -115,8 +111,9 @@ def test_kept_dice_put_back_are_left_out_of_a_throw_that_was_not_all_seen_to_rol
     pub.set_down("6")
     pub.dice.append(pub.die("3", Arrival.PLACED))
     pub.add("4 1", others)
-    assert (pub.moves[-1], pub.buttons[0]) == ("keep", "Count these")
-    pub.tap(KEEP)
+    if not counted:
+        assert (pub.moves[-1], pub.buttons[0]) == ("keep", "Count these")
+        pub.tap(KEEP)
     assert sorted(pub.moves[-1].split()) == ["1", "3", "4", "roll"]
 
 

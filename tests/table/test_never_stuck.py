@@ -13,9 +13,11 @@ from vision.reading import Arrival, Doubt
 def test_a_fair_throw_is_picked_out_of_too_many_dice():
     pub = Pub("ship")
     pub.throw("1 6 5 4 2 3")
-    assert pub.buttons[0] == "Pick out the throw"
+    assert pub.buttons[0] == "Say what was thrown"
     pub.tap(KEEP)
-    assert (pub.body.headline, pub.ringed) == ("Did Ann throw 6, 5, 4, 2 and 3?", pub.where("1"))
+    while pub.ringed != pub.where("1"):
+        pub.tap(KEEP)
+    assert pub.body.headline == "Did Ann throw 6, 5, 4, 2 and 3?"
     pub.tap(STAND)
     assert pub.moves == ["roll 6 5 4 2 3"]
     assert pub.body.listed == ("Counted by hand for Ann: 6 5 4 2 3",)
@@ -24,18 +26,21 @@ def test_a_fair_throw_is_picked_out_of_too_many_dice():
 def test_picking_can_end_with_the_throw_ignored():
     pub = Pub("ship")
     pub.throw("1 1 1 1 1 2")
-    pub.tap(KEEP, KEEP, KEEP, STAND)
+    pub.tap(KEEP)
+    pub.something_else("Ignore these dice")
     assert (pub.moves, pub.table.asking) == ([], None)
-    assert pub.body.listed == ("Ignored 1 1 1 1 1 2: no dice were picked out",)
+    assert pub.body.listed == ("Ignored 1 1 1 1 1 2: not counted",)
 
 
 def test_too_many_dice_can_be_picked_out_or_left_to_the_next_player():
-    for presses, last in (([KEEP, STAND], "roll 2 3"), ([STAND], "stand")):
+    for headline, last in (("Did Ann throw 2 and 3?", "roll 2 3"), ("Did Ann stand on 3?", "stand")):
         pub = Pub("ship")
         pub.throw("6 5 4 1 2")
         pub.throw("1 2 3")
-        assert pub.says == "Too many dice | Ann throws 2 dice. If the turn is over, press STAND."
-        pub.tap(*presses)
+        assert pub.says == "Too many dice | Nothing is scored. Ann throws 2 dice."
+        while pub.body.headline != headline:
+            pub.tap(KEEP)
+        pub.tap(STAND)
         assert pub.moves[-1] == last
 
 
@@ -49,7 +54,10 @@ def test_a_face_taken_for_the_other_games_can_be_read_out():
 def test_a_black_die_taken_for_white_can_be_pointed_out():
     pub = Pub("airships")
     pub.throw("X 2 3 4 V")
-    pub.tap(KEEP, KEEP, STAND)
+    pub.tap(KEEP)
+    while "black 2" not in pub.body.headline:
+        pub.tap(KEEP)
+    pub.tap(STAND)
     assert pub.moves == ["roll X 3 4 V b2"]
 
 
@@ -70,15 +78,16 @@ def test_a_handful_of_faint_things_is_not_passed_over_as_coins(dice, arrival):
     assert pub.moves == []
 
 
-@pytest.mark.parametrize(
-    ("press", "moves"), [(KEEP, ["roll 6 1 1 2 3", "roll 5 2 4 6"]), (STAND, [])], ids=["counted", "ignored"]
-)
-def test_throwing_on_from_a_throw_that_was_only_offered_asks_about_that_one_first(press, moves):
+@pytest.mark.parametrize("moves", [["roll 6 1 1 2 3", "roll 5 2 4 6"], []], ids=["counted", "ignored"])
+def test_throwing_on_from_a_throw_that_was_only_offered_asks_about_that_one_first(moves):
     pub = Pub("ship")
     pub.add("6 1 1 2 3", Arrival.UNKNOWN)
     pub.throw("5 2 4 6", leave="6")
-    assert pub.says == "Count this as Ann's throw? | The next throw is held until you answer."
-    pub.tap(press)
+    assert pub.says == "Did Ann throw 6, 1, 1, 2 and 3? | The next throw is held until you answer."
+    if moves:
+        pub.tap(STAND)
+    else:
+        pub.something_else("Ignore these dice")
     assert pub.moves == moves
 
 
@@ -111,18 +120,38 @@ def test_the_top_of_an_unseen_stack_is_not_scored_with_the_die_that_it_hid():
     assert pub.moves == ["roll 6 5 4 1 2"]
 
 
-def test_a_flat_die_that_is_to_be_thrown_again_is_not_called_cocked():
+TROUBLES = ["6 2?3", "6 2/", "6", "6 2 1", "6 2*", "6 X!", "1 2 3 4 5"]
+
+
+@pytest.mark.parametrize("dice", TROUBLES)
+@pytest.mark.parametrize("keeps", range(4))
+def test_a_tap_of_stand_never_discards_a_throw(dice, keeps):
     pub = Pub("ship")
-    pub.throw("6 5 4 1 2?3")
-    pub.tap(*[KEEP] * 6, STAND)
-    assert pub.says == "Throw the ringed die again | The others stand."
+    pub.throw("6 5 4 1 2")
+    pub.throw(dice)
+    pub.tap(*[KEEP] * keeps, STAND)
+    assert not [note for note in pub.log.notes if note.kind == "ignored"]
+
+
+@pytest.mark.parametrize("dice", TROUBLES)
+def test_any_legal_roll_can_be_typed_in_whatever_was_seen(dice):
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.throw(dice)
+    if pub.table.question is not Kind.QUESTION:
+        pub.tap(STAND)
+    if pub.table.question is Kind.QUESTION:
+        pub.something_else()
+    pub.choose("Type in 2 dice", "5", "4")
+    pub.tap(STAND)
+    assert (pub.moves[1:], pub.table.asking) == (["roll 5 4"], None)
 
 
 def test_no_ring_is_spoken_of_once_the_cocked_die_is_picked_up():
     pub = Pub("ship")
     pub.throw("6 5 4 1 2/")
     pub.pick_up("2")
-    assert (pub.body.headline, pub.buttons[0]) == ("Throw the die that you picked up", "")
+    assert (pub.body.headline, pub.buttons[0]) == ("4 of 5 dice: throw the last one", "")
 
 
 def test_a_die_read_two_ways_is_asked_about_as_it_landed():
@@ -130,7 +159,9 @@ def test_a_die_read_two_ways_is_asked_about_as_it_landed():
     pub.throw("6 1 2 3")
     pub.move("1", to="5")
     pub.add("4")
-    assert pub.says == "Did the ringed die land as a 1? | It showed a 1, and then a 5."
+    assert (
+        pub.says == "Is the ringed die a 1? | It showed a 1, and then a 5. The face that it landed on counts."
+    )
 
 
 def test_a_question_outlasts_any_number_of_readings():
@@ -171,8 +202,16 @@ def count_by_hand(pub, thrown):
     for _ in range(15):
         if len(pub.moves) > 1:
             return
+        if pub.buttons[1] == "Yes: something else":
+            pub.something_else("Type in 3 dice", *thrown)
+            pub.tap(STAND)
+            return
         shown = sorted(die.face for die in pub.body.dice if not die.ringed)
-        pub.tap(STAND if pub.table.question is Kind.PICK and shown == sorted(thrown) else KEEP)
+        right = shown == sorted(thrown)
+        if pub.table.question is Kind.QUESTION:
+            pub.tap(STAND if right else KEEP)
+        else:
+            pub.tap(KEEP if right or pub.buttons[0] == "Say what was thrown" else STAND)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -182,6 +221,7 @@ def test_a_fair_throw_can_be_counted_however_the_watcher_mistakes_the_dice(seed)
     pub.throw("6 5 1 2 2")
     pub.pick_up("1 2 2")
     knocked = rng.sample("65", rng.randint(0, 2))
+    tracks = [pub.dice[at].track for at in pub.find(" ".join(knocked))]
     if knocked:
         pub.take(" ".join(knocked))
     thrown = rng.choices("123456", k=3)
@@ -189,6 +229,10 @@ def test_a_fair_throw_can_be_counted_however_the_watcher_mistakes_the_dice(seed)
     mistake = rng.choice([Arrival.TUMBLED, Arrival.UNKNOWN])
     pub.dice += [pub.die(face, rng.choice([Arrival.TUMBLED, mistake])) for face in thrown]
     pub.dice += [pub.die(rng.choice([face, rng.choice("123")]), mistake) for face in knocked]
+    for at, die in enumerate(pub.dice):
+        if die.origin:
+            earlier = tuple((track, rng.uniform(0.2, 2)) for track in tracks)
+            pub.dice[at] = replace(die, origin=die.origin._replace(earlier=earlier))
     pub.show()
     assert len(pub.moves) > 1 or pub.table.asking
     count_by_hand(pub, thrown)

@@ -82,7 +82,13 @@ def test_taking_away_the_die_too_many_does_not_make_a_throw():
     pub = Pub("ship")
     pub.throw("6 5 4 6 6 1")
     pub.pick_up("1")
-    assert (pub.moves, pub.buttons[0]) == ([], "Count these")
+    assert (pub.moves, pub.table.asking) == ([], "Some of these dice were thrown twice")
+
+
+def test_five_dice_of_one_colour_are_told_what_the_game_needs():
+    pub = Pub("airships")
+    pub.throw("X X X 2 3")
+    assert (pub.moves, pub.body.headline) == ([], "Airships needs one dark die")
 
 
 @pytest.mark.parametrize("faces", ["X X X 2 3", "bX bX bX b2 b3"])
@@ -115,7 +121,7 @@ def test_a_spare_die_in_the_tray_needs_a_press():
     pub.throw("1 1 2 3 3")
     pub.throw("6 5 4 1 2", leave="3")
     assert len(pub.moves) == 1
-    assert "too many dice" in pub.says
+    assert "The dice due were not picked up" in pub.says
 
 
 @pytest.mark.parametrize("arrival", [Arrival.TUMBLED, Arrival.PLACED])
@@ -133,7 +139,7 @@ def test_a_coin_is_never_taken_for_the_missing_die():
     pub = Pub("ship")
     pub.throw("6 5 4 2 1*")
     pub.tap(KEEP)
-    assert pub.buttons[1] == "Yes: not a die"
+    assert pub.buttons[1] == "Yes: 1 die missing"
     pub.tap(STAND)
     assert "4 of 5" in pub.says
 
@@ -209,10 +215,9 @@ def test_a_throw_and_a_knock_during_a_gap_need_a_press(dice):
     pub = Pub("ship")
     pub.throw("6 5 4 1 2")
     pub.pick_up(leave="6")
-    pub.take("6")
-    pub.add(dice, Arrival.UNKNOWN)
+    pub.knock("6", dice, arrival=Arrival.UNKNOWN)
     assert len(pub.moves) == 1
-    assert "knocked" in pub.says
+    assert sorted(dice.split()[:2]) in [sorted(roll.white) for roll in pub.table.offers]
 
 
 def test_a_throw_made_during_a_gap_is_offered():

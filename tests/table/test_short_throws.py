@@ -68,6 +68,7 @@ def test_a_short_throw_can_be_left_by_a_button():
     pub = Pub("ship")
     pub.throw("1 1 2 3")
     pub.tap(STAND)
+    pub.choose("Ignore these dice")
     assert "throw all five" in pub.says
     assert len(pub.body.listed) == 1
 
@@ -77,4 +78,5 @@ def test_standing_after_seeing_part_of_a_throw_is_listed():
     pub.throw("6 5 4 3 3")
     pub.throw("1", leave="6 5 4")
     pub.tap(STAND)
-    assert pub.body.listed == ("Ann chose stand with 1 die thrown", "Ignored 1: Ann's turn ended")
+    pub.choose("Ignore them, and stand on 6")
+    assert (pub.moves[-1], pub.body.listed) == ("stand", ("Ignored 1: Ann chose stand instead",))

@@ -50,13 +50,14 @@ def test_dice_that_fit_two_stories_ask_and_name_both():
     pub = airships()
     pub.throw("3 3 1 2 star")
     pub.throw("X 2")
-    assert pub.body.headline == "Did Ann mean to throw only 2 dice?"
-    assert pub.buttons == ("Yes: Star as 3 (3 points)", "No: 2 dice missing")
-    pub.tap(KEEP)
+    assert pub.body.headline == "Did Ann throw X and 2?"
+    assert pub.body.detail == "That is “Star as 3 (3 points)”."
+    assert pub.buttons[0] == "No: 2 dice missing?"
+    pub.tap(STAND)
     assert pub.body.turn.total == 13
 
 
-@pytest.mark.parametrize("presses", [[], [STAND]])
+@pytest.mark.parametrize("presses", [[], [KEEP, STAND]])
 def test_the_missing_dice_settle_the_two_stories(presses):
     pub = airships()
     pub.throw("3 3 1 2 star")
@@ -93,8 +94,8 @@ def test_dice_that_fit_only_another_call_ask_to_change_it():
     pub.throw("3 3 1 2 star")
     pub.tap(KEEP)
     pub.throw("X 2", leave="3 3 star")
-    assert "Change what was kept?" in pub.says
-    pub.tap(KEEP)
+    assert "Star as 3" in pub.says
+    pub.tap(STAND)
     assert pub.moves[-2:] == ["keep 3", "roll X 2"]
 
 
@@ -144,9 +145,9 @@ def test_five_dice_are_void_if_she_did_not_stand_and_could_not_throw_five():
     pub = airships()
     pub.throw("V V V X b3")
     pub.throw("X 2 3 4 b4")
-    pub.tap(KEEP)
+    pub.something_else("Ignore these dice")
     assert (len(pub.moves), pub.table.asking) == (1, None)
-    assert pub.body.listed == ("Ignored X 2 3 4 black 4: Ann had not finished",)
+    assert pub.body.listed == ("Ignored X 2 3 4 black 4: not counted",)
 
 
 def test_five_dice_are_hers_if_she_could_throw_five():
@@ -154,7 +155,7 @@ def test_five_dice_are_hers_if_she_could_throw_five():
     pub.throw("V V V V star")
     pub.throw("X 2 3 4 b4")
     assert pub.body.headline == "Did Ann stand on 50?"
-    pub.tap(KEEP)
+    pub.tap(KEEP, STAND)
     assert (pub.state.player, pub.body.turn.total) == ("Ann", 510)
 
 
@@ -208,13 +209,12 @@ def test_the_lost_die_may_take_a_while_to_find():
     assert pub.body.headline == "Did Ann stand on 10?"
 
 
-def test_a_late_die_that_is_unclear_is_read_out_first():
+def test_a_late_die_that_is_unclear_is_offered_with_each_likely_face():
     pub = scored_for_ann_though_bo_threw()
     pub.add("4?V")
-    assert pub.body.headline == "Is the ringed die a 4?"
-    pub.tap(KEEP, STAND)
     assert pub.body.headline == "Did Ann stand on 10?"
-    pub.tap(STAND)
+    assert [die.face for die in pub.body.dice if die.ringed] == ["4"]
+    pub.tap(KEEP, STAND)
     assert pub.moves[2:] == ["undo", "stand", "roll V 2 3 V b3"]
 
 
@@ -256,7 +256,7 @@ def test_three_dice_let_go_late_are_asked_about():
 def test_a_late_die_can_be_disowned():
     pub = scored_for_ann_though_bo_threw()
     pub.add("V")
-    pub.tap(KEEP)
+    pub.something_else("Ignore these dice")
     pub.throw("X 2 b3")
     assert pub.moves[1:] == ["roll V 2 3 b3", "roll X 2 b3"]
 
@@ -287,7 +287,7 @@ def test_no_held_throw_vanishes_unseen():
     for _ in range(10):
         pub.throw("1 2 3 3 3")
     while pub.body.asking:
-        pub.tap(KEEP)
+        pub.something_else("Ignore these dice")
     assert len(pub.body.listed) == 10
 
 
@@ -305,16 +305,16 @@ def test_throwing_on_after_a_bust_never_spends_chips_without_a_press():
     pub = bust_with_two_dice()
     pub.throw("X b4", leave="V V V")
     assert (pub.body.headline, pub.body.pot) == ("Ann: buy this throw for 2 chips?", 10)
-    pub.tap(KEEP)
+    pub.tap(STAND)
     assert pub.moves[2:] == ["buy", "roll X b4"]
 
 
 def test_a_throw_that_is_not_bought_is_listed():
     pub = bust_with_two_dice()
     pub.throw("3 b4", leave="V V V")
-    pub.tap(STAND)
+    pub.something_else("Ignore them, and pass")
     assert (pub.moves[-1], pub.table.asking) == ("pass", None)
-    assert pub.body.listed == ("Ignored 3 black 4: Ann did not buy",)
+    assert pub.body.listed == ("Ignored 3 black 4: Ann chose pass instead",)
 
 
 def test_a_forgotten_pass_is_asked_about():
@@ -330,8 +330,8 @@ def test_five_dice_after_a_bust_on_five_may_be_a_buy():
     pub.throw("X X X V bV")
     pub.throw("1 2 3 4 b4")
     pub.throw("X 2 3 4 b4")
-    assert pub.buttons == ("No: buy for 5 chips", "Yes: Bo's roll")
-    pub.tap(KEEP)
+    assert pub.buttons == ("No: buy for 5 chips?", "Yes: Bo's roll")
+    pub.tap(KEEP, STAND)
     assert (pub.body.turn.total, pub.body.pot) == (70, 15)
 
 

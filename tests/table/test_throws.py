@@ -171,10 +171,27 @@ def test_something_left_covering_the_tray_is_pointed_out():
     assert "covering the tray" in pub.banners
 
 
-def test_a_die_placed_among_thrown_ones_needs_a_press():
+def test_one_die_of_a_fair_throw_that_was_never_seen_to_roll_counts_and_is_marked():
     pub = Pub("ship")
     pub.dice.append(pub.die("6", Arrival.PLACED))
     pub.add("5 4 1 2")
+    assert pub.moves == ["roll 6 5 4 1 2"]
+    assert [(die.face, die.note) for die in pub.body.dice if die.ringed] == [("6", "not seen")]
+    assert pub.ringed == pub.where("6")
+
+
+def test_one_die_that_rolls_does_not_vouch_for_a_handful_that_did_not():
+    pub = Pub("ship")
+    pub.dice += [pub.die(face, Arrival.PLACED) for face in "6546"]
+    pub.add("2")
+    assert (pub.moves, pub.buttons[0]) == ([], "Count these")
+
+
+def test_a_die_that_was_set_down_beforehand_is_no_part_of_a_throw_without_a_press():
+    pub = Pub("ship")
+    pub.set_down("6")
+    pub.add("5 4 1 2")
     assert pub.moves == []
     pub.tap(KEEP)
-    assert pub.moves == ["roll 5 4 1 2 6"]
+    assert pub.moves == ["roll 6 5 4 1 2"]
+    assert pub.body.listed == ("Counted by hand for Ann: 6 5 4 1 2",)

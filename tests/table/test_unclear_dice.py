@@ -10,7 +10,7 @@ def test_an_unclear_face_is_ringed_and_offered_likeliest_first():
     assert pub.buttons == ("No: a 3?", "Yes: a 2")
     pub.tap(KEEP, STAND)
     assert pub.moves == ["roll 6 5 4 1 3"]
-    assert pub.body.listed == ("An unclear die was taken as a 3",)
+    assert pub.body.listed == ("Counted by hand for Ann: 6 5 4 1 3",)
 
 
 def test_an_unclear_face_that_clears_needs_no_answer():
@@ -56,9 +56,8 @@ def test_it_asks_which_die_is_black_only_when_that_is_open():
     pub = Pub("airships")
     pub.throw("X~ 2 3 4 bV~")
     assert "black" in pub.says
-    pub.tap(KEEP)
-    assert pub.ringed == pub.where("X")
-    pub.tap(STAND)
+    assert pub.ringed == pub.where("X bV")
+    pub.tap(KEEP, STAND)
     assert pub.moves == ["roll 2 3 4 V bX"]
 
 

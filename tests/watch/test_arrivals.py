@@ -44,11 +44,19 @@ def test_dice_from_under_a_hand_or_a_cup_are_placed(verb):
     assert scene.seen() == [{"unmoved": "6", "placed": "1 2 3 4"}]
 
 
-@pytest.mark.parametrize("face", ["6", "3"])
-def test_a_knocked_die_is_slid_whether_or_not_it_tips_over(face):
+def test_a_knocked_die_is_slid():
     scene = with_dice("6")
-    scene.throw("1 2", knock="6", knock_to=face if face != "6" else "")
-    assert scene.seen() == [{"slid": face, "tumbled": "1 2"}]
+    scene.throw("1 2", knock="6")
+    assert scene.seen() == [{"slid": "6", "tumbled": "1 2"}]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_die_that_is_tipped_over_is_never_ruled_out_as_the_one_that_lay_there(seed):
+    scene = with_dice("6", seed=seed)
+    scene.throw("1 2", knock="6", knock_to="3")
+    (reading,) = scene.readings()
+    odds = {die.face: dict(die.origin.earlier).get(1, 0) / sum(die.origin[:3]) for die in reading.dice}
+    assert odds["3"] > 0.02 * sum(odds.values())
 
 
 def test_a_bump_throws_nothing():

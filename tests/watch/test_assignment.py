@@ -2,9 +2,7 @@ import random
 from itertools import permutations
 from math import inf
 
-import pytest
-
-from vision.watch.assignment import assign, lead
+from vision.watch.assignment import assign
 
 
 def total(costs, unpaired, columns):
@@ -27,8 +25,3 @@ def test_no_assignment_costs_less():
 def test_the_nearest_pair_is_given_up_when_that_is_cheaper_in_all():
     """A die that stops dead where it struck another: each has gone two edges, not one none and one four."""
     assert assign([[0, 4], [4, 16]], 25) == {0: 1, 1: 0}
-
-
-@pytest.mark.parametrize(("costs", "expected"), [([[1, 1], [1, 1]], 0), ([[0, 3], [4, 0]], 7), ([[2]], 8)])
-def test_the_lead_is_what_the_next_best_way_costs_more(costs, expected):
-    assert lead(costs, 10, 0) == expected

@@ -1,18 +1,15 @@
 """When a reading is given, and when it is not."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
 
 from tests.watch.scene import Scene, in_words, with_dice
 from vision.reader import Reader
-from vision.reading import Arrival, Tray
+from vision.reading import Tray
 from vision.synthetic.virtual import VirtualTable
 from vision.watch import Watcher
 from vision.watch.frame_gate import FrameGate
-from vision.watch.identity import identify
 from vision.watch.motion import Framing
 
 NO_NEWS = {
@@ -91,17 +88,13 @@ def test_a_throw_that_is_snatched_up_at_once_is_still_read():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_throw_whose_dice_may_each_be_a_knocked_one_does_not_wait_for_an_onlookers_hand(seed, monkeypatch):
-    def all_in_doubt(*arguments):
-        return [replace(die, arrival=Arrival.UNKNOWN) for die in identify(*arguments)]
-
-    monkeypatch.setattr("vision.watch.tracker.identify", all_in_doubt)
+def test_a_throw_does_not_wait_for_an_onlookers_hand(seed):
     scene = Scene(seed=seed)
     scene.readings()
     scene.next_player()
     scene.rest_hand(4)
     scene.throw("1 2 3 5 6")
-    assert scene.seen(0.2) == [{"unknown": "1 2 3 5 6"}]
+    assert scene.seen(0.2) == [{"tumbled": "1 2 3 5 6"}]
 
 
 def test_dice_are_found_again_after_the_lights_go_out():

@@ -1,7 +1,6 @@
 """Pairs the things of one list with those of another, at the least total cost."""
 
 from collections.abc import Sequence
-from math import inf
 
 Costs = Sequence[Sequence[float]]  # a row for each thing of the first list, a column for each of the second
 
@@ -15,20 +14,6 @@ def assign(costs: Costs, unpaired: float) -> dict[int, int]:
     for row in range(len(costs)):
         _augment(padded, row, owners, prices)
     return {row: column for column, row in owners.items() if column < width}
-
-
-def lead(costs: Costs, unpaired: float, row: int) -> float:
-    """How much more the best assignment would cost if this row could not have the column that it gets."""
-    best = assign(costs, unpaired)
-    barred = [
-        [inf if (i, j) == (row, best.get(row)) else cost for j, cost in enumerate(each)]
-        for i, each in enumerate(costs)
-    ]
-    return _total(barred, unpaired, assign(barred, unpaired)) - _total(costs, unpaired, best)
-
-
-def _total(costs: Costs, unpaired: float, pairs: dict[int, int]) -> float:
-    return sum(each[pairs[row]] if row in pairs else unpaired for row, each in enumerate(costs))
 
 
 def _augment(costs: Costs, row: int, owners: dict[int, int], prices: list[float]) -> None:

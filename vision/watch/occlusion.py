@@ -17,6 +17,7 @@ from vision.watch.motion import Framing
 
 OTHER_HUE = 0.965  # cosine between two colours; a shadow darkens a colour without turning it so far
 BRIGHTER = 1.45  # times the table: no shadow is
+DARKER = 0.65  # and at less than this, a shadow cannot be told from a dark hand of the table's own hue
 DIFFERENT = 0.1  # of the table's brightness
 SAME_TINT = 0.15  # of a colour's gain, by which the others' may differ under one light
 NOISE, TOO_DARK = 10, 30  # grey levels: a smaller difference is none, and a darker colour has no hue
@@ -62,8 +63,8 @@ class Backdrop:
 
     def compare(
         self, frame: SmallFrame, hand: Array, dice: Iterable[complex], edge: float
-    ) -> tuple[Array, list[complex]]:
-        """A mask of what is in the way, and the places of any other things that are about a die's size.
+    ) -> tuple[Array, Array, list[complex]]:
+        """Masks of what is in the way and of what is dark, and the places of other things of a die's size.
 
         `hand` is the detector's mask, and `dice` are the places of dice in plain view.
         """
@@ -82,7 +83,8 @@ class Backdrop:
         if occluded.any():  # a fingertip is cut off from its hand where that crosses wood of its own colour
             near = cv2.dilate(occluded, np.ones((round(FINGER * edge) | 1,) * 2, np.uint8))
             occluded |= near & _drawn(things, odd)
-        return occluded, [frame.framing.place(2 * part.centre) for part in small]
+        dark = (seen < DARKER**2 * known).view(np.uint8)
+        return occluded, dark, [frame.framing.place(2 * part.centre) for part in small]
 
     def _lit_as(self, now: Array, frame: SmallFrame) -> Array:
         """The table in a frame's light: its strength and colour, and the bands of a flickering lamp."""

@@ -1,24 +1,14 @@
 """Compares the patches of small frames that dice take up. Places and edges are in small pixels."""
 
-import cmath
-import math
-from functools import lru_cache
-
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.reading import DICE
-from vision.types import Array, Image
+from vision.types import Image
 from vision.watch import motion
 from vision.watch.frame_gate import SmallFrame
 
 DIE_PATCH = 1.2  # die edges: the top face and its outline
-FACE_PATCH = 0.75  # the top face alone, however it is turned
-FINE = 2  # steps to a pixel, in looking for a face
-SAME_FACE = 0.75  # likeness of a top face to itself along a slide
 NOISE = 8  # grey levels
-TWISTS = (0, 15, -15, 30, -30, 45, -45)  # degrees by which a sliding die may turn
 
 
 def likeness(before: SmallFrame, after: SmallFrame, place: complex, edge: float, slack: int = 1) -> float:
@@ -40,33 +30,6 @@ def likeness(before: SmallFrame, after: SmallFrame, place: complex, edge: float,
     return float(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).max())
 
 
-def find_face(
-    before: SmallFrame, near: complex, after: SmallFrame, place: complex, edge: float, reach: float
-) -> complex | None:
-    """Just where the top face that is at `place` was before, if within `reach` die edges of `near`."""
-    side, slack = max(5, round(FINE * FACE_PATCH * edge)), max(1, round(FINE * reach * edge))
-    around = _grey(_patch(before, near, side + 2 * slack, 1 / FINE))
-    windows = sliding_window_view(around, (side, side)).reshape(-1, side * side)
-    # Each window's length once its mean is taken off, with no need to take it off.
-    sums, squares = (
-        each[side:, side:] + each[:-side, :-side] - each[side:, :-side] - each[:-side, side:]
-        for each in cv2.integral2(around, sdepth=cv2.CV_64F)
-    )
-    lengths = np.sqrt(np.maximum(squares - sums**2 / side**2, 0)).ravel() + 1
-    scores = (windows @ _twisted_faces(after, place, side)).max(axis=1) / lengths
-    y, x = divmod(int(scores.argmax()), 2 * slack + 1)
-    return near + complex(x - slack, y - slack) / FINE if scores.max() >= SAME_FACE else None
-
-
-@lru_cache(maxsize=DICE)
-def _twisted_faces(frame: SmallFrame, place: complex, side: int) -> Array:
-    """A column for each of `TWISTS`, less its mean and of length 1."""
-    turns = (cmath.rect(1 / FINE, math.radians(twist)) for twist in TWISTS)
-    faces = _grey(np.vstack([_patch(frame, place, side, turn) for turn in turns])).reshape(len(TWISTS), -1)
-    faces -= faces.mean(axis=1, keepdims=True)
-    return np.asarray(faces.T / (np.linalg.norm(faces, axis=1) + 1))
-
-
 def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int) -> bool:
     pixel, half = after.framing.pixel(place) / 2, side / 4
     rows, columns = (
@@ -78,13 +41,9 @@ def _same_edges(before: SmallFrame, after: SmallFrame, place: complex, side: int
     return cv2.countNonZero(motion.changes(then, now)) <= motion.FEW_PIXELS
 
 
-def _grey(patch: Image) -> Array:
-    return cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32)
-
-
-def _patch(frame: SmallFrame, place: complex, side: int, step: complex = 1) -> Image:
-    """A square round a place. `step` is the way across the table from one of its pixels to the next."""
-    turn = step / frame.framing.turn
+def _patch(frame: SmallFrame, place: complex, side: int) -> Image:
+    """A square round a place, which stays with the table if the camera moves."""
+    turn = 1 / frame.framing.turn
     corner = frame.framing.pixel(place) - turn * (1 + 1j) * (side - 1) / 2
     warp = np.array([[turn.real, -turn.imag, corner.real], [turn.imag, turn.real, corner.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -1,6 +1,5 @@
 """Finds the dice and the hands in one small frame. Only this module calls the detector."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from vision.reader import Reader
 from vision.types import Array
 from vision.watch import motion, patches
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.occlusion import Backdrop, discs
+from vision.watch.occlusion import Backdrop
 
 WEAKEST_SPOT, BOLD_SPOT = 0.3, 0.5  # the detector's strength for what may be a die, and for what is
 HAND, FINGERTIP = 0.5, 0.35  # its chance of a hand, for a hand and for a spot that may be part of one
@@ -24,7 +23,6 @@ SAME_PLACE = 0.35
 ONE_DIE = 0.72  # a rolling die shows two faces, and the detector may mark both
 CLEAR = 4.0  # across a square with no hand in it, round a faint thing that is then no fingertip
 CHANGE_REACH, CONTEXT = 0.4, 1.2  # round a change: what the detector is asked about, and what it is shown
-LAST_ROLL = 2.0  # round a die, in which it is looked back on
 OVERHANG = 0.6  # a top face can show above the tray's wall
 # The share of the square round a die, two edges across, that a hand takes up.
 TOUCHED, HELD = 0.04, 0.22
@@ -65,6 +63,7 @@ class Scan:
     blobs: tuple[Blob, ...]
     occluded: Array  # a mask of hands, sleeves and cups
     hidden_floor: Array  # the part of it that is over the tray's floor
+    dark: Array  # a mask of deep shadows, and of hands that pass for them
     detected: Detected
 
     @property
@@ -80,9 +79,9 @@ class Scan:
         return self.faces(self.hidden_floor) > REACHED_IN
 
     @property
-    def free(self) -> list[Blob]:
-        """The bold blobs that no fingers are round."""
-        return [blob for blob in self.blobs if blob.bold and self.is_free(blob)]
+    def running(self) -> int:
+        """How many dice move free of the fingers."""
+        return sum(blob.bold and blob.moving and self.covered(blob.place) < HELD for blob in self.blobs)
 
     @property
     def loose(self) -> list[Blob]:
@@ -97,26 +96,24 @@ class Scan:
             Candidate(at.real, at.imag, peak.size / self.frame.scale, peak.strength) for at, peak in found
         ]
 
-    def is_free(self, blob: Blob) -> bool:
-        """Whether a blob is neither in the fingers, nor one of them."""
-        return self.covered(blob.place) < HELD if blob.bold else not self.covered(blob.place, CLEAR)
-
     def faces(self, mask: Array) -> float:
         """The area of a mask, in die faces."""
         return cv2.countNonZero(mask) / (self.edge / 2) ** 2
 
     def covered(self, place: complex, across: float = 2) -> float:
         """The share of the square round a place, so many die edges across, that is occluded."""
+        return self._share(self.occluded, place, across)
+
+    def is_dark(self, place: complex) -> bool:
+        return self._share(self.dark, place, 1) > 0.5
+
+    def _share(self, mask: Array, place: complex, across: float) -> float:
         pixel, side = self.frame.framing.pixel(place) / 2, max(2, round(across * self.edge / 2))
-        return cv2.mean(cv2.getRectSubPix(self.occluded, (side, side), (pixel.real, pixel.imag)))[0]
+        return cv2.mean(cv2.getRectSubPix(mask, (side, side), (pixel.real, pixel.imag)))[0]
 
     def shows(self, place: complex, reach: float = SAME_PLACE) -> bool:
         """Whether there is something like a die within `reach` die edges."""
         return any(abs(blob.place - place) <= reach * self.edge for blob in self.blobs)
-
-    def shows_still(self, place: complex) -> bool:
-        """Whether a die lies just there, and does not move."""
-        return any(abs(blob.place - place) <= IN_PLACE * self.edge and not blob.moving for blob in self.blobs)
 
 
 class Scanner:
@@ -148,11 +145,10 @@ class Scanner:
             and cv2.countNonZero(cv2.bitwise_and(mask, self._floor_in(frame))) > motion.FEW_PIXELS
         )
 
-    def scan(
-        self, frame: SmallFrame, before: SmallFrame, earlier: Scan | None, near: Sequence[complex]
-    ) -> Scan:
-        """A blob that is not as it was `before` is moving. With an `earlier` scan, the detector is run only
-        on what has changed since; and only `near` these places, if any are given.
+    def scan(self, frame: SmallFrame, before: SmallFrame, earlier: Scan | None) -> Scan:
+        """A blob that is not as it was `before` is moving.
+
+        With an `earlier` scan, the detector is run only on what has changed since.
         """
         floor, edge = self._floor_in(frame), self.edge
         wanted, known = floor, Detected({}, np.zeros_like(floor))
@@ -163,11 +159,9 @@ class Scanner:
         ):
             changed = motion.moved(earlier.frame.edges, frame.edges)
             wanted, known = floor & (0 if changed is None else changed), earlier.detected
-            if near:
-                wanted &= discs(frame, near, LAST_ROLL * edge)
         detected = self._detect(frame, wanted, known)
         bold = [place for place, is_bold in detected.spots.items() if is_bold]
-        occluded, others = self.backdrop.compare(frame, detected.hand, bold, edge)
+        occluded, dark, others = self.backdrop.compare(frame, detected.hand, bold, edge)
         blobs: list[Blob] = []
         # A die that spins fast is a disc with no marks, which the detector passes over.
         for place in [*bold, *detected.spots, *others]:
@@ -175,7 +169,7 @@ class Scanner:
             on_floor = cv2.getRectSubPix(floor, (1, 1), (pixel.real, pixel.imag)).any()
             if on_floor and all(abs(blob.place - place) >= ONE_DIE * edge for blob in blobs):
                 blobs.append(Blob(place, place in bold, patches.likeness(before, frame, place, edge) < STILL))
-        return Scan(frame, edge, tuple(blobs), occluded, occluded & floor, detected)
+        return Scan(frame, edge, tuple(blobs), occluded, occluded & floor, dark, detected)
 
     def _floor_in(self, frame: SmallFrame) -> Array:
         return frame.framing.redraw(self._floor, self._floor_framing)

@@ -1,145 +1,198 @@
-"""Keeps the tracks from one reading to the next.
-
-At a rest, every die that was read is followed back (`approach`) and given its track (`identity`). While
-that leaves doubt, the frames between the scans are looked at too.
-"""
+"""Follows everything like a die forwards, from scan to scan. It decides nothing about how dice came."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import count
 from math import inf
 
-from vision.reading import Arrival, Die
-from vision.watch.approach import Approach, Came, Lying, trace
-from vision.watch.history import FrameHistory, LookBack
-from vision.watch.identity import RETHROW, Found, identify, thrown_at
-from vision.watch.scan import HELD, SAME_PLACE, Scan
-from vision.watch.track import Track, TrackState, next_state
+from vision.watch import patches
+from vision.watch.assignment import assign
+from vision.watch.looks import look_at
+from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, STILL, TOUCHED, Blob, Scan
+from vision.watch.tracks import Rest, Sighting, Trail
 
+LYING = 0.86  # likeness of a die to itself at any time since it stopped
+FEW = 3  # dice: a glimpse of each of more than this is enough to judge their throw
+TILTED = 0.4  # between two leans of one die: it has surely turned over
+# In die edges.
+OWN_PLACE = 0.55  # a blob so near a lying die is that die
+HOP, SPEED = 1.0, 24.0  # how far a die may be from where it was expected: at once, and for each second
+STRIKING = 3.0  # from a lying die to a moving one that may have hit it
+RUN = 0.5  # a die that has gone so far, free of the fingers, may have been thrown
+MOMENTUM = 0.6  # the share of its last step that a die is expected to go again
 # In seconds.
-OVERLOOKED = 1.0  # for which a die that the reader missed is still part of its throw
-CLOSER_LOOKS = (0.05, 0.0)  # between the scans of each look back, while doubt remains
-LOOK_BACK = 0.3  # before a die stopped, in which it may have been seen to roll
+LONGEST_STEP = 0.14  # scans that are further apart had a stillness between them
+BLINK, UNDER_HAND = 0.15, 0.7  # for which the detector may lose a moving die, and a hand may hide one
+SETTLED = 0.12  # a die that lies for less has only paused on its way
+STRAYS = 1.2  # for which a lost trail may bear on a die that comes to rest
+MOST_SIGHTINGS, MOST_LEFT = 40, 12
 
 
 class Tracker:
-    """A track's number is never used again."""
+    """`lying` are the rests whose places have not been seen empty, and `left` dice whose places have."""
 
     def __init__(self) -> None:
-        self.tracks: list[Track] = []
-        self._read = -inf  # when the last reading was taken
-        self._numbers = count(1)
+        self.lying: list[Rest] = []
+        self.left: list[Rest] = []
+        self.trails: list[Trail] = []
+        self.strays: list[Sighting] = []
 
     @property
-    def hidden(self) -> bool:
-        return any(track.state is TrackState.HIDDEN for track in self.tracks)
+    def dice(self) -> list[Rest]:
+        return [rest for rest in self.lying if rest.die]
 
-    @property
-    def all_lying(self) -> bool:
-        return all(track.undisturbed for track in self.tracks)
+    def in_view(self, scan: Scan) -> list[Trail]:
+        """The trails that this scan, which must be the last that was followed, has a sighting of."""
+        return [trail for trail in self.trails if trail.last.seconds == scan.seconds]
 
-    @property
-    def last_emptied(self) -> float:
-        """When a die was last seen to have left its place; minus infinity if none has."""
-        return max((track.emptied for track in self.tracks if track.emptied < inf), default=-inf)
-
-    def has_one_lying(self, place: complex, edge: float) -> bool:
-        """Whether a die of the last reading has lain at this place ever since."""
-        return any(
-            track.emptied == inf and abs(track.place - place) < SAME_PLACE * edge for track in self.tracks
+    def wants_a_closer_watch(self, scan: Scan) -> bool:
+        """Whether a few dice run that have not been seen to turn over, or one may hit a die that was read."""
+        seen = ((trail, trail.last) for trail in self.in_view(scan))
+        running = [trail for trail, last in seen if last.bold and last.moving and last.near_hand < HELD]
+        kept = [rest.place for rest in self.dice if rest.track]
+        near = any(abs(trail.last.place - at) < STRIKING * scan.edge for trail in running for at in kept)
+        return near or (
+            bool(running)
+            and sum(trail.last.bold for trail in self.trails) <= FEW
+            and not any(map(has_tilted, self.trails))
         )
 
-    def forget(self) -> None:
-        self.tracks, self._read = [], -inf
-
     def follow(self, scan: Scan) -> None:
-        """Brings each track's state up to date with the newest scan."""
-        self.tracks = [next_state(track, scan) for track in self.tracks]
-
-    def match(self, dice: Sequence[Die], history: FrameHistory) -> list[Track]:
-        """The tracks that these dice, read in the newest scan, would make. New ones are numbered 0.
-
-        A die that was not read again, or is under a hand, keeps its track until it is seen to go.
-        """
-        scan, found = history.scans[-1], self._trace(dice, history.scans)
-        unread = [
-            track
-            for track in self.tracks
-            if all(abs(each.place - track.place) > 2 * SAME_PLACE * scan.edge for each in found)
+        for rest in list(self.lying):
+            self._check(rest, scan)
+        for rest in list(self.left):
+            if self._never_left(rest, scan):
+                self.left.remove(rest)
+                self.lying.append(rest)
+                rest.emptied = rest.hand_left = inf
+                self._check(rest, scan)
+            elif not scan.reached_in:
+                rest.hand_left = min(rest.hand_left, scan.seconds)
+        seen = [rest.place for rest in self.lying if not rest.hidden]
+        blobs = [
+            blob for blob in scan.blobs if all(abs(blob.place - at) > OWN_PLACE * scan.edge for at in seen)
         ]
-        lying = [track for track in unread if track.as_read]
-        others = [track for track in self.tracks if track not in lying]
-        matched = identify(others, found, scan.edge)
-        for apart in CLOSER_LOOKS:
-            if history.look_back(self._in_doubt(matched, found, history.scans), apart):
-                found = self._trace(dice, history.scans)
-                matched = identify(others, found, scan.edge)
-        moved = {die.track for die in matched}
-        hidden = [each for each in unread if each.state is TrackState.HIDDEN and each not in lying]
-        return [
-            *(
-                Track(die, each.place, scan.frame, _is_thrown(die, each))
-                for die, each in zip(matched, found, strict=True)
-            ),
-            *(track.seen_in(scan.frame) for track in lying + hidden if track.die.track not in moved),
+        self._extend(blobs, scan)
+
+    def begin(self, rest: Rest, edge: float) -> None:
+        """Takes a new rest in place of its trail, and of any rest that it lies on."""
+        for other in [other for other in self.lying if abs(other.place - rest.place) < OWN_PLACE * edge]:
+            self.end(other, rest.frame.seconds)
+        self.drop(rest.trail)
+        self.lying.append(rest)
+
+    def drop(self, trail: Trail) -> None:
+        self.trails = [other for other in self.trails if other is not trail]
+
+    def end(self, rest: Rest, seconds: float) -> None:
+        self.lying.remove(rest)
+        rest.missed, rest.emptied = min(rest.missed, seconds), seconds
+        if not _only_paused(rest):
+            self.left = [*self.left, rest][-MOST_LEFT:]
+
+    def _never_left(self, rest: Rest, scan: Scan) -> bool:
+        """Whether it lies just as it did. Fingers that are not found as a hand make a place seem empty."""
+        near = OWN_PLACE * scan.edge
+        if not scan.shows(rest.place, IN_PLACE) or any(
+            abs(each.place - rest.place) < near for each in self.lying
+        ):
+            return False
+        rolled_back = any(
+            abs(each.last.place - rest.place) < 2 * near and has_tilted(each) for each in self.trails
+        )
+        return not rolled_back and patches.likeness(rest.frame, scan.frame, rest.place, scan.edge) >= STILL
+
+    def _check(self, rest: Rest, scan: Scan) -> None:
+        slack = max(1, round(IN_PLACE * scan.edge))
+        if patches.likeness(rest.frame, scan.frame, rest.place, scan.edge, slack) >= LYING:
+            if rest.hidden:
+                self.trails = [trail for trail in self.trails if not _is_back(trail, rest, scan)]
+                for trail in self.trails:  # whatever seemed to set off from here was only passing
+                    trail.source = None if trail.source is rest else trail.source
+            rest.seen, rest.missed = scan.seconds, inf
+            return
+        near_hand = scan.covered(rest.place)
+        if not rest.hidden:
+            rest.missed, rest.hand_when_missed = scan.seconds, near_hand
+            rest.struck = any(
+                blob.moving and abs(blob.place - rest.place) < STRIKING * scan.edge for blob in scan.blobs
+            )
+            start = Sighting(rest.seen, rest.place, True, False, near_hand, 0.0)
+            paused = _only_paused(rest)
+            self.trails.append(
+                Trail([*rest.trail.sightings * paused, start], rest.trail.source if paused else rest)
+            )
+        # While a hand is in the tray, anything dark may be part of it.
+        in_view = near_hand < TOUCHED and not (scan.reached_in and scan.is_dark(rest.place))
+        if not rest.die or (in_view and not scan.shows(rest.place, SAME_PLACE)):
+            self.end(rest, scan.seconds)
+
+    def _extend(self, blobs: Sequence[Blob], scan: Scan) -> None:
+        """Gives each blob to the trail that best expects it, or else to a new one."""
+        pairs = assign([[_cost(trail, blob, scan) for blob in blobs] for trail in self.trails], 1.0)
+        owners = {column: self.trails[row] for row, column in pairs.items()}
+        lost = [trail for row, trail in enumerate(self.trails) if row not in pairs and _is_lost(trail, scan)]
+        strays = [*self.strays, *(one for trail in lost for one in trail.sightings if one.look)]
+        self.strays = [one for one in strays if scan.seconds - one.seconds < STRAYS]
+        trails = [owners.get(column) or Trail([]) for column in range(len(blobs))]
+        self.trails = [trail for trail in self.trails if trail not in lost]
+        self.trails += [trail for trail in trails if not trail.sightings]
+        sightings = [
+            Sighting(scan.seconds, *blob, scan.covered(blob.place), scan.covered(blob.place, 1))
+            for blob in blobs
         ]
-
-    def accept(self, tracks: Sequence[Track], seconds: float) -> tuple[Die, ...]:
-        """Makes a match, from this time, the last reading. Gives its dice in the order of their tracks."""
-        numbered = [replace(t, die=replace(t.die, track=t.die.track or next(self._numbers))) for t in tracks]
-        self.tracks, self._read = sorted(numbered, key=lambda track: track.die.track), seconds
-        return tuple(track.die for track in self.tracks)
-
-    def _trace(self, dice: Sequence[Die], scans: Sequence[Scan]) -> list[Found]:
-        scan = scans[-1]
-        places = [scan.frame.place(die.x, die.y) for die in dice]
-        alike = [track.place for track in self.tracks if track.as_read]
-        as_before = [any(abs(place - other) < SAME_PLACE * scan.edge for other in alike) for place in places]
-        new = [
-            place
-            for place, same in zip(places, as_before, strict=True)
-            if not (same and self.has_one_lying(place, scan.edge))
-        ]
-        earlier = [Lying(track.place, min(track.emptied, track.missed + RETHROW)) for track in self.tracks]
-        # A die that lay unread through the last reading must not join a later throw.
-        stale = min(self._read, scan.seconds - OVERLOOKED)
-        traced = zip(new, trace(scans, new, earlier), strict=True)
-        approaches = {place: way for place, way in traced if way.stopped > stale}
-        ways = [approaches.get(place, Approach(Came.UNSEEN)) for place in places]
-        return list(map(Found, dice, places, ways, as_before, [thrown_at(way, ways) for way in ways]))
-
-    def _in_doubt(
-        self, matched: Sequence[Die], found: Sequence[Found], scans: Sequence[Scan]
-    ) -> list[LookBack]:
-        """Where the frames between the scans may show a roll, or which die it was that got knocked."""
-        unrolled = [
-            _last_roll(each, scans)
-            for die, each in zip(matched, found, strict=True)
-            if die.arrival is not Arrival.UNMOVED and not each.thrown and each.approach.origin is None
-        ]
-        thrown = min((each.thrown_at for each in found), default=inf)
-        level = {
-            (die.track, die.face)
-            for die, each in zip(matched, found, strict=True)
-            if each.approach.came in (Came.GLIDING, Came.UNSEEN)
-        }
-        return unrolled + [
-            LookBack(track.missed - LOOK_BACK / 2, track.emptied + LOOK_BACK / 2, track.place)
-            for track in self.tracks
-            if thrown - RETHROW < track.missed <= track.emptied < inf
-            and (track.die.track, track.die.face) not in level
-        ]
+        wanted = [one for one, trail in zip(sightings, trails, strict=True) if _is_worth_a_look(one, trail)]
+        looks = dict(zip(wanted, look_at(scan.frame, [one.place for one in wanted], scan.edge), strict=True))
+        for one, trail in zip(sightings, trails, strict=True):
+            trail.sightings[:] = [*trail.sightings[-MOST_SIGHTINGS:], one._replace(look=looks.get(one))]
 
 
-def _is_thrown(die: Die, found: Found) -> bool:
-    """A die that was seen to come is unknown only if it may be a kept die that a throw knocked."""
-    seen = found.approach.came is not Came.UNSEEN
-    return die.arrival is Arrival.TUMBLED or (die.arrival is Arrival.UNKNOWN and seen)
+def has_run(trail: Trail, place: complex, edge: float) -> bool:
+    """Whether it was seen on its way to this place, free of the fingers."""
+    return any(
+        one.moving and one.near_hand < HELD and abs(one.place - place) > RUN * edge for one in trail.sightings
+    )
 
 
-def _last_roll(found: Found, scans: Sequence[Scan]) -> LookBack:
-    """When a die may have been seen rolling to its place: not while a hand was there."""
-    end = found.approach.stopped
-    lately = (scan for scan in scans if end - LOOK_BACK < scan.seconds < end)
-    hidden = (scan.seconds for scan in lately if scan.covered(found.place) >= HELD)
-    return LookBack(max(hidden, default=end - LOOK_BACK), end, found.place)
+def has_tilted(trail: Trail) -> bool:
+    """Whether its looks so far leave no doubt that it turns over, so that more would add little."""
+    clear = [one.look for one in trail.sightings if one.look and one.bold and one.near_hand < TOUCHED]
+    leans = [look.lean for look in clear if look.not_a_die < 0.5]
+    return sum(any(abs(lean - other) > TILTED for other in leans) for lean in leans) > 1
+
+
+def _is_worth_a_look(sighting: Sighting, trail: Trail) -> bool:
+    may_be_a_die = sighting.near_hand < (1.5 * HELD if sighting.bold else TOUCHED)
+    return sighting.moving and may_be_a_die and not has_tilted(trail)
+
+
+def _only_paused(rest: Rest) -> bool:
+    """Whether it was brief, or in doubt as a spinning die is, so that its trail goes on."""
+    if rest.die is None:
+        return True
+    return not rest.track and (rest.seen - rest.since < SETTLED or rest.die.doubt is not None)
+
+
+def _is_back(trail: Trail, rest: Rest, scan: Scan) -> bool:
+    return abs(trail.last.place - rest.place) < OWN_PLACE * scan.edge and not trail.last.look
+
+
+def _expected(trail: Trail, seconds: float) -> complex:
+    last = trail.last
+    if len(trail.sightings) < 2 or not last.moving:
+        return last.place
+    before = trail.sightings[-2]
+    steps = min(seconds - last.seconds, LONGEST_STEP) / max(last.seconds - before.seconds, 0.01)
+    return last.place + (last.place - before.place) * MOMENTUM * min(steps, 2.0)
+
+
+def _cost(trail: Trail, blob: Blob, scan: Scan) -> float:
+    """The square of how far the blob is from where it was expected, as a share of the most that it can be."""
+    reach = HOP + SPEED * min(scan.seconds - trail.last.seconds, LONGEST_STEP)
+    if scan.frame.after_gap or (not trail.last.moving and scan.covered(trail.last.place) >= HELD):
+        reach = HOP  # it may be there yet, under the hand
+    off = abs(blob.place - _expected(trail, scan.seconds)) / scan.edge / reach
+    return off**2 if off < 1 else inf
+
+
+def _is_lost(trail: Trail, scan: Scan) -> bool:
+    hidden = scan.covered(_expected(trail, scan.seconds)) >= TOUCHED
+    return scan.frame.after_gap or scan.seconds - trail.last.seconds > (UNDER_HAND if hidden else BLINK)

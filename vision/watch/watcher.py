@@ -1,34 +1,31 @@
 """Decides when to scan the tray, when to have it read, and when to give the reading."""
 
-from collections.abc import Callable
-from enum import Enum, auto
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
 from math import inf
-from statistics import median
 
-from vision.reader import HAND, Reader
+from vision.reader import Reader
 from vision.reading import DICE, Arrival, Reading, Tray
 from vision.types import Image
-from vision.watch import motion
 from vision.watch.frame_gate import FrameGate, SmallFrame
-from vision.watch.history import FrameHistory, LookBack
-from vision.watch.pause import HAND_REST, HANDLED_REST, PASSING, REST, Pause
-from vision.watch.rereading import SCENERY, dice_in, unread, warm_up
-from vision.watch.scan import CLEAR, Blob, Scan
-from vision.watch.tracker import OVERLOOKED, Tracker
+from vision.watch.looks import warm_up
+from vision.watch.report import report
+from vision.watch.resting import RestReader, edge_of, problem_of
+from vision.watch.scan import CLEAR, Scan, Scanner
+from vision.watch.tracker import FEW, Tracker
+from vision.watch.waiting import HAND_REST, REST, is_at_rest
 
-# In seconds.
+# Seconds between scans.
 SCAN_EVERY = 0.125  # while anything moves in the tray
-IDLE_SCAN = 1.0  # while only its light changes
+ROLLING_SCAN = 0.06  # while more sightings of a running die may change the answer
+IDLE_SCAN = 1.0  # while only the light changes
 SEARCH_EVERY = 0.6  # for dice of any size, until some are found
-FIXTURE = 1.0  # a thing that keeps still for so long is part of the table
-HAND_FIXTURE = 30.0  # or for so long, if it hides a die or looks like a hand
-MEMORY = 0.6  # from before a reading, for a die that it missed
-
-
-class WatchState(Enum):
-    SETTLED = auto()  # the dice are as the last reading gave them
-    CHANGING = auto()  # they are moving, or in somebody's hand
-    PAUSED = auto()  # they have stopped and been read, and the reading waits to see that they stay so
+# Seconds for which a thing keeps still before it is part of the table.
+FIXTURE = 1.0
+HAND_FIXTURE = 30.0  # if it hides a die or looks like a hand
+MOST_SCANS, MOST_UNSEARCHED = 40, 45
 
 
 class Watcher:
@@ -37,7 +34,8 @@ class Watcher:
     `tray` says what is going on now. `picture` is the frame of the last rest, and `things` are the pixels, as
     x + iy, of whatever lay there that is like a die, whether or not it could be read. `reader` may be
     replaced at any time, and the dice keep their tracks. The readings depend on the frames and their times
-    alone, and never on how long the work takes. `on_read` is given each picture just before it is read.
+    alone, and never on how long the work takes. `on_read` is given a picture of dice at rest just before
+    it is read.
     """
 
     def __init__(self, reader: Reader, on_read: Callable[[Image], object] = lambda picture: None) -> None:
@@ -46,7 +44,7 @@ class Watcher:
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
         self._gate = FrameGate()
-        self._tracker = Tracker()
+        self._numbers = count(1)  # of tracks, which are never used again
         self._watch: _Watch | None = None
 
     def see(self, image: Image, seconds: float) -> Reading | None:
@@ -57,8 +55,7 @@ class Watcher:
         """As `see`, for a frame from a `FrameGate`, which may be running ahead on another thread."""
         if self._watch is None or frame.first:
             warm_up()
-            self._tracker.forget()
-            self._watch = _Watch(self.reader, self._tracker, frame, self._on_read)
+            self._watch = _Watch(self.reader, self._numbers, frame, self._on_read)
         elif self._watch.reader is not self.reader:
             self._watch.use(self.reader, frame)
         reading = self._watch.follow(frame)
@@ -70,195 +67,153 @@ class _Watch:
     """A watcher's work on one unbroken run of frames."""
 
     def __init__(
-        self, reader: Reader, tracker: Tracker, first: SmallFrame, on_read: Callable[[Image], object]
+        self, reader: Reader, numbers: Iterator[int], first: SmallFrame, on_read: Callable[[Image], object]
     ) -> None:
-        self._on_read = on_read
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
-        self._tracker, self._history = tracker, FrameHistory(first)
-        self._scanner = self._history.scanner
-        self._state = WatchState.CHANGING
-        self._pause: Pause | None = None  # only while PAUSED
+        self._numbers, self._scanner, self._tracker = numbers, Scanner(first), Tracker()
+        self._rests = RestReader(self._tracker, replace(first, picture=None), on_read)
+        self._scans: deque[Scan] = deque(maxlen=MOST_SCANS)
+        self._unsearched: deque[SmallFrame] = deque([first], maxlen=MOST_UNSEARCHED)  # until dice have a size
+        self._passed_over: deque[tuple[SmallFrame, SmallFrame]] = deque(maxlen=4)  # each with the one before
         self._last: Reading | None = None
         self._moved = first.seconds  # when anything last moved on the floor
-        self._searched = self._read_in_vain = -inf  # when dice were last searched for, or found not thrown
+        self._searched = -inf
+        self._settled = False  # the tray is as the last reading gave it
+        self.reader = reader
         self.use(reader, first)
 
     def use(self, reader: Reader, frame: SmallFrame) -> None:
+        self._rests.use(reader, self.reader)
         self.reader = reader
         self._scanner.calibrate(reader.profile, frame)
         self._unscanned = True  # something has happened since the last scan
-        self._given: Scan | None = None  # that of the last reading, if this reader gave it with no problem
-        self._read: Scan | None = None  # the last that the reader saw, while what it made of that holds
 
     @property
     def tray(self) -> Tray:
-        scans = self._history.scans
-        if self._tracker.hidden or (scans and scans[-1].reached_in and not scans[-1].blobs):
-            return Tray.BLOCKED
-        if self._state is not WatchState.SETTLED:
+        if self._scans and (scan := self._scans[-1]).occluded.any():
+            hidden = (rest for rest in self._tracker.dice if rest.hidden)
+            if any(scan.covered(rest.place) for rest in hidden) or (scan.reached_in and not scan.blobs):
+                return Tray.BLOCKED
+        if not self._settled:
             return Tray.MOVING
-        return Tray.STILL if self._tracker.tracks else Tray.EMPTY
+        return Tray.STILL if self._tracker.dice else Tray.EMPTY
 
     def follow(self, frame: SmallFrame) -> Reading | None:
-        history = self._history
         if frame.repeated:  # it would make rolling dice seem to have stopped
             return None
-        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
-            history.add(frame)
-            self._moved, self._unscanned = frame.seconds, True
         if not self._scanner.edge:
             reading = self._search(frame)
             if not self._scanner.edge:
                 return reading
-        if (
-            frame.picture is not None
-            and self._scan_is_due(frame)
-            and (reading := self._scan(frame, frame.picture))
-        ):
-            return reading
-        if self._unscanned:
+        self._track(frame)
+        if self._unscanned or frame.picture is None:
             return None
-        if self._pause and self._has_lasted(self._pause, frame.seconds):
-            return self._give(self._pause)
+        reading = None if self._settled else self._give(frame)
         self._absorb_fixture(frame)
-        return None
+        return reading
 
-    def _hand_at_work(self, seconds: float) -> bool:
-        return self._history.scans[-1].reached_in and seconds - self._moved < HAND_REST
+    def _track(self, frame: SmallFrame) -> None:
+        rests, tracker = self._rests, self._tracker
+        before = rests.frames[-1]
+        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
+            rests.frames.append(replace(frame, picture=None))
+            self._moved, self._unscanned = frame.seconds, True
+        if not self._scan_is_due(frame):
+            if self._moved == frame.seconds:
+                self._passed_over.append((frame, before))
+            return
+        last = self._scans[-1] if self._scans else None
+        # Held against the last movement alone, a die that had changed since would seem to move for ever.
+        scan = self._scanner.scan(
+            frame, last.frame if last and last.seconds > before.seconds else before, last
+        )
+        if last and 0 < scan.running <= FEW and not last.running:
+            # A short roll may be half over by now, so the frame in which it began is followed first.
+            midway = [each for each in self._passed_over if frame.seconds - each[0].seconds >= ROLLING_SCAN]
+            for skipped, its_before in midway[-1:]:
+                tracker.follow(self._scanner.scan(skipped, its_before, last))
+        self._passed_over.clear()
+        tracker.follow(scan)
+        rests.read_stopped(scan, self._scans)
+        self._scanner.edge = rests.edge or self._scanner.edge
+        self._scans.append(scan)
+        if last:  # only the newest scan is ever read
+            self._scans[-2] = replace(last, frame=replace(last.frame, picture=None))
+        self._unscanned = self._settled = False
 
     def _scan_is_due(self, frame: SmallFrame) -> bool:
-        if not self._history.scans:
+        if not self._scans:
             return True
-        last = self._history.scans[-1]
-        waited = frame.seconds - last.seconds
-        if self._unscanned or (self._state is WatchState.CHANGING and last.seconds - self._moved < HAND_REST):
+        last = self._scans[-1]
+        waited, trails = frame.seconds - last.seconds, self._tracker.in_view(last)
+        if self._unscanned or (trails and last.seconds - self._moved < HAND_REST):
             # The first frame in which nothing moves is the soonest that a throw can be read.
-            just_stopped = last.seconds <= self._moved < frame.seconds and not last.reached_in
-            return waited >= SCAN_EVERY or just_stopped
-        if self._pause and self._pause.wants_second_look(frame):
+            if last.seconds <= self._moved < frame.seconds and not last.reached_in:
+                return True
+            return waited >= (ROLLING_SCAN if self._tracker.wants_a_closer_watch(last) else SCAN_EVERY)
+        if frame.picture is not None and self._rests.second_looks(frame):
             return True
         return waited >= IDLE_SCAN and frame.small is not last.frame.small
 
-    def _scan(self, frame: SmallFrame, picture: Image) -> Reading | None:
-        """Moves to the state that this frame calls for. Gives a throw that a hand has come back for."""
-        scan, pause, reading = self._history.scan(frame), self._pause, None
-        self._unscanned = False
-        if pause and pause.disturbed(scan):
-            reading = self._give(pause) if pause.ended_by_a_hand(scan) else None
-            self._change()
-        self._tracker.follow(scan)
-        if self._pause and not self._pause.thrown and self._tracker.last_emptied == scan.seconds:
-            self._change()
-        unknown = [blob for blob in scan.free if not self._tracker.has_one_lying(blob.place, scan.edge)]
-        if any(blob.moving for blob in unknown):
-            self._change()
-        elif self._may_read(scan) and (not self._were_read(unknown) or self._worth_reading(scan)):
-            self._have_read(frame, picture, scan)
-        elif not self._pause:
-            settled = self._read and self._tracker.all_lying
-            self._state = WatchState.SETTLED if settled else WatchState.CHANGING
-        return reading
+    def _is_at_rest(self, seconds: float) -> bool:
+        problem = self._rests.problem is not None
+        return is_at_rest(self._tracker, self._scans, seconds, seconds - self._moved, problem=problem)
 
-    def _change(self) -> None:
-        self._state, self._pause, self._read = WatchState.CHANGING, None, None
-
-    def _may_read(self, scan: Scan) -> bool:
-        """Fingers that arrange dice uncover them again and again, and reading is costly."""
-        if not self._hand_at_work(scan.seconds):
-            return True
-        # While a die is hidden, only a throw would be given.
-        wanted = not self._tracker.hidden or self._history.free_die_moved(scan.seconds - OVERLOOKED)
-        return wanted and scan.seconds - self._read_in_vain >= HAND_REST
-
-    def _were_read(self, blobs: list[Blob]) -> bool:
-        return all(self._read and self._read.shows(blob.place) for blob in blobs)
-
-    def _worth_reading(self, scan: Scan) -> bool:
-        """With no new die in sight: one may have gone, or be too dim for the detector, or be clearer now."""
-        if self._pause:
-            return self._pause.wants_second_look(scan.frame)
-        if self._tracker.hidden:
-            return False
-        if self._moved == scan.seconds or self._hand_at_work(scan.seconds):
-            return (HANDLED_REST if scan.reached_in else 0) <= scan.seconds - self._tracker.last_emptied < inf
-        if self._read is None or not self._tracker.all_lying:
-            return True
-        then, now = self._read.frame, scan.frame
-        unsure = self._last is not None and not self._last.sure
-        differs = motion.moved(now.framing.redraw(then.edges, then.framing), now.edges)
-        return self._scanner.on_floor(differs, now) or (unsure and now.small is not then.small)
-
-    def _have_read(self, frame: SmallFrame, picture: Image, scan: Scan) -> None:
-        history = self._history
-        self._on_read(picture)
-        if self.reader.profile:
-            within, due = unread(scan, self._given, self._tracker.tracks) if self._given else (None, DICE)
-            reading = self.reader.read(picture, None, within, scan.candidates, due)
-        else:  # the next dice may be of another size
-            reading = self.reader.read(picture, self._scanner.edge / frame.scale)
-            reading = reading if reading.dice or scan.reached_in else self.reader.read(picture)
-            self._scanner.edge = _edge(reading, frame) or self._scanner.edge
-        tracks = self._tracker.match(dice_in(reading, history), history)
-        self._pause = Pause.begin(
-            frame, tracks, None if reading.problem == HAND else reading.problem, history
-        )
-        self._state, self._read = WatchState.PAUSED, scan
-        self._read_in_vain = -inf if self._pause.thrown else scan.seconds
-
-    def _has_lasted(self, pause: Pause, seconds: float) -> bool:
-        may_be_carrying = self._hand_at_work(seconds) and seconds - self._tracker.last_emptied < HANDLED_REST
-        if not pause.thrown and (self._tracker.hidden or may_be_carrying):  # only a throw is urgent
-            return False
-        return pause.has_lasted(seconds, self._history.scans, seconds - self._moved)
-
-    def _give(self, pause: Pause) -> Reading | None:
-        """Makes a pause the last reading, and gives that if it is news."""
-        history, last, scan = self._history, self._last, self._history.scans[-1]
-        dice = self._tracker.accept(pause.tracks, pause.frame.seconds)
-        self._last = reading = Reading(dice, pause.problem)
-        self._given = None if pause.problem else self._read
-        self._state, self._pause, self.picture = WatchState.SETTLED, None, pause.frame.picture
+    def _give(self, frame: SmallFrame) -> Reading | None:
+        """Makes the tray the last reading once it is at rest, and gives that if it is news."""
+        scan, tracker, rests = self._scans[-1], self._tracker, self._rests
+        if not self._is_at_rest(frame.seconds):
+            return None
+        # The sweep can wait while every die of a throw is in hand, or an arm would fill it.
+        whole = len(tracker.dice) >= DICE and not all(rest.track for rest in tracker.dice)
+        if not whole and (frame.seconds - self._moved >= HAND_REST or not scan.occluded.any()):
+            rests.sweep(scan, list(self._scans)[:-1])
+            if not self._is_at_rest(frame.seconds):
+                return None
+        last, reading = self._last, Reading(report(tracker, scan, self._numbers), rests.problem)
+        self._last, self._settled, self.picture = reading, True, rests.picture
         clear = (blob.place for blob in scan.blobs if not blob.moving and not scan.covered(blob.place, CLEAR))
         self.things = tuple(map(scan.frame.pixel, clear))
-        self._unscanned = self._read is not scan  # what has changed since it was read may yet be a die
-        history.forget(pause.frame.seconds - MEMORY)
-        if not scan.occluded.any():
+        if not scan.occluded.any() and frame.seconds > self._moved:
             self._scanner.backdrop.learn(scan.frame, [blob.place for blob in scan.blobs], scan.edge)
-        unmoved = all(die.arrival is Arrival.UNMOVED for die in dice)
+        unmoved = all(die.arrival is Arrival.UNMOVED for die in reading.dice)
         return None if last and unmoved and _gist(last) == _gist(reading) else reading
 
     def _absorb_fixture(self, frame: SmallFrame) -> None:
         """Whatever has kept still for long is part of the table, so that nothing blocks the tray for ever."""
-        scan = self._history.scans[-1]
-        patience = HAND_FIXTURE if scan.has_hand or self._tracker.hidden else FIXTURE
-        if frame.seconds - self._moved >= patience and scan.occluded.any():
+        scan = self._scans[-1]
+        if frame.seconds - self._moved < FIXTURE or not scan.occluded.any():
+            return
+        hides_a_die = any(rest.hidden for rest in self._tracker.dice)
+        if frame.seconds - self._moved >= HAND_FIXTURE or not (scan.has_hand or hides_a_die):
             self._scanner.backdrop.learn(frame, [], scan.edge)
             self._moved, self._unscanned = frame.seconds, True
 
     def _search(self, frame: SmallFrame) -> Reading | None:
-        """With no profile, looks for dice of any size. Once some are found, looks back on how they came."""
+        """With no profile, looks for dice of any size. Once some are found, follows the frames so far."""
+        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
+            self._unsearched.append(replace(frame, picture=None))
+            self._moved, self._unscanned, self._settled = frame.seconds, True, False
         lull = frame.seconds - self._moved >= REST / 2
-        if frame.picture is None or not self._unscanned:
-            return None
-        if not lull and frame.seconds - self._searched < SEARCH_EVERY:
-            self._state = WatchState.CHANGING
+        if (
+            frame.picture is None
+            or not self._unscanned
+            or not (lull or frame.seconds - self._searched >= SEARCH_EVERY)
+        ):
             return None
         self._searched, reading = frame.seconds, self.reader.read(frame.picture)
-        self._scanner.edge = _edge(reading, frame)
+        self._scanner.edge = edge_of(reading, frame)
         if self._scanner.edge:
-            self._history.look_back([LookBack(-inf, frame.seconds - SCAN_EVERY)], SCAN_EVERY / 2)
+            for earlier in (each for each in self._unsearched if each.seconds < frame.seconds):
+                self._track(replace(earlier, picture=None))
+            self._unsearched.clear()
+            self._unscanned = True
         elif lull:
-            last, self._last = self._last, Reading((), None if reading.problem == HAND else reading.problem)
-            self._state, self._unscanned = WatchState.SETTLED, False
+            last, self._last = self._last, Reading((), problem_of(reading))
+            self._settled, self._unscanned = True, False
             return None if last == self._last else self._last
         return None
-
-
-def _edge(reading: Reading, frame: SmallFrame) -> float:
-    """The size of a reading's dice in small pixels, or 0 if it has none to go by."""
-    sizes = [die.size for die in reading.dice if die.doubt not in SCENERY + PASSING]
-    return median(sizes) * frame.scale if sizes else 0.0
 
 
 def _gist(reading: Reading) -> object:

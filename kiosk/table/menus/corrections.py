@@ -1,6 +1,7 @@
 """Putting things right: fixing a die, typing in a roll, and looking back."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -10,6 +11,9 @@ from kiosk.rules.games import faces_of
 from kiosk.rules.moves import Aside, Move, Roll, Undo
 from kiosk.rules.refusal import sentence
 from kiosk.rules.sitting import Step
+from kiosk.rules.state import State
+from kiosk.rules.throws import legal_throws
+from kiosk.rules.turn import LegalThrow, Meaning
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.faces import Token
@@ -19,7 +23,6 @@ from kiosk.table.log import Note
 from kiosk.table.menus import debts
 from kiosk.table.menus.sheets import Book, Decision, Menu, MenuChoice
 from kiosk.table.menus.undo import house_rolls
-from kiosk.table.throws.hypotheses import Hypothesis, hypotheses
 from kiosk.table.view import Cue, DieView, Item, Page, Row, Tone
 from kiosk.table.views import recap
 
@@ -143,62 +146,79 @@ def _still_good(sitting: Sitting, since: tuple[Step, ...]) -> list[Move]:
     return moves
 
 
-def typeable(context: Context) -> list[Hypothesis]:
-    """One hypothesis for each roll that could be typed in now."""
+def typeable(context: Context) -> list[LegalThrow]:
+    """One throw for each roll that could be typed in now, with no other press."""
     state = context.ledger.state
-    found: dict[object, Hypothesis] = {}
-    for hypothesis in hypotheses(state):
-        if hypothesis.plain and not state.house_to_play:
-            found.setdefault((hypothesis.due, hypothesis.moves), hypothesis)
+    found: dict[object, LegalThrow] = {}
+    for throw in legal_throws(state):
+        if throw.plain and not state.house_to_play:
+            found.setdefault((throw.due, throw.moves), throw)
     return list(found.values())
+
+
+def after(throw: LegalThrow, state: State) -> State:
+    """The state in which a throw's roll is made."""
+    return reduce(Sitting.play, throw.moves, Sitting(state)).state
+
+
+def throw_words(throw: LegalThrow, state: State) -> str:
+    """What tells a throw from others of as many dice."""
+    if throw.meaning is Meaning.NEXT_PLAYER:
+        return f"for {after(throw, state).player}"
+    if throw.meaning is Meaning.BUY:
+        return "and buy"
+    return TEXTS[state.game].call(throw.call) if throw.call and len(state.turn.distinct_calls) > 1 else ""
 
 
 def type_in(context: Context) -> None:
     found = typeable(context)
     if len(found) == 1:
-        _type_die(context, found[0], [])
+        type_roll(context, found[0])
         return
     choices = [
         MenuChoice(
-            Item(
-                faces.due_words(hypothesis.due).capitalize(),
-                TEXTS[context.ledger.state.game].call(hypothesis.call),
-            ),
-            partial(_type_die, context, hypothesis, []),
+            Item(faces.due_words(throw.due).capitalize(), throw_words(throw, context.ledger.state)),
+            partial(type_roll, context, throw),
         )
-        for hypothesis in found
-        if hypothesis.call
+        for throw in found
     ]
     context.open(Menu(Page("Which dice were thrown?"), lambda: choices))
 
 
-def _type_die(context: Context, hypothesis: Hypothesis, dice: list[Token]) -> None:
-    state, due = context.ledger.state, hypothesis.due
+def type_roll(
+    context: Context, throw: LegalThrow, seen: Sequence[Token] = (), dice: Sequence[Token] = ()
+) -> None:
+    """Asks for the die that follows these `dice`. Each starts on one of the faces that were `seen`."""
+    state, due = context.ledger.state, throw.due
+    player = after(throw, state).player
     if len(dice) == due.count:
-        page = Page(f"Is this {state.player}'s roll?", dice=_drawn(dice))
-        count = partial(_count_typed, context, hypothesis, faces.roll_of(dice))
+        page = Page(f"Is this {player}'s roll?", dice=_drawn([*dice]))
+        count = partial(_count_typed, context, throw, faces.roll_of(dice), answers=bool(seen))
         context.open(Decision(page, ("No: go back", context.back), ("Count it", count)))
         return
     black = len(dice) == due.white
     blanks = [Token("?", index == due.white) for index in range(len(dice) + 1, due.count)]
-    ordinary = state.on_ordinary_dice
+    ordinary, sides = state.on_ordinary_dice, faces_of(state.game, black)
     choices = [
         MenuChoice(
             Item(face, f"shows {side}" if ordinary and side != face else "", (Token(face, black).drawn(),)),
-            partial(_type_die, context, hypothesis, [*dice, Token(face, black)]),
+            partial(type_roll, context, throw, seen, [*dice, Token(face, black)]),
             dice=_drawn([*dice, Token(face, black), *blanks], len(dice)),
         )
-        for face, side in zip(faces_of(state.game, black), ORDINARY, strict=True)
+        for face, side in zip(sides, ORDINARY, strict=True)
     ]
-    title = "The black die" if black else f"Type in {state.player}'s roll"
-    context.open(Menu(Page(title, step=(len(dice) + 1, due.count)), lambda: choices))
+    likeliest = [die.face for die in seen if die.black == black][0 if black else len(dice) :]
+    page = Page("The black die" if black else f"Type in {player}'s roll", step=(len(dice) + 1, due.count))
+    context.open(Menu(page, lambda: choices, sides.index(likeliest[0]) if likeliest else 0))
 
 
-def _count_typed(context: Context, hypothesis: Hypothesis, roll: Roll) -> None:
+def _count_typed(context: Context, throw: LegalThrow, roll: Roll, *, answers: bool) -> None:
+    """A roll that `answers` a question stands for the dice in question, and later throws are still held."""
     context.close()
-    note = Note("typed", f"Typed in for {context.ledger.state.player}: {faces.words(faces.tokens(roll))}")
-    if context.ledger.play(*hypothesis.moves, roll, notes=[note]):
-        context.pending.clear("a roll was typed in")
+    player = after(throw, context.ledger.state).player
+    note = Note("typed", f"Typed in for {player}: {faces.words(faces.tokens(roll))}")
+    if context.ledger.play(*throw.moves, roll, notes=[note]):
+        (context.pending.discard if answers else context.pending.clear)("a roll was typed in")
         dice = _unread(context.ledger.state.game, roll)
         context.ledger.throws.append(RecentThrow(note.text, dice, None, roll))
         if context.camera_down:

@@ -1,212 +1,208 @@
-"""The questions about dice that only a press can settle."""
+"""The one question about dice: it offers the likeliest outcomes in turn, and then any other answer."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from kiosk.rules.moves import Keep, Pass
-from kiosk.rules.turn import Meaning
+from kiosk.rules.moves import Pass, Stand
+from kiosk.rules.refusal import listed
+from kiosk.rules.throws import legal_throws
+from kiosk.rules.turn import LegalThrow, Meaning
 from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.log import Note
-from kiosk.table.prompts.prompt import Prompt
-from kiosk.table.prompts.statements import STATEMENTS
+from kiosk.table.menus import corrections
+from kiosk.table.menus.sheets import Menu, MenuChoice
+from kiosk.table.prompts.prompt import Answer, Prompt, sentences
 from kiosk.table.prompts.turn import price_words
-from kiosk.table.prompts.unscored import Reply, Unscored
-from kiosk.table.throws.account import Denied, GivenUp, SaidColour, SaidDoubt, SaidFace
-from kiosk.table.throws.evidence import Dice, TrackedDie, without
-from kiosk.table.throws.hypotheses import Hypothesis, Late
-from kiosk.table.throws.match import match
-from kiosk.table.throws.verdict import Kind, Why
+from kiosk.table.throws.tray import Dice, was_read_two_ways
+from kiosk.table.throws.verdict import Outcome
+from kiosk.table.throws.ways import Flaw
+from kiosk.table.view import Cue, Item, Page, Tone
 from vision.reading import Doubt
 
+LEFT_OUT = "left out"  # under a die that an answer does not count
 _HARD_TO_READ = {
-    Doubt.COVERED: "It is partly covered.",
-    Doubt.CLIPPED: "It is at the edge of the picture.",
-    Doubt.STEEP: "The camera sees it from too low.",
-    Doubt.FAINT: "It may not be a die at all.",
-    Doubt.UNKNOWN: "The camera does not know this marking.",
+    Doubt.COVERED: "What is ringed is partly covered.",
+    Doubt.CLIPPED: "What is ringed is at the edge of the picture.",
+    Doubt.FAINT: "What is ringed may not be a die at all.",
+    Doubt.UNKNOWN: "The camera does not know the ringed marking.",
+    Doubt.COLOUR: "The camera cannot tell which die is black.",
+    Doubt.COCKED: "If so, what is ringed lies flat.",
+    Doubt.STACKED: "If so, what is ringed lies flat.",
 }
 
 
-def about_unscored(context: Context, usual: Prompt) -> Prompt:
-    """The prompt for the pending verdict. `usual` is the one for this point of the turn."""
-    prompt = (STATEMENTS | _QUESTIONS)[context.pending.verdict.kind](Unscored(context, usual))
-    if held := context.pending.held:
-        waits = "The next throw is" if held == 1 else f"The next {held} throws are"
-        return replace(prompt, detail=f"{waits} held until you answer.")
-    return prompt
+def question(context: Context) -> Prompt:
+    """As in a menu, KEEP is the next answer and STAND chooses. No answer here gives a throw up."""
+    pending = context.pending
+    outcomes: list[Outcome | None] = [*pending.verdict.outcomes, None]
+    outcome, following = (outcomes[(context.choice + step) % len(outcomes)] for step in (0, 1))
 
+    def step(by: int) -> None:
+        context.choice += by
+        context.announcer.cue(Cue.CLICK)
 
-def _untrusted(unscored: Unscored) -> Prompt:
-    dice = unscored.verdict.dice
-    return unscored.ask(
-        "Are these the dice thrown?",
-        f"The camera is unsure: {next(die.problem for die in dice if die.problem)}.",
-        Reply("Count these", partial(unscored.pending.count, dice)),
-        unscored.void("No: throw again", "the camera was unsure"),
-    )
-
-
-def _face(unscored: Unscored) -> Prompt:
-    (die,), add = unscored.verdict.ringed, unscored.pending.add
-    ranked = list(faces.ranked(die.read, unscored.fit.token(die).black, unscored.state))
-    opening = "Did the ringed die land as" if die.two_faces else "Is the ringed die"
-    questions = [(f"{opening} {faces.spoken(face)}?", _saying_face(unscored, die, face)) for face in ranked]
-    if die.faint:
-        note = Note("ignored", "Something in the tray was said not to be a die")
-        litter = Reply("not a die", partial(add, GivenUp(frozenset({die.track})), note))
-        questions.insert(1, ("Is the ringed thing a coin or a cap?", litter))
-        ranked.insert(1, "?")
-    note = Note("ignored", "An unclear die was thrown again")
-    again = Reply("throw it again", partial(add, SaidDoubt(die.track, Doubt.COCKED), note))
-    questions.append(("Throw the ringed die again?", again))
-    why = _HARD_TO_READ.get(die.read.doubt or Doubt.UNCLEAR, "Its face is hard to read.")
-    if die.two_faces:
-        why = f"It showed {faces.spoken(ranked[0])}, and then {faces.spoken(ranked[1])}."
-    prompt, face = (
-        unscored.ask_in_turn(questions, why),
-        [*ranked, "?"][unscored.context.choice % len(questions)],
-    )
-    return replace(prompt, dice=tuple(replace(d, face=face) if d.ringed else d for d in prompt.dice or ()))
-
-
-def _saying_face(unscored: Unscored, die: TrackedDie, face: str) -> Reply:
-    note = Note("counted", f"An unclear die was taken as {faces.spoken(face)}")
-    return Reply(faces.spoken(face), partial(unscored.pending.add, SaidFace(die.track, face), note))
-
-
-def _colour(unscored: Unscored) -> Prompt:
-    def saying(label: str, black: bool) -> Reply:
-        note = Note("counted", f"A die was said to be {'black' if black else 'white'}")
-        return Reply(
-            label, partial(unscored.pending.add, SaidColour(unscored.verdict.ringed[0].track, black), note)
+    if outcome:
+        headline, detail = _asked(context, outcome)
+        yes = logged(context, headline, f"Yes: {_label(context, outcome)}", partial(pending.accept, outcome))
+    else:
+        headline, detail = "Was it something else?", "You can type in the roll."
+        yes = Answer("Yes: something else", partial(_something_else, context), context.question)
+    if held := pending.held:
+        detail = (
+            f"{'The next throw is' if held == 1 else f'The next {held} throws are'} held until you answer."
         )
+    no = Answer(f"No: {_label(context, following)}?", partial(step, 1), context.question)
+    prompt = Prompt(headline, detail, Tone.WARNING, no, yes, asking=True, step=step)
+    return showing(context, prompt, outcome or pending.verdict.likeliest)
 
-    no, yes = saying("No, it is white", False), saying("Yes, it is black", True)
-    return unscored.ask("Is the ringed die the black one?", "The camera cannot tell.", no, yes)
+
+def ask(context: Context) -> None:
+    """The players want to say what the dice are. With no whole roll to offer, they can type one in."""
+    if all(outcome.missing for outcome in context.pending.verdict.outcomes):
+        _something_else(context)
+    else:
+        context.pending.ask()
 
 
-def _pick(unscored: Unscored) -> Prompt:
-    verdict = unscored.verdict
-    questions = [
-        (f"Did {unscored.player} throw {unscored.words(way)}?", _picking(unscored, way))
-        for way in verdict.picks
+def logged(context: Context, asked: str, label: str, act: Callable[[], object]) -> Answer:
+    """An answer that is logged with its question."""
+
+    def answer() -> None:
+        context.pending.note(Note("question", f"{asked} {label}", {"asked": asked, "answer": label}))
+        act()
+
+    return Answer(label, answer, context.question)
+
+
+def showing(context: Context, prompt: Prompt, outcome: Outcome) -> Prompt:
+    """The prompt with an outcome's dice under it. Rings those in doubt, and any that it leaves out."""
+    left_out, state = _left_out(context, outcome), context.ledger.state
+    doubted = [die for die in outcome.dice if die.read.doubt]
+    drawn = [
+        token.drawn(ringed=die in doubted) for die, token in zip(outcome.dice, outcome.tokens, strict=True)
     ]
-    questions.append(("Ignore this throw?", unscored.void("ignore it", "no dice were picked out")))
-    way = [*verdict.picks, verdict.dice][unscored.context.choice % len(questions)]
-    left_out = without(verdict.dice, way)
-    detail = unscored.due
-    if left_out and verdict.why is Why.KNOCKED:
-        detail = "If so, what is ringed was kept and got knocked. Its old value stands."
-    elif left_out:
-        detail = "If so, what is ringed is left out."
-    return unscored.showing(unscored.ask_in_turn(questions, detail), left_out, way + left_out)
+    drawn += [replace(faces.token(die.read, state).drawn(ringed=True), note=LEFT_OUT) for die in left_out]
+    ringed = frozenset(die.now.track for die in (*doubted, *left_out))
+    return replace(prompt, dice=tuple(drawn), ringed=ringed)
 
 
-def _picking(unscored: Unscored, way: Dice) -> Reply:
-    left_out = faces.words(unscored.fit.tokens(without(unscored.verdict.dice, way)))
-    knocked = left_out and unscored.verdict.why is Why.KNOCKED
-    listed = f"A knocked {left_out} was said to be a kept die" if knocked else ""
-    return Reply(unscored.words(way), partial(unscored.pending.count, way, listed))
-
-
-def _whose(unscored: Unscored) -> Prompt:
-    *own, other = unscored.verdict.fits
-    denial = Denied(Meaning.NEXT_PLAYER)
-    if own and own[0].meaning is Meaning.BUY:
-        no = unscored.scoring(f"No: buy{price_words(unscored.state)}", own[0])
-    elif own:
-        no = unscored.scoring(f"No: {unscored.player} threw on", own[0])
-    elif match(unscored.pending.fit(denial)).kind is Kind.WRONG:
-        no = unscored.void("No: scrap the throw", f"{unscored.player} had not finished")
-    else:  # the five dice may yet be the dice due and some kept ones
-        no = Reply(f"No: {unscored.player} threw on", partial(unscored.pending.add, denial))
-    return _handover(unscored, other, no)
-
-
-def _handover(unscored: Unscored, hypothesis: Hypothesis, no: Reply) -> Prompt:
-    then = unscored.fit.sitting.play(hypothesis.moves[0]).state.player
-    did = "pass" if hypothesis.moves == (Pass(),) else f"stand on {unscored.state.stand_score}"
-    detail = f"If so, this is {then}'s roll." if then else "If so, the deal is over."
-    yes = unscored.scoring(f"Yes: {then}'s roll" if then else "Yes", hypothesis)
-    return unscored.ask(f"Did {unscored.player} {did}?", detail, no, yes)
-
-
-def _buy(unscored: Unscored) -> Prompt:
-    player, price = unscored.player, price_words(unscored.state)
-
-    def decline() -> None:
-        if unscored.context.ledger.play(Pass()):
-            unscored.pending.discard(f"{player} did not buy")
-
-    return unscored.ask(
-        f"{player}: buy this throw{price}?",
-        f"It counts only if bought. {unscored.state.turn.total} points are at stake.",
-        unscored.scoring(f"Buy{price}", unscored.verdict.fits[0]),
-        Reply("Pass", decline),
+def _left_out(context: Context, outcome: Outcome) -> Dice:
+    """The lying dice that another likely outcome counts, and this one does not."""
+    counted = {die for each in context.pending.verdict.outcomes if each.chance > 0.01 for die in each.dice}
+    return tuple(
+        die for die in context.pending.tray.unscored if die in counted - set(outcome.dice) and die.lying
     )
 
 
-def _which_call(unscored: Unscored) -> Prompt:
-    fits, count = unscored.verdict.fits, len(unscored.verdict.dice)
-    named = [TEXTS[unscored.state.game].call(each.call) for each in fits if each.call]
-    replies = [unscored.scoring(name, each) for name, each in zip(named, fits, strict=True)]
-    if len(fits) == 1:
-        return unscored.ask(
-            "Change what was kept?", f"These dice fit “{named[0]}”.", replies[0], _as_called(unscored)
+def _words(outcome: Outcome) -> str:
+    """Such as "2, 3 and black 4"."""
+    return listed([die.name for die in sorted(outcome.tokens, key=lambda die: die.black)], "and")
+
+
+def _call(context: Context, outcome: Outcome) -> str:
+    """The call that an outcome takes, if there was a choice of them."""
+    state = context.pending.sitting_of(outcome).state
+    call = outcome.throw.call
+    return TEXTS[state.game].call(call) if call and state.turn.keep_chooses else ""
+
+
+def _label(context: Context, outcome: Outcome | None) -> str:
+    if outcome is None:
+        return "something else"
+    sitting = context.pending.sitting_of(outcome)
+    if outcome.is_the_next_players:
+        then = sitting.play(outcome.throw.moves[0]).state.player
+        return f"{then}'s roll" if then else "the turn was over"
+    if outcome.missing:
+        return f"{faces.dice_words(outcome.missing)} missing"
+    if outcome.throw.meaning is Meaning.BUY:
+        return f"buy{price_words(sitting.state)}"
+    rivals = [each for each in context.pending.verdict.outcomes if each.tokens == outcome.tokens]
+    if len(rivals) > 1 and not outcome.late:
+        return _call(context, outcome) or f"{sitting.state.player} threw on"
+    return _only_face_in_doubt(context, outcome) or faces.words(outcome.tokens)
+
+
+def _only_face_in_doubt(context: Context, outcome: Outcome) -> str:
+    """Such as "a 3", if the face of one die is all that there is to settle."""
+    doubted = [
+        (die, token) for die, token in zip(outcome.dice, outcome.tokens, strict=True) if die.read.doubt
+    ]
+    if len(doubted) != 1 or _left_out(context, outcome) or outcome.flaw is Flaw.COLOURS:
+        return ""
+    ((die, token),) = doubted
+    as_read = token.black == faces.is_black(die.read, context.ledger.state)
+    return faces.spoken(token.face) if as_read and die.read.doubt is not Doubt.COLOUR else ""
+
+
+def _asked(context: Context, outcome: Outcome) -> tuple[str, str]:
+    """The question to which this outcome is the yes, and what more there is to say."""
+    sitting = context.pending.sitting_of(outcome)
+    state, player, call = sitting.state, sitting.state.player, _call(context, outcome)
+    late = f"All {len(outcome.dice)} dice are then one throw, which takes back the last roll." * outcome.late
+    about_dice = late or _about_the_dice(context, outcome)
+    if outcome.is_the_next_players:
+        then = sitting.play(outcome.throw.moves[0]).state.player
+        did = "pass" if outcome.throw.moves == (Pass(),) else f"stand on {state.stand_score}"
+        result = f"If so, this is {then}'s roll." if then else "If so, the deal is over."
+        return f"Did {player} {did}?", sentences(result, about_dice)
+    if outcome.missing:
+        due = f"“{call}” needs" if call else f"{player} throws"
+        are = "Is a die" if outcome.missing == 1 else f"Are {outcome.missing} dice"
+        return f"{are} missing?", f"{due} {faces.due_words(outcome.throw.due)}. If so, the others stand."
+    if outcome.throw.meaning is Meaning.BUY:
+        stake = f"It counts only if bought. {state.turn.total} points are at stake."
+        return f"{player}: buy this throw{price_words(state)}?", about_dice or stake
+    taken = f"That is “{call}”." if call else ""
+    if face := _only_face_in_doubt(context, outcome):
+        return f"Is the ringed die {face}?", sentences(taken, about_dice)
+    return f"Did {player} throw {_words(outcome)}?", sentences(taken, about_dice)
+
+
+def _about_the_dice(context: Context, outcome: Outcome) -> str:
+    if left_out := _left_out(context, outcome):
+        knocked = any(die.origin.earlier for die in left_out) and outcome.flaw is not Flaw.TOO_MANY
+        fate = "was kept and got knocked. Its old value stands" if knocked else "is left out"
+        return f"If so, what is ringed {fate}."
+    for die in outcome.dice:
+        if was_read_two_ways(die.read):
+            state, black = context.ledger.state, faces.is_black(die.read, context.ledger.state)
+            first, then = (faces.spoken(face) for face in faces.ranked(die.read, black, state)[:2])
+            return f"It showed {first}, and then {then}. The face that it landed on counts."
+    if doubt := next(filter(None, (die.read.doubt for die in outcome.dice)), None):
+        return _HARD_TO_READ.get(doubt, "What is ringed is hard to read.")
+    return "The camera did not see them roll." if outcome.flaw is Flaw.UNROLLED else ""
+
+
+def _something_else(context: Context) -> None:
+    """Any legal roll, starting from the faces that were seen; or giving the dice up."""
+    pending, ledger = context.pending, context.ledger
+    state, seen = ledger.state, pending.verdict.likeliest
+
+    def ignore(*moves: Stand | Pass) -> None:
+        context.close()
+        pending.discard(f"{state.player} chose {moves[0]} instead" if moves else "not counted")
+        if moves:
+            ledger.play(*moves)
+
+    throws: dict[object, LegalThrow] = {}
+    for throw in legal_throws(state):
+        throws.setdefault((throw.due, throw.moves), throw)
+    choices = [
+        MenuChoice(
+            Item(f"Type in {faces.due_words(throw.due)}", corrections.throw_words(throw, state)),
+            partial(corrections.type_roll, context, throw, seen.tokens),
         )
-    short, higher = fits[-1].due.count - count, fits[-1].call
-    if short and higher:
-        call = partial(unscored.context.ledger.play, Keep(higher.face))
-        replies[-1] = Reply(f"{faces.dice_words(short)} missing", call)
-    if short and len(replies) == 2:
-        (one, yes), (other, no) = replies
-        return unscored.ask(
-            f"Did {unscored.player} mean to throw only {faces.dice_words(count)}?",
-            f"“{named[-1]}” would need {fits[-1].due.count} dice.",
-            Reply(f"Yes: {one}", yes),
-            Reply(f"No: {other}", no),
-        )
-    questions = [(f"{reply.label}?", reply) for reply in replies]
-    return unscored.ask_in_turn(questions, "The tray does not show which was kept.")
-
-
-def _as_called(unscored: Unscored) -> Reply:
-    """The dice may yet be those that were called for, and some kept ones that they knocked."""
-    denial = Denied(Meaning.OTHER_CALL)
-    if match(unscored.pending.fit(denial)).why is Why.KNOCKED:
-        return Reply("No: a kept die was knocked", partial(unscored.pending.add, denial))
-    return unscored.void("No: throw again", "not the dice chosen")
-
-
-def _late(unscored: Unscored) -> Prompt:
-    (hypothesis,), count = unscored.verdict.fits, len(unscored.verdict.dice)
-    no = Reply("No: the last roll stands", partial(unscored.pending.add, Denied(Late.DICE)))
-    if hypothesis.meaning is Meaning.NEXT_PLAYER:
-        detail = f"If so, all {count} dice are one throw, which takes back the last roll."
-        return replace(_handover(unscored, hypothesis, no), detail=detail)
-    yes = unscored.scoring("Yes: count them all", hypothesis)
-    return unscored.ask(
-        f"Were these {count} dice one throw?", "What is ringed landed after the others.", no, yes
-    )
-
-
-def _unsaved(unscored: Unscored) -> Prompt:
-    # Any press is followed by another try at whatever waits.
-    again, ignore = Reply("Try again", lambda: None), unscored.void("Ignore it", "it was not saved")
-    return unscored.ask("This throw is not saved yet", "", again, ignore)
-
-
-_QUESTIONS: dict[Kind, Callable[[Unscored], Prompt]] = {
-    Kind.UNTRUSTED: _untrusted,
-    Kind.FACE: _face,
-    Kind.COLOUR: _colour,
-    Kind.PICK: _pick,
-    Kind.WHOSE: _whose,
-    Kind.BUY: _buy,
-    Kind.WHICH_CALL: _which_call,
-    Kind.LATE: _late,
-    Kind.THROW: _unsaved,
-}
+        for throw in sorted(throws.values(), key=lambda throw: throw != seen.throw)
+        if not corrections.after(throw, state).over
+    ]
+    choices.append(MenuChoice(Item("Ignore these dice"), ignore, "Ignore them"))
+    for move, label in ((Stand(), f"stand on {state.stand_score}"), (Pass(), "pass")):
+        if ledger.current.allows(move):
+            choices.append(
+                MenuChoice(Item(f"Ignore them, and {label}"), partial(ignore, move), "Ignore them")
+            )
+    context.open(Menu(Page("What was thrown?"), lambda: choices))

@@ -1,124 +1,156 @@
-"""What is said about dice that wait for more dice, or to be thrown properly. No press is needed."""
+"""What is said about dice that are not scored, short of a question. Throwing properly needs no press."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from kiosk.rules.turn import Meaning
 from kiosk.table import faces
+from kiosk.table.context import Context
 from kiosk.table.prompts import outlook
-from kiosk.table.prompts.prompt import Prompt, sentences
-from kiosk.table.prompts.unscored import Reply, Unscored
-from kiosk.table.throws.account import Picking, SaidDoubt
-from kiosk.table.throws.verdict import Kind, Why
-from vision.reading import Doubt
+from kiosk.table.prompts.prompt import Answer, Prompt, sentences
+from kiosk.table.prompts.questions import ask, logged, question, showing
+from kiosk.table.prompts.turn import due_now
+from kiosk.table.throws.verdict import WORTH_ASKING, Kind, Verdict, is_stray
+from kiosk.table.throws.ways import Flaw
+from kiosk.table.view import Tone
+from vision.reading import Arrival, Doubt
 
-REASONS = {
-    Why.SET_DOWN: "These dice were not seen to roll",
-    Why.UNSEEN: "The camera did not see these dice land",
-    Why.PARTLY_ROLLED: "Not every die was seen to roll",
-    Why.CROWDED: "There are too many dice in the tray",
-    Why.THROWN_TWICE: "Some of these dice were thrown twice",
-    Why.LEFT_OVER: "Some may be left from a throw that was not scored",
-    Why.NOT_PICKED_UP: "The dice to throw were not picked up",
-    Why.TAKEN_AWAY: "More were thrown, and some were taken out",
-    Why.TOO_MANY: "Too many dice",
-    Why.NOT_DUE: "Those are the wrong dice",
-    Why.OTHER_SET: "Those look like the other game's dice",
+LIKELY = 0.8  # the chance of one roll, above which a single press counts it
+_FLAWS = {
+    Flaw.UNROLLED: "These dice were not seen to roll",
+    Flaw.TOO_MANY: "Too many dice",
+    Flaw.NOT_PICKED_UP: "The dice to throw were not picked up",
+    Flaw.THROWN_TWICE: "Some of these dice were thrown twice",
+    Flaw.LEFT_OVER: "Some may be left from a throw that was not scored",
+    Flaw.UNTRUSTED: "The camera is unsure",
+    Flaw.OTHER_SET: "Those look like the other game's dice",
+    Flaw.COLOURS: "Those are the wrong dice",
 }
 
 
-def _counting(unscored: Unscored) -> Reply | None:
-    """The way to count a fair throw all the same."""
-    picks, pending = unscored.verdict.picks, unscored.pending
-    if picks == (unscored.verdict.dice,):
-        return Reply("Count these", partial(pending.count, picks[0]))
-    return Reply("Pick out the throw", partial(pending.add, Picking())) if picks else None
+def about_unscored(context: Context, usual: Prompt) -> Prompt:
+    """The prompt for the pending verdict. `usual` is the one for this point of the turn."""
+    return _PROMPTS[context.pending.verdict.kind](context, usual)
 
 
-def _nothing(unscored: Unscored) -> Prompt:
-    """Dice are often set down between throws, so this is said quietly."""
-    usual, verdict = unscored.usual, unscored.verdict
-    if verdict.why is None or not verdict.dice:
+def flaw_words(context: Context) -> str:
+    """Why the dice on offer were not simply scored."""
+    outcome, state = context.pending.verdict.likeliest, context.ledger.state
+    dark = sum(die.read.colour == "black" for die in outcome.dice)
+    if outcome.flaw is Flaw.COLOURS and outcome.throw.due == state.dice and dark != 1:
+        return f"{state.title} needs one dark die"
+    if outcome.flaw is Flaw.UNTRUSTED:
+        return f"The camera is unsure: {next(die.problem for die in outcome.dice if die.problem)}"
+    return _FLAWS[outcome.flaw or Flaw.UNROLLED]
+
+
+def _asking(context: Context, label: str) -> Answer:
+    return Answer(label, partial(ask, context), context.question)
+
+
+def _may_be_the_players_throw(verdict: Verdict) -> bool:
+    """Then a tap of STAND, which may be meant to bank it, must not give it up."""
+    picked_up = 2 * verdict.likeliest.strangers < verdict.likeliest.throw.due.count
+    # If the same dice do as well for the next player, STAND hands them over and loses nothing.
+    theirs = [each for each in verdict.outcomes if each.is_the_next_players and each.chance >= WORTH_ASKING]
+    handed_over = any(
+        each.dice == verdict.dice and each.missing <= verdict.likeliest.missing for each in theirs
+    )
+    return verdict.thrown >= WORTH_ASKING and picked_up and not handed_over
+
+
+def _statement(context: Context, usual: Prompt, headline: str, detail: str, keep: Answer | None) -> Prompt:
+    verdict, prompt = context.pending.verdict, Prompt(headline, detail, Tone.WARNING, keep)
+    if _may_be_the_players_throw(verdict) or (not usual.stand and verdict.kind is Kind.WAIT):
+        return replace(prompt, stand=_asking(context, "Say what was thrown"))
+    return replace(prompt, stand=usual.stand, stand_note=usual.stand_note)
+
+
+def _nothing(context: Context, usual: Prompt) -> Prompt:
+    """Dice are often set down between throws, so this is said quietly, and not of kept ones put back."""
+    new = [die for die in context.pending.tray.unscored if die.lying and die.read in die.landing.new]
+    if len(new) == len(context.pending.put_back):
         return usual
-    were = "was" if len(verdict.dice) == 1 else "were"
-    detail = f"{faces.dice_words(len(verdict.dice))} {were} not seen to roll, so nothing is scored."
-    keep = _counting(unscored)
-    return replace(usual, detail=detail, keep=unscored.answer(detail, keep) if keep else usual.keep)
-
-
-def _short(unscored: Unscored) -> Prompt:
-    verdict, player = unscored.verdict, unscored.player
-    count, due = len(verdict.dice), verdict.fits[0].due.count
-    alarm = outlook.alarm(unscored.context.ledger.current)
-    if verdict.why is Why.STRAY:
-        detail = (
-            f"Only {count} of {due} dice were thrown. {player}: throw {faces.due_words(verdict.fits[0].due)}."
-        )
-        prompt = unscored.state_that(f"{alarm} {player} throws now".strip(), detail, _counting(unscored))
-        return unscored.showing(prompt, ())
-    last = "the last one" if due - count == 1 else f"the last {due - count}"
-    ringed = "Throw what is ringed." if verdict.ringed else ""
-    detail = sentences(alarm, ringed, f"The others stand for {player}.")
-    return unscored.state_that(f"{count} of {due} dice: throw {last}", detail, _counting(unscored))
-
-
-def _cocked(unscored: Unscored) -> Prompt:
-    ringed = unscored.verdict.ringed
-    lying = [die for die in ringed if die.lying]
-    dice, it = ("die", "It looks") if len(lying or ringed) == 1 else ("dice", "They look")
-    if not lying:
-        return unscored.state_that(f"Throw the {dice} that you picked up", "The others stand.")
-    headline = f"Throw the ringed {dice} again"
-    if all(die.said_doubt for die in lying):
-        return unscored.state_that(headline, "The others stand.")
-    how = "to be on top of another" if lying[0].read.doubt is Doubt.STACKED else "cocked"
-    flat = partial(unscored.pending.add, *(SaidDoubt(die.track, Doubt.UNCLEAR) for die in lying))
-    label = "It lies flat" if len(lying) == 1 else "They lie flat"
-    return unscored.state_that(headline, f"{it} {how}. The others stand.", Reply(label, flat))
-
-
-def _wrong(unscored: Unscored) -> Prompt:
-    verdict = unscored.verdict
-    assert verdict.why
-    detail = f"Nothing is scored. {unscored.due}"
-    if any(each.meaning is Meaning.NEXT_PLAYER for each in verdict.fits):
-        detail = f"{unscored.due} If the turn is over, press STAND."
-    headline, state = REASONS[verdict.why], unscored.context.ledger.state
-    one_colour = len({die.read.colour for die in verdict.dice}) == 1
-    if (
-        verdict.why is Why.NOT_DUE
-        and state.dice.black
-        and len(verdict.dice) == state.dice.count
-        and one_colour
-    ):
-        headline = f"{state.title} needs one dark die"
-    return unscored.state_that(headline, detail, _counting(unscored))
-
-
-def _offer(unscored: Unscored) -> Prompt:
-    verdict, usual, count = unscored.verdict, unscored.usual, _counting(unscored)
-    assert verdict.why
-    assert count
-    reason, player = REASONS[verdict.why], unscored.player
-    if unscored.pending.held:
-        no = unscored.void("No: ignore it", "not counted")
-        return unscored.ask(f"Count this as {player}'s throw?", "", count, no)
-    if verdict.why is not Why.SET_DOWN:
-        return unscored.state_that(reason, f"{player}: press KEEP to count them, or throw again.", count)
-    hint = "" if unscored.context.cup else " Using a cup? Say so under New game."
+    were = "was" if len(new) == 1 else "were"
+    detail = f"{faces.dice_words(len(new))} {were} not seen to roll, so nothing is scored."
+    unseen = context.pending.verdict.outcomes and any(die.read.arrival is not Arrival.PLACED for die in new)
     return replace(
-        unscored.state_that(usual.headline, f"{reason}.{hint}", count),
-        stand=usual.stand,
-        stand_note=usual.stand_note,
-        tone=usual.tone,
+        usual, detail=detail, keep=_asking(context, "Say what was thrown") if unseen else usual.keep
     )
 
 
-STATEMENTS: dict[Kind, Callable[[Unscored], Prompt]] = {
+def _waiting(context: Context, usual: Prompt) -> Prompt:
+    outcome, sitting = context.pending.verdict.likeliest, context.ledger.current
+    due, count, player = outcome.throw.due, len(outcome.dice), sitting.state.player
+    alarm, keep = outlook.alarm(sitting), usual.keep
+    if cocked := outcome.cocked:
+        how = "to be on top of another" if cocked[0].read.doubt is Doubt.STACKED else "cocked"
+        dice, looks, lies = (
+            ("die", "It looks", "It lies") if len(cocked) == 1 else ("dice", "They look", "They lie")
+        )
+        headline, detail = f"Throw the ringed {dice} again", f"{looks} {how}. The others stand."
+        keep = _asking(context, f"{lies} flat")
+    elif outcome.flaw in (Flaw.TOO_MANY, Flaw.COLOURS, Flaw.OTHER_SET) or outcome.is_the_next_players:
+        over = "If the turn is over, press STAND." if outcome.is_the_next_players else ""
+        headline = _FLAWS[Flaw.COLOURS if outcome.flaw is not Flaw.OTHER_SET else Flaw.OTHER_SET]
+        detail, keep = (
+            sentences(f"{player} throws {due_now(sitting.state)}.", over),
+            _asking(context, "Say what was thrown"),
+        )
+    elif is_stray(outcome.dice, sitting):
+        headline = f"{alarm} {player} throws now".strip()
+        detail = f"Only {count} of {due.count} dice were thrown. {player}: throw {faces.due_words(due)}."
+    else:
+        last = "one" if outcome.missing == 1 else outcome.missing
+        headline = f"{count} of {due.count} dice: throw the last {last}"
+        detail = sentences(
+            alarm, "Throw what is ringed." * bool(outcome.strangers), f"The others stand for {player}."
+        )
+    prompt = showing(context, _statement(context, usual, headline, detail, keep), outcome)
+    if outcome.strangers and due == sitting.state.dice:
+        return replace(prompt, ringed=prompt.ringed | {die.now.track for die in context.pending.tray.beside})
+    return prompt
+
+
+def _offering(context: Context, usual: Prompt) -> Prompt:
+    pending, state = context.pending, context.ledger.state
+    outcome, why = pending.verdict.likeliest, flaw_words(context)
+    in_doubt = (
+        outcome.missing
+        or outcome.late
+        or outcome.flaw is Flaw.TOO_MANY
+        or any(die.read.doubt for die in outcome.dice)
+    )
+    if outcome.chance >= LIKELY and outcome.throw.plain and not in_doubt:
+        keep = logged(context, why, "Count these", partial(pending.accept, outcome))
+        detail = f"{state.player}: press KEEP to count them, or throw again."
+    else:
+        keep = _asking(context, "Say what was thrown")
+        detail = f"Nothing is scored. {state.player} throws {due_now(state)}."
+    prompt = _statement(context, usual, why, detail, keep)
+    if is_quiet(pending.verdict):
+        hint = "" if context.cup else " Using a cup? Say so under New game."
+        prompt = replace(prompt, headline=usual.headline, detail=f"{why}.{hint}", tone=usual.tone)
+    return showing(context, prompt, outcome)
+
+
+def is_quiet(verdict: Verdict) -> bool:
+    """Whether the dice were plainly set down, as they often are, so that no sound is made."""
+    return verdict.kind is Kind.NOTHING or (verdict.kind is Kind.OFFER and verdict.thrown < WORTH_ASKING)
+
+
+def _unsaved(context: Context, usual: Prompt) -> Prompt:
+    # Any press is followed by another try at whatever waits.
+    headline = "This throw is not saved yet"
+    again = logged(context, headline, "Try again", lambda: None)
+    prompt = Prompt(headline, "", Tone.WARNING, again, again, asking=True)
+    return showing(context, prompt, context.pending.verdict.likeliest)
+
+
+_PROMPTS: dict[Kind, Callable[[Context, Prompt], Prompt]] = {
     Kind.NOTHING: _nothing,
-    Kind.SHORT: _short,
-    Kind.COCKED: _cocked,
-    Kind.WRONG: _wrong,
-    Kind.OFFER: _offer,
+    Kind.WAIT: _waiting,
+    Kind.OFFER: _offering,
+    Kind.QUESTION: lambda context, _: question(context),
+    Kind.THROW: _unsaved,
 }

@@ -6,7 +6,7 @@ from functools import partial
 from kiosk.rules.moves import Buy, Keep, Move, Pass, Stand
 from kiosk.rules.refusal import counted, listed
 from kiosk.rules.state import State
-from kiosk.rules.turn import Call, Meaning, Phase
+from kiosk.rules.turn import Call, Phase
 from kiosk.table.context import Context
 from kiosk.table.faces import dice_words, due_words
 from kiosk.table.games import TEXTS
@@ -130,16 +130,12 @@ def _play(context: Context, move: Move) -> None:
     """A choice made with the player's next throw partly in sight is allowed, but not quietly."""
     pending, player, notes = context.pending, context.ledger.state.player, []
     verdict = pending.verdict
-    seen = sum(die.rolled and not die.faint for die in verdict.dice)
+    seen = sum(die.rolled for die in verdict.dice)
     if seen and move != Keep():
         notes.append(Note("counted", f"{player} chose {move} with {dice_words(seen)} thrown"))
     if not context.ledger.play(move, notes=notes):
         return
     if isinstance(move, Keep):
         context.announcer.cue(Cue.KEEP)
-    elif (
-        isinstance(move, Stand | Pass)
-        and verdict.fits
-        and verdict.fits[-1].meaning is not Meaning.NEXT_PLAYER
-    ):
+    elif isinstance(move, Stand | Pass) and not verdict.may_be_the_next_players:
         pending.discard(f"{player}'s turn ended")

@@ -1,20 +1,22 @@
 """A throw as it is logged, and as it is kept for looking at again."""
 
+from collections.abc import Sequence
+
+from kiosk.rules.state import State
 from kiosk.table import faces
+from kiosk.table.faces import Token
 from kiosk.table.ledger import ReadDie, RecentThrow
 from kiosk.table.log import Note
-from kiosk.table.throws.evidence import Dice
-from kiosk.table.throws.fit import Fit
+from kiosk.table.throws.snapshots import Snapshot
 from kiosk.table.view import Mark, Picture
 from vision.reading import Die
 
 
-def logged(kind: str, text: str, fit: Fit, dice: Dice) -> Note:
+def logged(kind: str, text: str, dice: Sequence[Die], landing: Snapshot, state: State) -> Note:
     """A note with the dice as they were read, the whole reading behind them, and its picture."""
-    landing = fit.evidence.landing
     detail = {
-        "dice_set": faces.dice_set(fit.state),
-        "dice": [_described(die.read) for die in dice],
+        "dice_set": faces.dice_set(state),
+        "dice": [_described(die) for die in dice],
         "in_tray": len(landing.dice),
         "problem": landing.problem,
     }
@@ -34,14 +36,12 @@ def _described(die: Die) -> dict[str, object]:
     }
 
 
-def remembered(text: str, fit: Fit, dice: Dice) -> RecentThrow:
-    landing = fit.evidence.landing
-    tokens = {die.track: fit.token(die) for die in dice}
+def remembered(
+    text: str, dice: Sequence[Die], tokens: Sequence[Token], landing: Snapshot, state: State
+) -> RecentThrow:
+    pairs = list(zip(dice, tokens, strict=True))
     read = tuple(
-        ReadDie(
-            tokens[die.track], faces.ranked(die.read, tokens[die.track].black, fit.state), die.read.confidence
-        )
-        for die in dice
+        ReadDie(token, faces.ranked(die, token.black, state), die.confidence) for die, token in pairs
     )
-    marks = tuple(Mark(d.x, d.y, d.size, tokens[d.track].face) for d in landing.dice if d.track in tokens)
+    marks = tuple(Mark(die.x, die.y, die.size, token.face) for die, token in pairs)
     return RecentThrow(text, read, Picture(landing.picture, marks) if landing.picture else None)

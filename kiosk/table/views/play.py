@@ -7,10 +7,11 @@ from kiosk.table import faces
 from kiosk.table.context import Context
 from kiosk.table.games import TEXTS
 from kiosk.table.prompts.prompt import Prompt
-from kiosk.table.view import Mark, Picture, Play, Tone
+from kiosk.table.view import DieView, Mark, Picture, Play, Tone
 from kiosk.table.views import recap
 from kiosk.table.views.bracket import bracket_view, how_it_stands
 from kiosk.table.views.dice import TurnDice, among, turn_dice
+from vision.reading import Doubt
 
 
 def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
@@ -32,7 +33,7 @@ def play_view(context: Context, prompt: Prompt, *, marked: bool) -> Play:
         detail=prompt.detail,
         tone=prompt.tone,
         asking=prompt.asking,
-        dice=shown.dice,
+        dice=shown.dice if prompt.dice is not None else _with_unseen_marked(context, shown.dice),
         dice_owner=owner,
         kept=shown.kept,
         tray=Picture(marks=_marks(context, prompt) if marked and not by_the_house else ()),
@@ -77,7 +78,7 @@ def _dice(sitting: Sitting, prompt: Prompt) -> tuple[TurnDice, str | None]:
 
 def _evidence(context: Context, prompt: Prompt) -> Picture:
     """The picture in which the unscored dice landed, or with none the tray as it is now."""
-    landing = context.pending.fit_of_verdict().evidence.landing
+    landing = context.pending.tray.landing
     if not landing.picture:
         return Picture(marks=_marks(context, prompt))
     rings = (
@@ -87,10 +88,26 @@ def _evidence(context: Context, prompt: Prompt) -> Picture:
 
 
 def _marks(context: Context, prompt: Prompt) -> tuple[Mark, ...]:
-    marks = []
-    for die in context.pending.tray:
-        now, ringed = die.now, die.track in prompt.ringed
-        if ringed or not die.faint:
-            face = die.said_face or ("?" if now.doubt else faces.token(die.read, context.ledger.state).face)
-            marks.append(Mark(now.x, now.y, now.size, face, Tone.WARNING if ringed else Tone.PLAIN))
+    pending, marks = context.pending, []
+    ringed = prompt.ringed | {die.track for die in pending.unseen}
+    for die in pending.snapshots.latest.dice:
+        value = pending.value(die)
+        if die.track in ringed or value.doubt not in (Doubt.FAINT, Doubt.UNKNOWN):
+            face = "?" if value.doubt else faces.token(value, context.ledger.state).face
+            marks.append(
+                Mark(die.x, die.y, die.size, face, Tone.WARNING if die.track in ringed else Tone.PLAIN)
+            )
     return tuple(marks)
+
+
+def _with_unseen_marked(context: Context, dice: tuple[DieView, ...]) -> tuple[DieView, ...]:
+    """A die of a fair throw that was never seen to roll counts, but everybody is shown which it was."""
+    unseen = [faces.token(context.pending.value(die), context.ledger.state) for die in context.pending.unseen]
+    marked = []
+    for die in dice:
+        if (token := faces.Token(die.face, die.black)) in unseen:
+            unseen.remove(token)
+            marked.append(replace(die, ringed=True, note="not seen"))
+        else:
+            marked.append(die)
+    return tuple(marked)
