@@ -86,7 +86,7 @@ class Die:
     origin: Origin | None = None  # from a watcher, for a die that has moved since the reading before
     presence: float = 1.0
     colour_unsure: bool = False  # whatever `doubt` names, since that is only the chief one
-    only_if_short: bool = False  # its one doubt is a slight one of a stack, which a full count of dice ends
+    only_if_short: bool = False  # it looks a little stacked, which matters only while a die is missing
 
     @property
     def face(self) -> Face:

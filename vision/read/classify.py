@@ -110,12 +110,6 @@ def _with_a_face(rows: Array) -> Array:
     return np.asarray(real * rows[:, outputs.MARK][:, : outputs.FOREIGN].max(1))
 
 
-def quick_lean(pyramid: Pyramid, pixel: complex, size: float, models: Path) -> complex | None:
-    """The lean of the die at this pixel, or None if a quick look finds none there."""
-    [row] = _look(pyramid, np.array([[pixel.real, pixel.imag]]), np.array([size]), QUICK, models)
-    return complex(*row[outputs.LEAN]) if row[outputs.LIE][Lie.NOT_A_DIE] < 0.5 else None
-
-
 def _is_plain(rows: Array, flat_leans: Array) -> Array:
     """Which looks were squarely at a level die with a clear face and colour. It may yet be on another."""
     lies, dark = rows[:, outputs.LIE], rows[:, outputs.DARK]

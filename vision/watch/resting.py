@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import inf
 from statistics import median
 
 from vision.reader import HAND, Reader
-from vision.reading import Die, Doubt, Reading
+from vision.reading import DICE, Die, Doubt, Reading
 from vision.types import Array, Image
 from vision.watch import motion, patches
 from vision.watch.frame_gate import SmallFrame
@@ -175,14 +176,24 @@ class RestReader:
         if not scan.running:  # this picture may be the reading's own
             self._on_read(picture)
         if self._reader.profile:
-            reading = self._reader.read(picture, None, within)
+            reading = self._reader.read(picture, None, within, scan.candidates, self._due(scan, within))
         else:  # the next dice may be of another size
             reading = self._reader.read(picture, scan.edge / scan.frame.scale)
             if not (reading.dice or scan.reached_in or scan.frame.moved is not None):
                 reading = self._reader.read(picture)
             self.edge = edge_of(reading, scan.frame)
         self.picture, self.problem = picture, problem_of(reading)
-        return [die for die in reading.dice if self._is_a_die(die, scan)]
+        # Whether a die is missing, and so may be beneath another, is for the table to say.
+        dice = (replace(die, doubt=None) if die.only_if_short else die for die in reading.dice)
+        return [die for die in dice if self._is_a_die(die, scan)]
+
+    def _due(self, scan: Scan, within: Array | None) -> int:
+        """The most dice that can be within a mask, beside those that lie or run elsewhere."""
+        if within is None:
+            return DICE
+        lying = (rest.place for rest in self._tracker.dice if not rest.hidden and not _in_doubt(rest))
+        running = (trail.last.place for trail in self._tracker.in_view(scan) if trail.last.bold)
+        return max(DICE - sum(not scan.share(within, place, 0) for place in (*lying, *running)), 0)
 
     def _is_a_die(self, die: Die, scan: Scan) -> bool:
         place = scan.frame.place(die.x, die.y)

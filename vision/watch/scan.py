@@ -102,12 +102,13 @@ class Scan:
 
     def covered(self, place: complex, across: float = 2) -> float:
         """The share of the square round a place, so many die edges across, that is occluded."""
-        return self._share(self.occluded, place, across)
+        return self.share(self.occluded, place, across)
 
     def is_dark(self, place: complex) -> bool:
-        return self._share(self.dark, place, 1) > 0.5
+        return self.share(self.dark, place, 1) > 0.5
 
-    def _share(self, mask: Array, place: complex, across: float) -> float:
+    def share(self, mask: Array, place: complex, across: float) -> float:
+        """Of the square round a place, so many die edges across, that a mask marks."""
         pixel, side = self.frame.framing.pixel(place) / 2, max(2, round(across * self.edge / 2))
         return cv2.mean(cv2.getRectSubPix(mask, (side, side), (pixel.real, pixel.imag)))[0]
 

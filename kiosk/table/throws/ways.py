@@ -23,6 +23,7 @@ from vision.reading import Die, Origin
 MEANINGS = {Meaning.THROW_ON: 1.0, Meaning.BUY: 1.0, Meaning.NEXT_PLAYER: 0.1, Meaning.OTHER_CALL: 0.005}
 AFTER_A_PRESS = 0.01  # that the next player threw the very dice that this one had just called for
 MISSING = (1.0, 0.015, 0.004)  # no die, one, or more come late, or are hidden or on the floor
+MAY_BE_BENEATH = 5.0  # times that, if a die looks a little as if it were on another
 SORTED_OTHERWISE = 0.03  # dice are missing, though the last roll was seen parted for another throw
 # And for each die:
 NOT_PICKED_UP = 0.002  # it lies there still, and is not a kept one
@@ -147,6 +148,8 @@ def _ways(tray: Tray, state: State, throw: LegalThrow, prior: float) -> Iterator
             absent, tardy = (
                 MISSING[min(count, len(MISSING) - 1)] for count in (throw.due.count - size, late)
             )
+            if size < throw.due.count and any(die.read.only_if_short for die in part):
+                absent *= MAY_BE_BENEATH
             unthrown = prod(map(sum, handfuls.values())) - thrown - set_down
             if size == throw.due.count:  # dice are set down at any pace, and do not await more
                 unthrown += set_down / tardy
