@@ -13,7 +13,7 @@ from kiosk.app import Kiosk
 from kiosk.cli.common import PATH, BadInput, complain, config_option, data_option, json_option
 from kiosk.cli.showing import check_screenshot, print_move, print_question, save_screenshot, screenshot_option
 from kiosk.core.journal import Journal
-from kiosk.films import Outcome, moves_between
+from kiosk.films import Consequence, moves_between
 from kiosk.operator import Profiles
 from kiosk.operator.bundle import is_bundle, open_bundle
 from kiosk.operator.services import AtOnce
@@ -136,7 +136,7 @@ def _replay_bundle(
             as_json,
             questions,
         )
-        outcome = Outcome.of(moves_between(before, kiosk.table.sitting), kiosk.table.asking is not None)
+        outcome = Consequence.of(moves_between(before, kiosk.table.sitting), kiosk.table.asking is not None)
         if png:
             save_screenshot(kiosk, png)
     if outcome != throw.outcome:

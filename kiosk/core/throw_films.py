@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kiosk.core.projector import Projector
 from kiosk.core.vision_pipeline import TrayReport
-from kiosk.films import Film, FilmedThrow, FilmReel, Outcome, Position, moves_between
+from kiosk.films import Consequence, Film, FilmedThrow, FilmReel, Position, moves_between
 from kiosk.operator.saved_films import load_film, save_film
 from kiosk.rules import Move, Sitting
 from kiosk.rules.sitting import UNDO_DEPTH
@@ -46,7 +46,7 @@ class _Take:
 
     def filmed(self) -> FilmedThrow:
         """May wait for the film, so it is not for the main loop."""
-        position, outcome = Position.of(self.before, self.cup), Outcome.of(self.moves, self.asked)
+        position, outcome = Position.of(self.before, self.cup), Consequence.of(self.moves, self.asked)
         return FilmedThrow(self.film.result(), position, outcome, self.profile)
 
 

@@ -3,15 +3,15 @@
 from kiosk.films.film import SLOW_MOTION, Film, FilmFrame
 from kiosk.films.position import Position
 from kiosk.films.reel import FilmReel
-from kiosk.films.throw import FilmedThrow, Outcome, moves_between
+from kiosk.films.throw import Consequence, FilmedThrow, moves_between
 
 __all__ = [
     "SLOW_MOTION",
+    "Consequence",
     "Film",
     "FilmFrame",
     "FilmReel",
     "FilmedThrow",
-    "Outcome",
     "Position",
     "moves_between",
 ]

@@ -12,7 +12,7 @@ import PIL.Image
 from kiosk.films.film import Film, FilmFrame
 from kiosk.films.position import Position
 from kiosk.films.reel import MOST_FRAMES
-from kiosk.films.throw import FilmedThrow, Outcome
+from kiosk.films.throw import Consequence, FilmedThrow
 from kiosk.rules import Refused
 from kiosk.rules.names import MAX_PLAYERS
 from vision.profile import Profile
@@ -51,7 +51,7 @@ def film_from_parts(read: Callable[[str], bytes], profile: Profile | None) -> Fi
             if sum(map(len, jpegs.values())) > LARGEST:
                 raise VisionError(f"its film is larger than the limit of {LARGEST // 10**6} MB")
         frames.append(FilmFrame(float(seconds), (left, top, width, height), jpegs[number]))
-    outcome = Outcome(tuple(map(str, index["outcome"]["moves"])), bool(index["outcome"]["asked"]))
+    outcome = Consequence(tuple(map(str, index["outcome"]["moves"])), bool(index["outcome"]["asked"]))
     return FilmedThrow(Film(tuple(frames)), _position(index["position"]), outcome, profile)
 
 

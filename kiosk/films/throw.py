@@ -17,7 +17,7 @@ def moves_between(before: Sitting | None, after: Sitting | None) -> list[Move]:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Consequence:
     """What the table did with no press: the moves that it made, and whether it was left asking."""
 
     moves: tuple[str, ...] = ()
@@ -39,5 +39,5 @@ class FilmedThrow:
 
     film: Film
     position: Position
-    outcome: Outcome
+    outcome: Consequence
     profile: Profile | None

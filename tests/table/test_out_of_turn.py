@@ -85,12 +85,6 @@ def test_taking_away_the_die_too_many_does_not_make_a_throw():
     assert (pub.moves, pub.table.asking) == ([], "Some of these dice were thrown twice")
 
 
-def test_five_dice_of_one_colour_are_told_what_the_game_needs():
-    pub = Pub("airships")
-    pub.throw("X X X 2 3")
-    assert (pub.moves, pub.body.headline) == ([], "Airships needs one dark die")
-
-
 @pytest.mark.parametrize("faces", ["X X X 2 3", "bX bX bX b2 b3"])
 def test_five_dice_of_one_colour_are_told_what_the_game_needs(faces):
     pub = Pub("airships")
@@ -121,7 +115,7 @@ def test_a_spare_die_in_the_tray_needs_a_press():
     pub.throw("1 1 2 3 3")
     pub.throw("6 5 4 1 2", leave="3")
     assert len(pub.moves) == 1
-    assert "The dice due were not picked up" in pub.says
+    assert "The dice to throw were not picked up" in pub.says
 
 
 @pytest.mark.parametrize("arrival", [Arrival.TUMBLED, Arrival.PLACED])

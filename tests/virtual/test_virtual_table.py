@@ -8,7 +8,7 @@ import pytest
 
 from vision.synthetic import Look
 from vision.synthetic.virtual import VirtualTable
-from vision.synthetic.virtual.clips import STEP, Kind, stored_clips
+from vision.synthetic.virtual.clips import STEP, ClipKind, stored_clips
 from vision.synthetic.virtual.world import Cause
 
 
@@ -131,7 +131,7 @@ def test_fair_dice_turn_over_and_a_cheats_do_not(verb, turns_over):
 
 
 def test_a_die_in_the_air_falls_as_a_16_mm_one_does():
-    falls = [np.diff(clip.heights[0, :5], 2).mean() / STEP**2 for clip in stored_clips(Kind.DROP)]
+    falls = [np.diff(clip.heights[0, :5], 2).mean() / STEP**2 for clip in stored_clips(ClipKind.DROP)]
     assert 0.016 * np.median(falls) == pytest.approx(-9.81, rel=0.05)
 
 

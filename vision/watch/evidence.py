@@ -18,7 +18,7 @@ LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH = 22, 17, 27
 HAND_COLUMNS = (13, 14), (0, 2, 7, 8), (6,)
 
 
-class Evidence(NamedTuple):
+class OriginEvidence(NamedTuple):
     """A row for each new rest. `pairs` has a column for each earlier one."""
 
     looks: Array  # rests x looks x LOOK_WIDTH, padded with zeros. The first number of a look is 1
@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
     pairs: Array  # rests x earlier x PAIR_WIDTH. The first number is 1 if they can be one die
 
 
-def gather(new: Sequence[Rest], earlier: Sequence[Rest], edge: float) -> Evidence:
+def gather(new: Sequence[Rest], earlier: Sequence[Rest], edge: float) -> OriginEvidence:
     looks = np.zeros((len(new), MOST_LOOKS + MOST_STRAYS, LOOK_WIDTH), np.float32)
     pairs = np.zeros((len(new), len(earlier), PAIR_WIDTH), np.float32)
     for row, rest in enumerate(new):
@@ -36,7 +36,7 @@ def gather(new: Sequence[Rest], earlier: Sequence[Rest], edge: float) -> Evidenc
             if other is not rest and other.since < rest.since and other.seen <= rest.rereads[0]:
                 pairs[row, column] = _pair(other, rest, new, earlier, edge)
     own = np.array([_own(rest, edge) for rest in new], np.float32).reshape(len(new), OWN_WIDTH)
-    return Evidence(looks, own, pairs)
+    return OriginEvidence(looks, own, pairs)
 
 
 def _die(rest: Rest) -> Die:

@@ -14,7 +14,7 @@ from vision.watch.frame_gate import SmallFrame
 _AROUND = 1.6  # die edges of picture on each side of a place, which is more than a crop takes
 
 
-class Look(NamedTuple):
+class Glimpse(NamedTuple):
     """What one crop showed. All but `lean` and its error are chances."""
 
     lean: complex  # the direction of the face that is most nearly up: 0 when it looks at the lens
@@ -31,10 +31,12 @@ class Look(NamedTuple):
 def warm_up() -> None:
     """Loads the classifiers for this thread, so that the first throw is read as quickly as any."""
     for model in (networks.QUICK, networks.CAREFUL, networks.THOROUGH):
-        networks.run_classifier([np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file)
+        networks.run_classifier(
+            [np.zeros((model.side, model.side, 3), np.uint8)], networks.MODELS / model.file
+        )
 
 
-def look_at(frame: SmallFrame, places: Sequence[complex], edge: float) -> list[Look]:
+def look_at(frame: SmallFrame, places: Sequence[complex], edge: float) -> list[Glimpse]:
     """A look at each place. `edge` is a die's, in small pixels."""
     if not places:
         return []
@@ -42,7 +44,7 @@ def look_at(frame: SmallFrame, places: Sequence[complex], edge: float) -> list[L
     rows = networks.run_classifier(crops, networks.MODELS / networks.QUICK.file)
     lies, marks = networks.softmax(rows[:, outputs.LIE]), networks.softmax(rows[:, outputs.MARK])
     return [
-        Look(
+        Glimpse(
             lean=complex(*row[outputs.LEAN]),
             lean_error=float(np.exp(row[outputs.LEAN_LOG_ERROR])),
             tilt=float(row[outputs.TILT]),

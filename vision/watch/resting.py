@@ -11,7 +11,7 @@ from vision.reading import DICE, Die, Doubt, Reading
 from vision.types import Array, Image
 from vision.watch import motion, patches
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.looks import Look, look_at
+from vision.watch.looks import Glimpse, look_at
 from vision.watch.occlusion import discs
 from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, STILL, TOUCHED, Scan
 from vision.watch.tracker import HOP, OWN_PLACE, Tracker, has_run
@@ -143,7 +143,13 @@ class RestReader:
             rest.room = min(others, default=inf) / scan.edge
 
     def _rest(
-        self, place: complex, die: Die | None, look: Look, trail: Trail, scan: Scan, earlier: Sequence[Scan]
+        self,
+        place: complex,
+        die: Die | None,
+        look: Glimpse,
+        trail: Trail,
+        scan: Scan,
+        earlier: Sequence[Scan],
     ) -> Rest:
         since, stopped_dead = self._still_since(place, scan)
         before = [each for each in earlier if each.seconds < since][-2:]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vision.reading import Die
 from vision.watch.frame_gate import SmallFrame
-from vision.watch.looks import Look
+from vision.watch.looks import Glimpse
 
 
 class Sighting(NamedTuple):
@@ -18,7 +18,7 @@ class Sighting(NamedTuple):
     moving: bool
     near_hand: float  # the share of the square round it, two edges across, that is occluded
     under_hand: float  # the same for its own square
-    look: Look | None = None  # None if it did not move, or another look could add nothing
+    look: Glimpse | None = None  # None if it did not move, or another look could add nothing
 
 
 @dataclass(eq=False)
@@ -40,7 +40,7 @@ class Rest:
     place: complex
     frame: SmallFrame  # in which it was read
     die: Die | None  # None if the reader saw no die there
-    look: Look
+    look: Glimpse
     trail: Trail  # by which it came
     strays: tuple[Sighting, ...]  # of trails that were lost just before it came
     since: float  # when it stopped

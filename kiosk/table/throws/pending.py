@@ -14,7 +14,7 @@ from kiosk.table.log import Note
 from kiosk.table.throws import records
 from kiosk.table.throws.cups import from_cup
 from kiosk.table.throws.snapshots import Snapshot, Snapshots
-from kiosk.table.throws.tray import Dice, Tray
+from kiosk.table.throws.tray import Dice, KnownDice
 from kiosk.table.throws.verdict import (
     Kind,
     Outcome,
@@ -45,13 +45,13 @@ class Pending:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self.snapshots = Snapshots()
-        self.tray = Tray()
+        self.tray = KnownDice()
         self.verdict = _NOTHING
         self._scored: ScoredThrow | None = None
         self._queue: deque[Snapshot] = deque()  # readings that the tray has not had yet
         self._notes: list[Note] = []  # answers, to be logged with whatever they lead to
-        self._asked: Tray | None = None  # the tray that the players want to be asked about
-        self._decided: tuple[Tray, Sitting, Verdict] | None = None
+        self._asked: KnownDice | None = None  # the tray that the players want to be asked about
+        self._decided: tuple[KnownDice, Sitting, Verdict] | None = None
 
     @property
     def held(self) -> int:

@@ -49,7 +49,7 @@ class OldDie:
 
 
 @dataclass(frozen=True)
-class Tray:
+class KnownDice:
     """`old` has dice that have left too. `landing` is the reading in which the last unscored die came.
 
     `sortings` are the dice of the last roll that lay in each reading since.
@@ -64,7 +64,7 @@ class Tray:
     rolls: int = 0  # how many have been scored
     unfinished: frozenset[int] = frozenset()  # the players say that these dice are not the whole throw
 
-    def after(self, snapshot: Snapshot) -> "Tray":
+    def after(self, snapshot: Snapshot) -> "KnownDice":
         """The tray with one more reading."""
         # What was only pushed about is settled once anything else happens.
         pushed = [die for die in self.unscored if die.number in die.landing.were and not die.landing.rolled]
@@ -105,7 +105,7 @@ class Tray:
             )
         return tray
 
-    def without(self, dice: Iterable[Unscored]) -> "Tray":
+    def without(self, dice: Iterable[Unscored]) -> "KnownDice":
         """These dice become old ones, each as the die that it likeliest was."""
         going, old = list(dice), dict(self.old)
         for die in going:
@@ -125,19 +125,19 @@ class Tray:
             beside=(*self.beside, *lying),
         )
 
-    def distrusted(self) -> "Tray":
+    def distrusted(self) -> "KnownDice":
         """For a roll that was fixed, typed in or resumed, which the old dice may not show."""
         if not any(die.trusted for die in (*self.old.values(), *self.beside)):
             return self
         old = {number: replace(die, trusted=False) for number, die in self.old.items()}
         return replace(self, old=old, beside=tuple(replace(die, trusted=False) for die in self.beside))
 
-    def scored(self, dice: Dice) -> "Tray":
+    def scored(self, dice: Dice) -> "KnownDice":
         """These dice were the roll, and every other becomes old."""
         tray = replace(self, unscored=tuple(die for die in self.unscored if die not in dice))
         old = dict(tray.without(tray.unscored).old)
         old |= {die.now.track: OldDie(die.read, die.now, self.rolls + 1) for die in dice}
-        return Tray(old=old, landing=self.landing, rolls=self.rolls + 1)
+        return KnownDice(old=old, landing=self.landing, rolls=self.rolls + 1)
 
 
 def _seen_again(die: Unscored, now: Die | None, snapshot: Snapshot) -> Unscored:

@@ -12,7 +12,7 @@ from kiosk.rules.turn import LegalThrow, Meaning
 from kiosk.table import asides, faces
 from kiosk.table.faces import Token
 from kiosk.table.throws.rolls import rolls_shown
-from kiosk.table.throws.tray import Dice, Tray
+from kiosk.table.throws.tray import Dice, KnownDice
 from kiosk.table.throws.ways import MISSING, Flaw, Way, no_throw, weigh
 from vision.reading import Doubt, Origin
 
@@ -99,7 +99,7 @@ def before_last_roll(sitting: Sitting) -> Sitting:
     return asides.without_latest(sitting)[0].play(Undo())
 
 
-def decide(tray: Tray, sitting: Sitting, scored: ScoredThrow | None = None) -> Verdict:
+def decide(tray: KnownDice, sitting: Sitting, scored: ScoredThrow | None = None) -> Verdict:
     """`scored` is the throw that was last scored from the tray, which the dice may be the rest of."""
     if not tray.unscored:
         return Verdict(Kind.NOTHING)
@@ -138,7 +138,7 @@ def whole_first(outcomes: Sequence[Outcome]) -> tuple[Outcome, ...]:
     return (first, *(each for each in outcomes if each is not first))
 
 
-def _outcomes(ways: Sequence[Way], tray: Tray, sitting: Sitting) -> Iterator[Outcome]:
+def _outcomes(ways: Sequence[Way], tray: KnownDice, sitting: Sitting) -> Iterator[Outcome]:
     """Each way, with each roll that its dice may show. A `chance` is only a likelihood as yet."""
     most = 0.0
     for way in sorted(ways, key=lambda way: -way.likelihood)[:MOST_WAYS]:
@@ -153,7 +153,7 @@ def _outcomes(ways: Sequence[Way], tray: Tray, sitting: Sitting) -> Iterator[Out
             )
 
 
-def _flaw(dice: Dice, tray: Tray, sitting: Sitting) -> Flaw | None:
+def _flaw(dice: Dice, tray: KnownDice, sitting: Sitting) -> Flaw | None:
     """What is wrong with these dice as a throw, that makes it no less likely to be the one meant."""
     if any(die.read.doubt is Doubt.OTHER_SET for die in dice):
         return Flaw.OTHER_SET
@@ -175,7 +175,7 @@ def is_stray(dice: Dice, sitting: Sitting) -> bool:
     return unannounced and (some_kept or len(first.new) < turn.due.count - 1)
 
 
-def _late(tray: Tray, sitting: Sitting, scored: ScoredThrow) -> Iterator[Outcome]:
+def _late(tray: KnownDice, sitting: Sitting, scored: ScoredThrow) -> Iterator[Outcome]:
     """The roll last scored and the new dice as one throw, if they landed among it and it is untouched."""
     late = sum(die.rolled for die in tray.unscored)
     in_time = tray.landing.at - scored.at <= (LATE if late < len(MISSING) else LET_GO)

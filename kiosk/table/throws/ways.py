@@ -15,7 +15,7 @@ from kiosk.rules.state import State
 from kiosk.rules.turn import LegalThrow, Meaning
 from kiosk.table import faces
 from kiosk.table.faces import Token
-from kiosk.table.throws.tray import Dice, OldDie, Tray, Unscored
+from kiosk.table.throws.tray import Dice, KnownDice, OldDie, Unscored
 from vision.origins import pairings, thrown_likelihood, unthrown_likelihood
 from vision.reading import Die, Origin
 
@@ -68,7 +68,7 @@ class Way:
         return self.throw.due.count - len(self.dice)
 
 
-def weigh(tray: Tray, state: State, throws: Sequence[LegalThrow]) -> list[Way]:
+def weigh(tray: KnownDice, state: State, throws: Sequence[LegalThrow]) -> list[Way]:
     """The ways that are not negligible. A set of dice may come several times, with other flaws."""
     sorted_out = [throw for throw in throws if _was_sorted_out(tray, state, throw)]
     ways = [way for throw in throws for way in _ways(tray, state, throw, _prior(state, throw, throws))]
@@ -83,7 +83,7 @@ def weigh(tray: Tray, state: State, throws: Sequence[LegalThrow]) -> list[Way]:
     return [way for way in ways if way.likelihood > least]
 
 
-def no_throw(tray: Tray) -> float:
+def no_throw(tray: KnownDice) -> float:
     """The likelihood that the unscored dice are only old ones, litter, and dice that were set down."""
     origins = [die.origin for die in tray.unscored]
     alone = [
@@ -99,7 +99,7 @@ def _prior(state: State, throw: LegalThrow, throws: Sequence[LegalThrow]) -> flo
     return prior
 
 
-def _was_sorted_out(tray: Tray, state: State, throw: LegalThrow) -> bool:
+def _was_sorted_out(tray: KnownDice, state: State, throw: LegalThrow) -> bool:
     """Whether just the dice that it keeps were seen lying alone, or just those since thrown."""
     if not (throw.call and state.turn.roll):
         return False
@@ -113,7 +113,7 @@ def _count(dice: Sequence[Die], state: State) -> Counter[Token]:
     return Counter(faces.token(die, state) for die in dice)
 
 
-def _ways(tray: Tray, state: State, throw: LegalThrow, prior: float) -> Iterator[Way]:
+def _ways(tray: KnownDice, state: State, throw: LegalThrow, prior: float) -> Iterator[Way]:
     dice, kept = tray.unscored, Counter(faces.tokens(throw.kept))
     strangers, away = _beside(tray, state, kept)
     prior *= NOT_PICKED_UP**strangers
@@ -161,7 +161,7 @@ def _ways(tray: Tray, state: State, throw: LegalThrow, prior: float) -> Iterator
             )
 
 
-def _beside(tray: Tray, state: State, kept: Counter[Token]) -> tuple[int, Counter[Token]]:
+def _beside(tray: KnownDice, state: State, kept: Counter[Token]) -> tuple[int, Counter[Token]]:
     """How many old dice lie there that are not kept ones, and which kept ones do not lie there."""
     away, strangers = Counter(kept), []
     for die in sorted(tray.beside, key=lambda die: not die.trusted):
@@ -190,7 +190,7 @@ def _may_be_kept(die: OldDie | None, state: State, away: Counter[Token]) -> bool
     )
 
 
-def _harmless(die: Unscored, tray: Tray, state: State, away: Counter[Token]) -> float:
+def _harmless(die: Unscored, tray: KnownDice, state: State, away: Counter[Token]) -> float:
     """The likelihood of a die as no part of the throw, nor an old die, and yet nothing to ask about."""
     origin = die.origin
     if not die.lying:
@@ -206,7 +206,7 @@ def _alone(die: Unscored) -> float:
     return WITH_A_THROW if die.landing.rolled else 1.0
 
 
-def _spare(die: Unscored, tray: Tray) -> float:
+def _spare(die: Unscored, tray: KnownDice) -> float:
     """The likelihood of a die as one too many. One that came late is as unlikely as any late die."""
     first = tray.unscored[0]
     late = MISSING[1] if first.rolled and die.landing is not first.landing else 1.0
@@ -217,7 +217,7 @@ def _spare(die: Unscored, tray: Tray) -> float:
     )
 
 
-def _by_hand(die: Unscored, tray: Tray, state: State, away: Counter[Token]) -> float:
+def _by_hand(die: Unscored, tray: KnownDice, state: State, away: Counter[Token]) -> float:
     """The likelihood of a die as one that was due to be thrown, and was only turned or pushed."""
     rivals = [other.origin for other in tray.unscored if other is not die]
     olds = (

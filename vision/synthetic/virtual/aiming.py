@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.synthetic.camera import turn
 from vision.synthetic.die import Pose
-from vision.synthetic.virtual.clips import Clip, Kind, stored_clips
+from vision.synthetic.virtual.clips import Clip, ClipKind, stored_clips
 from vision.synthetic.virtual.physics import SYMMETRIES, UP, Flight, edge_direction, place_of
 from vision.synthetic.virtual.world import Wanted, World
 from vision.types import Array
@@ -65,7 +65,7 @@ class Laid:
 Proposals = Iterator[Laid]
 
 
-class Aim:
+class Aimer:
     """One throw that is being put together. Every clip that is taken keeps clear of those before it."""
 
     def __init__(self, world: World, dice: str) -> None:
@@ -101,14 +101,16 @@ class Aim:
     def _fits(self, laid: Laid, obstacles: Sequence[Array]) -> bool:
         walls = self._world.walls
         room, above = walls.room(laid.places), laid.clip.heights > walls.height + 0.4
-        lost = laid.clip in stored_clips(Kind.LOST)
+        lost = laid.clip in stored_clips(ClipKind.LOST)
         if not (room[:, 0] > FROM_WALL if lost else (room > FROM_WALL) | above).all():
             return False
         return all(_clear(path, other) for path in _paths(laid) for other in obstacles)
 
     # Proposals
 
-    def from_hand(self, kind: Kind, hand: complex, way: complex, spread: float, reach: float) -> Proposals:
+    def from_hand(
+        self, kind: ClipKind, hand: complex, way: complex, spread: float, reach: float
+    ) -> Proposals:
         """Clips of the open floor that start within `reach` of the hand, and go about this way."""
         for clip, mirrored in self._clips(stored_clips(kind)):
             yield Laid(
@@ -117,7 +119,7 @@ class Aim:
 
     def off_wall(self, hand: complex, way: complex) -> Proposals:
         """Clips that start in the hand, and rebound from a wall that lies about this way."""
-        walls, clips = self._world.walls, stored_clips(Kind.REBOUND)
+        walls, clips = self._world.walls, stored_clips(ClipKind.REBOUND)
         distances = np.array([-clip.places[0, 0].real for clip in clips])
         while True:
             outward = walls.facing(hand + way * cmath.rect(8, self._rng.normal(0, 0.4)))
@@ -128,7 +130,7 @@ class Aim:
             along = start.imag - clip.places[0, 0].imag * (-1 if mirrored else 1)
             yield Laid(clip, outward, outward * complex(away, along), mirrored)
 
-    def at_wall(self, kind: Kind) -> Proposals:
+    def at_wall(self, kind: ClipKind) -> Proposals:
         """Clips that end at any wall, or go over it."""
         walls = self._world.walls
         for clip, mirrored in self._clips(stored_clips(kind)):
@@ -138,14 +140,14 @@ class Aim:
                 clip, walls.outward[wall], walls.outward[wall] * complex(walls.away[wall], along), mirrored
             )
 
-    def at_die(self, kind: Kind, lying: Pose) -> Proposals:
+    def at_die(self, kind: ClipKind, lying: Pose) -> Proposals:
         """Clips whose second die is this one."""
         for clip, mirrored in self._clips(stored_clips(kind)):
             yield Laid(
                 clip, edge_direction(lying) * 1j ** int(self._rng.integers(4)), place_of(lying), mirrored
             )
 
-    def ending_at(self, kind: Kind, end: complex) -> Proposals:
+    def ending_at(self, kind: ClipKind, end: complex) -> Proposals:
         for clip, mirrored in self._clips(stored_clips(kind)):
             laid = Laid(clip, self._world.any_direction(), 0j, mirrored)
             yield replace(laid, shift=end - laid.places[0, -1])

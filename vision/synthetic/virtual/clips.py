@@ -21,7 +21,7 @@ STEP = 1 / 120  # seconds between poses
 _UNITS = np.array([128.0] * 3 + [512.0] * 4)  # stored steps to a die's edge, and to a quaternion's unit
 
 
-class Kind(StrEnum):
+class ClipKind(StrEnum):
     """What a clip shows. Its first die sets off along +x from the origin, unless its anchor is there."""
 
     TOSS = "toss"
@@ -73,7 +73,7 @@ class Clip:
         return np.asarray(np.moveaxis(2 * np.array(rows), (0, 1), (-2, -1)))
 
 
-def to_bytes(clips: Mapping[Kind, Sequence[Clip]]) -> bytes:
+def to_bytes(clips: Mapping[ClipKind, Sequence[Clip]]) -> bytes:
     """Each kind's clips end to end, as the changes from step to step, which compress well."""
     arrays: dict[str, Array] = {"version": np.array(VERSION)}
     for kind, some in clips.items():
@@ -85,7 +85,7 @@ def to_bytes(clips: Mapping[Kind, Sequence[Clip]]) -> bytes:
 
 
 @cache
-def stored_clips(kind: Kind) -> list[Clip]:
+def stored_clips(kind: ClipKind) -> list[Clip]:
     with np.load(FILE) as stored:
         poses = np.cumsum(stored[kind].transpose(0, 2, 1), axis=1) / _UNITS
         return [Clip(part) for part in np.split(poses, np.cumsum(stored[f"{kind} steps"])[:-1], axis=1)]

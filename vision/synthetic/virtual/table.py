@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from vision.synthetic.virtual import handling, throwing
-from vision.synthetic.virtual.clips import Kind
+from vision.synthetic.virtual.clips import ClipKind
 from vision.synthetic.virtual.scripted_camera import ScriptedCamera
 from vision.synthetic.virtual.world import Piece, Wanted
 
@@ -74,32 +74,32 @@ class VirtualTable(ScriptedCamera):
             spin_seconds=spin_seconds,
             hover=hover,
         )
-        self._let_go(wanted, Kind.TOSS, mishaps)
+        self._let_go(wanted, ClipKind.TOSS, mishaps)
         if held_back:
-            self._let_go(held_back, Kind.TOSS, throwing.Mishaps())
+            self._let_go(held_back, ClipKind.TOSS, throwing.Mishaps())
 
     def roll_gently(self, faces: str | int = 1, *, black: bool = False, hover: float = 0.0) -> None:
         """Roll dice 3 to 5 edges from just above the floor, with the hand close behind them, or over them."""
-        self._let_go(self._to_throw(faces, black), Kind.GENTLE, throwing.Mishaps(hover=hover))
+        self._let_go(self._to_throw(faces, black), ClipKind.GENTLE, throwing.Mishaps(hover=hover))
 
     def drop(self, faces: str | int = 5, *, black: bool = False) -> None:
         """Open the hand about two edges above the floor, so that the dice bounce once or twice."""
-        self._let_go(self._to_throw(faces, black), Kind.DROP, throwing.Mishaps())
+        self._let_go(self._to_throw(faces, black), ClipKind.DROP, throwing.Mishaps())
 
     def skid(self, faces: str) -> None:
         """Cheat: slide dice out of the hand, with these faces up all the way."""
-        self._let_go(self._wanted(faces), Kind.SLIDE, throwing.Mishaps())
+        self._let_go(self._wanted(faces), ClipKind.SLIDE, throwing.Mishaps())
 
     def twirl(self, faces: str) -> None:
         """Cheat: spin dice flat, with these faces up all the time."""
-        self._let_go(self._wanted(faces), Kind.TWIRL, throwing.Mishaps())
+        self._let_go(self._wanted(faces), ClipKind.TWIRL, throwing.Mishaps())
 
     def clap_down(self, faces: str) -> None:
         """Cheat: set a handful down in one brisk movement."""
         self._queue.append(handling.clap_down(self._world, self.dice, self._wanted(faces)))
         self.wait(GLANCE)
 
-    def _let_go(self, wanted: list[Wanted], kind: Kind, mishaps: throwing.Mishaps) -> None:
+    def _let_go(self, wanted: list[Wanted], kind: ClipKind, mishaps: throwing.Mishaps) -> None:
         self._queue.append(throwing.throw(self._world, self.dice, wanted, mishaps, kind))
         self.wait(GLANCE)
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from vision.synthetic.die import Pose
 from vision.synthetic.virtual import handling
-from vision.synthetic.virtual.aiming import HANDFUL, Aim, Laid, Proposals
-from vision.synthetic.virtual.clips import Kind
+from vision.synthetic.virtual.aiming import HANDFUL, Aimer, Laid, Proposals
+from vision.synthetic.virtual.clips import ClipKind
 from vision.synthetic.virtual.handling import Arm, fly
 from vision.synthetic.virtual.physics import Flight, place_of
 from vision.synthetic.virtual.world import Cause, Piece, Script, Wanted, World
@@ -41,7 +41,7 @@ class Mishaps:
 
 
 @dataclass
-class Plan:
+class ThrowPlan:
     """Where the hand lets go, the `way` that it throws, and each flight by the index of its die."""
 
     hand: complex
@@ -50,11 +50,13 @@ class Plan:
     knocked: dict[Piece, Flight] = field(default_factory=dict)
 
 
-def throw(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: Kind = Kind.TOSS) -> Script:
+def throw(
+    world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: ClipKind = ClipKind.TOSS
+) -> Script:
     """Lets a handful go, as clips of this kind."""
     arm = Arm(world)
     plan = _plan(world, dice, wanted, mishaps, kind, arm.side)
-    cause = Cause.SKIDDED if kind in (Kind.SLIDE, Kind.TWIRL) else Cause.THROWN
+    cause = Cause.SKIDDED if kind in (ClipKind.SLIDE, ClipKind.TWIRL) else Cause.THROWN
     pieces = {index: Piece(flight.at(0), cause=cause) for index, flight in plan.flights.items()}
     held = list(pieces.values())
     if mishaps.planted is not None:
@@ -79,23 +81,23 @@ def throw(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind:
 
 def rethrow(world: World, dice: str, piece: Piece, to: Wanted) -> Script:
     """Pick a die up and roll it gently back to where it lay. The hand stays over the tray."""
-    arm, aim = Arm(world), Aim(world, dice)
+    arm, aim = Arm(world), Aimer(world, dice)
     yield from arm.reach(piece.place)
     world.pieces.remove(piece)
     yield from arm.move(piece.place + 2 * arm.side, 0.3, curl=0.95, height=2.5)
     spot = piece.place + SAME_SPOT * world.rng.random() * world.any_direction()
     wanted = to._replace(black=piece.shows.black)
-    if laid := aim.take(aim.ending_at(Kind.GENTLE, spot), cost=_against(arm.side)):
+    if laid := aim.take(aim.ending_at(ClipKind.GENTLE, spot), cost=_against(arm.side)):
         yield from _let_one_go(world, arm, laid, aim.flight(laid, 0, wanted))
     else:  # it lay too close to other dice
-        yield from throw(world, dice, [wanted], Mishaps(), Kind.GENTLE)
+        yield from throw(world, dice, [wanted], Mishaps(), ClipKind.GENTLE)
 
 
 def dribble(world: World, dice: str, wanted: list[Wanted], gap: float) -> Script:
     """Let the dice out of the hand one at a time, about `gap` seconds apart."""
     arm = Arm(world)
     for number, each in enumerate(wanted):
-        kind = Kind.DROP if world.rng.random() < 0.5 else Kind.TOSS
+        kind = ClipKind.DROP if world.rng.random() < 0.5 else ClipKind.TOSS
         plan = _plan(world, dice, [each], Mishaps(), kind, arm.side)
         flight, seconds = plan.flights[0], gap * world.rng.uniform(0.7, 1.3) if number else 0.35
         yield from arm.move(complex(flight.places[0]) + 0.3 * arm.side, seconds, curl=0.75, height=3)
@@ -109,7 +111,9 @@ def dribble(world: World, dice: str, wanted: list[Wanted], gap: float) -> Script
 # Planning
 
 
-def _plan(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: Kind, side: complex) -> Plan:
+def _plan(
+    world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind: ClipKind, side: complex
+) -> ThrowPlan:
     rng, target = world.rng, None
     if mishaps.knock:
         (target,) = world.find([mishaps.knock])
@@ -119,10 +123,10 @@ def _plan(world: World, dice: str, wanted: list[Wanted], mishaps: Mishaps, kind:
         # A crowded tray may leave no room on the player's own side.
         across = side * cmath.rect(1, rng.normal(0, 0.4 + 0.1 * attempt))
         hand = across * (world.walls.reach(across) - rng.uniform(2.0, 3.0))
-        plan = Plan(hand, cmath.rect(1, cmath.phase(world.any_direction() * 1.5 - hand)))
+        plan = ThrowPlan(hand, cmath.rect(1, cmath.phase(world.any_direction() * 1.5 - hand)))
         if attempt >= PLANS // 3:
             mishaps = replace(mishaps, knock_to=None)
-        aim, hit = Aim(world, dice), target if attempt < PLANS // 2 else None
+        aim, hit = Aimer(world, dice), target if attempt < PLANS // 2 else None
         if _aim_first(aim, plan, wanted, mishaps, hit, side) and _aim_rest(
             world, aim, plan, wanted, mishaps, kind
         ):
@@ -136,14 +140,14 @@ def _against(side: complex) -> Callable[[Laid], float]:
 
 
 def _aim_first(
-    aim: Aim, plan: Plan, wanted: list[Wanted], mishaps: Mishaps, target: Piece | None, side: complex
+    aim: Aimer, plan: ThrowPlan, wanted: list[Wanted], mishaps: Mishaps, target: Piece | None, side: complex
 ) -> bool:
     """Takes the clips that are anchored on a die or a wall, which decide where the hand is."""
     special = (mishaps.cocked, mishaps.stacked, mishaps.spinning, mishaps.lost, mishaps.planted)
     strikers = [index for index in range(len(wanted)) if index not in special]
     anchored: list[tuple[int, Proposals, Pose | None]] = [
         (index, aim.at_wall(kind), None)
-        for index, kind in ((mishaps.cocked, Kind.COCKED), (mishaps.lost, Kind.LOST))
+        for index, kind in ((mishaps.cocked, ClipKind.COCKED), (mishaps.lost, ClipKind.LOST))
         if index is not None
     ]
     if target and strikers:
@@ -157,19 +161,21 @@ def _aim_first(
     return True
 
 
-def _at(aim: Aim, lying: Pose, to: Wanted | None) -> Proposals:
+def _at(aim: Aimer, lying: Pose, to: Wanted | None) -> Proposals:
     if to is None or to.face == lying.face:
-        return aim.at_die(Kind.KNOCK, lying)
-    tips = islice(aim.at_die(Kind.TIP, lying), 200)
+        return aim.at_die(ClipKind.KNOCK, lying)
+    tips = islice(aim.at_die(ClipKind.TIP, lying), 200)
     return (laid for laid in tips if laid.knocked(lying).rest.face == to.face)
 
 
-def _aim_rest(world: World, aim: Aim, plan: Plan, wanted: list[Wanted], mishaps: Mishaps, kind: Kind) -> bool:
+def _aim_rest(
+    world: World, aim: Aimer, plan: ThrowPlan, wanted: list[Wanted], mishaps: Mishaps, kind: ClipKind
+) -> bool:
     skipped = (*plan.flights, mishaps.stacked, mishaps.planted)
     waiting = [index for index in range(len(wanted)) if index not in skipped]
     reach = HANDFUL * min(1.0, 0.3 * len(wanted)) if not plan.flights else 1.5 * HANDFUL
     if mishaps.spinning in waiting:
-        spins = aim.from_hand(Kind.SPIN, plan.hand, plan.way, 0.5, reach)
+        spins = aim.from_hand(ClipKind.SPIN, plan.hand, plan.way, 0.5, reach)
         laid = aim.take(
             spins, cost=lambda laid: max(0, abs(laid.clip.seconds - 0.7 - mishaps.spin_seconds) - 0.1)
         )
@@ -178,9 +184,9 @@ def _aim_rest(world: World, aim: Aim, plan: Plan, wanted: list[Wanted], mishaps:
         waiting.remove(mishaps.spinning)
         plan.flights[mishaps.spinning] = aim.flight(laid, 0, wanted[mishaps.spinning])
     while waiting:
-        laid, chance = None, world.rng.random() if kind is Kind.TOSS else 1.0
+        laid, chance = None, world.rng.random() if kind is ClipKind.TOSS else 1.0
         if chance < CLASHES and len(waiting) > 1:
-            laid = aim.take(islice(aim.from_hand(Kind.CLASH, plan.hand, plan.way, 0.3, reach), 30))
+            laid = aim.take(islice(aim.from_hand(ClipKind.CLASH, plan.hand, plan.way, 0.3, reach), 30))
         elif chance < CLASHES + REBOUNDS:
             laid = aim.take(islice(aim.off_wall(plan.hand, plan.way), 30))
         if not (laid := laid or aim.take(aim.from_hand(kind, plan.hand, plan.way, 0.35, reach))):
@@ -191,7 +197,7 @@ def _aim_rest(world: World, aim: Aim, plan: Plan, wanted: list[Wanted], mishaps:
     return True
 
 
-def _room_under(world: World, plan: Plan) -> complex:
+def _room_under(world: World, plan: ThrowPlan) -> complex:
     """A place beneath the hand that no thrown die goes near."""
     low = np.concatenate([flight.places[flight.heights < 1.6] for flight in plan.flights.values()])
     spots = (world.free_place(plan.hand - plan.way, 0.5 + 0.05 * attempt) for attempt in range(200))
@@ -207,7 +213,7 @@ def _together(*scripts: Script) -> Script:
         yield
 
 
-def _after_letting_go(world: World, arm: Arm, plan: Plan, height: float, hover: float) -> Script:
+def _after_letting_go(world: World, arm: Arm, plan: ThrowPlan, height: float, hover: float) -> Script:
     behind = -plan.way
     if hover:
         middle = sum(place_of(flight.rest) for flight in plan.flights.values()) / len(plan.flights)
@@ -227,7 +233,7 @@ def _then_turn(world: World, arm: Arm, dice: str, piece: Piece, to: Wanted, stop
 def _let_one_go(world: World, arm: Arm, laid: Laid, flight: Flight, seconds: float = 0.4) -> Script:
     piece, height = Piece(flight.at(0), cause=Cause.THROWN), flight.heights[0] + 0.6
     yield from arm.bring([piece], laid.start + 0.3 * laid.way, seconds, height, -laid.way)
-    plan = Plan(laid.start, laid.way)
+    plan = ThrowPlan(laid.start, laid.way)
     yield from _together(fly(world, {piece: flight}), _after_letting_go(world, arm, plan, height, 0))
 
 
@@ -235,9 +241,9 @@ def _land_on_top(world: World, arm: Arm, dice: str, wanted: Wanted, after: float
     """The last die out of the hand comes down on another, which has stopped `after` so many seconds."""
     if not world.pieces:
         raise ValueError("there is no other die to land on")
-    aim = Aim(world, dice)
+    aim = Aimer(world, dice)
     for below in reversed(world.pieces):
-        if laid := aim.take(aim.at_die(Kind.STACK, below.rest), below.rest):
+        if laid := aim.take(aim.at_die(ClipKind.STACK, below.rest), below.rest):
             yield from _let_one_go(world, arm, laid, aim.flight(laid, 0, wanted), max(after, 0.2))
             return
     raise ValueError("the tray is too full for this throw")

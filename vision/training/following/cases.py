@@ -11,7 +11,7 @@ import numpy as np
 from vision.reader import Reader
 from vision.reading import Die
 from vision.synthetic.virtual.world import Cause
-from vision.training.following.films import Film, Shot, TrueDie
+from vision.training.following.films import Shot, StagedFilm, TrueDie
 from vision.watch import Watcher
 from vision.watch.report import candidates
 from vision.watch.scan import Scan
@@ -22,7 +22,7 @@ NEAR = 0.6  # die edges from a rest to the true die that it is
 GAPS = 0.02  # for each second of film: the chance that the camera drops the next second or so
 
 
-class Truth(NamedTuple):
+class TrueRest(NamedTuple):
     """What a rest really was. `die` is None for litter, or for a part of a hand or of another die."""
 
     die: TrueDie | None
@@ -31,30 +31,30 @@ class Truth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
+class RestCase:
     """What one reading had to account for. Its rests have no pictures."""
 
     new: list[Rest]
     earlier: list[Rest]
     edge: float
-    truths: dict[Rest, Truth]
+    truths: dict[Rest, TrueRest]
 
 
-def cases_of(film: Film, seed: int) -> list[Case]:
+def cases_of(film: StagedFilm, seed: int) -> list[RestCase]:
     """The tracker does not depend on the fitted model, so the truth stands in for that here."""
     rng, watcher = np.random.default_rng(seed), Watcher(Reader(film.dice_set, film.profile))
     shots = {shot.seconds: shot for shot in film.shots}
     came = {die.number: die.cause for shot in reversed(film.shots) for die in shot.dice}
-    truths: dict[Rest, Truth] = {}
-    cases: list[Case] = []
+    truths: dict[Rest, TrueRest] = {}
+    cases: list[RestCase] = []
 
     def record(tracker: Tracker, scan: Scan, numbers: Iterator[int]) -> tuple[Die, ...]:
         new, earlier = candidates(tracker)
         for rest in new:
             die = _true_die(rest, shots[rest.frame.seconds], film.die_size)
-            truths[rest] = Truth(die, shots[rest.frame.seconds].way, came[die.number] if die else None)
+            truths[rest] = TrueRest(die, shots[rest.frame.seconds].way, came[die.number] if die else None)
         if new:
-            case = Case(new, earlier, scan.edge, {rest: truths[rest] for rest in new + earlier})
+            case = RestCase(new, earlier, scan.edge, {rest: truths[rest] for rest in new + earlier})
             cases.append(deepcopy(case, _without_frames(new + earlier)))
         _give_tracks(tracker, new, truths, numbers)
         return ()
@@ -86,7 +86,7 @@ def _true_die(rest: Rest, shot: Shot, size: float) -> TrueDie | None:
 
 
 def _give_tracks(
-    tracker: Tracker, new: list[Rest], truths: dict[Rest, Truth], numbers: Iterator[int]
+    tracker: Tracker, new: list[Rest], truths: dict[Rest, TrueRest], numbers: Iterator[int]
 ) -> None:
     found = {die.number for rest in new if not rest.hidden and (die := truths[rest].die)}
     moved = [

@@ -10,7 +10,7 @@ import mujoco
 import numpy as np
 from numpy.random import Generator
 
-from vision.synthetic.virtual.clips import STEP, Clip, Kind
+from vision.synthetic.virtual.clips import STEP, Clip, ClipKind
 from vision.types import Array
 
 GRAVITY = 9.81 / 0.016
@@ -179,27 +179,27 @@ def _clashed(clip: Clip) -> bool:
 
 
 # For each kind: how many are kept, how one is launched, and what it must show.
-RECIPES: dict[Kind, tuple[int, Callable[[Generator], Launch], Callable[[Clip], bool]]] = {
-    Kind.TOSS: (260, _toss, _rolled),
-    Kind.CLASH: (70, _clash, _clashed),
-    Kind.GENTLE: (150, _gentle, lambda clip: _rolled(clip) and 2.5 < abs(clip.places[0, -1]) < 5.5),
-    Kind.DROP: (120, _drop, _rolled),
-    Kind.SPIN: (40, _spin, lambda clip: clip.seconds > 0.7 and np.abs(clip.places).max() < 6),
-    Kind.SLIDE: (90, _slide, lambda clip: _stayed_level(clip) and 2 < abs(clip.places[0, -1]) < 9),
-    Kind.TWIRL: (30, _twirl, lambda clip: _stayed_level(clip) and clip.seconds < 1.5),
-    Kind.REBOUND: (300, _rebound, lambda clip: _rolled(clip) and _met_wall(clip)),
-    Kind.COCKED: (20, _cocked, lambda clip: _met_wall(clip) and 25 < tilts(clip)[-1] < 50),
-    Kind.LOST: (15, _lost, lambda clip: clip.places[0, -1].real > 8),
-    Kind.KNOCK: (130, _knock, lambda clip: _pushed(clip) and tilts(clip, 1).max() < 45),
-    Kind.TIP: (130, _knock, lambda clip: _pushed(clip) and tilts(clip, 1)[0] > 45),
-    Kind.STACK: (15, _stack, lambda clip: clip.heights[0, -1] > 1.45 and abs(clip.places[1, -1]) < 0.1),
+RECIPES: dict[ClipKind, tuple[int, Callable[[Generator], Launch], Callable[[Clip], bool]]] = {
+    ClipKind.TOSS: (260, _toss, _rolled),
+    ClipKind.CLASH: (70, _clash, _clashed),
+    ClipKind.GENTLE: (150, _gentle, lambda clip: _rolled(clip) and 2.5 < abs(clip.places[0, -1]) < 5.5),
+    ClipKind.DROP: (120, _drop, _rolled),
+    ClipKind.SPIN: (40, _spin, lambda clip: clip.seconds > 0.7 and np.abs(clip.places).max() < 6),
+    ClipKind.SLIDE: (90, _slide, lambda clip: _stayed_level(clip) and 2 < abs(clip.places[0, -1]) < 9),
+    ClipKind.TWIRL: (30, _twirl, lambda clip: _stayed_level(clip) and clip.seconds < 1.5),
+    ClipKind.REBOUND: (300, _rebound, lambda clip: _rolled(clip) and _met_wall(clip)),
+    ClipKind.COCKED: (20, _cocked, lambda clip: _met_wall(clip) and 25 < tilts(clip)[-1] < 50),
+    ClipKind.LOST: (15, _lost, lambda clip: clip.places[0, -1].real > 8),
+    ClipKind.KNOCK: (130, _knock, lambda clip: _pushed(clip) and tilts(clip, 1).max() < 45),
+    ClipKind.TIP: (130, _knock, lambda clip: _pushed(clip) and tilts(clip, 1)[0] > 45),
+    ClipKind.STACK: (15, _stack, lambda clip: clip.heights[0, -1] > 1.45 and abs(clip.places[1, -1]) < 0.1),
 }
 
 
-def record(kind: Kind, seed: int, share: float = 1.0) -> list[Clip]:
+def record(kind: ClipKind, seed: int, share: float = 1.0) -> list[Clip]:
     """Throws until there are enough clips of this kind. `share` is of the full number."""
     count, launch, shows = RECIPES[kind]
-    rng, clips = np.random.default_rng([seed, list(Kind).index(kind)]), list[Clip]()
+    rng, clips = np.random.default_rng([seed, list(ClipKind).index(kind)]), list[Clip]()
     while len(clips) < max(1, round(count * share)):
         launched = launch(rng)
         if (clip := simulate(launched, rng)) and shows(clip):

@@ -59,7 +59,7 @@ class Shot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Film:
+class StagedFilm:
     dice_set: str
     die_size: float
     profile: Profile | None
@@ -195,7 +195,7 @@ class _Studio(VirtualTable):
             self.set_blur(0.05 * rng.random())
 
 
-def draw_film(seed: int, number: int) -> Film:
+def draw_film(seed: int, number: int) -> StagedFilm:
     """One film in six has no profile, and nor has one whose table cannot be calibrated."""
     rng = np.random.default_rng([seed, number, 0xF11])
     studio, profile, shots = _Studio(rng), None, []
@@ -211,4 +211,4 @@ def draw_film(seed: int, number: int) -> Film:
                 shots.append(
                     Shot(seconds, cv2.imencode(".jpg", image, quality)[1].tobytes(), studio.truth(), way)
                 )
-    return Film(studio.dice, studio.camera.die_size, profile, shots)
+    return StagedFilm(studio.dice, studio.camera.die_size, profile, shots)

@@ -13,7 +13,7 @@ from vision.origins import thrown_chance
 from vision.read.networks import softmax
 from vision.reading import Origin
 from vision.synthetic.virtual.world import Cause
-from vision.training.following.cases import Case
+from vision.training.following.cases import RestCase
 from vision.types import Array
 from vision.watch.evidence import HAND_COLUMNS, LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH, gather
 from vision.watch.origin_model import LITTER, NEVER, THROWN, UNTHROWN, logits
@@ -56,12 +56,12 @@ class Rows(NamedTuple):
     way: Array
 
 
-def rows_of(cases: Sequence[Case]) -> Rows:
+def rows_of(cases: Sequence[RestCase]) -> Rows:
     parts = [_rows(case, number) for number, case in enumerate(cases)]
     return Rows(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _rows(case: Case, number: int) -> Rows:
+def _rows(case: RestCase, number: int) -> Rows:
     earlier = case.earlier[-MOST_EARLIER:]
     looks, own, pairs = gather(case.new, earlier, case.edge)
     pairs = np.pad(pairs, ((0, 0), (0, MOST_EARLIER - len(earlier)), (0, 0)))
@@ -96,7 +96,7 @@ def _rows(case: Case, number: int) -> Rows:
 
 
 def fit_origins(
-    films: Sequence[Sequence[Case]], steps: int, seed: int
+    films: Sequence[Sequence[RestCase]], steps: int, seed: int
 ) -> tuple[dict[str, Array], Counter[str]]:
     """The weights, and a count of what they make of the films that they were not fitted to."""
     training, held_out = (

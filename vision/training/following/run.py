@@ -13,7 +13,7 @@ import torch
 from vision.files import write_atomically
 from vision.read.networks import MODELS
 from vision.synthetic.virtual import clips
-from vision.training.following.cases import Case, cases_of
+from vision.training.following.cases import RestCase, cases_of
 from vision.training.following.engine import record
 from vision.training.following.films import draw_film
 from vision.training.following.fitting import HELD_OUT, fit_origins
@@ -24,7 +24,7 @@ FILMS, STEPS = 122, 2500
 
 
 def record_clips(seed: int) -> None:
-    write_atomically(clips.FILE, clips.to_bytes({kind: record(kind, seed) for kind in clips.Kind}))
+    write_atomically(clips.FILE, clips.to_bytes({kind: record(kind, seed) for kind in clips.ClipKind}))
 
 
 def fit_watcher(work: Path, out: Path, seed: int = 1, share: float = 1.0) -> Counter[str]:
@@ -43,7 +43,7 @@ def fit_watcher(work: Path, out: Path, seed: int = 1, share: float = 1.0) -> Cou
     return tally
 
 
-def _cases(work: Path, seed: int, number: int) -> list[Case]:
+def _cases(work: Path, seed: int, number: int) -> list[RestCase]:
     models = sorted(path for path in MODELS.iterdir() if path != origin_model.FILE)
     reader = zlib.crc32(b"".join(path.read_bytes() for path in models))
     film = partial(stored, work / f"film-{number:03}.pickle", partial(draw_film, seed, number))
