@@ -1,19 +1,21 @@
 """Turns rests into the numbers that the fitted model weighs. Training uses the very same code."""
 
 from collections.abc import Sequence
-from math import inf, log1p
+from math import hypot, inf, log1p
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.reading import Die, Doubt
 from vision.types import Array
+from vision.watch.looks import Glimpse
 from vision.watch.scan import HELD
 from vision.watch.tracks import Rest, Sighting
 
 MOST_LOOKS, MOST_STRAYS = 10, 4  # for each die: the latest of its own, and the nearest of lost trails
 STRAY_REACH = 5.0  # die edges
-LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH = 22, 17, 27
+CAMERA_HEIGHT = 27.0  # die edges, as a rule
+LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH = 25, 17, 27
 # The columns of each that rest on the mask of hands, which misses a hand of the table's own colour.
 HAND_COLUMNS = (13, 14), (0, 2, 7, 8), (6,)
 
@@ -70,10 +72,13 @@ def _look(
     coming, going = _velocity(before, one) / edge, _velocity(one, after) / edge
     # A sliding die goes straight and slows evenly. The top of a rolling one swerves and lurches.
     change = (going - coming) * coming.conjugate() / abs(coming) if coming and going else 0j
+    turn, away = _turn(one, rest.look, rest.place, edge), one.place - rest.place
+    # The camera's true height moves the turn along the die's way, and never across it.
+    along_the_way = turn * away.conjugate() / abs(away) if away else 0j
     return [
         1,
         own,
-        3 * abs(look.lean - rest.look.lean),
+        3 * abs(turn),
         5 * min(look.lean_error, 0.5),
         3 * (look.tilt - rest.look.tilt),
         look.flat,
@@ -90,10 +95,19 @@ def _look(
         log1p(abs(coming or going)) / 2,
         log1p(abs(change.imag)) / 2,
         log1p(max(change.real, 0)) / 2,
-        3 * abs(look.lean - before.look.lean) if before and before.look else 0,
+        3 * abs(_turn(one, before.look, before.place, edge)) if before and before.look else 0,
         before is None,
         min(max(rest.since - one.seconds, 0.0), 1.0),
+        3 * along_the_way.real,
+        3 * abs(along_the_way.imag),
+        abs(turn) / hypot(look.lean_error, rest.look.lean_error) / 2,
     ]
+
+
+def _turn(one: Sighting, other: Glimpse, place: complex, edge: float) -> complex:
+    """The change of lean since another look at `place`, less what a die that only slid would show."""
+    assert one.look
+    return one.look.lean - other.lean - (one.place - place) / edge / CAMERA_HEIGHT
 
 
 def _velocity(one: Sighting | None, other: Sighting | None) -> complex:
@@ -143,7 +157,7 @@ def _pair(old: Rest, rest: Rest, new: Sequence[Rest], earlier: Sequence[Rest], e
     ]
     elsewhere = sum(one.seconds <= old.seen and abs(one.place - old.place) > edge for one in moving)
     since_missed = [one for one in moving if one.seconds >= old.missed]
-    leans = [abs(one.look.lean - rest.look.lean) for one in since_missed if one.look]
+    leans = [abs(_turn(one, rest.look, rest.place, edge)) for one in since_missed if one.look]
     rivals = [other for other in new if other not in (rest, old) and other.since > old.seen]
     strikers = [
         abs(one.place - old.place) / edge

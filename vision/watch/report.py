@@ -27,7 +27,7 @@ SLID_IN = 0.05  # what is left of the chance that a die was not thrown, if it fl
 REMEMBERED = 1.5
 # The power of the odds that a die which shows another face is an earlier one. The drawn films make the model
 # too sure of which die was tipped over and which struck it.
-TIPPED_TRUST = 0.6
+TIPPED_TRUST = 1.0
 
 
 class Traced(NamedTuple):

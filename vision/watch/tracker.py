@@ -44,16 +44,12 @@ class Tracker:
         return [trail for trail in self.trails if trail.last.seconds == scan.seconds]
 
     def wants_a_closer_watch(self, scan: Scan) -> bool:
-        """Whether a few dice run that have not been seen to turn over, or one may hit a die that was read."""
+        """Whether most of the dice that run have not been seen to turn over, or one may hit a kept die."""
         seen = ((trail, trail.last) for trail in self.in_view(scan))
         running = [trail for trail, last in seen if last.bold and last.moving and last.near_hand < HELD]
         kept = [rest.place for rest in self.dice if rest.track]
         near = any(abs(trail.last.place - at) < STRIKING * scan.edge for trail in running for at in kept)
-        return near or (
-            bool(running)
-            and sum(trail.last.bold for trail in self.trails) <= FEW
-            and not any(map(has_tilted, self.trails))
-        )
+        return near or 2 * sum(map(has_tilted, self.trails)) < len(running)
 
     def follow(self, scan: Scan) -> None:
         for rest in list(self.lying):
@@ -95,8 +91,9 @@ class Tracker:
             abs(each.place - rest.place) < near for each in self.lying
         ):
             return False
+        arriving = (each for each in self.trails if abs(each.last.place - rest.place) < 2 * near)
         rolled_back = any(
-            abs(each.last.place - rest.place) < 2 * near and has_tilted(each) for each in self.trails
+            has_tilted(each) or sum(one.bold and one.moving for one in each.sightings) > 1 for each in arriving
         )
         return not rolled_back and patches.likeness(rest.frame, scan.frame, rest.place, scan.edge) >= STILL
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.reading import DICE, Doubt
 from vision.watch import motion
+from vision.watch.resting import SCENERY
 from vision.watch.scan import HELD, TOUCHED, Scan
 from vision.watch.tracker import SETTLED, Tracker, has_run
 from vision.watch.tracks import Rest
@@ -15,7 +16,7 @@ from vision.watch.tracks import Rest
 REST = 0.095
 FROZEN_REST = 0.25  # if they stopped dead from full speed, as in a frame that the camera repeats
 DOUBTFUL_REST = 0.3  # if one is in doubt, and may be about to fall
-BLURRED_REST = 0.8  # if one looks blurred or covered
+BLURRED_REST = 0.8  # if one looks blurred, covered or cocked
 HIDDEN_REST = 0.8  # if they were thrown, and the hand may be hiding another
 HANDLED_REST = 1.5  # if they were not thrown, and a hand is still at work in the tray
 SPINNING_REST = 4.0  # if something that may be a die is still moving
@@ -44,6 +45,9 @@ def is_at_rest(
         if rest in tracker.lying
     ):
         return False
+    # A die that spins in step with the camera's frames seems to lie still, and only its pips creep.
+    if quiet < DOUBTFUL_REST and rested < SPINNING_REST and not scan.reached_in and any(map(_may_spin, runners)):
+        return False
     if runners and sum(not rest.die.doubt for rest in tracker.dice if rest.die and not rest.hidden) == DICE:
         return True  # whatever else moves or is hidden is no die
     if any(_is_unread(rest, scan, seconds) for rest in tracker.lying):
@@ -71,6 +75,10 @@ def _is_being_taken(rest: Rest) -> bool:
     return rest.hidden and rest.hand_when_missed >= TOUCHED and rest.seen - rest.since >= 2 * SETTLED
 
 
+def _may_spin(rest: Rest) -> bool:
+    return bool(rest.die and rest.die.doubt not in (None, *SCENERY) and not rest.hidden)
+
+
 def _is_unread(rest: Rest, scan: Scan, seconds: float) -> bool:
     """Whether something rolled to a stop in which the reader sees no die yet, such as a spinning one."""
     return (
@@ -85,7 +93,7 @@ def _counted_from(rest: Rest) -> float:
 def _needs(rest: Rest, problem: bool, dice: Sequence[Rest]) -> float:
     doubt = rest.die and rest.die.doubt
     stack = any(other.die and other.die.doubt is Doubt.STACKED for other in dice)
-    if doubt is Doubt.MOVING or (doubt is Doubt.COVERED and not stack):
+    if doubt in (Doubt.MOVING, Doubt.COCKED) or (doubt is Doubt.COVERED and not stack):
         return BLURRED_REST
     return DOUBTFUL_REST if doubt or problem else FROZEN_REST if rest.stopped_dead else REST
 

@@ -20,7 +20,7 @@ from vision.watch.origin_model import LITTER, NEVER, THROWN, UNTHROWN, logits
 
 MOST_EARLIER = 8
 WIDTH, BATCH, DECAY = 24, 48, 0.3
-JITTER = 0.08  # noise on every number of the evidence: real footage is not as the drawn films are
+JITTER = 0.05  # noise on every number of the evidence: real footage is not as the drawn films are
 HANDS_MISSED = 0.25  # the share of cases that are learnt as if no hand had been found
 HELD_OUT = 4  # one film in so many sets the benefit of the doubt
 REFUSED = 0.01  # the share of ordinary fair throws that may be offered instead of scored
@@ -151,7 +151,8 @@ def _train(rows: Rows, steps: int, seed: int) -> dict[str, Array]:
 def _column_loss(odds: Tensor, label: Tensor, case: Tensor, cases: int) -> Tensor:
     """For each earlier die: which of the dice that no other has claimed is it, if any is?"""
     own = label[:, None] == 3 + torch.arange(MOST_EARLIER)
-    rivals = odds.clamp(max=20).exp() * (own | (label[:, None] < 3))
+    odds = odds.clamp(max=20)
+    rivals = odds.exp() * (own | (label[:, None] < 3))
     totals = torch.ones(cases, MOST_EARLIER).index_add(0, case, rivals)
     return (totals.log().sum() - odds[own].sum()) / len(label)
 

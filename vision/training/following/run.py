@@ -20,7 +20,7 @@ from vision.training.following.fitting import HELD_OUT, fit_origins
 from vision.training.stored import stored
 from vision.watch import origin_model
 
-FILMS, STEPS = 122, 2500
+FILMS, STEPS = 480, 12000
 
 
 def record_clips(seed: int) -> None:
