@@ -25,9 +25,9 @@ UNWATCHED_ODDS = 0.25  # the most, for a throw, of a die that nobody saw come
 SLID_IN = 0.05  # what is left of the chance that a die was not thrown, if it flew in
 # Seconds for which a die that seemed to leave may yet come out from under a hand.
 REMEMBERED = 1.5
-# The power of the odds that a die which shows another face is an earlier one. The drawn films make the model
-# too sure of which die was tipped over and which struck it.
-TIPPED_TRUST = 1.0
+TIPPED = (
+    0.2  # how often a die that has moved shows another face, as a share of how often it does in the films
+)
 
 
 class Traced(NamedTuple):
@@ -101,9 +101,8 @@ def _trace(
     if not new:
         return traced, moved_on
     own, same, by_hand = logits(load_weights(), gather(new, earlier, edge))
-    as_new = np.logaddexp.reduce(own, axis=1, keepdims=True)
     alike = np.array([[_alike(rest, old) for old in earlier] for rest in new], bool).reshape(same.shape)
-    same = np.where(alike, same, as_new + TIPPED_TRUST * (same - as_new))
+    same = np.where(alike, same, same + log(TIPPED))
     for rest, row, handled in zip(
         new, softmax(np.hstack([own, same]).astype(float)), sigmoid(by_hand), strict=True
     ):

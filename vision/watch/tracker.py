@@ -93,7 +93,8 @@ class Tracker:
             return False
         arriving = (each for each in self.trails if abs(each.last.place - rest.place) < 2 * near)
         rolled_back = any(
-            has_tilted(each) or sum(one.bold and one.moving for one in each.sightings) > 1 for each in arriving
+            has_tilted(each) or sum(one.bold and one.moving for one in each.sightings) > 1
+            for each in arriving
         )
         return not rolled_back and patches.likeness(rest.frame, scan.frame, rest.place, scan.edge) >= STILL
 

@@ -46,7 +46,12 @@ def is_at_rest(
     ):
         return False
     # A die that spins in step with the camera's frames seems to lie still, and only its pips creep.
-    if quiet < DOUBTFUL_REST and rested < SPINNING_REST and not scan.reached_in and any(map(_may_spin, runners)):
+    if (
+        quiet < DOUBTFUL_REST
+        and rested < SPINNING_REST
+        and not scan.reached_in
+        and any(map(_may_spin, runners))
+    ):
         return False
     if runners and sum(not rest.die.doubt for rest in tracker.dice if rest.die and not rest.hidden) == DICE:
         return True  # whatever else moves or is hidden is no die

@@ -116,7 +116,7 @@ class _Watch:
     def _track(self, frame: SmallFrame) -> None:
         rests, tracker = self._rests, self._tracker
         before = rests.frames[-1]
-        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
+        if self._scanner.on_floor(frame.moved, frame):
             rests.frames.append(replace(frame, picture=None))
             self._moved, self._unscanned = frame.seconds, True
         if not self._scan_is_due(frame):
@@ -192,7 +192,7 @@ class _Watch:
 
     def _search(self, frame: SmallFrame) -> Reading | None:
         """With no profile, looks for dice of any size. Once some are found, follows the frames so far."""
-        if frame.after_gap or self._scanner.on_floor(frame.moved, frame):
+        if self._scanner.on_floor(frame.moved, frame):
             self._unsearched.append(replace(frame, picture=None))
             self._moved, self._unscanned, self._settled = frame.seconds, True, False
         lull = frame.seconds - self._moved >= REST / 2

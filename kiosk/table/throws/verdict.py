@@ -103,13 +103,14 @@ def decide(tray: KnownDice, sitting: Sitting, scored: ScoredThrow | None = None)
     """`scored` is the throw that was last scored from the tray, which the dice may be the rest of."""
     if not tray.unscored:
         return Verdict(Kind.NOTHING)
-    ways = weigh(tray, sitting.state, legal_throws(sitting.state))
+    throws = legal_throws(sitting.state)
+    ways = weigh(tray, sitting.state, throws)
     found = [*_outcomes(ways, tray, sitting), *(_late(tray, sitting, scored) if scored else ())]
     # Dice are often gathered and set down for the next player.
     gathered = [each for each in found if each.is_the_next_players and each.flaw is Flaw.UNROLLED]
     # Which call a player prefers has no bearing on whether any dice were thrown.
     weight = max(found, key=lambda each: each.chance).throw.weight if found else 1.0
-    nothing = weight * no_throw(tray) + sum(each.chance for each in gathered)
+    nothing = weight * no_throw(tray, sitting.state, throws) + sum(each.chance for each in gathered)
     found = [each for each in found if not (each.is_the_next_players and each.flaw is Flaw.UNROLLED)]
     total = sum(each.chance for each in found)
     if not total:

@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import reduce
 from itertools import combinations
 from math import prod
+from operator import or_
 
 from kiosk.rules.state import State
 from kiosk.rules.turn import LegalThrow, Meaning
@@ -24,7 +26,7 @@ MEANINGS = {Meaning.THROW_ON: 1.0, Meaning.BUY: 1.0, Meaning.NEXT_PLAYER: 0.1, M
 AFTER_A_PRESS = 0.01  # that the next player threw the very dice that this one had just called for
 MISSING = (1.0, 0.015, 0.004)  # no die, one, or more come late, or are hidden or on the floor
 MAY_BE_BENEATH = 5.0  # times that, if a die looks a little as if it were on another
-SORTED_OTHERWISE = 0.03  # dice are missing, though the last roll was seen parted for another throw
+MEANT_OTHERWISE = 0.03  # dice are missing, though the player has shown that another throw was meant
 # And for each die:
 NOT_PICKED_UP = 0.002  # it lies there still, and is not a kept one
 SPARE = 0.001  # it was thrown as well
@@ -32,7 +34,7 @@ SET_DOWN, PUT_BACK = 0.02, 0.5  # beside the throw: any die, and a kept one
 WITH_A_THROW = 0.02  # either of those, in the very reading that shows the throw
 TOSSED_BACK = 0.02  # a kept die that seemed to roll, before the throw
 GIVEN_UP = 0.2  # it was thrown, lifted, and does not count
-MOVED_NOT_KEPT = 0.05  # an old die that should have been picked up was moved instead
+MOVED, MOVED_NOT_KEPT = 4.0, 0.05  # an old die that left its place is in the tray still: a kept one, and any
 TURNED, STIRRED = 3.0, 0.3  # such a die is passed off as thrown: on another face, and on the same
 NEGLIGIBLE = 1e-6  # of the likeliest way
 
@@ -72,24 +74,29 @@ def weigh(tray: KnownDice, state: State, throws: Sequence[LegalThrow]) -> list[W
     """The ways that are not negligible. A set of dice may come several times, with other flaws."""
     sorted_out = [throw for throw in throws if _was_sorted_out(tray, state, throw)]
     ways = [way for throw in throws for way in _ways(tray, state, throw, _prior(state, throw, throws))]
-    if sorted_out:
-        ways = [
-            replace(way, likelihood=way.likelihood * SORTED_OTHERWISE)
-            if way.missing and way.throw not in sorted_out
-            else way
-            for way in ways
-        ]
+    # Where no press can name a call, the number thrown names it. A die that was lost can still be added.
+    choices = () if state.turn.keep_chooses else [throw.due.count for throw in throws if throw.plain]
+
+    def is_meant_otherwise(way: Way) -> bool:
+        chosen = len(way.dice) in choices and not any(die.read.only_if_short for die in way.dice)
+        return way.missing > 0 and way.throw not in sorted_out and (bool(sorted_out) or chosen)
+
+    ways = [
+        replace(way, likelihood=way.likelihood * MEANT_OTHERWISE) if is_meant_otherwise(way) else way
+        for way in ways
+    ]
     least = NEGLIGIBLE * max((way.likelihood for way in ways), default=0.0)
     return [way for way in ways if way.likelihood > least]
 
 
-def no_throw(tray: KnownDice) -> float:
+def no_throw(tray: KnownDice, state: State, throws: Sequence[LegalThrow]) -> float:
     """The likelihood that the unscored dice are only old ones, litter, and dice that were set down."""
-    origins = [die.origin for die in tray.unscored]
+    aways = [_beside(tray, state, Counter(faces.tokens(throw.kept)))[1] for throw in throws]
+    earlier = [_earlier(die, tray, state, reduce(or_, aways, Counter()), 1.0) for die in tray.unscored]
     alone = [
         die.origin.litter + (0.0 if die.rolled else PUT_BACK * die.origin.unthrown) for die in tray.unscored
     ]
-    return _as_others(pairings([dict(origin.earlier) for origin in origins]), alone)[-1]
+    return _as_others(pairings(earlier), alone)[-1]
 
 
 def _prior(state: State, throw: LegalThrow, throws: Sequence[LegalThrow]) -> float:
@@ -117,14 +124,7 @@ def _ways(tray: KnownDice, state: State, throw: LegalThrow, prior: float) -> Ite
     dice, kept = tray.unscored, Counter(faces.tokens(throw.kept))
     strangers, away = _beside(tray, state, kept)
     prior *= NOT_PICKED_UP**strangers
-    earlier = [
-        {
-            number: odds * (1.0 if _may_be_kept(tray.old.get(number), state, away) else MOVED_NOT_KEPT)
-            for number, odds in die.origin.earlier
-        }
-        for die in dice
-    ]
-    paired = pairings(earlier)
+    paired = pairings([_earlier(die, tray, state, away, MOVED_NOT_KEPT) for die in dice])
     harmless = [_harmless(die, tray, state, away) for die in dice]
     clean = _as_others(paired, harmless)
     every = _as_others(paired, [each + _spare(die, tray) for each, die in zip(harmless, dice, strict=True)])
@@ -159,6 +159,16 @@ def _ways(tray: KnownDice, state: State, throw: LegalThrow, prior: float) -> Ite
             yield Way(
                 throw, part, weight * thrown * (every[others] - clean[others]), Flaw.TOO_MANY, strangers
             )
+
+
+def _earlier(
+    die: Unscored, tray: KnownDice, state: State, away: Counter[Token], not_kept: float
+) -> dict[int, float]:
+    """The likelihood of a die as each old one. `away` are the kept dice that do not lie where they did."""
+    return {
+        number: odds * (MOVED if _may_be_kept(tray.old.get(number), state, away) else not_kept)
+        for number, odds in die.origin.earlier
+    }
 
 
 def _beside(tray: KnownDice, state: State, kept: Counter[Token]) -> tuple[int, Counter[Token]]:
