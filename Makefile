@@ -40,6 +40,7 @@ screenshots: $(BIN)/dice-kiosk
 
 models: .venv/has-train
 	$(BIN)/python -m vision.training $(if $(DICE_PHOTOS),--dice-photos $(DICE_PHOTOS))
+	$(BIN)/python -m vision.training.following
 
 voice: .venv/has-voice
 	$(BIN)/python -m kiosk.voice_tools.record

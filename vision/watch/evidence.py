@@ -10,12 +10,14 @@ from vision.reading import Die, Doubt
 from vision.types import Array
 from vision.watch.looks import Glimpse
 from vision.watch.scan import HELD
+from vision.watch.tracker import has_run
 from vision.watch.tracks import Rest, Sighting
 
 MOST_LOOKS, MOST_STRAYS = 10, 4  # for each die: the latest of its own, and the nearest of lost trails
 STRAY_REACH = 5.0  # die edges
 CAMERA_HEIGHT = 27.0  # die edges, as a rule
-LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH = 25, 17, 27
+LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH = 25, 18, 27
+RAN = OWN_WIDTH - 1  # the column that says whether a die was seen on its way, free of the fingers
 # The columns of each that rest on the mask of hands, which misses a hand of the table's own colour.
 HAND_COLUMNS = (13, 14), (0, 2, 7, 8), (6,)
 
@@ -135,6 +137,7 @@ def _own(rest: Rest, edge: float) -> list[float]:
         4 * max(1 - rest.room, 0),
         rest.look.not_a_die,
         float(rest.look.marks[-1]),
+        has_run(rest.trail, rest.place, edge),
     ]
 
 

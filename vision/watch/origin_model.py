@@ -32,7 +32,7 @@ def logits(weights: Weights, evidence: Any, arrays: ModuleType = np) -> tuple[An
     paired = (pairs @ weights["pair"] + (hidden @ weights["own pair"])[..., None, :]).clip(min=0)
     out = (paired @ weights["pair again"]).clip(min=0) @ weights["pair out"] + pairs @ weights["pair direct"]
     same = out[..., 0] * pairs[..., 0] + NEVER * (1 - pairs[..., 0])
-    return hidden @ weights["out"] + weights["out bias"], same, out[..., 1]
+    return hidden @ weights["out"] + own @ weights["own direct"] + weights["out bias"], same, out[..., 1]
 
 
 def to_bytes(weights: Mapping[str, Array]) -> bytes:

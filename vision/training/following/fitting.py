@@ -15,7 +15,7 @@ from vision.reading import Origin
 from vision.synthetic.virtual.world import Cause
 from vision.training.following.cases import RestCase
 from vision.types import Array
-from vision.watch.evidence import HAND_COLUMNS, LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH, gather
+from vision.watch.evidence import HAND_COLUMNS, LOOK_WIDTH, OWN_WIDTH, PAIR_WIDTH, RAN, gather
 from vision.watch.origin_model import LITTER, NEVER, THROWN, UNTHROWN, logits
 
 MOST_EARLIER = 8
@@ -23,9 +23,10 @@ WIDTH, BATCH, DECAY = 24, 48, 0.3
 JITTER = 0.05  # noise on every number of the evidence: real footage is not as the drawn films are
 HANDS_MISSED = 0.25  # the share of cases that are learnt as if no hand had been found
 HELD_OUT = 4  # one film in so many sets the benefit of the doubt
-REFUSED = 0.01  # the share of ordinary fair throws that may be offered instead of scored
-MOST_BENEFIT = 1.0  # for each die, as a logarithm of its odds
+REFUSED = 0.01  # the share of ordinary fair throws in plain view that may be offered instead of scored
+MOST_BENEFIT = 1.0  # for each die that ran, as a logarithm of its odds
 ORDINARY = ("throw", "knock", "tip", "spin", "gentle", "dribble", "rethrow")
+_BENEFIT_STEPS = 10
 _SHAPES = {
     "look": (LOOK_WIDTH, WIDTH),
     "look again": (WIDTH, WIDTH // 2),
@@ -34,6 +35,7 @@ _SHAPES = {
     "own": (OWN_WIDTH, WIDTH),
     "bias": (WIDTH,),
     "out": (WIDTH, 3),
+    "own direct": (OWN_WIDTH, 3),
     "out bias": (3,),
     "pair": (PAIR_WIDTH, WIDTH),
     "own pair": (WIDTH, WIDTH),
@@ -109,13 +111,22 @@ def fit_origins(
     # Likelihoods, and not chances: the table knows better than the films how often people cheat.
     counts = np.bincount(training.label, minlength=3) + 1
     weights["out bias"][UNTHROWN] += np.log(counts[THROWN] / counts[UNTHROWN])
-    fair = [origins for way, thrown, origins in _handfuls(weights, held_out) if thrown and way in ORDINARY]
-    for benefit in np.linspace(0, MOST_BENEFIT, 11):
-        raised = ([one._replace(unthrown=one.unthrown / np.exp(benefit)) for one in each] for each in fair)
-        if sum(thrown_chance(each) < 0.5 for each in raised) <= REFUSED * len(fair):
+    # Only a die that ran gets the benefit of the doubt: evidence that is missing is no evidence of a roll.
+    in_view = Rows(*(column[_in_plain_view(held_out)] for column in held_out))
+    for _ in range(_BENEFIT_STEPS):
+        fair = [origins for way, thrown, origins in _handfuls(weights, in_view) if thrown and way in ORDINARY]
+        if sum(thrown_chance(each) < 0.5 for each in fair) <= REFUSED * len(fair):
             break
-    weights["out bias"][UNTHROWN] -= benefit
+        weights["own direct"][RAN, UNTHROWN] -= MOST_BENEFIT / _BENEFIT_STEPS
     return weights, _tally(weights, held_out)
+
+
+def _in_plain_view(rows: Rows) -> Array:
+    """Which rows are of a case in which most of the new dice were seen to run."""
+    new = rows.label <= UNTHROWN
+    return np.asarray(
+        (2 * np.bincount(rows.case, rows.own[:, RAN] * new) > np.bincount(rows.case, new))[rows.case]
+    )
 
 
 def _train(rows: Rows, steps: int, seed: int) -> dict[str, Array]:
