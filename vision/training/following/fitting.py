@@ -19,7 +19,7 @@ from vision.watch.evidence import HAND_COLUMNS, LOOK_WIDTH, OWN_WIDTH, PAIR_WIDT
 from vision.watch.origin_model import LITTER, NEVER, THROWN, UNTHROWN, logits
 
 MOST_EARLIER = 8
-WIDTH, BATCH, DECAY = 24, 48, 0.3
+WIDTH, BATCH, DECAY = 48, 48, 0.2
 JITTER = 0.05  # noise on every number of the evidence: real footage is not as the drawn films are
 HANDS_MISSED = 0.25  # the share of cases that are learnt as if no hand had been found
 HELD_OUT = 4  # one film in so many sets the benefit of the doubt
