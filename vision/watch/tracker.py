@@ -6,11 +6,11 @@ from math import inf
 from vision.watch import patches
 from vision.watch.assignment import assign
 from vision.watch.looks import look_at
-from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, STILL, TOUCHED, Blob, Scan
+from vision.watch.scan import HELD, IN_PLACE, SAME_PLACE, TOUCHED, Blob, Scan
 from vision.watch.tracks import Rest, Sighting, Trail
 
 LYING = 0.86  # likeness of a die to itself at any time since it stopped
-FEW = 3  # dice: a glimpse of each of more than this is enough to judge their throw
+REAPPEARED = 0.95  # and to one that was missed. Another face in its place may pass for lying there
 TILTED = 0.4  # between two leans of one die: it has surely turned over
 # In die edges.
 OWN_PLACE = 0.55  # a blob so near a lying die is that die
@@ -96,11 +96,15 @@ class Tracker:
             has_tilted(each) or sum(one.bold and one.moving for one in each.sightings) > 1
             for each in arriving
         )
-        return not rolled_back and patches.likeness(rest.frame, scan.frame, rest.place, scan.edge) >= STILL
+        return (
+            not rolled_back and patches.likeness(rest.frame, scan.frame, rest.place, scan.edge) >= REAPPEARED
+        )
 
     def _check(self, rest: Rest, scan: Scan) -> None:
         slack = max(1, round(IN_PLACE * scan.edge))
-        if patches.likeness(rest.frame, scan.frame, rest.place, scan.edge, slack) >= LYING:
+        if patches.likeness(rest.frame, scan.frame, rest.place, scan.edge, slack) >= (
+            REAPPEARED if rest.hidden else LYING
+        ):
             if rest.hidden:
                 self.trails = [trail for trail in self.trails if not _is_back(trail, rest, scan)]
                 for trail in self.trails:  # whatever seemed to set off from here was only passing

@@ -14,7 +14,7 @@ from vision.watch.looks import warm_up
 from vision.watch.report import report
 from vision.watch.resting import RestReader, edge_of, problem_of
 from vision.watch.scan import CLEAR, Scan, Scanner
-from vision.watch.tracker import FEW, Tracker
+from vision.watch.tracker import Tracker
 from vision.watch.waiting import HAND_REST, REST, is_at_rest
 
 # Seconds between scans.
@@ -25,6 +25,7 @@ SEARCH_EVERY = 0.6  # for dice of any size, until some are found
 # Seconds for which a thing keeps still before it is part of the table.
 FIXTURE = 1.0
 HAND_FIXTURE = 30.0  # if it hides a die or looks like a hand
+FEW = 3  # dice: more than this roll for long enough to be judged without the frame in which they began
 MOST_SCANS, MOST_UNSEARCHED = 40, 45
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import reduce
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from math import prod
 from operator import or_
 
@@ -36,6 +36,7 @@ TOSSED_BACK = 0.02  # a kept die that seemed to roll, before the throw
 GIVEN_UP = 0.2  # it was thrown, lifted, and does not count
 MOVED, MOVED_NOT_KEPT = 4.0, 0.05  # an old die that left its place is in the tray still: a kept one, and any
 TURNED, STIRRED = 3.0, 0.3  # such a die is passed off as thrown: on another face, and on the same
+TOGETHER = 0.7  # seconds between the readings of dice that left the hand as one handful
 NEGLIGIBLE = 1e-6  # of the likeliest way
 
 
@@ -91,11 +92,15 @@ def weigh(tray: KnownDice, state: State, throws: Sequence[LegalThrow]) -> list[W
 
 def no_throw(tray: KnownDice, state: State, throws: Sequence[LegalThrow]) -> float:
     """The likelihood that the unscored dice are only old ones, litter, and dice that were set down."""
-    aways = [_beside(tray, state, Counter(faces.tokens(throw.kept)))[1] for throw in throws]
-    earlier = [_earlier(die, tray, state, reduce(or_, aways, Counter()), 1.0) for die in tray.unscored]
-    alone = [
-        die.origin.litter + (0.0 if die.rolled else PUT_BACK * die.origin.unthrown) for die in tray.unscored
-    ]
+    aways = (_beside(tray, state, Counter(faces.tokens(throw.kept)))[1] for throw in throws)
+    away: Counter[Token] = reduce(or_, aways, Counter())
+    earlier = [_earlier(die, tray, state, away, 1.0) for die in tray.unscored]
+
+    def set_down(die: Unscored) -> float:
+        sorted_with_others = die.landing.were and away[faces.token(die.read, state)]
+        return 0.0 if die.rolled else die.origin.unthrown * (MOVED if sorted_with_others else PUT_BACK)
+
+    alone = [die.origin.litter + set_down(die) for die in tray.unscored]
     return _as_others(pairings(earlier), alone)[-1]
 
 
@@ -130,6 +135,7 @@ def _ways(tray: KnownDice, state: State, throw: LegalThrow, prior: float) -> Ite
     every = _as_others(paired, [each + _spare(die, tray) for each, die in zip(harmless, dice, strict=True)])
     fair = [thrown_likelihood(die.origin) for die in dice]
     foul = [unthrown_likelihood(die.origin) + _by_hand(die, tray, state, away) for die in dice]
+    handful = list(accumulate((b.landing.at - a.landing.at > TOGETHER for a, b in pairwise(dice)), initial=0))
     usable = [at for at, die in enumerate(dice) if die.lying or die.read.flat]
     for size in range(1, min(throw.due.count, len(usable)) + 1):
         for chosen in combinations(usable, size):
@@ -140,8 +146,8 @@ def _ways(tray: KnownDice, state: State, throw: LegalThrow, prior: float) -> Ite
             # Each handful that landed by itself has to have been thrown.
             handfuls: dict[int, tuple[float, float]] = {}
             for at in chosen:
-                so_far = handfuls.get(id(dice[at].landing), (1.0, 1.0))
-                handfuls[id(dice[at].landing)] = so_far[0] * fair[at], so_far[1] * foul[at]
+                so_far = handfuls.get(handful[at], (1.0, 1.0))
+                handfuls[handful[at]] = so_far[0] * fair[at], so_far[1] * foul[at]
             thrown = prod(yes for yes, _ in handfuls.values())
             set_down = prod(no for _, no in handfuls.values())
             late = sum(die.landing is not part[0].landing for die in part)
