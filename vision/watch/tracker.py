@@ -45,8 +45,7 @@ class Tracker:
 
     def wants_a_closer_watch(self, scan: Scan) -> bool:
         """Whether most of the dice that run have not been seen to turn over, or one may hit a kept die."""
-        seen = ((trail, trail.last) for trail in self.in_view(scan))
-        running = [trail for trail, last in seen if last.bold and last.moving and last.near_hand < HELD]
+        running = [trail for trail in self.in_view(scan) if _is_running(trail, scan.edge)]
         kept = [rest.place for rest in self.dice if rest.track]
         near = any(abs(trail.last.place - at) < STRIKING * scan.edge for trail in running for at in kept)
         return near or 2 * sum(map(has_tilted, self.trails)) < len(running)
@@ -159,6 +158,13 @@ def has_tilted(trail: Trail) -> bool:
     clear = [one.look for one in trail.sightings if one.look and one.bold and one.near_hand < TOUCHED]
     leans = [look.lean for look in clear if look.not_a_die < 0.5]
     return sum(any(abs(lean - other) > TILTED for other in leans) for lean in leans) > 1
+
+
+def _is_running(trail: Trail, edge: float) -> bool:
+    """Whether it is on its way, free of the fingers. A passing shadow stirs a die's place, and no more."""
+    *before, last = trail.sightings
+    stepped = not before or abs(before[-1].place - last.place) > IN_PLACE * edge
+    return last.bold and last.moving and last.near_hand < HELD and stepped
 
 
 def _is_worth_a_look(sighting: Sighting, trail: Trail) -> bool:

@@ -104,7 +104,7 @@ def _needs(rest: Rest, problem: bool, dice: Sequence[Rest]) -> float:
 
 
 def _may_hide_a_die(scans: Sequence[Scan], since: float) -> bool:
-    """Whether some floor went out of sight with the throw, and has not been seen since."""
+    """Whether some floor has been out of sight since the throw, or the hand is going on with it."""
     lately, long = (
         reduce(
             np.bitwise_and,
@@ -113,4 +113,6 @@ def _may_hide_a_die(scans: Sequence[Scan], since: float) -> bool:
         )
         for start in (since - REST, since - LEANING)
     )
+    if len(scans) > 1 and scans[-1].faces(scans[-1].hidden_floor) >= scans[-2].faces(scans[-2].hidden_floor):
+        lately = scans[-1].hidden_floor
     return scans[-1].faces(lately & ~motion.grow(long, scans[-1].edge / 4)) > ROOM_FOR_A_DIE
