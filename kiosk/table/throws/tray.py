@@ -76,8 +76,9 @@ class KnownDice:
             for die in tray.unscored
         ]
         known = {die.now.track for die in unscored}
+        found = {was for was, die in moved.items() if die.track in known}  # so no new die is one of them
         new = [
-            Unscored(die.track, die, die, die.origin, snapshot, snapshot.problem)
+            Unscored(die.track, die, die, _none_of(found, die.origin), snapshot, snapshot.problem)
             for die in snapshot.dice
             if die.origin and die.track not in known
         ]
@@ -138,6 +139,10 @@ class KnownDice:
         old = dict(tray.without(tray.unscored).old)
         old |= {die.now.track: OldDie(die.read, die.now, self.rolls + 1) for die in dice}
         return KnownDice(old=old, landing=self.landing, rolls=self.rolls + 1)
+
+
+def _none_of(numbers: set[int], origin: Origin) -> Origin:
+    return origin._replace(earlier=tuple(each for each in origin.earlier if each[0] not in numbers))
 
 
 def _seen_again(die: Unscored, now: Die | None, snapshot: Snapshot) -> Unscored:

@@ -18,6 +18,7 @@ from vision.reading import Doubt, Origin
 
 SURE = 0.98  # the chance of one move, above which it is scored
 UNFINISHED = 0.8  # the chance that more dice are to come, above which the table waits for them
+WORTH_OFFERING = 0.2  # the chance of a throw, above which it is not passed over in silence
 WORTH_ASKING = 0.02  # the least chance of a throw, or of whose it is, that a press may not pass over
 MOST_OUTCOMES, LEAST_CHANCE = 6, 1e-4
 MOST_WAYS = 40
@@ -117,7 +118,7 @@ def decide(tray: KnownDice, sitting: Sitting, scored: ScoredThrow | None = None)
         return Verdict(Kind.NOTHING)
     thrown = sum(each.chance for each in found if each.flaw is not Flaw.UNROLLED) / (total + nothing)
     outcomes = _added_up(found, total)
-    if nothing > total:
+    if nothing > total and thrown < WORTH_OFFERING:
         return Verdict(Kind.NOTHING, outcomes, thrown)
     likeliest = outcomes[0]
     if sum(each.chance for each in outcomes if each.missing or each.cocked) >= UNFINISHED:

@@ -63,5 +63,5 @@ class Threes(State):
         return -score
 
     def call_weight(self, call: Call) -> float:
-        """It halves for each point that the call costs on average."""
-        return math.exp2(mean_after(self.turn.calls[0]) - mean_after(call))
+        """It halves for each point that the call costs on average, up to four: people make any call."""
+        return math.exp2(-min(mean_after(call) - mean_after(self.turn.calls[0]), 4))
