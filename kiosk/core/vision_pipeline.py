@@ -145,7 +145,7 @@ class _Intake:
         last = self._last
         just_stopped = last is not None and last.moved is not None and frame.moved is None
         if crowded and not just_stopped and 0 <= seconds - self._pictured < SCAN_EVERY:
-            frame = replace(frame, picture=None)
+            frame = frame.without_picture()
         else:
             self._pictured = seconds
         self._last = frame

@@ -38,6 +38,10 @@ class SmallFrame:
     repeated: bool = False  # it is the very picture in which something last moved, sent again
     first: bool = False  # nothing that came before can be compared with it
 
+    def without_picture(self) -> "SmallFrame":
+        """For keeping, since the full picture is most of a frame's memory."""
+        return replace(self, picture=None)
+
     def place(self, x: float, y: float) -> complex:
         """The place on the table of a pixel of the full picture."""
         return self.framing.place(complex(x + 0.5, y + 0.5) * self.scale - (0.5 + 0.5j))
@@ -95,7 +99,7 @@ class FrameGate:
             seconds, image, small, small.shape[1] / width, motion.edges(small), Framing(), first=True
         )
         self._sample = cv2.resize(image, _size(image, min(1.0, (SAMPLE / (width * height)) ** 0.5)))
-        self._last_moved = self._steady = self._unshaken = frame
+        self._last_moved = self._steady = self._unshaken = frame.without_picture()
         return frame
 
     def _compare(self, frame: SmallFrame, image: Image) -> SmallFrame:
@@ -111,9 +115,9 @@ class FrameGate:
             framing = self._unshaken.framing  # it was a mistake, or the camera has come back
         frame = replace(frame, picture=image, small=small, edges=edges, framing=framing, moved=moved)
         if moved is not None:
-            self._last_moved = frame
+            self._last_moved = frame.without_picture()
         if found is None or framing == steady.framing:
-            self._steady = frame
+            self._steady = frame.without_picture()
         return frame
 
 

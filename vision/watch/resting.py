@@ -68,7 +68,7 @@ class RestReader:
             for rest in self._tracker.lying
             if (self.problem or _may_clear(rest))
             and not rest.hidden
-            and frame.picture is not rest.frame.picture
+            and frame.picture is not self.picture
             and any(max(rest.rereads) < rest.doubted_since + wait <= frame.seconds for wait in SECOND_LOOKS)
         ]
 
@@ -88,7 +88,7 @@ class RestReader:
     def sweep(self, scan: Scan, earlier: Sequence[Scan]) -> None:
         """Reads any change that no rest explains, since a dim die may not show in a small frame."""
         then, now, edge, tracker = self._swept, scan.frame, scan.edge, self._tracker
-        self._swept = now
+        self._swept = now.without_picture()
         if then is None:
             self._read(scan, earlier, None, [], [rest for rest in tracker.lying if not rest.hidden])
             self._other_set = False
@@ -162,7 +162,7 @@ class RestReader:
         hands = any(each.occluded.any() for each in (*earlier, scan) if each.seconds > since - LONGEST_ROLL)
         return Rest(
             place,
-            scan.frame,
+            scan.frame.without_picture(),
             die,
             look,
             trail,
@@ -223,7 +223,7 @@ class RestReader:
         if self._other_set or rest.die is None or (_in_doubt(rest) and (asked or not die.doubt)):
             rest.die = die
         if rest.hidden or asked:
-            rest.frame, rest.seen, rest.missed = scan.frame, scan.seconds, inf
+            rest.frame, rest.seen, rest.missed = scan.frame.without_picture(), scan.seconds, inf
 
     def _is_moving(self, place: complex, scan: Scan) -> bool:
         before = next((each for each in reversed(self.frames) if each.seconds < scan.seconds), scan.frame)

@@ -73,9 +73,10 @@ class _Watch:
         self.picture: Image | None = None
         self.things: tuple[complex, ...] = ()
         self._numbers, self._scanner, self._tracker = numbers, Scanner(first), Tracker()
-        self._rests = RestReader(self._tracker, replace(first, picture=None), on_read)
+        self._rests = RestReader(self._tracker, first.without_picture(), on_read)
         self._scans: deque[Scan] = deque(maxlen=MOST_SCANS)
-        self._unsearched: deque[SmallFrame] = deque([first], maxlen=MOST_UNSEARCHED)  # until dice have a size
+        self._unsearched: deque[SmallFrame] = deque(maxlen=MOST_UNSEARCHED)  # until dice have a size
+        self._unsearched.append(first.without_picture())
         self._passed_over: deque[tuple[SmallFrame, SmallFrame]] = deque(maxlen=4)  # each with the one before
         self._last: Reading | None = None
         self._moved = first.seconds  # when anything last moved on the floor
@@ -118,7 +119,7 @@ class _Watch:
         rests, tracker = self._rests, self._tracker
         before = rests.frames[-1]
         if self._scanner.on_floor(frame.moved, frame):
-            rests.frames.append(replace(frame, picture=None))
+            rests.frames.append(frame.without_picture())
             self._moved, self._unscanned = frame.seconds, True
         if not self._scan_is_due(frame):
             if self._moved == frame.seconds:
@@ -140,7 +141,7 @@ class _Watch:
         self._scanner.edge = rests.edge or self._scanner.edge
         self._scans.append(scan)
         if last:  # only the newest scan is ever read
-            self._scans[-2] = replace(last, frame=replace(last.frame, picture=None))
+            self._scans[-2] = replace(last, frame=last.frame.without_picture())
         self._unscanned = self._settled = False
 
     def _scan_is_due(self, frame: SmallFrame) -> bool:
@@ -194,7 +195,7 @@ class _Watch:
     def _search(self, frame: SmallFrame) -> Reading | None:
         """With no profile, looks for dice of any size. Once some are found, follows the frames so far."""
         if self._scanner.on_floor(frame.moved, frame):
-            self._unsearched.append(replace(frame, picture=None))
+            self._unsearched.append(frame.without_picture())
             self._moved, self._unscanned, self._settled = frame.seconds, True, False
         lull = frame.seconds - self._moved >= REST / 2
         if (
@@ -207,7 +208,7 @@ class _Watch:
         self._scanner.edge = edge_of(reading, frame)
         if self._scanner.edge:
             for earlier in (each for each in self._unsearched if each.seconds < frame.seconds):
-                self._track(replace(earlier, picture=None))
+                self._track(earlier)
             self._unsearched.clear()
             self._unscanned = True
         elif lull:
