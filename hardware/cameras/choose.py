@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from hardware.cameras.base import CameraAbsent, CameraDevice, CameraError, CameraLibraryBroken
 from hardware.cameras.pi import PiCamera, pi_camera_models
-from hardware.cameras.stream import StreamCamera
 from hardware.cameras.usb import UsbCamera, numbered_device, usb_device, usb_devices, usb_model
 from hardware.cameras.video import VideoFile
 from hardware.cameras.webcam import Webcam, count_webcams, this_system
@@ -43,8 +42,12 @@ def list_cameras() -> list[CameraInfo]:
 def open_camera(name: str) -> CameraDevice:
     """Opens a camera in this process, where it may hang: the kiosk uses a `CameraFeed` instead."""
     device = DEVICE.fullmatch(name.lower())
+    if device is None and is_stream(name):
+        from hardware.cameras.stream import StreamCamera  # it loads TLS, which takes 6 MB
+
+        return StreamCamera(name)
     if device is None:
-        return StreamCamera(name) if is_stream(name) else VideoFile(name)
+        return VideoFile(name)
     number = int(device["position"] or device["number"] or 0)
     if device["kind"] == "pi":
         return PiCamera(number)

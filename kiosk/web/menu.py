@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-
-import segno
+from typing import TYPE_CHECKING
 
 from kiosk.table.context import Context
 from kiosk.table.menus.sheets import Menu, MenuChoice
@@ -11,10 +10,15 @@ from kiosk.table.view import Item, Page, QrCode, Tone
 from kiosk.web.phones import Phones
 from kiosk.web.seat_queue import SeatRequest
 
+if TYPE_CHECKING:
+    from segno import QRCode
+
 
 @lru_cache(maxsize=1)
-def invitation(url: str, code: str) -> segno.QRCode:
+def invitation(url: str, code: str) -> "QRCode":
     """The code goes after a #, which a browser never sends: it reaches no log and no Referer."""
+    import segno  # it loads TLS and XML, and most tables have no phones
+
     return segno.make(f"{url}/#{code}", error="m", micro=False)
 
 

@@ -1,9 +1,11 @@
 """Kept and standing dice that are knocked, or put back."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.table.harness import KEEP, STAND, Pub
-from vision.reading import Arrival
+from vision.reading import Arrival, Origin
 
 
 def test_a_knocked_kept_die_keeps_its_value():
@@ -124,3 +126,17 @@ def test_a_die_that_seems_turned_is_offered_though_it_also_pushed_a_kept_one():
     assert pub.buttons[0] == "Count these"
     pub.tap(KEEP)
     assert pub.moves[-1] == "roll b2"
+
+
+def test_a_thrown_die_is_not_taken_for_a_kept_one_that_is_found_elsewhere():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1 2")
+    pub.take("6")
+    pub.set_down("6")
+    pub.pick_up("1 2")
+    kept = pub.dice[pub.find("6")[0]].track
+    pub.move("6")
+    origin = Origin(thrown=0.01, unthrown=0.0, earlier=((kept, 0.99),))
+    pub.dice += [replace(pub.die("3", Arrival.TUMBLED), origin=origin)]
+    pub.add("1")
+    assert pub.moves[-1] == "roll 3 1"

@@ -80,3 +80,11 @@ def test_standing_after_seeing_part_of_a_throw_is_listed():
     pub.tap(STAND)
     pub.choose("Ignore them, and stand on 6")
     assert (pub.moves[-1], pub.body.listed) == ("stand", ("Ignored 1: Ann chose stand instead",))
+
+
+def test_the_last_die_of_a_dribbled_handful_counts_though_it_was_not_seen_to_roll():
+    pub = Pub("ship")
+    pub.throw("6 5 4 1", pause=0.3)
+    pub.set_down("2")
+    assert pub.moves == ["roll 6 5 4 1 2"]
+    assert pub.ringed == pub.where("2")

@@ -156,3 +156,10 @@ def test_a_picture_that_is_sent_again_in_mid_roll_is_not_read():
     assert [(rolling, reading.dice[0].face) for rolling, reading in given if reading and reading.dice] == [
         (False, "1")
     ]
+
+
+@pytest.mark.parametrize(("face", "turned"), [("3", "1"), ("1", "3"), ("2", "4"), ("5", "4")])
+def test_a_die_that_is_turned_on_its_spot_to_a_like_face_is_read_again(face, turned):
+    scene = with_dice(face)
+    scene.turn(face, turned)
+    assert list(scene.seen()[-1].values()) == [turned]

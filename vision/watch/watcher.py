@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import count
 from math import inf
 
+import numpy as np
+
 from vision.reader import Reader
 from vision.reading import DICE, Arrival, Reading, Tray
 from vision.types import Image
@@ -26,7 +28,8 @@ SEARCH_EVERY = 0.6  # for dice of any size, until some are found
 FIXTURE = 1.0
 HAND_FIXTURE = 30.0  # if it hides a die or looks like a hand
 FEW = 3  # dice: more than this roll for long enough to be judged without the frame in which they began
-MOST_SCANS, MOST_UNSEARCHED = 40, 45
+MOST_SCANS, MOST_UNSEARCHED = 30, 45
+_GONE: Image = np.empty(0, np.uint8)
 
 
 class Watcher:
@@ -140,8 +143,8 @@ class _Watch:
         rests.read_stopped(scan, self._scans)
         self._scanner.edge = rests.edge or self._scanner.edge
         self._scans.append(scan)
-        if last:  # only the newest scan is ever read
-            self._scans[-2] = replace(last, frame=last.frame.without_picture())
+        if last:  # of an earlier scan, only the masks are wanted
+            self._scans[-2] = replace(last, frame=replace(last.frame, picture=None, small=_GONE, edges=_GONE))
         self._unscanned = self._settled = False
 
     def _scan_is_due(self, frame: SmallFrame) -> bool:

@@ -34,6 +34,7 @@ class SurfaceCache:
         return surface
 
     def size_for(self, screen: Surface) -> None:
+        """Sets the limit to a few times the memory of this screen."""
         self.limit = min(LIMIT_BYTES, _SCREENFULS * _weight(screen))
 
     def clear(self) -> None:

@@ -180,6 +180,7 @@ class LeagueTables:
         return tuple(sorted(lines, key=lambda it: (-it.wins, -it.chips, it.deals, it.player.casefold())))
 
     def _totals(self, periods: Periods) -> _Totals:
+        """The deals, wins and chips in these periods, by game and then by player."""
         if periods not in self._added_up:
             placed, totals = self._placed[0], _Totals(lambda: defaultdict(lambda: [0, 0, 0]))
             first, end = (bisect_left(placed, period, key=lambda it: it[1].period) for period in periods)

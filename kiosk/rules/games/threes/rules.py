@@ -64,4 +64,4 @@ class Threes(State):
 
     def call_weight(self, call: Call) -> float:
         """It halves for each point that the call costs on average, up to four: people make any call."""
-        return math.exp2(-min(mean_after(call) - mean_after(self.turn.calls[0]), 4))
+        return math.exp2(max(float(mean_after(self.turn.calls[0]) - mean_after(call)), -4))
