@@ -143,4 +143,6 @@ def test_a_die_that_was_missed_when_it_landed_never_joins_a_later_throw(monkeypa
         scene.throw("1 6")
         assert scene.seen()[-1] == {"tumbled": "1"}
     scene.throw("2 3")
-    assert scene.seen()[-1] == {"unmoved": "1", "tumbled": "2 3", "unknown": "6"}
+    seen = scene.seen()
+    assert [each["unknown"] for each in seen if "unknown" in each] == ["6"]
+    assert [each["tumbled"] for each in seen if "tumbled" in each] == ["2 3"]

@@ -25,9 +25,7 @@ UNWATCHED_ODDS = 0.25  # the most, for a throw, of a die that nobody saw come
 SLID_IN = 0.05  # what is left of the chance that a die was not thrown, if it flew in
 # Seconds for which a die that seemed to leave may yet come out from under a hand.
 REMEMBERED = 1.5
-TIPPED = (
-    0.2  # how often a die that has moved shows another face, as a share of how often it does in the films
-)
+TIPPED = 0.2  # how often a knock tips a die over in play, as a share of how often it does in the films
 
 
 class Traced(NamedTuple):
@@ -101,11 +99,10 @@ def _trace(
     if not new:
         return traced, moved_on
     own, same, by_hand = logits(load_weights(), gather(new, earlier, edge))
-    alike = np.array([[_alike(rest, old) for old in earlier] for rest in new], bool).reshape(same.shape)
-    same = np.where(alike, same, same + log(TIPPED))
-    for rest, row, handled in zip(
-        new, softmax(np.hstack([own, same]).astype(float)), sigmoid(by_hand), strict=True
-    ):
+    by_hand = sigmoid(by_hand)
+    tipped = np.array([[_is_on_another_face(rest, old) for old in earlier] for rest in new], bool)
+    same = same + tipped.reshape(same.shape) * np.log(TIPPED + (1 - TIPPED) * by_hand)
+    for rest, row, handled in zip(new, softmax(np.hstack([own, same]).astype(float)), by_hand, strict=True):
         assert rest.die
         sums, tracks, die = row[:3].copy(), dict[int, float](), rest.die
         if die.doubt in (Doubt.FAINT, Doubt.UNKNOWN):  # the reader has met more coins and caps than the model
@@ -156,6 +153,10 @@ def _was_snatched(rest: Rest, new: Sequence[Rest], scan: Scan) -> bool:
     """Whether a hand took a die of this throw before it could be given."""
     last = all(other.since < rest.missed for other in new)
     return last and rest.hand_when_missed >= TOUCHED and has_run(rest.trail, rest.place, scan.edge)
+
+
+def _is_on_another_face(rest: Rest, old: Rest) -> bool:
+    return bool(old.die and not old.die.doubt and not _alike(rest, old))
 
 
 def _alike(one: Rest, other: Rest) -> bool:

@@ -37,20 +37,14 @@ def is_at_rest(
     if quiet < FROZEN_REST and _is_rolling(tracker, scan, rested):
         return False
     runners = [rest for rest in new if has_run(rest.trail, rest.place, scan.edge)]
+    if quiet < DOUBTFUL_REST and rested < SPINNING_REST and any(_may_spin(rest, scan) for rest in runners):
+        return False
     if any(map(_is_being_taken, runners)):
         return True
     if any(
         seconds - _counted_from(rest) < _needs(rest, problem, tracker.dice)
         for rest in new
         if rest in tracker.lying
-    ):
-        return False
-    # A die that spins in step with the camera's frames seems to lie still, and only its pips creep.
-    if (
-        quiet < DOUBTFUL_REST
-        and rested < SPINNING_REST
-        and not scan.reached_in
-        and any(map(_may_spin, runners))
     ):
         return False
     if runners and sum(not rest.die.doubt for rest in tracker.dice if rest.die and not rest.hidden) == DICE:
@@ -80,8 +74,10 @@ def _is_being_taken(rest: Rest) -> bool:
     return rest.hidden and rest.hand_when_missed >= TOUCHED and rest.seen - rest.since >= 2 * SETTLED
 
 
-def _may_spin(rest: Rest) -> bool:
-    return bool(rest.die and rest.die.doubt not in (None, *SCENERY) and not rest.hidden)
+def _may_spin(rest: Rest, scan: Scan) -> bool:
+    """A die that spins in step with the camera's frames seems to lie still, and is read in doubt."""
+    doubt = rest.die.doubt if rest.die and not rest.hidden else None
+    return doubt is Doubt.COCKED or (doubt not in (None, *SCENERY) and not scan.reached_in)
 
 
 def _is_unread(rest: Rest, scan: Scan, seconds: float) -> bool:

@@ -8,6 +8,7 @@ from vision.reading import Arrival, Die, Doubt, Guess, Origin
 
 MOST_UNSCORED, MOST_OLD, MOST_SORTINGS = 8, 20, 12
 OVERLAP = 0.9  # die edges: two dice that both lie on the floor are further apart, even from a slanting camera
+FREELY = 20.0  # the odds, for a die that was plainly seen to roll
 PUSHED_FLAT = Origin(thrown=0.0, unthrown=1.0)
 
 
@@ -153,7 +154,7 @@ def _seen_again(die: Unscored, now: Die | None, snapshot: Snapshot) -> Unscored:
     die = replace(die, now=now, lying=True)
     if snapshot.problem or (now.doubt and not die.problem and (first.flat or not now.flat)):
         return die
-    if moved and not first.flat and now.origin and now.origin.handled < 0.5:  # it was still spinning
+    if moved and not first.flat and (_was_spinning(now) or _lay_beneath(first, now)):
         return replace(die, read=now)
     if moved and not first.flat:
         return replace(die, read=now, origin=PUSHED_FLAT, landing=replace(snapshot, were={}))
@@ -169,6 +170,16 @@ def _seen_again(die: Unscored, now: Die | None, snapshot: Snapshot) -> Unscored:
         guesses = (Guess(first.face, 0.5), Guess(now.face, 0.5), *others)
         return replace(die, read=replace(first, guesses=guesses, doubt=Doubt.UNCLEAR))
     return die
+
+
+def _was_spinning(now: Die) -> bool:
+    """Whether a die that looked cocked has come down by itself, or was seen to turn over freely."""
+    return bool(now.origin and (now.origin.handled < 0.5 or now.origin.thrown > FREELY * now.origin.unthrown))
+
+
+def _lay_beneath(top: Die, now: Die) -> bool:
+    """The die under a lifted one is taken for that one if it shows the same."""
+    return top.doubt is Doubt.STACKED and apart(top, now) < OVERLAP / 2
 
 
 def was_read_two_ways(die: Die) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from vision.reader import Reader
 from vision.reading import Die
 from vision.synthetic.virtual.world import Cause
-from vision.training.following.films import Shot, StagedFilm, TrueDie
+from vision.training.following.films import StagedFrame, StagedFilm, TrueDie
 from vision.watch import Watcher
 from vision.watch.report import candidates
 from vision.watch.scan import Scan
@@ -79,7 +79,7 @@ def _without_frames(rests: list[Rest]) -> dict[int, object]:
     return memo
 
 
-def _true_die(rest: Rest, shot: Shot, size: float) -> TrueDie | None:
+def _true_die(rest: Rest, shot: StagedFrame, size: float) -> TrueDie | None:
     pixel = rest.frame.pixel(rest.place)
     nearest = min(shot.dice, key=lambda die: abs(die.pixel - pixel), default=None)
     return nearest if nearest and abs(nearest.pixel - pixel) < NEAR * size else None

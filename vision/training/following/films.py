@@ -51,7 +51,7 @@ class TrueDie(NamedTuple):
     face: str
 
 
-class Shot(NamedTuple):
+class StagedFrame(NamedTuple):
     seconds: float
     jpeg: bytes
     dice: tuple[TrueDie, ...]
@@ -63,9 +63,9 @@ class StagedFilm:
     dice_set: str
     die_size: float
     profile: Profile | None
-    shots: list[Shot]
+    shots: list[StagedFrame]
 
-    def frames(self) -> Iterator[tuple[Image, Shot]]:
+    def frames(self) -> Iterator[tuple[Image, StagedFrame]]:
         for shot in self.shots:
             yield np.asarray(cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), cv2.IMREAD_COLOR)), shot
 
@@ -209,6 +209,8 @@ def draw_film(seed: int, number: int) -> StagedFilm:
             way = studio.stage_round()
             for image, seconds in studio.frames(rng.uniform(0.1, 0.45)):
                 shots.append(
-                    Shot(seconds, cv2.imencode(".jpg", image, quality)[1].tobytes(), studio.truth(), way)
+                    StagedFrame(
+                        seconds, cv2.imencode(".jpg", image, quality)[1].tobytes(), studio.truth(), way
+                    )
                 )
     return StagedFilm(studio.dice, studio.camera.die_size, profile, shots)
