@@ -26,6 +26,7 @@ LEFT_OUT = "left out"  # under a die that an answer does not count
 _HARD_TO_READ = {
     Doubt.COVERED: "What is ringed is partly covered.",
     Doubt.CLIPPED: "What is ringed is at the edge of the picture.",
+    Doubt.STEEP: "The camera sees what is ringed from too low.",
     Doubt.FAINT: "What is ringed may not be a die at all.",
     Doubt.UNKNOWN: "The camera does not know the ringed marking.",
     Doubt.COLOUR: "The camera cannot tell which die is black.",

@@ -171,9 +171,10 @@ def _earlier(
     die: Unscored, tray: KnownDice, state: State, away: Counter[Token], not_kept: float
 ) -> dict[int, float]:
     """The likelihood of a die as each old one. `away` are the kept dice that do not lie where they did."""
+    olds = ((number, odds, tray.old.get(number)) for number, odds in die.origin.earlier)
     return {
-        number: odds * (MOVED if _may_be_kept(tray.old.get(number), state, away) else not_kept)
-        for number, odds in die.origin.earlier
+        number: odds * (MOVED if old and _may_be_kept(old, state, away) else not_kept)
+        for number, odds, old in olds
     }
 
 
@@ -200,10 +201,8 @@ def _tokens(die: OldDie, state: State) -> tuple[Token, Token]:
     return faces.token(die.value, state), faces.token(die.now, state)
 
 
-def _may_be_kept(die: OldDie | None, state: State, away: Counter[Token]) -> bool:
-    return (
-        die is None or (not die.trusted and bool(away)) or any(away[token] for token in _tokens(die, state))
-    )
+def _may_be_kept(die: OldDie, state: State, away: Counter[Token]) -> bool:
+    return (not die.trusted and bool(away)) or any(away[token] for token in _tokens(die, state))
 
 
 def _harmless(die: Unscored, tray: KnownDice, state: State, away: Counter[Token]) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from vision.reader import Reader
 from vision.reading import Die
 from vision.synthetic.virtual.world import Cause
-from vision.training.following.films import StagedFrame, StagedFilm, TrueDie
+from vision.training.following.films import StagedFilm, StagedFrame, TrueDie
 from vision.watch import Watcher
 from vision.watch.report import candidates
 from vision.watch.scan import Scan
