@@ -15,6 +15,7 @@ from vision.reading import DICE, Die, Doubt, Guess
 
 # In die edges. No two flat faces are nearer than the first; a tilted die shows two within the second.
 _OVERLAP, _OVERLAP_TILTED = 0.62, 0.95
+_OVERLAP_UNLIKE = 0.5  # a likely die that shows another face is dropped only if its middle is on the first
 _WHOLE_FACE = 0.5  # die edges from a face's centre to the picture's edge, within which the face is cut
 _ONE_TOO_MANY = 0.01  # the share of throws that have a die more than is due
 _LIES = {
@@ -45,11 +46,14 @@ def distinct(found: Sequence[Classified], chances: Chances) -> list[int]:
     """The indices of the candidates, likeliest first, less any that overlaps a likelier one."""
     # Of several finds of one die, the one that the networks like best is the best centred.
     order = np.argsort(-chances.die * [one.die_like + 0.01 for one in found]).tolist()
-    tilted = (chances.lies[:, Lie.FLAT] < 0.5).tolist()
+    tilted, marks = (chances.lies[:, Lie.FLAT] < 0.5).tolist(), chances.marks.argmax(1).tolist()
 
     def overlaps(index: int, earlier: int) -> bool:
         one, other = found[index], found[earlier]
-        reach = _OVERLAP_TILTED if tilted[index] and tilted[earlier] else _OVERLAP
+        unlike = marks[index] != marks[earlier] and chances.die[index] > 0.5
+        reach = (
+            _OVERLAP_TILTED if tilted[index] and tilted[earlier] else _OVERLAP_UNLIKE if unlike else _OVERLAP
+        )
         return math.hypot(one.x - other.x, one.y - other.y) < reach * other.size and one.size < 2 * other.size
 
     kept: list[int] = []

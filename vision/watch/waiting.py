@@ -37,7 +37,7 @@ def is_at_rest(
     if quiet < FROZEN_REST and _is_rolling(tracker, scan, rested):
         return False
     runners = [rest for rest in new if has_run(rest.trail, rest.place, scan.edge)]
-    if quiet < DOUBTFUL_REST and rested < SPINNING_REST and any(_may_spin(rest, scan) for rest in runners):
+    if quiet < DOUBTFUL_REST and rested < SPINNING_REST and any(_may_spin(rest, scan) for rest in new):
         return False
     if any(map(_is_being_taken, runners)):
         return True
@@ -76,8 +76,9 @@ def _is_being_taken(rest: Rest) -> bool:
 
 def _may_spin(rest: Rest, scan: Scan) -> bool:
     """A die that spins in step with the camera's frames seems to lie still, and is read in doubt."""
-    doubt = rest.die.doubt if rest.die and not rest.hidden else None
-    return doubt is Doubt.COCKED or (doubt not in (None, *SCENERY) and not scan.reached_in)
+    moved = any(one.look for one in rest.trail.sightings)
+    doubt = rest.die.doubt if rest.die and moved and not rest.hidden else None
+    return doubt in (Doubt.COCKED, Doubt.MOVING) or (doubt not in (None, *SCENERY) and not scan.reached_in)
 
 
 def _is_unread(rest: Rest, scan: Scan, seconds: float) -> bool:
