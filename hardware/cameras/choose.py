@@ -43,7 +43,7 @@ def open_camera(name: str) -> CameraDevice:
     """Opens a camera in this process, where it may hang: the kiosk uses a `CameraFeed` instead."""
     device = DEVICE.fullmatch(name.lower())
     if device is None and is_stream(name):
-        from hardware.cameras.stream import StreamCamera  # it loads TLS, which takes 6 MB
+        from hardware.cameras.stream import StreamCamera  # it loads TLS, which other cameras have no use for
 
         return StreamCamera(name)
     if device is None:

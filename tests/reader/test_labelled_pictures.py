@@ -33,9 +33,7 @@ def test_path_traced_tables_calibrated(score):
     tally = score("rendered/*", calibrate=True)
     assert tally["wrong"] == 0
     assert tally["right"] >= 133
-    # A hazard that is short lacks a die, so only the table's count of dice stops it.
-    assert tally["refused"] + tally["short"] == 24
-    assert tally["short"] <= 1
+    assert tally["refused"] == 24
 
 
 def test_a_plain_die_on_a_grille_or_in_a_cup(score):

@@ -146,3 +146,7 @@ def test_a_die_that_was_missed_when_it_landed_never_joins_a_later_throw(monkeypa
     seen = scene.seen()
     assert [each["unknown"] for each in seen if "unknown" in each] == ["6"]
     assert [each["tumbled"] for each in seen if "tumbled" in each] == ["2 3"]
+    assert seen[-1] in (
+        {"unmoved": "1", "tumbled": "2 3", "unknown": "6"},
+        {"unmoved": "1 6", "tumbled": "2 3"},  # it was found while the hand was coming
+    )
